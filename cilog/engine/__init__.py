@@ -1,0 +1,1 @@
+"""Stores clauses and proves queries."""

@@ -1,0 +1,41 @@
+"""What a query can come to."""
+
+from dataclasses import dataclass
+
+from cilog.terms.clause import Clause
+from cilog.terms.model import Term
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    """One proof's result. Its terms are copies, which share their variables."""
+
+    goal: Term  # the whole query, instantiated
+    values: dict[str, Term]  # of the query's named variables
+    waiting: tuple[Term, ...] = ()  # the `\=` goals that it still depends on
+
+
+@dataclass(frozen=True)
+class Exhausted:
+    """The whole search space was covered: no other answer exists."""
+
+
+@dataclass(frozen=True, eq=False)
+class Call:
+    """A goal as it was when called, the clause used for it, and where the next call stands."""
+
+    goal: Term
+    clause: Clause
+    index: int  # in the clause's body
+
+
+@dataclass(frozen=True, eq=False)
+class BoundReached:
+    """The search was cut off, so other answers may exist."""
+
+    bound: int
+    # If `bound auto` found a loop: its calls, outermost first. The last leads to the first again.
+    loop: tuple[Call, ...] = ()
+
+
+Outcome = Answer | Exhausted | BoundReached

@@ -1,0 +1,120 @@
+"""What can go wrong, and where in the user's text."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from typing import Any
+
+WIDEST_EXCERPT = 100
+
+
+class Source:
+    """A named text whose lines end in a plain newline."""
+
+    def __init__(self, name: str, text: str) -> None:
+        self.name = name
+        self.text = text
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
+
+    def position(self, offset: int) -> Position:
+        """Return the line and column of a character."""
+        offset = min(offset, len(self.text))
+        line = bisect_right(self._line_starts, offset)
+        start, end = self._line_starts[line - 1 : line + 1]
+        return Position(self.name, line, offset - start + 1, self.text[start : end - 1])
+
+
+@dataclass(frozen=True)
+class Position:
+    """A place in a file. Lines and columns count from 1; `text` is the whole line."""
+
+    file: str
+    line: int
+    column: int
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}"
+
+    def excerpt(self) -> str:
+        """Return the line, cut to fit a screen, above a caret that marks the column."""
+        start = max(0, self.column - WIDEST_EXCERPT * 3 // 4)
+        if len(self.text) <= WIDEST_EXCERPT:
+            start = 0
+        end = start + WIDEST_EXCERPT
+        before, after = "..." if start else "", "..." if end < len(self.text) else ""
+        shown = "".join(c if c.isprintable() else " " for c in self.text[start:end])
+        return f"    {before}{shown}{after}\n    {' ' * (len(before) + self.column - 1 - start)}^"
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    """One error, warning or note: its cause, its place and a likely repair."""
+
+    message: str
+    position: Position | None = None
+    repair: str | None = None
+    severity: str = "error"
+
+    def __str__(self) -> str:
+        place = f"{self.position}: " if self.position else ""
+        lines = [f"{place}{self.severity}: {self.message}"]
+        if self.position:
+            lines.append(self.position.excerpt())
+        if self.repair:
+            lines.extend(f"  {line}" for line in self.repair.splitlines())
+        return "\n".join(lines)
+
+
+class CilogError(Exception):
+    """The base of every error that a user's program or query can cause."""
+
+
+class ProgramError(CilogError):
+    """Text that cannot be read or accepted. It holds every error that was found."""
+
+    def __init__(self, *diagnostics: Diagnostic) -> None:
+        super().__init__(*diagnostics)
+        self.diagnostics = diagnostics
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.diagnostics))
+
+
+class GoalError(CilogError):
+    """A goal that can be neither proved nor refuted, such as `X is 1/0`.
+
+    A builtin gives the cause and the repair. The engine adds the goal and its place.
+    """
+
+    def __init__(self, message: str, repair: str | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.repair = repair
+        self.goal: Any = None
+        self.position: Position | None = None
+
+    def __str__(self) -> str:
+        return str(Diagnostic(self.message, self.position, self.repair))
+
+
+class UnboundError(GoalError):
+    """A goal that needs the value of a variable that has none yet.
+
+    `message` says what was needed, as in "arithmetic needs a number". The engine puts the
+    variable's name in front.
+    """
+
+    def __init__(self, variable: object, message: str, repair: str | None = None) -> None:
+        super().__init__(message, repair)
+        self.variable = variable
+
+
+class LimitError(CilogError):
+    """Work was stopped at a stated limit, so the query is neither true nor false."""

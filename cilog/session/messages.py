@@ -1,0 +1,22 @@
+"""What a session says. Front ends decide where it goes and how it looks."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+
+class Kind(Enum):
+    LINE = "line"  # part of the conversation
+    ANSWER = "answer"  # a line that a front end may want to stand out
+    OUTPUT = "output"  # what a program wrote; it ends a line only if it says so
+    PROMPT = "prompt"  # a prompt that was answered by text typed ahead of it
+    ERROR = "error"
+    WARNING = "warning"
+    HINT = "hint"
+
+
+@dataclass(frozen=True)
+class Message:
+    """Some text. Apart from OUTPUT and PROMPT, it is whole lines without the last newline."""
+
+    kind: Kind
+    text: str

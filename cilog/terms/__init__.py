@@ -1,0 +1,1 @@
+"""Terms, and the operations on them that every other layer shares."""

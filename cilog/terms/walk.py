@@ -1,0 +1,178 @@
+"""Walks over whole terms. Each keeps its own stack, so no term is too deep."""
+
+from collections.abc import Hashable, Iterator
+from typing import Any
+
+from cilog.terms.model import Term, Var, deref
+
+
+def subterms(term: Term) -> Iterator[Term]:
+    """Yield a term and all that is inside it, dereferenced, from left to right."""
+    pending = [term]
+    while pending:
+        term = deref(pending.pop())
+        yield term
+        if type(term) is tuple:
+            pending += term[:0:-1]
+        elif type(term) is list:
+            pending += (term[1], term[0])
+
+
+def occurrences(term: Term) -> list[Var]:
+    """Return the unbound variables of a term from left to right, with repeats."""
+    return [part for part in subterms(term) if type(part) is Var]
+
+
+def variables(term: Term) -> list[Var]:
+    """Return the unbound variables of a term, each once, in order of first appearance."""
+    return list(dict.fromkeys(occurrences(term)))
+
+
+def is_ground(term: Term) -> bool:
+    """Say whether a term has no unbound variable."""
+    # The loop runs over a list that it extends, which is the cheapest queue that Python has.
+    parts = [term]
+    for part in parts:
+        kind = type(part)
+        if kind is list or kind is tuple:
+            parts += part
+        elif kind is Var:
+            if part.ref is None:
+                return False
+            parts.append(part.ref)
+    return True
+
+
+def occurs(variable: Var, term: Term) -> bool:
+    """Say whether an unbound variable is inside a term."""
+    parts = [term]
+    for part in parts:
+        kind = type(part)
+        if kind is list or kind is tuple:
+            parts += part
+        elif kind is Var:
+            if part is variable:
+                return True
+            if part.ref is not None:
+                parts.append(part.ref)
+    return False
+
+
+def renamed(variable: Var) -> Var:
+    """Return a new variable that is written like this one."""
+    fresh = Var()
+    fresh.ref = None
+    if hasattr(variable, "name"):
+        fresh.name = variable.name
+    if hasattr(variable, "local"):
+        fresh.local = True
+    return fresh
+
+
+def copy(term: Term, renaming: dict[Var, Term] | None = None) -> Term:
+    """Return a term that no later binding or backtracking changes.
+
+    An unbound variable becomes its entry in `renaming`, which gains a new variable if it has none.
+    """
+    if renaming is None:
+        renaming = {}
+    stack: list[Any] = []
+    parts, copied, in_list = iter((term,)), [], False
+    while True:
+        for part in parts:
+            if type(part) is Var:
+                part = deref(part)
+                if type(part) is Var:
+                    if part not in renaming:
+                        renaming[part] = renamed(part)
+                    copied.append(renaming[part])
+                    continue
+            if type(part) is tuple or type(part) is list:
+                stack.append((parts, copied, in_list))
+                in_list = type(part) is list
+                parts, copied = iter(_items_and_tail(part) if in_list else part), []
+                break
+            copied.append(part)
+        else:
+            if not stack:
+                return copied[0]
+            whole: Term = copied.pop() if in_list else tuple(copied)
+            if in_list:
+                for item in reversed(copied):
+                    whole = [item, whole]
+            parts, copied, in_list = stack.pop()
+            copied.append(whole)
+
+
+def _items_and_tail(cell: Term) -> list[Term]:
+    parts = []
+    while type(cell) is list:
+        parts.append(cell[0])
+        cell = cell[1]
+    parts.append(cell)
+    return parts
+
+
+def substitute(term: Term, values: dict[Var, Term]) -> Term:
+    """Return a copy with these variables replaced, and every other variable kept."""
+    return copy(term, {variable: variable for variable in variables(term)} | values)
+
+
+def variant_key(term: Term) -> tuple[Hashable, ...]:
+    """Return a flat key that two terms share exactly when they differ only by renaming."""
+    key: list[Hashable] = []
+    numbers: dict[Var, int] = {}
+    parts = [term]
+    for part in parts:
+        if type(part) is Var:
+            part = deref(part)
+        kind = type(part)
+        if kind is list:
+            key.append(None)
+            parts += part
+        elif kind is tuple:
+            key.append((len(part),))
+            parts += part
+        elif kind is Var:
+            key.append((-numbers.setdefault(part, len(numbers)),))
+        else:
+            key.append(part)
+    return tuple(key)
+
+
+def identical(left: Term, right: Term) -> bool:
+    """Say whether two terms are the same now, with no binding needed."""
+    pairs = [(left, right)]
+    while pairs:
+        left, right = map(deref, pairs.pop())
+        if left is right:
+            continue
+        if type(left) is not type(right):
+            return False
+        if type(left) is tuple or type(left) is list:
+            if len(left) != len(right):
+                return False
+            pairs += zip(left, right, strict=True)
+        elif left != right:
+            return False
+    return True
+
+
+def is_cyclic(term: Term) -> bool:
+    """Say whether a term contains itself, as it can when the occurs check is off."""
+    inside: set[int] = set()
+    finished: set[int] = set()
+    pending = [(term, False)]
+    while pending:
+        term, leaving = pending.pop()
+        term = deref(term)
+        if leaving:
+            inside.remove(id(term))
+            finished.add(id(term))
+        elif id(term) in inside:
+            return True
+        elif type(term) in (tuple, list) and id(term) not in finished:
+            inside.add(id(term))
+            pending.append((term, True))
+            pending += ((part, False) for part in term)
+    return False
