@@ -1,0 +1,1 @@
+"""The predicates that exist before a user defines any."""

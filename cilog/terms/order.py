@@ -1,0 +1,89 @@
+"""The standard order of terms: variables, numbers, atoms, strings, then compound terms.
+
+Numbers go by value, with a float before an equal integer. Compound terms go by arity, then name,
+then arguments. Variables go in the order in which they were first compared.
+"""
+
+from collections.abc import Sequence
+from itertools import count
+from typing import Any
+
+from cilog.terms.model import CONS, Float, Term, Text, Var, deref
+from cilog.terms.walk import subterms
+
+VARIABLE, NUMBER, ATOM, STRING, COMPOUND = range(5)
+
+# Only the order of two serials is ever used, so one query cannot affect another through this.
+_serials = count()
+
+
+def _rank(term: Term) -> tuple[Any, ...]:
+    """Return the place of a dereferenced term, leaving its arguments aside."""
+    kind = type(term)
+    if kind is int:
+        return (NUMBER, term, 1)
+    if kind is str:
+        return (ATOM, term)
+    if kind is tuple:
+        return (COMPOUND, len(term) - 1, term[0])
+    if kind is list:
+        return (COMPOUND, 2, CONS)
+    if kind is Float:
+        return (NUMBER, term.value, 0)
+    if kind is Text:
+        return (STRING, term.value)
+    if not hasattr(term, "serial"):
+        term.serial = next(_serials)
+    return (VARIABLE, term.serial)
+
+
+def compare(left: Term, right: Term) -> int:
+    """Return -1, 0 or 1 as the left term is before, identical to or after the right."""
+    pending = [(left, right)]
+    while pending:
+        left, right = pending.pop()
+        if type(left) is Var or type(right) is Var:
+            left, right = deref(left), deref(right)
+        if left is right:
+            continue
+        first, second = _rank(left), _rank(right)
+        if first != second:
+            return -1 if first < second else 1
+        if type(left) is tuple:
+            pending += zip(left[:0:-1], right[:0:-1], strict=True)
+        elif type(left) is list:
+            pending += ((left[1], right[1]), (left[0], right[0]))
+    return 0
+
+
+def sort_keys(terms: Sequence[Term]) -> Sequence[Any]:
+    """Return flat values that Python orders as the standard order does these dereferenced terms."""
+    kinds = set(map(type, terms))
+    if kinds in ({int}, {str}):
+        return terms
+    return [_flat_key(term) for term in terms]
+
+
+def _flat_key(term: Term) -> list[Any]:
+    # A rank gives the arity, so two keys stay in step up to their first difference.
+    key: list[Any] = []
+    for part in subterms(term):
+        key += _rank(part)
+    return key
+
+
+def sort_terms(
+    items: Sequence[Term],
+    by: Sequence[Term] | None = None,
+    *,
+    descending: bool = False,
+    unique: bool = False,
+) -> list[Term]:
+    """Sort stably by the matching terms of `by`; `unique` keeps only the first of equals."""
+    keys = sort_keys(items if by is None else by)
+    if keys is items:
+        return sorted(set(items) if unique else items, reverse=descending)
+    places = sorted(range(len(items)), key=keys.__getitem__, reverse=descending)
+    if unique:
+        places = [p for i, p in enumerate(places) if i == 0 or keys[p] != keys[places[i - 1]]]
+    return [items[place] for place in places]
