@@ -1,0 +1,1 @@
+"""The `cilog` command: its options, the prompt, and input and output through pipes."""

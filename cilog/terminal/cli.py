@@ -1,0 +1,33 @@
+"""The entry point. It imports the engine late, so that `--help` and an early Ctrl-C are quick."""
+
+from collections.abc import Sequence
+
+from cilog.terminal.console import Console, standard_streams
+from cilog.terminal.options import parse_options
+from cilog.terminal.status import Status
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the `cilog` command and return its exit status."""
+    console = Console(*standard_streams())
+    try:
+        return _run(arguments, console)
+    except KeyboardInterrupt:
+        return Status.STOPPED
+    except Exception as fault:  # noqa: BLE001 - no user sees a traceback
+        console.show_fault(fault)
+        return Status.ERROR
+
+
+def _run(arguments: Sequence[str] | None, console: Console) -> int:
+    options = parse_options(arguments)
+    if options.version:
+        from importlib.metadata import version
+
+        console.show_line(f"cilog {version('cilog-prolog')}")
+        return Status.SUCCESS
+
+    from cilog.terminal.modes import answer_query, converse
+
+    run = converse if options.ask is None else answer_query
+    return run(options, console)

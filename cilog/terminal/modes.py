@@ -1,0 +1,105 @@
+"""The two ways to run: answer one query, or hold a conversation."""
+
+import io
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+from contextlib import suppress
+
+from cilog.engine.prover import AUTO
+from cilog.session.batch import run_query
+from cilog.session.loop import Session
+from cilog.session.messages import Kind, Message
+from cilog.terminal.console import DIAGNOSTICS, Console
+from cilog.terminal.piped import PipedPrompt
+from cilog.terminal.status import Status
+from cilog.terminal.watcher import Watcher
+
+
+def answer_query(options: Namespace, console: Console) -> int:
+    """Load the programs and print the answers to `--ask`. Return the exit status."""
+    loading = True
+
+    def show(message: Message) -> None:
+        is_program_output = message.kind is Kind.OUTPUT and not options.json
+        if not loading or message.kind in DIAGNOSTICS or is_program_output:
+            console.show(message)
+
+    session = Session(show)
+    with Watcher(console, options.timeout).watching() as work:
+        loaded = _prepare(session, options)
+        if work.interrupted:
+            return Status.STOPPED
+        if not loaded:
+            return Status.ERROR
+        loading = False
+        most = None if options.all else options.max or 1
+        return run_query(session, options.ask, most, options.json)
+
+
+def converse(options: Namespace, console: Console) -> int:
+    """Load the programs, then take commands until `quit` or the end of input."""
+    interactive = _has_terminal(console)
+
+    def show(message: Message) -> None:
+        console.show(message)
+        if interactive and message.kind is Kind.PROMPT:
+            console.finish_line()  # in place of the Enter key
+
+    session = Session(show)
+    watcher = Watcher(console, options.timeout)
+    read = _line_editor(session, console) if interactive else _pipe(session, console)
+
+    def attempt(action: Callable[..., object], *arguments: object) -> None:
+        try:
+            with watcher.watching():
+                action(*arguments)
+        except Exception as fault:  # noqa: BLE001 - the user keeps the prompt and the clauses
+            console.show_fault(fault)
+            session.interrupt()
+
+    console.show_line(session.banner)
+    with suppress(KeyboardInterrupt):
+        attempt(_prepare, session, options)
+    while not session.finished:
+        try:
+            attempt(session.send, read())
+        except KeyboardInterrupt:
+            session.interrupt()
+        except EOFError:
+            attempt(session.close)
+            break
+    return Status.SUCCESS
+
+
+def _prepare(session: Session, options: Namespace) -> bool:
+    """Load the programs, up to the first that fails, and say whether all of them loaded."""
+    _apply_settings(session, options)
+    loaded = all(session.load(name) for name in options.programs)
+    _apply_settings(session, options)  # the command line overrules what the programs set
+    return loaded
+
+
+def _apply_settings(session: Session, options: Namespace) -> None:
+    prover = session.workspace.prover
+    if options.bound is not None:
+        prover.bound = {"none": None, "auto": AUTO}.get(options.bound, options.bound)
+    if options.seed is not None:
+        prover.seed(options.seed)
+
+
+def _has_terminal(console: Console) -> bool:
+    typed = sys.stdin is not None and sys.stdin.isatty()
+    return typed and console.output.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def _line_editor(session: Session, console: Console) -> Callable[[], str]:
+    from cilog.terminal.editor import LineEditor
+
+    return LineEditor(session, console).read
+
+
+def _pipe(session: Session, console: Console) -> Callable[[], str]:
+    stream = getattr(sys.stdin, "buffer", None) or io.BytesIO()
+    return PipedPrompt(session, console, stream).read

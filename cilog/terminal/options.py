@@ -1,0 +1,73 @@
+"""Reads the command line."""
+
+import math
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Sequence
+
+DESCRIPTION = "Load the programs, then show the prompt, or answer one query and exit."
+EPILOG = """\
+examples:
+  cilog psearch
+  cilog psearch dfs --ask "psearch([[a]], X)"
+
+exit status with --ask: 0 an answer, 1 no, 2 an error, 3 stopped by a limit"""
+
+
+def parse_options(arguments: Sequence[str] | None) -> Namespace:
+    """Return the options, or exit with a message if they make no sense."""
+    parser = _parser()
+    options = parser.parse_intermixed_args(arguments)
+    for flag in ("all", "max", "json"):
+        if getattr(options, flag) and options.ask is None:
+            parser.error(f'--{flag} needs a query, as in --ask "p(X)" --{flag}')
+    return options
+
+
+def _parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="cilog",
+        usage="cilog [PROGRAM ...] [--ask QUERY] [OPTION ...]",
+        description=DESCRIPTION,
+        epilog=EPILOG,
+        formatter_class=RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add("programs", nargs="*", metavar="PROGRAM", help="a file, or a bundled program's name")
+    add("--ask", metavar="QUERY", help="print the first answer and exit")
+    how_many = parser.add_mutually_exclusive_group().add_argument
+    how_many("--all", action="store_true", help="print every answer")
+    how_many("--max", type=_count, metavar="N", help="print at most N answers")
+    add("--json", action="store_true", help="print the answers as JSON")
+    add("--bound", type=_bound, metavar="N|none|auto", help="the depth bound (default: auto)")
+    add("--timeout", type=_seconds, metavar="SECONDS", help="stop work that takes longer")
+    add("--seed", type=_whole_number, metavar="N", help="the seed for random numbers")
+    add("--version", action="store_true", help="print the version and exit")
+    return parser
+
+
+def _whole_number(text: str, least: int = 0, alternatives: str = "") -> int:
+    if not text.isdecimal() or int(text) < least:
+        wanted = f"a whole number, {least} or more{alternatives}"
+        raise ArgumentTypeError(f"needs {wanted}, but got {text!r}")
+    return int(text)
+
+
+def _count(text: str) -> int:
+    return _whole_number(text, least=1)
+
+
+def _bound(text: str) -> int | str:
+    if text in ("none", "auto"):
+        return text
+    return _whole_number(text, alternatives=", or none, or auto")
+
+
+def _seconds(text: str) -> float:
+    try:
+        seconds = float(text)
+    except ValueError:
+        seconds = math.nan
+    if not 0 < seconds < math.inf:
+        raise ArgumentTypeError(f"needs a number of seconds above 0, but got {text!r}")
+    return seconds
