@@ -1,0 +1,1 @@
+"""Reading text into terms, and writing terms as text."""

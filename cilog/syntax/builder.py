@@ -1,0 +1,136 @@
+"""Builds terms as lark's LALR parser recognises the grammar's rules, with no tree in between."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+import lark
+from lark.lexer import Lexer
+
+from cilog.syntax.grammar import INFIX, PREFIX, Operator
+from cilog.syntax.numbers import number_value
+from cilog.syntax.quoting import unquote
+from cilog.syntax.tokens import BadLiteral, OperatorClash, Token, Unreadable, loaded_grammar
+from cilog.terms.model import NIL, Term, Text, Var, make_compound, make_list, new_var
+
+
+def build(tokens: list[Token], end: Token) -> tuple[Term, dict[str, Var]]:
+    """Return the term that tokens with roles spell, and its named variables."""
+    variables: dict[str, Var] = {}
+    stream: Any = (_for_lark(token, variables) for token in tokens)
+    try:
+        return _parser().parse(stream), variables
+    except lark.UnexpectedToken as error:
+        ended = error.token.type == "$END"
+        raise Unreadable(end if ended else tokens[_index(tokens, error.token)]) from None
+
+
+def _index(tokens: list[Token], refused: lark.Token) -> int:
+    return [token.start for token in tokens].index(refused.start_pos or 0)
+
+
+def _for_lark(token: Token, variables: dict[str, Var]) -> lark.Token:
+    """Return lark's form of a token. Its value is a term, or for an operator our own token."""
+    kind, text = token.type, token.text
+    value: Any = token
+    if kind == "VARIABLE":
+        value = variables.get(text) or new_var(text)
+        if text != "_":
+            variables[text] = value
+    elif kind == "ATOM" or (kind == "FUNCTOR" and text[0] != "'"):
+        value = text
+    elif kind in ("NUMBER", "STRING", "QUOTED", "FUNCTOR"):
+        value = _literal(token)
+    converted = lark.Token(kind, "", token.start)
+    converted.value = value
+    return converted
+
+
+def _literal(token: Token) -> Term:
+    try:
+        if token.type == "NUMBER":
+            return number_value(token.text)
+        return Text(unquote(token.text)) if token.type == "STRING" else unquote(token.text)
+    except ValueError as error:
+        raise BadLiteral(token, str(error)) from None
+
+
+class _Scanned(Lexer):
+    """Hands lark the tokens that the scanner has made."""
+
+    def __init__(self, configuration: object) -> None:
+        pass
+
+    def lex(self, tokens: Iterator[lark.Token]) -> Iterator[lark.Token]:  # type: ignore[override]
+        return tokens
+
+
+class _Terms(lark.Transformer[lark.Token, Term]):
+    """One method for each rule of the grammar."""
+
+    def statement(self, parts: list[Any]) -> Term:
+        return parts[-1]
+
+    def term(self, parts: list[Any]) -> Term:
+        return parts[0] if len(parts) == 1 else _grouped(parts)
+
+    def constant(self, parts: list[lark.Token]) -> Term:
+        return parts[0].value
+
+    variable = constant
+
+    def compound(self, parts: list[Any]) -> Term:
+        return make_compound(parts[0].value, parts[1:])
+
+    def braces(self, parts: list[Any]) -> Term:
+        return make_compound("{}", parts)
+
+    def list(self, parts: list[Any]) -> Term:
+        if len(parts) > 2 and type(parts[-2]) is lark.Token:
+            return make_list(parts[:-2], parts[-1])
+        return make_list(parts, NIL)
+
+
+@cache
+def _parser() -> lark.Lark:
+    return lark.Lark(
+        loaded_grammar(), start="statement", parser="lalr", lexer=_Scanned, transformer=_Terms()
+    )
+
+
+def _grouped(run: list[Any]) -> Term:
+    """Group a run of operands and operators by priority: Dijkstra's shunting yard."""
+    terms: list[Term] = []
+    waiting: list[tuple[Token, Operator]] = []
+    for part in run:
+        if type(part) is not lark.Token:
+            terms.append(part)
+            continue
+        token = part.value
+        if token.type == "PREFIX":
+            waiting.append((token, _prefix_within(PREFIX[token.text], waiting)))
+            continue
+        operator = INFIX[token.text]
+        while waiting and waiting[-1][1].right < operator.priority:
+            earlier, tighter = waiting.pop()
+            if tighter.priority > operator.left:
+                raise OperatorClash(token, earlier)
+            _apply(earlier, terms)
+        waiting.append((token, operator))
+    for token, _ in reversed(waiting):
+        _apply(token, terms)
+    return terms[0]
+
+
+def _prefix_within(prefix: Operator, waiting: list[tuple[Token, Operator]]) -> Operator:
+    """Tighten a prefix operator to fit its place, so that `X = ~a` needs no brackets."""
+    room = waiting[-1][1].right if waiting else prefix.priority
+    return prefix if prefix.priority <= room else Operator(room, room, room)
+
+
+def _apply(operator: Token, terms: list[Term]) -> None:
+    right = terms.pop()
+    if operator.type == "PREFIX":
+        terms.append((operator.text, right))
+    else:
+        terms[-1] = (operator.text, terms[-1], right)

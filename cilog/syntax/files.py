@@ -1,0 +1,93 @@
+"""Turns a file into text, whichever editor saved it."""
+
+import codecs
+import re
+import stat
+from pathlib import Path
+
+from cilog.errors import Diagnostic, ProgramError, Source
+
+MOST_BYTES = 100_000_000
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+_DOCUMENTS = {
+    b"%PDF-": "a PDF document",
+    b"{\\rtf": "a rich text (RTF) document",
+    b"PK\x03\x04": "a Word document or a zip archive",
+}
+_SAMPLE = 4096
+_CONTROL = re.compile(r"[\x01-\x08\x0e-\x1a\x1c-\x1f]")
+_SAVE_AS_TEXT = "Save the program as plain text, in UTF-8."
+
+
+def read_source(path: Path, name: str) -> Source:
+    """Return the text of a program's file. `name` is what messages call it."""
+    try:
+        status = path.stat()
+        if stat.S_ISDIR(status.st_mode):
+            raise _refusal(f"{name} is a folder, not a program", "Name a file inside it.")
+        if not stat.S_ISREG(status.st_mode):
+            raise _refusal(f"{name} is a device or a pipe, not a file", _SAVE_AS_TEXT)
+        _check_size(status.st_size, name)
+        with path.open("rb") as file:
+            data = file.read(status.st_size + 1)
+    except FileNotFoundError:
+        raise _refusal(f"there is no file {name}", "Check its name and its folder.") from None
+    except OSError as error:
+        raise _refusal(f"{name} cannot be read: {(error.strerror or str(error)).lower()}") from None
+    except ValueError:
+        raise _refusal(f"{name!r} cannot be the name of a file") from None
+    return decode(data, name)
+
+
+def decode(data: bytes, name: str) -> Source:
+    """Return the text in UTF-8, UTF-16 or Windows-1252 bytes, with plain newlines."""
+    _check_size(len(data), name)
+    for opening, kind in _DOCUMENTS.items():
+        if data.startswith(opening):
+            raise _refusal(f"{name} is {kind}, not plain text", _SAVE_AS_TEXT)
+    # Some Windows tools end a file with Ctrl-Z.
+    text = _text_of(data, name).removesuffix("\x1a")
+    sample = text[:_SAMPLE]
+    if "\0" in text or len(_CONTROL.findall(sample)) > 2 + len(sample) // 50:
+        raise _refusal(f"{name} is a binary file, not a program", _SAVE_AS_TEXT)
+    return Source(name, text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def _text_of(data: bytes, name: str) -> str:
+    encoding = _evident_encoding(data)
+    try:
+        return data.decode(encoding or "utf-8")
+    except UnicodeDecodeError as error:
+        if encoding is None:
+            return data.decode("cp1252", errors="replace")
+        family = encoding[:6].upper().rstrip("-")
+        message = f"{name} starts as {family} text, but byte {error.start:,} is not {family}"
+        raise _refusal(message, _SAVE_AS_TEXT) from None
+
+
+def _evident_encoding(data: bytes) -> str | None:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    # A program is mostly ASCII, so in UTF-16 every other byte is mostly zero.
+    sample = data[:_SAMPLE]
+    even, odd = sample[::2].count(0), sample[1::2].count(0)
+    if max(even, odd) > len(sample) // 4 and min(even, odd) <= max(even, odd) // 10:
+        return "utf-16-be" if even > odd else "utf-16-le"
+    return None
+
+
+def _check_size(size: int, name: str) -> None:
+    if size > MOST_BYTES:
+        message = f"{name} is larger than {MOST_BYTES // 1_000_000} MB, the limit for one file"
+        raise _refusal(message, "If it is a program, split it into smaller files.")
+
+
+def _refusal(message: str, repair: str | None = None) -> ProgramError:
+    return ProgramError(Diagnostic(message, repair=repair))

@@ -1,0 +1,212 @@
+"""Writes terms as text that reads back as the same terms."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import count
+from string import ascii_uppercase
+
+from cilog.syntax.grammar import ARGUMENT_PRIORITY, INFIX, PREFIX, SYMBOL_CHARACTERS
+from cilog.syntax.numbers import format_float, format_integer
+from cilog.syntax.quoting import format_atom, quote
+from cilog.terms.clause import Clause
+from cilog.terms.model import NIL, Float, Term, Text, Var, deref, name_of
+from cilog.terms.walk import is_cyclic
+
+_SPACED = {name: f" {name} " for name in ("&", "<-", ":-", "-->", "=>", ";", "->", "*->", "|")}
+_SPACED |= {name: f" {name} " for name in INFIX if name.isalpha()} | {",": ", "}
+_STEPS_BEFORE_CYCLE_CHECK = 100_000
+_CYCLIC_LIMIT = 200
+_LONGEST_SHORTENED_BITS = 20_000
+
+# What is left to write: finished text, or a term with the highest priority it may have unbracketed.
+# The priority of the rest of a list is None.
+_Task = str | tuple[Term, int | None]
+
+
+def format_term(
+    term: Term,
+    names: dict[Var, str] | None = None,
+    *,
+    quoted: bool = True,
+    priority: int = 1200,
+    limit: int | None = None,
+) -> str:
+    """Return a term as text, in brackets if its operator is looser than `priority`.
+
+    `names` gains the name given to each variable, so that several lines can agree. The text is cut
+    to `limit` characters, ending in `...`. So is a cyclic term, which has no end.
+    """
+    writer = _Writer(term, priority, quoted, limit)
+    if limit is not None:
+        writer.run(10 * limit + 1000)
+    elif not writer.run(_STEPS_BEFORE_CYCLE_CHECK):
+        if is_cyclic(term):
+            return format_term(term, names, quoted=quoted, priority=priority, limit=_CYCLIC_LIMIT)
+        writer.run(None)
+    text = _joined(writer.pieces, {} if names is None else names)
+    if limit is not None and (writer.tasks or len(text) > limit):
+        return text[: max(limit - 3, 0)] + "..."
+    return text
+
+
+def format_clause(clause: Clause) -> str:
+    """Return a clause as it is written in a program, with its period."""
+    text = format_term(clause.as_term())
+    return f"{text} ." if text[-1] in SYMBOL_CHARACTERS else f"{text}."
+
+
+class _Writer:
+    """Turns a term into pieces of text. Variables stay as they are, to be named afterwards."""
+
+    def __init__(self, term: Term, priority: int, quoted: bool, limit: int | None) -> None:
+        self.quoted = quoted
+        self.limit = limit
+        self.tasks: list[_Task] = [(term, priority)]
+        self.pieces: list[str | Var] = []
+        self.last = " "  # the last character written
+        self.after_prefix = False
+
+    def run(self, steps: int | None) -> bool:
+        """Write for at most this many steps, and say whether that finished the term."""
+        tasks = self.tasks
+        for _ in count() if steps is None else range(steps):
+            if not tasks:
+                break
+            task = tasks.pop()
+            if isinstance(task, str):
+                self.write(task)
+            elif task[1] is None:
+                self.rest_of_list(deref(task[0]))
+            else:
+                self.term(deref(task[0]), task[1])
+        return not tasks
+
+    def write(self, text: str) -> None:
+        """Add text, after a space if it would otherwise run into what came before."""
+        if not text:
+            return
+        first = text[0]
+        if self.last in SYMBOL_CHARACTERS and (
+            first in SYMBOL_CHARACTERS or (self.after_prefix and first in "(0123456789")
+        ):
+            self.pieces.append(" ")
+        self.pieces.append(text)
+        self.last, self.after_prefix = text[-1], False
+
+    def term(self, term: Term, priority: int) -> None:
+        kind = type(term)
+        if kind is tuple:
+            self.compound(term, priority)
+        elif kind is list:
+            self.write("[")
+            self.tasks += ((term[1], None), (term[0], ARGUMENT_PRIORITY))
+        elif kind is Var:
+            self.pieces.append(term)
+            self.last, self.after_prefix = "_", False
+        else:
+            self.write(self.constant(term))
+
+    def constant(self, term: Term) -> str:
+        if type(term) is int:
+            if self.limit is not None and term.bit_length() > _LONGEST_SHORTENED_BITS:
+                return f"<an integer of about {int(term.bit_length() * 0.30103):,} digits>"
+            return format_integer(term)
+        if type(term) is Float:
+            return format_float(term.value)
+        text: str = term.value if type(term) is Text else term
+        if self.limit is not None:
+            text = text[: self.limit + 1]
+        if not self.quoted:
+            return text
+        return quote(text, '"') if type(term) is Text else format_atom(text)
+
+    def rest_of_list(self, rest: Term) -> None:
+        if type(rest) is list:
+            self.write(", ")
+            self.tasks += ((rest[1], None), (rest[0], ARGUMENT_PRIORITY))
+        elif type(rest) is str and rest == NIL:
+            self.write("]")
+        else:
+            self.tasks += ("]", (rest, ARGUMENT_PRIORITY), "|")
+
+    def compound(self, term: Term, priority: int) -> None:
+        name = term[0]
+        if len(term) == 3 and name in INFIX:
+            operator = INFIX[name]
+            self.bracket_if(operator.priority > priority)
+            self.operand(term[2], operator.right)
+            self.tasks.append(_SPACED.get(name, name))
+            self.operand(term[1], operator.left)
+        elif len(term) == 2 and name in PREFIX and _suits_prefix(name, deref(term[1])):
+            self.bracket_if(PREFIX[name].priority > priority)
+            self.write(name if PREFIX[name].priority < 1200 else f"{name} ")
+            self.after_prefix = True
+            self.tasks.append((term[1], PREFIX[name].right))
+        elif len(term) == 2 and name == "{}":
+            self.tasks += ("}", (term[1], 1200), "{")
+        else:
+            self.canonical(term)
+
+    def canonical(self, term: Term) -> None:
+        name = term[0]
+        self.write(quote(name) if self.quoted and name in (NIL, "{}") else self.constant(name))
+        self.tasks.append(")")
+        for argument in reversed(term[1 : None if self.limit is None else self.limit + 2]):
+            self.tasks += ((argument, ARGUMENT_PRIORITY), ", ")
+        self.tasks[-1] = "("
+
+    def bracket_if(self, needed: bool) -> None:
+        if needed:
+            self.write("(")
+            self.tasks.append(")")
+
+    def operand(self, term: Term, priority: int) -> None:
+        if _is_operator(deref(term)):
+            self.tasks += (")", (term, priority), "(")
+        else:
+            self.tasks.append((term, priority))
+
+
+def _is_operator(term: Term) -> bool:
+    return type(term) is str and (term in INFIX or term in PREFIX)
+
+
+def _suits_prefix(name: str, operand: Term) -> bool:
+    """Say whether to write `-x` rather than `-(x)`. The compound `-(1)` is not the number -1."""
+    if name[0].isalpha() or _is_operator(operand):
+        return False
+    if type(operand) is tuple:
+        table = INFIX if len(operand) == 3 else PREFIX if len(operand) == 2 else {}
+        return operand[0] not in table or table[operand[0]].priority <= PREFIX[name].right
+    return type(operand) not in (int, Float)
+
+
+def _joined(pieces: list[str | Var], names: dict[Var, str]) -> str:
+    unnamed = Counter(piece for piece in pieces if type(piece) is Var and piece not in names)
+    if unnamed:
+        _name([v for v, times in unnamed.items() if times > 1 or name_of(v) != "_"], names)
+    return "".join([piece if isinstance(piece, str) else names.get(piece, "_") for piece in pieces])
+
+
+def _name(variables: list[Var], names: dict[Var, str]) -> None:
+    """Give each variable a name of its own: the one it was written with, if that is free."""
+    taken = {"_", *names.values()}
+    for variable in variables:
+        if (name := name_of(variable) or "_") not in taken:
+            names[variable] = name
+            taken.add(name)
+    supplies: dict[str, Iterator[str]] = {}
+    for variable in variables:
+        if variable not in names:
+            stem = name_of(variable) or "_"
+            supply = supplies.setdefault(stem, _names_like(stem))
+            names[variable] = next(name for name in supply if name not in taken)
+            taken.add(names[variable])
+
+
+def _names_like(stem: str) -> Iterator[str]:
+    for number in count():
+        if stem == "_":
+            yield from (f"_{letter}{number or ''}" for letter in ascii_uppercase)
+        else:
+            yield f"{stem}_{number + 1}"
