@@ -7,6 +7,7 @@ from typing import Any
 from cilog.builtins.signature import Parameter, refusal
 from cilog.engine.arithmetic import FUNCTIONS, Number, to_term
 from cilog.errors import LimitError
+from cilog.syntax.printer import format_term
 from cilog.terms.model import NIL, Float, Term, Text, Var, make_list, split_list
 
 MOST_ITEMS = 10_000_000
@@ -64,28 +65,26 @@ def read_atom(parameter: Parameter, term: Term) -> str:
     raise parameter.refuse(term, "an atom")
 
 
-def read_text(parameter: Parameter, term: Term) -> str:
-    """Read the characters of an atom, a string or a number."""
+def text_of(term: Term, predicate: str, role: str) -> str:
+    """Return the characters of an atom, a string or a number."""
     if type(term) is str:
         return term
     if type(term) is Text:
         return term.value
     if type(term) is int or type(term) is Float:
-        from cilog.syntax.printer import format_term
-
         return format_term(term)
-    raise parameter.refuse(term, "an atom, a string or a number")
+    raise refusal(term, f"{predicate} needs an atom, a string or a number as {role}")
 
 
-def read_list(parameter: Parameter, term: Term) -> list[Term]:
-    """Read a whole list as its dereferenced items."""
+def items_of(term: Term, predicate: str, role: str) -> list[Term]:
+    """Return the dereferenced items of a list, which must be known to its end."""
     items, end = split_list(term)
     if is_nil(end):
         return items
     if items and type(end) is Var:
-        raise refusal(end, f"{parameter.predicate} needs the whole of {parameter.name}, to its end")
+        raise refusal(end, f"{predicate} needs a list that is known to its end as {role}")
     repair = "After the | of a list comes another list, as in [a|[b]]." if items else None
-    raise parameter.refuse(term, "a list", repair)
+    raise refusal(term, f"{predicate} needs a list as {role}", repair)
 
 
 def read_compound(parameter: Parameter, term: Term) -> Term:
@@ -116,7 +115,9 @@ KINDS = {
     "limit": Kind(read_limit),
     "number": Kind(read_number, to_term),
     "atom": Kind(read_atom),
-    "text": Kind(read_text),
+    "text": Kind(lambda parameter, term: text_of(term, parameter.predicate, parameter.name)),
     "compound": Kind(read_compound),
-    "list": Kind(read_list, make_list),
+    "list": Kind(
+        lambda parameter, term: items_of(term, parameter.predicate, parameter.name), make_list
+    ),
 }

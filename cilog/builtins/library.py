@@ -9,7 +9,18 @@ from dataclasses import dataclass
 from functools import cache
 from types import ModuleType
 
-from cilog.builtins import numbers
+from cilog.builtins import (
+    atoms,
+    chance,
+    control,
+    lists,
+    numbers,
+    ordering,
+    output,
+    solutions,
+    structure,
+    type_tests,
+)
 from cilog.builtins.declare import DeclaredBuiltin
 from cilog.builtins.library_file import LibraryFile
 from cilog.builtins.signature import Signature
@@ -27,7 +38,19 @@ class Topic:
     module: ModuleType | None = None
 
 
-TOPICS = (Topic("Arithmetic", module=numbers),)
+TOPICS = (
+    Topic("Control", "control.cil", control),
+    Topic("Arithmetic", module=numbers),
+    Topic("Lists", "lists.cil", lists),
+    Topic("Goals over lists", "apply.cil"),
+    Topic("All solutions", "solutions.cil", solutions),
+    Topic("Comparing and sorting", module=ordering),
+    Topic("Type tests", module=type_tests),
+    Topic("Building terms", module=structure),
+    Topic("Atoms and text", module=atoms),
+    Topic("Output", module=output),
+    Topic("Random choices", module=chance),
+)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,5 @@
 """A library written in CILog. A comment that starts with `%!` and a signature makes a predicate
-public, and the `%` lines below it are its help text.
+public, and the `%` lines below it are its help text. Several signatures can share one text.
 """
 
 import re
@@ -11,7 +11,7 @@ from cilog.errors import ProgramError, Source
 from cilog.terms.clause import Clause, clause_from
 from cilog.terms.model import Key
 
-_DOC_COMMENT = re.compile(r"^%! (.+)\n((?:%(?: .*)?\n)*)", re.MULTILINE)
+_DOC_COMMENT = re.compile(r"^((?:%! .+\n)+)((?:%(?: .*)?\n)*)", re.MULTILINE)
 
 
 class LibraryFile:
@@ -24,13 +24,14 @@ class LibraryFile:
     def doc_comments(self) -> list[tuple[Signature, str]]:
         """Return the signature and help text of each public predicate."""
         return [
-            (read_signature(signature), "\n".join(line[2:] for line in comment.splitlines()))
-            for signature, comment in _DOC_COMMENT.findall(self.source.text)
+            (read_signature(heading[3:]), "\n".join(line[2:] for line in comment.splitlines()))
+            for headings, comment in _DOC_COMMENT.findall(self.source.text)
+            for heading in headings.splitlines()
         ]
 
     def may_define(self, name: str) -> bool:
-        """Say, without parsing, whether some line starts as a clause for this name would."""
-        return re.search(rf"^{re.escape(name)}\b", self.source.text, re.MULTILINE) is not None
+        """Say, without parsing, whether the file could have a clause for this name."""
+        return f"\n{name}" in self.source.text if name.isidentifier() else name in self.source.text
 
     @cached_property
     def predicates(self) -> dict[Key, list[Clause]]:

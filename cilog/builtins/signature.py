@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 from cilog.errors import GoalError, UnboundError
+from cilog.syntax.printer import format_term
 from cilog.terms.model import Key, Term, Var
 
 LONGEST_TERM_SHOWN = 60
@@ -36,8 +37,6 @@ def refusal(term: Term, need: str, repair: str | None = None) -> GoalError:
     """Return the error for a dereferenced term that fails a need, as "f/1 needs a list"."""
     if type(term) is Var:
         return UnboundError(term, need, repair)
-    from cilog.syntax.printer import format_term
-
     return GoalError(f"{need}, but got {format_term(term, limit=LONGEST_TERM_SHOWN)}", repair)
 
 

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 from cilog.engine.protocol import Context
 from cilog.errors import GoalError, LimitError, UnboundError
+from cilog.syntax.printer import format_term
 from cilog.terms.model import NIL, Float, Key, Term, Text, Var, deref
 from cilog.terms.walk import identical
 
@@ -275,6 +276,4 @@ def _call(function: Function, arguments: list[Number]) -> str:
 
 
 def _show(term: Term) -> str:
-    from cilog.syntax.printer import format_term
-
     return format_term(term, limit=60)
