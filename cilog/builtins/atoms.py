@@ -49,7 +49,7 @@ def _number_letters(
     if type(number) is not Var and not is_ground(letters):
         return _atom_letters(number, letters, spell, predicate)
     text = _spelled(letters, predicate)
-    if (found := read_number(text.lstrip())) is None:
+    if (found := read_number(text)) is None:
         raise refusal(text, f"{predicate} needs characters that spell a number")
     return found, letters
 

@@ -10,7 +10,7 @@ def random_float(context: Context) -> float:
     """X is a random float from 0 up to 1. The same `seed` always gives the same choices.
 
     cilog: ask forall(random(X), X < 1).
-    Answer: forall(random(A), A<1).
+    Answer: forall(random(X), X<1).
     """
     return context.random.random()
 

@@ -22,7 +22,7 @@ def length(term: Term, wanted: int | None) -> Iterable[tuple[Term, int]]:
     """List has Length items. Given only Length, it makes a list of new variables.
 
     cilog: ask length([a, b], N) & length(L, N).
-    Answer: length([a, b], 2) & length([A, B], 2).
+    Answer: length([a, b], 2) & length([_A, _B], 2).
     """
     items, end = split_list(term)
     if is_nil(end):

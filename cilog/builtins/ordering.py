@@ -22,14 +22,14 @@ def not_same(left: Term, right: Term) -> bool:
     r"""The two terms are not identical now. Unlike `\=`, this never waits.
 
     cilog: ask X \== a.
-    Answer: A\==a.
+    Answer: X\==a.
     """
     return not identical(left, right)
 
 
 @builtin("compare(?Order:atom, @Left, @Right)")
 def order_of(order: str | None, left: Term, right: Term) -> str:
-    """Order is `<`, `=` or `>`, by the standard order: variables, numbers, atoms, strings, then
+    """Order is `<`, `=` or `>`, by the standard order: variables, numbers, strings, atoms, then
     compound terms. Those go by arity, then name, then arguments.
 
     cilog: ask compare(Order, 2, a).

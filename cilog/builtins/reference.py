@@ -45,7 +45,7 @@ ARITHMETIC = """\
 - `random(N)` is an integer from 0 to N-1, and `random_float` a float from 0 up to 1.
 - An integer can have up to {digits:,} digits. A larger product, power or shift stops the query.
 - Division by zero, a float that overflows and an undefined result are errors. `inf` can be
-  compared and calculated with. There is no NaN, and there are no rationals.
+  compared and calculated with. No calculation gives NaN or a rational.
 """
 
 

@@ -8,6 +8,8 @@ from cilog.terms.model import Term, Var, deref, has_functor, make_list, new_var
 from cilog.terms.order import sort_keys
 from cilog.terms.walk import substitute, variables
 
+_TAKE_GOALS = ("&", ";", "->", "call", "once", "forall", "findall", "bagof", "setof")
+
 
 @builtin("free_variables(@Template, @Quantified, -Free:list, -Goal)", private=True)
 def free_variables(template: Term, goal: Term) -> tuple[list[Var], Term]:
@@ -32,22 +34,24 @@ def _quantified(goal: Term) -> Iterator[Var]:
             pending += goal[1:]
 
 
-_TAKE_GOALS = ("&", ";", "->", "call", "once", "forall", "findall", "bagof", "setof")
-
-
 @builtin("bags(+Pairs:list, -Bags:list)", private=True)
 def bags(pairs: list[Term]) -> list[Term]:
-    """Bags has a Values-Items for each Values among the Values-Item pairs, in sorted order."""
+    """Groups Values-Item pairs whose Values differ at most in their variables, in sorted order.
+
+    Each group becomes a pair of lists: all its Values, then all its Items.
+    """
     shared: list[Var] = []
-    pairs = [_with_shared_variables(pair, shared) for pair in pairs]
-    keys = sort_keys([deref(pair[1]) for pair in pairs])
+    keys = sort_keys([_with_shared_variables(pair[1], shared) for pair in pairs])
     places = sorted(range(len(pairs)), key=keys.__getitem__)
     groups = ([pairs[place] for place in run] for _, run in groupby(places, keys.__getitem__))
-    return [("-", group[0][1], make_list([pair[2] for pair in group])) for group in groups]
+    return [
+        ("-", make_list([pair[1] for pair in group]), make_list([pair[2] for pair in group]))
+        for group in groups
+    ]
 
 
-def _with_shared_variables(pair: Term, shared: list[Var]) -> Term:
-    """Rename a pair, so that values which differ only in their variables become identical."""
-    own = variables(pair[1])
+def _with_shared_variables(term: Term, shared: list[Var]) -> Term:
+    """Rename a term so that it becomes identical to its variants."""
+    own = variables(term)
     shared += (new_var() for _ in own[len(shared) :])
-    return substitute(pair, dict(zip(own, shared, strict=False))) if own else pair
+    return substitute(term, dict(zip(own, shared, strict=False))) if own else deref(term)

@@ -29,7 +29,7 @@ def functor(term: Term, name: Term, arity: int | None) -> tuple[Term, Term, int]
     """Term has this Name, and Arity arguments. Given only those, it builds a term.
 
     cilog: ask functor(edge(a, b), Name, Arity) & functor(T, Name, 1).
-    Answer: functor(edge(a, b), edge, 2) & functor(edge(A), edge, 1).
+    Answer: functor(edge(a, b), edge, 2) & functor(edge(_A), edge, 1).
     """
     if type(term) is not Var:
         parts = _parts(term)
@@ -73,6 +73,6 @@ def copy_term(term: Term) -> Term:
     """Copy is Term with new variables.
 
     cilog: ask copy_term(f(X, X), f(a, Y)).
-    Answer: copy_term(f(A, A), f(a, a)).
+    Answer: copy_term(f(X, X), f(a, a)).
     """
     return copy(term)

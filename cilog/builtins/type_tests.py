@@ -11,7 +11,7 @@ def var(term: Term) -> bool:
     """Term is a variable with no value yet.
 
     cilog: ask var(X).
-    Answer: var(A).
+    Answer: var(X).
     """
     return type(term) is Var
 
@@ -21,7 +21,7 @@ def nonvar(term: Term) -> bool:
     """Term has a value, though there may be variables inside it.
 
     cilog: ask nonvar(f(X)).
-    Answer: nonvar(f(A)).
+    Answer: nonvar(f(X)).
     """
     return type(term) is not Var
 

@@ -1,9 +1,10 @@
-"""The standard order of terms: variables, numbers, atoms, strings, then compound terms.
+"""The standard order of terms: variables, numbers, strings, atoms, then compound terms.
 
 Numbers go by value, with a float before an equal integer. Compound terms go by arity, then name,
 then arguments. Variables go in the order in which they were first compared.
 """
 
+import math
 from collections.abc import Sequence
 from itertools import count
 from typing import Any
@@ -11,7 +12,7 @@ from typing import Any
 from cilog.terms.model import CONS, Float, Term, Text, Var, deref
 from cilog.terms.walk import subterms
 
-VARIABLE, NUMBER, ATOM, STRING, COMPOUND = range(5)
+VARIABLE, NUMBER, STRING, ATOM, COMPOUND = range(5)
 
 # Only the order of two serials is ever used, so one query cannot affect another through this.
 _serials = count()
@@ -29,7 +30,7 @@ def _rank(term: Term) -> tuple[Any, ...]:
     if kind is list:
         return (COMPOUND, 2, CONS)
     if kind is Float:
-        return (NUMBER, term.value, 0)
+        return (NUMBER, -math.inf, -1) if math.isnan(term.value) else (NUMBER, term.value, 0)
     if kind is Text:
         return (STRING, term.value)
     if not hasattr(term, "serial"):
