@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import TypeAlias
 
 from cilog.engine.predicate import Predicate
@@ -65,7 +66,7 @@ class Database:
 
     def define(self, function: Builtin) -> None:
         """Add a predicate that is written in Python."""
-        self.functions[function.key] = function
+        self.functions[function.key] = replace(function, is_users=True)
         self.version += 1
 
     @contextmanager

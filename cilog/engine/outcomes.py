@@ -39,3 +39,11 @@ class BoundReached:
 
 
 Outcome = Answer | Exhausted | BoundReached
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """What an engine reports of a proof, in terms that backtracking will change."""
+
+    values: list[Term]  # of the goal's variables, in order of first appearance
+    waiting: list[Term]

@@ -13,7 +13,7 @@ def index_key(term: Term) -> Hashable:
     """Return what a dereferenced non-variable must share with any term that it unifies with."""
     if type(term) is tuple:
         return (term[0], len(term))
-    return list if type(term) is list else term  # type: ignore[no-any-return]
+    return list if type(term) is list else term
 
 
 class ArgumentIndex:

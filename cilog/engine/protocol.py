@@ -36,6 +36,7 @@ class Builtin:
     inputs: tuple[int, ...]
     outputs: tuple[int, ...]
     many: bool = False
+    is_users: bool = False  # set by the Database: its name says nothing of what it does
 
 
 class Control(Enum):

@@ -19,6 +19,7 @@ Key: TypeAlias = tuple[str, int]  # a predicate's name and arity
 
 NIL = "[]"
 CONS = "[|]"
+ATOMIC = frozenset((str, int))  # the types of atoms and integers, which `==` compares quickly
 
 
 class Var:

@@ -45,7 +45,7 @@ class Bindings:
 
         No cycle can form if one side is ground; `may_cycle=False` then saves the occurs check.
         """
-        pending = None
+        pending: Any = None  # a linked list of the pairs still to unify
         while True:
             while type(left) is Var and left.ref is not None:
                 left = left.ref

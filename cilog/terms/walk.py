@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator
 from typing import Any
 
-from cilog.terms.model import Term, Var, deref
+from cilog.terms.model import ATOMIC, Term, Var, deref
 
 
 def subterms(term: Term) -> Iterator[Term]:
@@ -30,6 +30,10 @@ def variables(term: Term) -> list[Var]:
 
 def is_ground(term: Term) -> bool:
     """Say whether a term has no unbound variable."""
+    while type(term) is list and type(term[0]) in ATOMIC:
+        term = term[1]
+    if type(term) in ATOMIC:
+        return True
     # The loop runs over a list that it extends, which is the cheapest queue that Python has.
     parts = [term]
     for part in parts:

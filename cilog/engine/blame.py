@@ -1,0 +1,62 @@
+"""Completes an error with the goal, the line and the variable that caused it."""
+
+from cilog.errors import GoalError, UnboundError
+from cilog.syntax.printer import format_term
+from cilog.terms.clause import Clause
+from cilog.terms.model import Term, Var, deref, name_of, new_var
+from cilog.terms.walk import copy, occurs
+
+LONGEST_GOAL = 200
+
+
+def blame(error: GoalError, goal: Term, written: Term, instance: Term, clause: Clause) -> GoalError:
+    """Pin an error on a goal, which is `instance` or is reached from it.
+
+    `written` is `instance` as it stands in the clause, with the user's variable names.
+    """
+    if error.goal is not None:  # it came from clauses that the builtin called
+        return error
+    values = _values(written, instance)
+    names: dict[Var, Term] = {
+        value: new_var(name) for name, value in reversed(values.items()) if type(value) is Var
+    }
+    error.goal = copy(goal, names)
+    error.position = clause.position
+    if isinstance(error, UnboundError):
+        subject = _subject(error.variable, values, names)
+        shown = format_term(written, limit=LONGEST_GOAL)
+        error.message = f"{subject} has no value yet in {shown}: {error.message}"
+    return error
+
+
+def _values(written: Term, instance: Term) -> dict[str, Term]:
+    values = {}
+    pairs = [(written, instance)]
+    while pairs:
+        part, value = pairs.pop()
+        value = deref(value)
+        if type(part) is Var:
+            if name := name_of(part):
+                values[name] = value
+        elif type(part) in (tuple, list) and type(value) is type(part):
+            pairs += zip(reversed(part), reversed(value), strict=False)
+    return values
+
+
+def _subject(variable: Term, values: dict[str, Term], names: dict[Var, Term]) -> str:
+    if variable in names and (name := name_of(names[variable])):
+        return name
+    holders = [name for name, value in values.items() if occurs(variable, value)]
+    return f"part of {holders[0]}" if holders else "a variable"
+
+
+def not_callable(goal: Term) -> GoalError:
+    """Return the error for calling a dereferenced term that is not a goal."""
+    if type(goal) is Var:
+        return UnboundError(
+            goal, "call needs a goal to prove", "Put the goal that gives it a value first."
+        )
+    return GoalError(
+        f"{format_term(goal, limit=LONGEST_GOAL)} is not a goal, so it cannot be called",
+        "A goal is a name such as p, or a name with arguments such as p(a).",
+    )

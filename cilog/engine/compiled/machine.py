@@ -1,0 +1,299 @@
+"""Runs compiled code: the choicepoint stack, the driver loop, and what the code calls on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeAlias
+
+from cilog.engine.blame import blame, not_callable
+from cilog.engine.compiled.program import Program
+from cilog.engine.goals import collected, is_conditional, is_declared, with_arguments
+from cilog.engine.journal import Attempt
+from cilog.engine.negation import awaited_variable, floundered, opened
+from cilog.engine.predicate import Predicate
+from cilog.engine.protocol import Control
+from cilog.errors import GoalError
+from cilog.terms.model import (
+    Term,
+    Var,
+    arguments_of,
+    deref,
+    is_callable,
+    key_of,
+    make_list,
+    new_var,
+)
+from cilog.terms.unify import Bindings, Undo
+from cilog.terms.walk import copy
+
+Frame: TypeAlias = Any  # a continuation or choicepoint; as a result, None for failure
+Place: TypeAlias = tuple[Any, ...]  # a Site, then the values of its variables
+
+# The methods that generated code calls by name.
+_METHODS = """as_cell as_compound compute solve call declared undefined negate refuted unrefuted
+    open_scope commit otherwise collect collected wake hide_negations settle_negations""".split()  # noqa: SIM905
+
+
+class NegationMustWait(Exception):
+    """Code that never looks for a woken `~` has met one that must wait: run careful code."""
+
+
+class _Stop(Exception):
+    """Leaves the driver loop, which then needs no test of its own."""
+
+
+class Waiting(NamedTuple):
+    """A `~` that waits for a variable."""
+
+    negated: Term
+    variable: Var
+    depth: int
+    place: Place
+
+
+@dataclass(slots=True)
+class Scope:
+    """How things stood when a condition or a `findall` began."""
+
+    height: int
+    cut_offs: int
+    differences: int
+    negations: tuple[Waiting, ...]
+    solutions: list[Term] = field(default_factory=list)
+    restrictions: list[Term] = field(default_factory=list)
+
+
+class Machine:
+    """The state of one depth-first search over compiled code."""
+
+    def __init__(self, program: Program, attempt: Attempt, occurs_check: bool) -> None:
+        self.program = program
+        self.attempt = attempt
+        self.bindings = bindings = Bindings(occurs_check)
+        self.choices: list[Frame] = []
+        self.negations: tuple[Waiting, ...] = ()
+        self._globals = {
+            "attempt": attempt,
+            "cut_off": attempt.cut_off,
+            "choices": self.choices,
+            "push": self.choices.append,
+            "trail": bindings.trail,
+            "unify": bindings.unify,
+            "differ": bindings.differ,
+            "undo": bindings.undo,
+        }
+
+    @contextmanager
+    def active(self) -> Iterator[None]:
+        """Point the program's globals at this machine. Queries can interleave and nest."""
+        namespace = self.program.namespace
+        mine = self._globals | {name: getattr(self, name) for name in _METHODS}
+        previous = {name: namespace.get(name) for name in mine}
+        namespace.update(mine)
+        try:
+            yield
+        finally:
+            namespace.update(previous)
+
+    def run(self, k: Frame) -> bool:
+        """Run until a `stop` is reached, and say so, or until no choice is left."""
+        choices, trail = self.choices, self.bindings.trail
+        try:
+            while True:
+                while k is not None:
+                    k = k[0](k)
+                if not choices:
+                    return False
+                k = choices.pop()
+                mark = k[1]
+                while len(trail) > mark:
+                    trail.pop().ref = None
+        except _Stop:
+            return True
+
+    def stop(self, _: Frame) -> Frame:
+        raise _Stop
+
+    # Matching a structure against what is not plainly one.
+
+    def as_cell(self, term: Term) -> Term:
+        term = deref(term)
+        if type(term) is Var:
+            cell = [new_var(), new_var()]
+            return cell if self.bindings.unify(term, cell, False) else None
+        return term if type(term) is list else None
+
+    def as_compound(self, term: Term, name: str, arity: int) -> Term:
+        term = deref(term)
+        if type(term) is Var:
+            compound = (name, *[new_var() for _ in range(arity)])
+            return compound if self.bindings.unify(term, compound, False) else None
+        return term if type(term) is tuple else None
+
+    # Builtins.
+
+    def compute(self, place: Place, *inputs: Term) -> Any:
+        builtin = place[0].builtin
+        try:
+            return builtin.run(self.attempt, *inputs)
+        except GoalError as error:
+            return [new_var() for _ in builtin.outputs] if self._decide(error, place) else None
+
+    def solve(self, place: Place, arguments: Sequence[Term], d: int, k: Frame) -> Frame:
+        builtin = place[0].builtin
+        try:
+            solutions = builtin.run(self.attempt, *[arguments[p] for p in builtin.inputs])
+        except GoalError as error:
+            return k if self._decide(error, place) else None
+        targets = [arguments[position] for position in builtin.outputs]
+        if type(solutions) in (list, tuple) and len(solutions) == 1:
+            return k if all(map(self.bindings.unify, targets, solutions[0])) else None
+        mark = len(self.bindings.trail)
+        return self._next_solution((self._next_solution, mark, iter(solutions), targets, place, k))
+
+    def _next_solution(self, frame: Frame) -> Frame:
+        _, mark, solutions, targets, place, k = frame
+        bindings = self.bindings
+        try:
+            for solution in solutions:
+                if all(map(bindings.unify, targets, solution)):
+                    self.choices.append(frame)
+                    return k
+                bindings.undo(mark)
+        except GoalError as error:
+            return k if self._decide(error, place) else None
+        return None
+
+    def _decide(self, error: GoalError, place: Place) -> bool:
+        site, *values = place
+        known = {
+            v: value for v, value in zip(site.variables, values, strict=True) if value is not None
+        }
+        goal = copy(site.goal, known)
+        return self.attempt.decision(blame(error, goal, site.goal, goal, site.clause))
+
+    # Goals that are only known when they are reached.
+
+    def call(self, place: Place, arguments: Sequence[Term], d: int, k: Frame) -> Frame:
+        goal = deref(arguments[0])
+        if not is_callable(goal):
+            return k if self._decide(not_callable(goal), place) else None
+        goal = with_arguments(goal, arguments[1:])
+        key, parts, program = key_of(goal), arguments_of(goal), self.program
+        if (
+            key == (";", 2)
+            and program.database.meaning(key) is Control.OR
+            and is_conditional(parts[0], program.database, in_library=False)
+        ):
+            return (_enter, program.conditional(), (*deref(parts[0])[1:], parts[1], d, k))
+        return (_enter, program.entry(key), (*parts, d, k))
+
+    def declared(self, place: Place, arguments: Sequence[Term], d: int, k: Frame) -> Frame:
+        (goal,) = arguments
+        predicate = self.program.database.meaning(key_of(goal))
+        if not isinstance(predicate, Predicate):  # it was cleared while this query was open
+            return None
+        if is_declared("deterministic", predicate, goal):
+            k = (self._keep_first_proof, self.open_scope(), k)
+            self._set_negations(())
+        function = self.program.function(self.program.procedure(predicate))
+        return (_enter, function, (*arguments_of(goal), d, k))
+
+    def _keep_first_proof(self, frame: Frame) -> Frame:
+        _, scope, k = frame
+        return self.settle_negations(0, (self._cut, scope, k))
+
+    def _cut(self, frame: Frame) -> Frame:
+        _, scope, k = frame
+        del self.choices[scope.height :]
+        self._set_negations(scope.negations)
+        return k
+
+    def undefined(self, place: Place, arguments: Sequence[Term], d: int, k: Frame) -> Frame:
+        if d:
+            self.attempt.undefined(key_of(place[0].goal))
+        else:
+            self.attempt.cut_off()
+
+    # Conditions and findall. A search that was cut off decides neither.
+
+    def open_scope(self) -> Scope:
+        differences = len(self.bindings.differences)
+        return Scope(len(self.choices), self.attempt.cut_offs, differences, self.negations)
+
+    def commit(self, scope: Scope, d: int, k: Frame) -> Frame:
+        # After a cut-off this may not be the first proof, which is the only one that counts.
+        return self.otherwise(scope, d, self._cut((None, scope, k)))
+
+    def otherwise(self, scope: Scope, d: int, k: Frame) -> Frame:
+        return k if self.attempt.cut_offs == scope.cut_offs else None
+
+    def collect(self, scope: Scope, template: Term, d: int, k: Frame) -> Frame:
+        bindings = self.bindings
+        restricted = len(bindings.differences) > scope.differences
+        item, waiting = collected(
+            template, bindings.undecided(scope.differences) if restricted else ()
+        )
+        scope.solutions.append(item)
+        scope.restrictions += waiting
+
+    def collected(self, scope: Scope, result: Term, d: int, k: Frame) -> Frame:
+        if self.attempt.cut_offs != scope.cut_offs:
+            return None
+        for _, left, right in scope.restrictions:
+            self.bindings.differ(left, right)
+        return k if self.bindings.unify(result, make_list(scope.solutions)) else None
+
+    # Negation. Its choicepoint is `(unrefuted, mark, cut-offs so far, k)`.
+
+    def refuted(self, frame: Frame) -> Frame:
+        # A proof settles the matter, whatever was cut off on the way to it.
+        self.attempt.cut_offs = self.choices[frame[1]][2]
+        del self.choices[frame[1] :]
+
+    def unrefuted(self, frame: Frame) -> Frame:
+        return frame[3] if self.attempt.cut_offs == frame[2] else None
+
+    def negate(self, place: Place, negated: Term, d: int, k: Frame) -> Frame:
+        variable = awaited_variable(negated)
+        if variable is None:
+            return (_enter, self.program.entry(("unprovable", 1), True), (opened(negated), d, k))
+        if not self.program.careful:
+            raise NegationMustWait
+        self._set_negations((*self.negations, Waiting(negated, variable, d, place)))
+        return k
+
+    def wake(self, d: int, k: Frame) -> Frame:
+        """Run each waiting `~` whose variables now have values, oldest first."""
+        for waiting in self.negations:
+            if waiting.variable.ref is not None and not awaited_variable(waiting.negated):
+                self._set_negations(tuple(w for w in self.negations if w is not waiting))
+                then = (_enter, self.wake, (d, k))
+                return self.negate(waiting.place, waiting.negated, waiting.depth, then)
+        return k
+
+    def hide_negations(self, d: int, k: Frame) -> Frame:
+        self._set_negations(())
+        return k
+
+    def settle_negations(self, d: int, k: Frame) -> Frame:
+        """End a proof. A `~` that still waits now would wait for ever."""
+        return self.wake(d, (self._flounder, k)) if self.negations else k
+
+    def _flounder(self, frame: Frame) -> Frame:
+        for waiting in self.negations:
+            variable = awaited_variable(waiting.negated) or waiting.variable
+            if not self._decide(floundered(variable), waiting.place):
+                return None
+        return frame[1]
+
+    def _set_negations(self, negations: tuple[Waiting, ...]) -> None:
+        previous, self.negations = self.negations, negations
+        if previous is not negations:
+            self.bindings.trail.append(Undo(lambda: setattr(self, "negations", previous)))
+
+
+def _enter(frame: Frame) -> Frame:
+    return frame[1](*frame[2])

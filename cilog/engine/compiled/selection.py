@@ -1,0 +1,158 @@
+"""Decides, from a cheap look at the arguments, which clauses are worth trying."""
+
+from collections.abc import Iterable, Sequence, Set
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from cilog.engine.compiled.code import Code, Shape
+from cilog.engine.compiled.in_place import is_comparison
+from cilog.engine.compiled.integers import IntegerCode
+from cilog.engine.compiled.steps import Compute, Rule
+from cilog.engine.predicate import index_key
+from cilog.terms.model import ATOMIC, Term, Var
+
+Case: TypeAlias = dict[int, Shape]  # what is known of some arguments
+
+# With this many clauses, a variable repeated in a head is worth a case of its own.
+MANY_CLAUSES = 4
+# Past this many different tests, leaving a choicepoint is cheaper than looking ahead.
+MOST_LOOKAHEAD_TESTS = 16
+
+
+def cases_for(rules: Sequence[Rule], inputs: Sequence[int]) -> list[Case]:
+    """Return the shapes of call that deserve code of their own. `{}` covers every call."""
+    structured = [p for p in inputs if any(type(rule.head[p]) in (list, tuple) for rule in rules)]
+    if structured and len(rules) > 1:
+        position = min(structured, key=lambda p: sum(type(r.head[p]) is Var for r in rules))
+        kinds = {type(rule.head[position]) for rule in rules}
+        shapes = [Shape.LIST] * (list in kinds) + [Shape.COMPOUND] * (tuple in kinds)
+        return [{position: shape} for shape in (*shapes, Shape.ATOMIC)]
+    if len(rules) < 2:
+        return [{}]
+    case: Case = {}
+    for rule in rules:
+        patterns = [rule.head[position] for position in inputs]
+        for position, pattern in zip(inputs, patterns, strict=True):
+            if type(pattern) is Var and pattern in _compared(rule):
+                case[position] = Shape.INTEGER
+            elif type(pattern) in ATOMIC or (
+                type(pattern) is Var and len(rules) >= MANY_CLAUSES and patterns.count(pattern) > 1
+            ):
+                case.setdefault(position, Shape.ATOMIC)
+    return [dict(sorted(case.items()))]
+
+
+def _compared(rule: Rule) -> list[Var]:
+    return rule.steps[0].variables if rule.steps and is_comparison(rule.steps[0]) else []
+
+
+def examined(rules: Sequence[Rule], inputs: Sequence[int]) -> list[int]:
+    """Return the arguments that screens look at, which are best dereferenced first."""
+    return [
+        position
+        for position in inputs
+        if any(
+            type(rule.head[position]) is not Var or rule.head[position] in _compared(rule)
+            for rule in rules
+        )
+    ]
+
+
+@dataclass
+class Screen:
+    """Tests that bind nothing, and that a call must pass for a clause to apply."""
+
+    rule: Rule
+    number: int
+    exact: list[str] = field(default_factory=list)  # passing these does the work of...
+    settled: set[int] = field(default_factory=set)  # ...matching these arguments' outer layers
+    guard_settled: bool = False  # ...and of the first step
+    rough: list[str] = field(default_factory=list)
+
+    @property
+    def test(self) -> str:
+        return " and ".join(self.exact + self.rough)
+
+
+def screens_for(
+    code: Code, rules: Sequence[Rule], inputs: Sequence[int], case: Case
+) -> list[Screen]:
+    """Return a screen for each clause that can apply in a case."""
+    return [
+        _screen(code, Screen(rule, number), inputs, case)
+        for number, rule in enumerate(rules)
+        if all(_fits(rule.head[position], shape) for position, shape in case.items())
+    ]
+
+
+def _fits(pattern: Term, shape: Shape) -> bool:
+    kinds: dict[Shape, Set[type]] = {
+        Shape.LIST: {list},
+        Shape.COMPOUND: {tuple},
+        Shape.INTEGER: {int},
+        Shape.ATOMIC: ATOMIC,
+    }
+    return type(pattern) is Var or type(pattern) in kinds[shape]
+
+
+def _screen(code: Code, screen: Screen, inputs: Sequence[int], case: Case) -> Screen:
+    first: dict[Var, int] = {}
+    atomic = {p for p, shape in case.items() if shape in (Shape.ATOMIC, Shape.INTEGER)}
+    for position in inputs:
+        pattern, argument = screen.rule.head[position], f"a{position}"
+        if type(pattern) is Var:
+            earlier = first.setdefault(pattern, position)
+            if earlier != position and {earlier, position} <= atomic:
+                screen.exact.append(f"a{earlier} == {argument}")
+                screen.settled.add(position)
+        elif position in case:
+            screen.exact += _outer_tests(code, pattern, argument)
+            screen.settled.add(position)
+        else:
+            tests = _outer_tests(code, pattern, argument)
+            if type(pattern) in (list, tuple):
+                tests.insert(0, f"type({argument}) is {type(pattern).__name__}")
+            screen.rough.append(f"({' and '.join(tests)} or type({argument}) is Var)")
+    _screen_guard(screen, first, case)
+    return screen
+
+
+def _outer_tests(code: Code, pattern: Term, argument: str) -> list[str]:
+    if type(pattern) is list:
+        return []
+    if type(pattern) is tuple:
+        name = code.literal(pattern[0])
+        return [f"{argument}[0] == {name}", f"len({argument}) == {len(pattern)}"]
+    return [f"{argument} == {code.literal(pattern)}"]
+
+
+def _screen_guard(screen: Screen, first: dict[Var, int], case: Case) -> None:
+    # Only the first step is looked at: to skip a clause on a later one could hide an error.
+    guard = screen.rule.steps[0] if screen.rule.steps else None
+    if not isinstance(guard, Compute) or not is_comparison(guard):
+        return
+    integers = IntegerCode(
+        {variable: f"a{position}" for variable, position in first.items()},
+        {f"a{position}": shape for position, shape in case.items()},
+    )
+    test = integers.comparison(guard.builtin.key[0], *guard.arguments)
+    if test and integers.condition:
+        screen.rough.append(f"(not ({integers.condition}) or {test})")
+    elif test:
+        screen.exact.append(test)
+        screen.guard_settled = True
+
+
+def lookahead(current: Screen, later: Iterable[Screen], case: Case) -> str | None:
+    """Return the test for whether a later clause may apply too: "" if one may always, or None."""
+    tests = dict.fromkeys(s.test for s in later if not _excludes(current.rule, s.rule, case))
+    if not tests:
+        return None
+    if "" in tests or current.test in tests or len(tests) > MOST_LOOKAHEAD_TESTS:
+        return ""
+    return " or ".join(tests)
+
+
+def _excludes(one: Rule, other: Rule, case: Case) -> bool:
+    pairs = ((one.head[position], other.head[position]) for position in case)
+    return any(Var not in map(type, pair) and len(set(map(index_key, pair))) > 1 for pair in pairs)

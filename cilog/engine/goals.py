@@ -1,0 +1,39 @@
+"""What both engines do to the goals of `call`, `findall` and declared predicates."""
+
+from collections.abc import Sequence
+
+from cilog.engine.database import Database
+from cilog.engine.predicate import Predicate
+from cilog.engine.protocol import Control
+from cilog.terms.model import Term, arguments_of, deref, has_functor, key_of, make_compound
+from cilog.terms.unify import unifiable
+from cilog.terms.walk import copy, variables
+
+
+def with_arguments(goal: Term, extra: Sequence[Term]) -> Term:
+    """Return a callable term with more arguments, as `call/N` adds them."""
+    return make_compound(key_of(goal)[0], (*arguments_of(goal), *extra)) if extra else goal
+
+
+def is_conditional(term: Term, database: Database, in_library: bool) -> bool:
+    """Say whether a term is `Condition -> Then`, with the built-in meaning of `->`."""
+    arrow = has_functor(deref(term), "->", 2)
+    return arrow and database.meaning(("->", 2), in_library) is Control.IF
+
+
+def is_declared(kind: str, predicate: Predicate, goal: Term) -> bool:
+    """Say whether a declaration of this kind covers a goal."""
+    return any(
+        declaration.kind == kind and unifiable(declaration.pattern, goal)
+        for declaration in predicate.declarations
+    )
+
+
+def collected(template: Term, waiting: Sequence[Term]) -> tuple[Term, Sequence[Term]]:
+    """Copy a solution of `findall`, with the waiting `\\=` goals that restrict it."""
+    if not waiting:
+        return copy(template), ()
+    own = set(variables(template))
+    relevant = [goal for goal in waiting if own.intersection(variables(goal))]
+    _, item, *restrictions = copy(("solution", template, *relevant))
+    return item, restrictions

@@ -1,0 +1,68 @@
+"""A database with the settings under which its queries are proved."""
+
+from collections.abc import Callable
+from enum import Enum
+
+from cilog.engine.compiled.program import Program
+from cilog.engine.database import Database
+from cilog.engine.journal import Journal
+from cilog.engine.predicate import Predicate
+from cilog.engine.query import AUTO, Bound, Query
+from cilog.terms.model import Key, Term
+
+__all__ = ["AUTO", "Bound", "Prover"]
+
+DEFAULT_SEED = 0
+# Every query leaves a little code behind, so a program is begun afresh once it has this many names.
+MOST_NAMES = 200_000
+
+
+class _Setting(Enum):
+    CURRENT = "current"
+
+
+class Prover:
+    """Starts queries, and keeps the compiled code that they share."""
+
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.bound: Bound = AUTO
+        self.occurs_check = True
+        self.write: Callable[[str], None] = lambda text: None
+        self.undefined: Callable[[Key], None] = lambda key: None
+        self._seed = DEFAULT_SEED
+        self._programs: dict[bool, Program] = {}
+
+    def seed(self, seed: int) -> None:
+        """Set the next query's seed. Each query that draws a random number adds one to it."""
+        self._seed = seed
+
+    def query(self, goal: Term, bound: Bound | _Setting = _Setting.CURRENT) -> Query:
+        """Return a query, which does no work until it is asked for an outcome."""
+        seed = self._seed
+
+        def on_random() -> None:
+            self._seed += self._seed == seed
+
+        journal = Journal(self.write, self.undefined, seed, on_random)
+        chosen = self.bound if isinstance(bound, _Setting) else bound
+        return Query(goal, chosen, self.database, self._program, journal, self.occurs_check)
+
+    def compiled_source(self, key: Key) -> str:
+        """Return the Python for a predicate whose last argument is an output; "" if it has none."""
+        predicate = self.database.meaning(key)
+        if not isinstance(predicate, Predicate):
+            return ""
+        program = Program(self.database, careful=False)
+        outputs = frozenset([key[1] - 1] if key[1] > 1 else [])
+        return program.source(program.version(program.procedure(predicate), outputs))
+
+    def _program(self, careful: bool) -> Program:
+        program = self._programs.get(careful)
+        if (
+            program is None
+            or program.database_version != self.database.version
+            or len(program.namespace) > MOST_NAMES
+        ):
+            program = self._programs[careful] = Program(self.database, careful)
+        return program

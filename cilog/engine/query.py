@@ -1,0 +1,164 @@
+"""One query: its answers in order, across as many attempts as that takes."""
+
+import gc
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from enum import Enum
+from typing import TypeAlias
+
+from cilog.engine.compiled.machine import NegationMustWait
+from cilog.engine.compiled.program import Program
+from cilog.engine.compiled.search import CompiledSearch
+from cilog.engine.database import Database
+from cilog.engine.journal import Attempt, Journal
+from cilog.engine.outcomes import Answer, BoundReached, Call, Exhausted, Outcome, Solution
+from cilog.engine.stepping.loops import LoopFinder
+from cilog.engine.stepping.search import SteppingSearch
+from cilog.errors import GoalError, LimitError
+from cilog.terms.clause import mark_locals
+from cilog.terms.model import Term, Var, deref, name_of, new_var
+from cilog.terms.walk import copy, is_cyclic, variables, variant_key
+
+FIRST_BOUND = 30  # the original's default
+LAST_BOUND = 5_000_000
+
+
+class _Auto(Enum):
+    AUTO = "auto"
+
+
+AUTO = _Auto.AUTO
+Bound: TypeAlias = int | None | _Auto
+
+
+class Query:
+    """The outcomes of a goal. After an exception, `next` starts again and skips what it gave."""
+
+    def __init__(
+        self,
+        goal: Term,
+        bound: Bound,
+        database: Database,
+        program: Callable[[bool], Program],
+        journal: Journal,
+        occurs_check: bool,
+    ) -> None:
+        self.goal = copy(goal)
+        mark_locals(self.goal)
+        self.bound = FIRST_BOUND if bound is AUTO else bound
+        self.journal = journal
+        self._may_deepen = bound is AUTO
+        self._database = database
+        self._program = program
+        self._occurs_check = occurs_check
+        self._careful = False
+        self._attempt = Attempt(journal)
+        self._search: CompiledSearch | None = None
+        self._found = 0  # by this attempt
+        self._passed = 0  # by any attempt at this bound
+        # A deeper search finds the answers from before the first cut-off first, and in order.
+        # Those from after it may come anywhere, so they are recognised by their form.
+        self._early = 0
+        self._late: Counter[Hashable] = Counter()
+
+    def next(self) -> Outcome:
+        """Return the next answer, or how the search ended."""
+        with _collector_paused():
+            try:
+                outcome = None
+                while outcome is None:
+                    outcome = self._advance()
+            except BaseException:
+                self._search = None
+                raise
+            finally:
+                self._attempt.flush()
+        return outcome
+
+    def decide(self, error: GoalError, succeed: bool) -> None:
+        """Let the goal that gave an error succeed, or fail, for the rest of this query."""
+        self.journal.decisions[variant_key(error.goal)] = succeed
+
+    def stepping(self) -> SteppingSearch:
+        """Return a silent run of this query, at its present bound, on the plain engine."""
+        attempt = Attempt(self.journal, silent=True)
+        return SteppingSearch(self._database, self.goal, self.bound, attempt, self._occurs_check)
+
+    def _advance(self) -> Outcome | None:
+        if self._search is None:
+            self._attempt = Attempt(self.journal, provisional=self._may_deepen)
+            self._found = 0
+            self._search = CompiledSearch(
+                self._program(self._careful),
+                self.goal,
+                self.bound,
+                self._attempt,
+                self._occurs_check,
+            )
+        try:
+            solution = self._search.next()
+        except NegationMustWait:
+            self._careful, self._search = True, None
+            return None
+        return self._unless_given(solution) if solution else self._ending()
+
+    def _unless_given(self, solution: Solution) -> Answer | None:
+        self._found += 1
+        if self._found <= self._passed:
+            return None
+        answer = self._answer(solution)
+        self._passed = self._found
+        if self._may_deepen and not self._attempt.cut_offs:
+            self._early += 1
+        elif self._may_deepen:
+            self._late[_form(answer)] += 1
+        elif self._late and self._late[_form(answer)]:
+            self._late[_form(answer)] -= 1
+            return None
+        return answer
+
+    def _ending(self) -> Outcome | None:
+        if not self._attempt.cut_offs:
+            return Exhausted()
+        loop: tuple[Call, ...] = ()
+        if self._may_deepen and not (loop := LoopFinder(self.stepping()).find()):
+            self.bound, self._may_deepen = LAST_BOUND, False
+            self._passed, self._search = self._early, None
+            return None
+        return BoundReached(self.bound or 0, loop)
+
+    def _answer(self, solution: Solution) -> Answer:
+        whole = ("answer", *solution.values, *solution.waiting)
+        if not self._occurs_check and is_cyclic(whole):
+            raise LimitError(
+                "the answer is a term that contains itself, which cannot be shown; "
+                '"occurs_check on." refuses such terms'
+            )
+        asked = variables(self.goal)
+        renaming: dict[Var, Term] = {v: new_var() for v in variables(whole)}
+        # A variable that is still free keeps the first name that the query gave it.
+        for variable, value in zip(reversed(asked), reversed(solution.values), strict=True):
+            name = name_of(variable)
+            if type(value := deref(value)) is Var and name and name != "_":
+                renaming[value].name = name
+        copies = copy(whole, renaming)[1:]
+        values = dict(zip(asked, copies, strict=False))
+        named = {name: values[v] for v in asked if (name := name_of(v)) and name != "_"}
+        return Answer(copy(self.goal, values), named, copies[len(asked) :])
+
+
+def _form(answer: Answer) -> Hashable:
+    return variant_key(("answer", answer.goal, *answer.waiting))
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Terms hold no cycles, so Python's cycle collector would only triple the time of a search."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
