@@ -1,5 +1,7 @@
 """Characters that come with text pasted from slides and word processors, and what to type."""
 
+import unicodedata
+
 LOOKALIKES = {
     **dict.fromkeys("‘’‚‛′`´", "'"),
     **dict.fromkeys("“”„″", '"'),
@@ -17,3 +19,12 @@ LOOKALIKES = {
     "→": "->",
     "\N{SOFT HYPHEN}": "",
 }
+
+
+def is_pictograph(character: str) -> bool:
+    """Say whether a character is a sign such as ♠ or €, which is an atom by itself."""
+    return (
+        unicodedata.category(character) in ("So", "Sc", "Sm")
+        and character not in LOOKALIKES
+        and character != "\N{REPLACEMENT CHARACTER}"
+    )

@@ -172,13 +172,13 @@ def _is_operator(term: Term) -> bool:
 
 
 def _suits_prefix(name: str, operand: Term) -> bool:
-    """Say whether to write `-x` rather than `-(x)`. The compound `-(1)` is not the number -1."""
+    """Say whether to write `-x` rather than `-(x)`."""
     if name[0].isalpha() or _is_operator(operand):
         return False
     if type(operand) is tuple:
         table = INFIX if len(operand) == 3 else PREFIX if len(operand) == 2 else {}
         return operand[0] not in table or table[operand[0]].priority <= PREFIX[name].right
-    return type(operand) not in (int, Float)
+    return True
 
 
 def _joined(pieces: list[str | Var], names: dict[Var, str]) -> str:

@@ -4,10 +4,9 @@ The role depends on whether an operand or an operator is due, and on the token t
 """
 
 import re
-import unicodedata
 
 from cilog.syntax.grammar import INFIX, PREFIX
-from cilog.syntax.lookalikes import LOOKALIKES
+from cilog.syntax.lookalikes import is_pictograph
 from cilog.syntax.tokens import CLOSERS, NAMES, OPENERS, Token
 
 _TERMINATORS = CLOSERS | {"END", "_COMMA", "BAR"}
@@ -103,7 +102,7 @@ def _split(role: str, token: Token, length: int, pending: list[Token]) -> Token:
 
 def _as_operand(token: Token, pending: list[Token]) -> Token:
     kind, text, following = token.type, token.text, pending[-1]
-    if kind == "PATH" or (kind == "STRAY" and _is_pictograph(text)):
+    if kind == "PATH" or (kind == "STRAY" and is_pictograph(text)):
         return _as("ATOM", token)
     if is_variable(token):
         return _as("VARIABLE", token)
@@ -117,14 +116,6 @@ def _as_operand(token: Token, pending: list[Token]) -> Token:
     if text == "-" and following.type == "NUMBER" and following.start == token.end:
         return Token("NUMBER", "-" + pending.pop().text, token.start, following.end)
     return _as("PREFIX" if text in PREFIX and _has_operand(token, pending) else "ATOM", token)
-
-
-def _is_pictograph(character: str) -> bool:
-    return (
-        unicodedata.category(character) in ("So", "Sc", "Sm")
-        and character not in LOOKALIKES
-        and character != "\N{REPLACEMENT CHARACTER}"
-    )
 
 
 def _has_operand(prefix: Token, pending: list[Token]) -> bool:

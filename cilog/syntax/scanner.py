@@ -43,7 +43,7 @@ def scan_statement(text: str, offset: int) -> tuple[list[Token], int]:
         if kind == "BLANK":
             continue
         if kind == "OPEN_COMMENT":
-            if end := end_of_comment(text, start):
+            if end := _end_of_comment(text, start):
                 offset = end
                 continue
             return [*tokens, Token(kind, "/*", start, offset)], len(text)
@@ -59,7 +59,13 @@ def scan_statement(text: str, offset: int) -> tuple[list[Token], int]:
     return tokens, offset
 
 
-def end_of_comment(text: str, start: int) -> int | None:
+def ended(tokens: list[Token]) -> list[Token]:
+    """Return a statement's tokens with an END, which is empty if it was not written."""
+    last = tokens[-1]
+    return tokens if last.type == "END" else [*tokens, Token("END", "", last.end, last.end)]
+
+
+def _end_of_comment(text: str, start: int) -> int | None:
     """Return where the block comment that opens here ends, or None if it never does."""
     depth = 0
     for mark in _COMMENT_MARK.finditer(text, start):
