@@ -10,8 +10,9 @@ The signature says what the function is given and what it returns (kinds are in 
 
 A function with nothing to return gives a bool. Otherwise it gives its one result, or a tuple of
 several, or None to fail. A generator yields such a value for each solution; with `many=True` a
-plain function returns an iterable of them. If the first parameter is named `context`, it
-receives the running query. The docstring is the help text, and its example is run as a test.
+plain function returns an iterable of them, and a list of one leaves no choice behind. If the first
+parameter is named `context`, it receives the running query. The docstring is the help text, and
+its example is run as a test.
 """
 
 import inspect

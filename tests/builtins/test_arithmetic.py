@@ -43,7 +43,7 @@ def test_infinity_passes_through():
         "1<<10**10",
         "1>> -(10**10)",
         "(1<<3000000) * (1<<3000000)",
-        "lcm(1<<3000000, 3**300000)",
+        "lcm(1<<3321900, 3**100)",
     ],
 )
 def test_huge_integers_are_refused(text):

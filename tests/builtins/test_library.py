@@ -59,6 +59,25 @@ def test_no_list_has_a_negative_length_or_index(kb):
     assert kb.values("length(X, -1) ; nth0(-1, [a], X).") == []
 
 
+@pytest.mark.parametrize(
+    "goal",
+    [
+        "between(1, 9, 4)",
+        "length([a], _)",
+        "length(_, 2)",
+        "nth0(1, [a, b, c], _)",
+        "nth1(2, _, a)",
+        "arg(1, f(a, b), _)",
+        "atom_concat(a, _, ab)",
+    ],
+)
+def test_deterministic_modes_tell_the_engine_that_no_choice_is_left(goal):
+    name, *arguments = read_term(goal + ".").term
+    definition = standard_library().find((name, len(arguments)))
+    solutions = definition.run(None, *(arguments[place] for place in definition.inputs))
+    assert type(solutions) is list and len(solutions) == 1
+
+
 def test_long_lists(kb):
     query = (
         "numlist(1, 50000, _A) & reverse(_A, _B) & append(_A, _B, _C) & sort(_C, _D) & "
