@@ -1,0 +1,52 @@
+"""CILog, a logic language for teaching AI. Start with `KnowledgeBase`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from cilog.api.answers import Answer, Answers, CutOffError
+    from cilog.api.knowledge_base import CilogWarning, KnowledgeBase
+    from cilog.errors import CilogError, GoalError, LimitError, ProgramError
+    from cilog.terms.convert import Compound, Variable
+    from cilog.terms.model import Text
+
+__all__ = [
+    "Answer",
+    "Answers",
+    "CilogError",
+    "CilogWarning",
+    "Compound",
+    "CutOffError",
+    "GoalError",
+    "KnowledgeBase",
+    "LimitError",
+    "ProgramError",
+    "Text",
+    "Variable",
+]
+
+# Each name is imported on first use, so that `import cilog` costs nothing.
+_HOMES = {
+    "Answer": "api.answers",
+    "Answers": "api.answers",
+    "CilogError": "errors",
+    "CilogWarning": "api.knowledge_base",
+    "Compound": "terms.convert",
+    "CutOffError": "api.answers",
+    "GoalError": "errors",
+    "KnowledgeBase": "api.knowledge_base",
+    "LimitError": "errors",
+    "ProgramError": "errors",
+    "Text": "terms.model",
+    "Variable": "terms.convert",
+}
+
+if not TYPE_CHECKING:  # or a type checker would accept any misspelt name
+
+    def __getattr__(name):
+        if name not in _HOMES:
+            raise AttributeError(f"module 'cilog' has no attribute {name!r}")
+        return getattr(import_module(f"cilog.{_HOMES[name]}"), name)
+
+    def __dir__():
+        return sorted({*globals(), *__all__})

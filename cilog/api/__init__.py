@@ -1,0 +1,1 @@
+"""Wires the parts into a knowledge base, for the prompt and for Python."""

@@ -1,0 +1,138 @@
+"""The Python API."""
+
+import os
+import sys
+import warnings
+from collections.abc import Callable
+from typing import Any, Literal, TextIO, TypeAlias, TypeVar
+
+from cilog.api import functions, statements
+from cilog.api.answers import Answers
+from cilog.api.wording import first_outcome_lines, format_key
+from cilog.api.workspace import Workspace
+from cilog.engine.outcomes import Outcome
+from cilog.engine.prover import AUTO
+from cilog.errors import Diagnostic, GoalError, LimitError, ProgramError, Source
+from cilog.syntax import parser
+from cilog.syntax.statements import Statement
+from cilog.terms.convert import from_python
+from cilog.terms.model import Term, Var
+from cilog.terms.walk import substitute
+
+Bound: TypeAlias = int | Literal["auto"] | None
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class CilogWarning(UserWarning):
+    """A likely mistake in a program, such as a call to a predicate that has no clauses."""
+
+
+class KnowledgeBase:
+    """Clauses, and the means to ask what follows from them. No two affect each other."""
+
+    def __init__(
+        self, *, bound: Bound = "auto", seed: int | None = None, output: TextIO | None = None
+    ) -> None:
+        """What programs write goes to `output`, or to standard output if there is none."""
+        self._output = output
+        self._warnings: list[Diagnostic] = []
+        self._workspace = Workspace(self._write, self._warnings.append)
+        self.bound = bound
+        if seed is not None:
+            self._workspace.prover.seed(seed)
+
+    @property
+    def bound(self) -> Bound:
+        """The depth bound: a height of proof tree, None for no bound, or "auto"."""
+        bound = self._workspace.prover.bound
+        return bound if bound is None or isinstance(bound, int) else "auto"
+
+    @bound.setter
+    def bound(self, bound: Bound) -> None:
+        if not (bound is None or bound == "auto" or (type(bound) is int and bound >= 0)):
+            raise ValueError(f'a bound is an int that is 0 or more, None or "auto", not {bound!r}')
+        self._workspace.prover.bound = bound if bound is None or isinstance(bound, int) else AUTO
+
+    def load(self, program: str | os.PathLike[str], *, prolog: bool = False) -> None:
+        """Load a file or a bundled program. If it raises ProgramError, nothing has changed."""
+        self._workspace.load(os.fspath(program), self._show_first_answer, prolog)
+        self._warn()
+
+    def tell(self, clauses: str, /, **values: object) -> None:
+        """Add clauses, all or none. Each keyword gives its value to the variable of that name."""
+        _, rest = parser.split_statements(clauses)
+        text = f"{clauses}\n." if rest else clauses
+        written, errors = parser.read_program(Source("<tell>", text.replace("\r\n", "\n")))
+        errors += [
+            Diagnostic(f'"{one.command}" does not start a clause', one.position, "Leave it out.")
+            for one in written
+            if one.command not in (None, "tell", *statements.DECLARATIONS)
+        ]
+        if errors:
+            raise ProgramError(*errors)
+        self._workspace.tell(_with_values(written, values))
+        self._warn()
+
+    def ask(self, query: str, /, **values: object) -> Answers:
+        """Return a query's answers. Each keyword gives its value to the variable of that name."""
+        [statement] = _with_values([parser.read_term(query, "<query>")], values)
+        running = self._workspace.prover.query(statements.goal_of(statement))
+
+        def search() -> Outcome:
+            try:
+                return running.next()
+            finally:
+                self._warn(stacklevel=5)
+
+        return Answers(search)
+
+    def predicate(self, signature: str) -> Callable[[Function], Function]:
+        """Return a decorator that makes a function a predicate, such as `square(+N, -Square)`.
+
+        The function takes the `+` arguments and returns the `-` ones, or None to fail. With no `-`
+        argument it returns whether the goal holds. A generator gives one solution for each yield.
+        """
+        modes = functions.read_modes(signature)
+
+        def define(function: Function) -> Function:
+            if modes.key in self._workspace.database.predicates:
+                raise ValueError(f"{format_key(modes.key)} already has clauses")
+            self._workspace.database.define(functions.builtin_from(function, modes))
+            return function
+
+        return define
+
+    def _show_first_answer(self, goal: Term) -> None:
+        try:
+            lines = first_outcome_lines(goal, self._workspace.prover.query(goal).next())
+        except (GoalError, LimitError) as error:
+            warnings.warn(str(error), CilogWarning, stacklevel=2)
+        else:
+            self._write("".join(f"{line}\n" for line in lines))
+
+    def _write(self, text: str) -> None:
+        (self._output or sys.stdout).write(text)
+
+    def _warn(self, stacklevel: int = 3) -> None:
+        # Warnings wait until now so that one which is turned into an error stops no half-done work.
+        waiting = self._warnings[:]
+        self._warnings.clear()
+        for diagnostic in waiting:
+            warnings.warn(str(diagnostic), CilogWarning, stacklevel=stacklevel)
+
+
+def _with_values(written: list[Statement], values: dict[str, object]) -> list[Statement]:
+    """Put Python values in the place of variables. They are data, and never read as text."""
+    if not values:
+        return written
+    for name in values:
+        if not any(name in statement.variables for statement in written):
+            raise TypeError(f"a value was given for {name}, but the text has no such variable")
+    filled = []
+    for one in written:
+        kept: dict[str, Var] = {n: v for n, v in one.variables.items() if n not in values}
+        terms = {v: from_python(values[n], kept) for n, v in one.variables.items() if n in values}
+        filled.append(
+            Statement(one.command, substitute(one.term, terms), kept, one.source, one.offset)
+        )
+    return filled

@@ -1,0 +1,125 @@
+"""The second half of a load: applies checked programs to the knowledge base, in order."""
+
+from collections.abc import Callable, Iterator
+
+from cilog.api.draft import Draft, Place
+from cilog.api.locate import is_bundled
+from cilog.api.reading import Ask, Load, Part, Program, Step
+from cilog.api.statements import entry_key
+from cilog.api.wording import format_key, listed
+from cilog.engine.database import Database, Entry
+from cilog.engine.prover import Prover
+from cilog.errors import Diagnostic
+from cilog.terms.clause import Clause
+from cilog.terms.model import Key, Term
+
+
+class Loader:
+    """One load, with its nested loads. The caller makes it all or nothing."""
+
+    def __init__(
+        self,
+        database: Database,
+        prover: Prover,
+        report: Callable[[Diagnostic], None],
+        ask: Callable[[Term], None],
+    ) -> None:
+        self._database = database
+        self._prover = prover
+        self._report = report
+        self._ask = ask
+        self._draft = Draft(database)
+        self._defined: dict[str | None, set[Key]] = {}  # by each file that was applied
+
+    def load(self, programs: list[Program]) -> None:
+        for program in programs:
+            self._replace_file(program, None)
+        self._draft.publish()
+        for warning in self._spanning_predicates():
+            self._report(warning)
+
+    def _replace_file(self, program: Program, outer: Place | None) -> None:
+        identity = program.file.identity
+        place = self._draft.vacate(lambda entry: entry.origin.file == identity, outer)
+        for part in program.parts:
+            if part.origin.part is not None:
+                self._make_way_for(part, program)
+            self._apply(part, part.steps, place)
+
+    def _supply_missing(self, program: Program, place: Place) -> None:
+        for part in program.parts:
+            if self._is_missing(part):
+                steps = [step for step in part.steps if not isinstance(step, Ask)]
+            else:
+                steps = [s for s in part.steps if isinstance(s, Load) and s.only_missing]
+            self._apply(part, steps, place)
+
+    def _is_missing(self, part: Part) -> bool:
+        name = part.origin.part
+        return self._database.functions.keys().isdisjoint(part.defines) and not any(
+            (name is not None and entry.origin.part == name) or _defines(entry, part)
+            for entry in self._draft.entries()
+        )
+
+    def _make_way_for(self, part: Part, program: Program) -> None:
+        """Remove the old part of this name, and others' clauses for what the new one defines."""
+        removed = self._draft.remove(
+            lambda entry: (
+                entry.origin.file != part.origin.file
+                and (entry.origin.part == part.origin.part or _defines(entry, part))
+            )
+        )
+        by_file: dict[str | None, list[Entry]] = {}
+        for entry in removed:
+            by_file.setdefault(entry.origin.file, []).append(entry)
+        for identity, entries in by_file.items():
+            if not is_bundled(identity):
+                keys = listed([*map(format_key, dict.fromkeys(map(entry_key, entries)))])
+                message = f"{program.file.name} replaced {keys} from {_giver(entries[0])}"
+                self._report(Diagnostic(message, severity="note"))
+
+    def _apply(self, part: Part, steps: list[Step], place: Place) -> None:
+        for step in steps:
+            if isinstance(step, list):
+                self._draft.insert(step, place)
+                self._defined.setdefault(part.origin.file, set()).update(part.defines)
+            elif isinstance(step, Ask):
+                self._draft.publish()
+                self._ask(step.goal)
+            elif not isinstance(step, Load):
+                setattr(self._prover, step.name, step.value)
+            elif step.only_missing:
+                self._supply_missing(step.program, place)
+            else:
+                self._replace_file(step.program, place)
+
+    def _spanning_predicates(self) -> Iterator[Diagnostic]:
+        for key in sorted(set().union(*self._defined.values())):
+            predicate = self._database.predicates.get(key)
+            last = {clause.origin.file: clause for clause in predicate.clauses} if predicate else {}
+            if len(last) > 1:
+                yield _spanning(key, list(last.values()))
+
+
+def _defines(entry: Entry, part: Part) -> bool:
+    """Say whether an entry helps to define one of a part's predicates."""
+    return entry_key(entry) in part.defines and (
+        isinstance(entry, Clause) or entry.kind != "deterministic"
+    )
+
+
+def _giver(entry: Entry) -> str:
+    return entry.position.file if entry.origin.file and entry.position else "the prompt"
+
+
+def _spanning(key: Key, clauses: list[Clause]) -> Diagnostic:
+    givers = listed([*map(_giver, clauses)])
+    if all(clause.origin.file for clause in clauses):
+        count = "two" if len(clauses) == 2 else len(clauses)
+        message = f"{format_key(key)} spans {count} files, {givers}"
+    else:
+        message = f"{format_key(key)} has clauses from {givers}"
+    repair = "All its clauses are kept."
+    if part := next((clause.origin.part for clause in clauses if clause.origin.part), None):
+        repair += f' To replace the others, put "provides {part}." above yours.'
+    return Diagnostic(message, repair=repair, severity="warning")

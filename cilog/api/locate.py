@@ -1,0 +1,97 @@
+"""Finds the file that a `load` names."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from cilog import resources
+from cilog.errors import Diagnostic, Position, ProgramError
+
+SUFFIXES = (".cil", ".pl", ".ail", ".ailog")
+
+
+@dataclass(frozen=True)
+class ProgramFile:
+    path: Path  # absolute, with links followed
+    name: str  # as messages show it
+
+    @property
+    def identity(self) -> str:
+        """What a clause's origin records: the same however the file was named."""
+        return str(self.path)
+
+
+def bundled_programs() -> dict[str, Path]:
+    """Return the programs that come with the package, by name, topic by topic."""
+    paths = sorted(resources.folder("programs").glob("*/*.cil"))
+    return {path.stem: path for path in paths if path.parent.name != "lib"}
+
+
+def is_bundled(identity: str | None) -> bool:
+    """Say whether a clause's file is one that comes with the package."""
+    folder = resources.folder("programs").resolve()
+    return identity is not None and Path(identity).is_relative_to(folder)
+
+
+def programs_in(folder: Path) -> list[str]:
+    """Return the names by which the programs in a folder are loaded."""
+    try:
+        paths = sorted(path for path in folder.iterdir() if path.suffix in SUFFIXES)
+    except (OSError, ValueError):
+        return []
+    return [path.name.removesuffix(".cil") for path in paths]
+
+
+def locate(
+    name: str, loading: ProgramFile | None = None, position: Position | None = None
+) -> ProgramFile:
+    """Look beside the loading file, then in the working folder, then among the bundled programs."""
+    found = None
+    for found in _candidates(name, loading):
+        # A student's own dfs.cil may well begin with `load dfs.`
+        if loading is None or found.path != loading.path:
+            break
+    if found is None:
+        raise ProgramError(_not_found(name, loading, position))
+    return found
+
+
+def _candidates(name: str, loading: ProgramFile | None) -> Iterator[ProgramFile]:
+    if loading and not is_bundled(loading.identity):
+        for relative in _files_called(name, loading.path.parent):
+            shown = os.path.normpath(Path(loading.name).parent / relative)
+            yield ProgramFile((loading.path.parent / relative).resolve(), shown)
+    # A bundled program means its bundled neighbours, whatever the working folder holds.
+    if not (loading and is_bundled(loading.identity)):
+        for relative in _files_called(name, Path()):
+            yield ProgramFile(relative.resolve(), str(relative))
+    if path := bundled_programs().get(name.removesuffix(".cil")):
+        yield ProgramFile(path.resolve(), path.name)
+
+
+def _files_called(name: str, folder: Path) -> Iterator[Path]:
+    for spelling in dict.fromkeys((name, name.replace("\\", "/"))):
+        for suffix in (SUFFIXES[0], "", *SUFFIXES[1:]):
+            try:
+                path = Path(spelling + suffix).expanduser()
+                exists = (folder / path).is_file()
+            except (OSError, ValueError, RuntimeError):  # a name that no file could have
+                continue
+            if exists:
+                yield path
+
+
+def _not_found(name: str, loading: ProgramFile | None, position: Position | None) -> Diagnostic:
+    from difflib import get_close_matches
+
+    wanted = Path(name.replace("\\", "/"))
+    known = [*bundled_programs()]
+    for folder in [Path(), *([loading.path.parent] if loading else [])]:
+        known += [(wanted.parent / one).as_posix() for one in programs_in(folder / wanted.parent)]
+    if near := get_close_matches(wanted.as_posix().removesuffix(".cil"), known, 1, 0.7):
+        repair = f"Did you mean '{near[0]}'?"
+    else:
+        beside = f"beside {loading.name}, " if loading else ""
+        repair = f"Looked {beside}in {Path().resolve()} and among the bundled programs."
+    return Diagnostic(f"there is no file called '{name}'", position, repair)

@@ -1,0 +1,177 @@
+"""The first half of a load: reads and checks every file that it involves, and changes nothing."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from cilog.api import statements
+from cilog.api.locate import ProgramFile, locate
+from cilog.api.statements import DECLARATIONS, Setting, refusal
+from cilog.engine.database import Entry
+from cilog.errors import Diagnostic, ProgramError
+from cilog.syntax import diagnostics, files, lint, parser, prolog
+from cilog.syntax.statements import Statement
+from cilog.terms.clause import Clause, Origin
+from cilog.terms.model import Key, Term, key_of
+
+LOADS = ("load", "prload", "requires")
+FILE_COMMANDS = (*LOADS, "provides", "ask", "tell", "bound", "occurs_check", *DECLARATIONS)
+DEEPEST_LOAD = 50
+MOST_LOADS = 10_000
+
+
+@dataclass(frozen=True, eq=False)
+class Ask:
+    goal: Term
+
+
+@dataclass(frozen=True, eq=False)
+class Load:
+    program: Program
+    only_missing: bool  # as `requires` does
+
+
+Step: TypeAlias = list[Entry] | Load | Ask | Setting
+
+
+@dataclass(eq=False)
+class Part:
+    """The statements from one `provides` to the next. Those before the first have no name."""
+
+    origin: Origin
+    steps: list[Step] = field(default_factory=list)
+    defines: set[Key] = field(default_factory=set)
+
+    def open_entries(self) -> list[Entry]:
+        """Return the step that the next clause joins."""
+        if self.steps and isinstance(self.steps[-1], list):
+            return self.steps[-1]
+        entries: list[Entry] = []
+        self.steps.append(entries)
+        return entries
+
+
+@dataclass(eq=False)
+class Program:
+    """A file that has been checked, so that applying it cannot fail."""
+
+    file: ProgramFile
+    is_prolog: bool
+    parts: list[Part]
+    loads: int = 1  # how many files applying it goes through, counting repeats
+
+
+class Reader:
+    """Reads one file and all that it loads, each once, collecting every error and warning."""
+
+    def __init__(self) -> None:
+        self.found: list[Diagnostic] = []
+        self._programs: dict[tuple[str, bool], Program] = {}
+        self._open: list[ProgramFile] = []
+
+    def checked(self, file: ProgramFile, is_prolog: bool) -> Program:
+        """Return a file's program, or raise ProgramError with all that is wrong."""
+        program = self._read(file, is_prolog)
+        if errors := [one for one in self.found if one.severity == "error"]:
+            raise ProgramError(*sorted(errors, key=_place))
+        return program
+
+    def _read(self, file: ProgramFile, is_prolog: bool) -> Program:
+        if known := self._programs.get((file.identity, is_prolog)):
+            return known
+        written, found = parser.read_program(files.read_source(file.path, file.name))
+        self.found += found
+        program = Program(file, is_prolog, [Part(Origin(file.identity))])
+        self._open.append(file)
+        self._take_all(written, program)
+        self._open.pop()
+        self._programs[file.identity, is_prolog] = program
+        return program
+
+    def _take_all(self, written: list[Statement], program: Program) -> None:
+        previous = None
+        # One ground fact is as well formed as another of its predicate, so a table is checked once.
+        tables: set[Key] = set()
+        origin, entries = program.parts[-1].origin, program.parts[-1].open_entries()
+        for statement in written:
+            if statement.is_row and statement.command is None and key_of(statement.term) in tables:
+                entries.append(
+                    Clause(statement.term, (), statement.source, statement.offset, origin, True)
+                )
+            else:
+                self._take(statement, previous, program)
+                origin, entries = program.parts[-1].origin, program.parts[-1].open_entries()
+                if statement.command == "provides":
+                    tables.clear()
+                elif entries and isinstance(last := entries[-1], Clause) and last.is_row:
+                    tables.add(last.key)
+            previous = statement
+
+    def _take(self, statement: Statement, previous: Statement | None, program: Program) -> None:
+        try:
+            if program.is_prolog:
+                statement = prolog.from_prolog(statement)
+            if statement.command in (None, "tell", *DECLARATIONS):
+                self._take_entries(statement, previous, program.parts[-1])
+            elif statement.command == "provides":
+                program.parts.append(_new_part(statement, program))
+            else:
+                program.parts[-1].steps.append(self._step(statement, program))
+        except ProgramError as error:
+            self.found += error.diagnostics
+
+    def _take_entries(self, statement: Statement, previous: Statement | None, part: Part) -> None:
+        for entry in statements.entries_of(statement, part.origin):
+            part.open_entries().append(entry)
+            if isinstance(entry, Clause):
+                self.found += lint.clause_warnings(statement, previous)
+            if isinstance(entry, Clause) or entry.kind != "deterministic":
+                part.defines.add(statements.entry_key(entry))
+
+    def _step(self, statement: Statement, program: Program) -> Step:
+        if statement.command in LOADS:
+            return self._nested_load(statement, program)
+        if statement.command == "ask":
+            return Ask(statements.goal_of(statement))
+        if statement.command == "bound":
+            return statements.bound_of(statement)
+        if statement.command == "occurs_check":
+            return statements.occurs_check_of(statement)
+        raise ProgramError(diagnostics.unknown_command(statement, FILE_COMMANDS))
+
+    def _nested_load(self, statement: Statement, program: Program) -> Load:
+        file = locate(statements.file_name_of(statement), program.file, statement.position)
+        paths = [one.path for one in self._open]
+        if file.path in paths:
+            circle = [one.name for one in (*self._open[paths.index(file.path) :], file)]
+            raise refusal(
+                statement,
+                f"this would go on for ever: {' loads '.join(circle)}",
+                "Remove one of these loads.",
+            )
+        if len(paths) >= DEEPEST_LOAD:
+            raise refusal(statement, f"files load other files more than {DEEPEST_LOAD} deep")
+        nested = self._read(file, is_prolog=statement.command == "prload")
+        if program.loads + nested.loads > MOST_LOADS:
+            raise refusal(statement, f"this would load files more than {MOST_LOADS:,} times")
+        program.loads += nested.loads
+        return Load(nested, only_missing=statement.command == "requires")
+
+
+def _new_part(statement: Statement, program: Program) -> Part:
+    name = statement.term
+    if type(name) is not str:
+        raise refusal(statement, "provides needs one word", "For example: provides problem.")
+    if any(part.origin.part == name for part in program.parts):
+        raise refusal(
+            statement,
+            f"this file already provides {name}, and a knowledge base holds only one",
+            "Join the two parts, or move one to a file of its own.",
+        )
+    return Part(Origin(program.file.identity, name))
+
+
+def _place(diagnostic: Diagnostic) -> tuple[str, int, int]:
+    at = diagnostic.position
+    return (at.file, at.line, at.column) if at else ("", 0, 0)

@@ -1,0 +1,110 @@
+"""One knowledge base with its prover: what the prompt and the Python API both work on."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from cilog.api import advice, statements
+from cilog.api.draft import Draft
+from cilog.api.loading import Loader
+from cilog.api.locate import ProgramFile, locate
+from cilog.api.reading import Reader
+from cilog.builtins.library import standard_library
+from cilog.engine.database import Database, Entry
+from cilog.engine.prover import Prover
+from cilog.errors import Diagnostic, Position
+from cilog.syntax import lint
+from cilog.syntax.statements import Statement
+from cilog.terms.clause import TOLD, Clause
+from cilog.terms.model import Key, Term
+
+
+class Workspace:
+    """Every change is all or nothing: one that raises ProgramError leaves no trace."""
+
+    def __init__(self, write: Callable[[str], None], report: Callable[[Diagnostic], None]) -> None:
+        """`write` is given programs' output; `report` is given warnings and notes."""
+        self.library = standard_library()
+        self.database = Database(self.library)
+        self.prover = Prover(self.database)
+        self.prover.write = write
+        self.prover.undefined = self._warn_of_undefined
+        self.report = report
+        # The files loaded by name, in the order of their last load, and whether each is Prolog.
+        self.files: list[tuple[ProgramFile, bool]] = []
+
+    def load(
+        self,
+        name: str,
+        ask: Callable[[Term], None],
+        is_prolog: bool = False,
+        position: Position | None = None,
+    ) -> None:
+        """Load a file. `ask` is called for each of its queries, when the load reaches it."""
+        file = locate(name, position=position)
+        self._load([(file, is_prolog)], ask)
+        self.files = [loaded for loaded in self.files if loaded[0].path != file.path]
+        self.files.append((file, is_prolog))
+
+    def reload(self, ask: Callable[[Term], None]) -> None:
+        """Load again every file that was loaded by name."""
+        self._load(self.files, ask)
+
+    def tell(self, written: list[Statement]) -> None:
+        """Add clauses and declarations after those already held."""
+        entries: list[Entry] = []
+        warnings: list[Diagnostic] = []
+        for statement in written:
+            entries += statements.entries_of(statement, TOLD)
+            if isinstance(entries[-1], Clause):
+                warnings += lint.clause_warnings(statement, None)
+        with self._all_or_nothing():
+            self.database.add(entries)
+            self._report_all(warnings)
+
+    def replace(self, statement: Statement) -> None:
+        """Make one clause the whole definition of its predicate."""
+        clause = statements.clause_of(statement, TOLD)
+        draft = Draft(self.database)
+        place = draft.vacate(lambda entry: statements.entry_key(entry) == clause.key)
+        draft.insert([clause], place)
+        with self._all_or_nothing():
+            draft.publish()
+            self._report_all(lint.clause_warnings(statement, None))
+
+    def remove(self, unwanted: Callable[[Entry], bool]) -> list[Entry]:
+        """Remove the clauses and declarations that pass a test, and return them."""
+        with self._all_or_nothing():
+            return self.database.remove(unwanted)
+
+    def clear(self) -> None:
+        """Forget every clause, declaration and file."""
+        self.remove(lambda entry: True)
+        self.files = []
+
+    def own_keys(self) -> list[Key]:
+        """Return the predicates that the user has defined."""
+        return [*self.database.predicates, *self.database.functions]
+
+    def _load(self, files: list[tuple[ProgramFile, bool]], ask: Callable[[Term], None]) -> None:
+        reader = Reader()
+        programs = [reader.checked(file, is_prolog) for file, is_prolog in files]
+        self._report_all(reader.found)
+        with self._all_or_nothing():
+            Loader(self.database, self.prover, self.report, ask).load(programs)
+
+    @contextmanager
+    def _all_or_nothing(self) -> Iterator[None]:
+        settings = self.prover.bound, self.prover.occurs_check
+        try:
+            with self.database.transaction():
+                yield
+        except BaseException:
+            self.prover.bound, self.prover.occurs_check = settings
+            raise
+
+    def _report_all(self, diagnostics: list[Diagnostic]) -> None:
+        for diagnostic in diagnostics:
+            self.report(diagnostic)
+
+    def _warn_of_undefined(self, key: Key) -> None:
+        self.report(advice.undefined(key, self.own_keys(), self.library.public_keys()))

@@ -1,0 +1,66 @@
+"""How a command is declared. One declaration gives its dispatch, its help and its completion."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from inspect import cleandoc
+from typing import TypeAlias
+
+from cilog.api.workspace import Workspace
+from cilog.session.dialog import Dialog, Request
+from cilog.session.messages import Message
+
+
+@dataclass
+class Conversation:
+    """All that a command can see and change."""
+
+    workspace: Workspace
+    commands: Mapping[str, Command]
+    say: Callable[[Message], None]  # for code that is called back, and so cannot yield
+    reports_runtime: bool = False
+    finished: bool = False
+
+
+# A command that has nothing to say or ask is a plain function.
+Action: TypeAlias = Callable[[Conversation, Request], Dialog[None] | None]
+
+
+@dataclass(frozen=True)
+class Command:
+    usage: str
+    help: str  # one line, a blank line, and the rest
+    run: Action
+    is_listed: bool
+
+    @property
+    def name(self) -> str:
+        return self.usage.split()[0]
+
+    @property
+    def summary(self) -> str:
+        return self.help.partition("\n")[0]
+
+    @property
+    def takes_argument(self) -> bool:
+        return " " in self.usage
+
+    @property
+    def needs_argument(self) -> bool:
+        return self.takes_argument and not self.usage.endswith("]")
+
+    @property
+    def arguments(self) -> list[str]:
+        """What may follow the name: a word in lower case, or a kind of thing in capitals."""
+        return re.findall(r"\w+", self.usage)[1:]
+
+
+def command(usage: str, is_listed: bool = True) -> Callable[[Action], Command]:
+    """Declare a command by its usage, such as `bound [N|none]`. The docstring is its help.
+
+    Square brackets make the argument optional. FILE completes to programs, TOPIC to help topics,
+    and QUERY, CLAUSE, GOAL and NAME to predicates.
+    """
+    return lambda run: Command(usage, cleandoc(run.__doc__ or ""), run, is_listed)

@@ -1,0 +1,12 @@
+"""The commands of the prompt. To add one, declare it in its topic's module with `@command`."""
+
+from cilog.session.command import Command
+from cilog.session.commands import clauses, files, guide, queries
+
+TOPICS = (queries, files, clauses, guide)
+
+
+def command_table() -> dict[str, Command]:
+    """Return every command by name, in the order that help lists them."""
+    declared = (value for topic in TOPICS for value in vars(topic).values())
+    return {value.name: value for value in declared if isinstance(value, Command)}

@@ -1,0 +1,70 @@
+"""Commands that load programs."""
+
+from functools import partial
+
+from cilog.api import statements
+from cilog.api.locate import bundled_programs
+from cilog.errors import Position
+from cilog.session import proving
+from cilog.session.command import Conversation, command
+from cilog.session.dialog import Dialog, Request, line, table
+from cilog.terms.model import Term
+
+
+def load_file(
+    conversation: Conversation, name: str, is_prolog: bool = False, position: Position | None = None
+) -> None:
+    """Load a file, showing the first answer to each of its queries, and say that it is done."""
+    conversation.workspace.load(name, partial(_show_first, conversation), is_prolog, position)
+    conversation.say(line(f"CILOG theory {name} {'consulted' if is_prolog else 'loaded'}."))
+
+
+@command("load FILE")
+def load(conversation: Conversation, request: Request) -> None:
+    """Load a file, or a bundled program.
+
+    ".cil" may be left out. A file with an error changes nothing. Loading a file again
+    replaces the clauses that it gave before. For example:
+        load psearch.
+        load 'week 2/family.cil'.
+    """
+    load_file(conversation, statements.file_name_of(request.statement))
+
+
+@command("prload FILE")
+def prload(conversation: Conversation, request: Request) -> None:
+    r"""Load a file that is written in Prolog.
+
+    It reads :- as <-, a comma as & and \+ as ~. There is no cut.
+    """
+    load_file(conversation, statements.file_name_of(request.statement), is_prolog=True)
+
+
+@command("reload")
+def reload(conversation: Conversation, request: Request) -> Dialog[None]:
+    """Load all the files again, after you have edited them."""
+    workspace = conversation.workspace
+    if not workspace.files:
+        yield line('No file has been loaded yet. Try "load psearch."')
+        return
+    workspace.reload(partial(_show_first, conversation))
+    for file, _ in workspace.files:
+        yield line(f"CILOG theory {file.name} loaded.")
+
+
+@command("programs")
+def programs(conversation: Conversation, request: Request) -> Dialog[None]:
+    """List the bundled programs."""
+    topics: dict[str, list[tuple[str, str]]] = {}
+    for name, path in bundled_programs().items():
+        opening = path.read_text(encoding="utf-8").partition("\n")[0]
+        topics.setdefault(path.parent.name, []).append((name, opening.lstrip("% ")))
+    for topic, rows in topics.items():
+        yield line(f"{topic}:")
+        yield table(rows)
+    yield line('Type "load NAME." to load one, or "help NAME." for a query to try.')
+
+
+def _show_first(conversation: Conversation, goal: Term) -> None:
+    for message in proving.first_answer(conversation.workspace, goal):
+        conversation.say(message)

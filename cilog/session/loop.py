@@ -1,0 +1,196 @@
+"""A session: lines go in, messages come out. Every front end drives this one class."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from cilog.api.workspace import Workspace
+from cilog.errors import Diagnostic, ProgramError, Source
+from cilog.session import completion
+from cilog.session.command import Conversation
+from cilog.session.commands import command_table
+from cilog.session.commands.files import load_file
+from cilog.session.dialog import Dialog, Prompt, Request, diagnosed, hint
+from cilog.session.dispatch import run_command
+from cilog.session.messages import Kind, Message
+from cilog.syntax import parser
+
+TOP_PROMPT = "cilog: "
+BANNER = (
+    "CILog, a logic language for teaching AI, after David Poole's.\n"
+    'Type "help." for the commands, "load psearch." for a first program, or "quit." to leave.'
+)
+NEEDS_NO_PERIOD = re.compile(r"ok|more|quit|exit|help([ \t]+\w+(/\d+)?)?")
+INPUT = "<input>"  # what errors call typed text
+
+
+class Session:
+    """One user's knowledge base, and the state of the conversation with them."""
+
+    banner = BANNER
+
+    def __init__(self, emit: Callable[[Message], None]) -> None:
+        self._emit = emit
+        self.workspace = Workspace(self._write, self._report)
+        self._conversation = Conversation(self.workspace, command_table(), self.say)
+        self._unfinished = ""
+        self._dialog: Dialog[None] | None = None
+        self._question: Prompt | None = None
+        self._mid_line = False  # a program's output has not ended its line
+
+    @property
+    def prompt(self) -> str:
+        """The prompt that is now waiting."""
+        return self._question.text if self._question else TOP_PROMPT
+
+    @property
+    def pending(self) -> bool:
+        """Whether half a statement has been sent."""
+        return bool(self._unfinished)
+
+    @property
+    def finished(self) -> bool:
+        return self._conversation.finished
+
+    def send(self, line: str) -> None:
+        """Take a line, or several, and run each statement that it completes."""
+        with self._surviving_interrupts():
+            for number, text in enumerate(self._statements_in(line)):
+                if number:
+                    self.say(Message(Kind.PROMPT, self.prompt))
+                if text is not None:
+                    self._take(text)
+
+    def needs_more(self, text: str) -> bool:
+        """Say whether this text would leave a statement unfinished."""
+        complete, rest = parser.split_statements(f"{self._unfinished}{text}\n")
+        # After a statement has run, any word might be the reply to a prompt that it opens.
+        return bool(rest) and not self._stands_alone(rest, bool(complete or self._question))
+
+    def completions(self, text_before_cursor: str) -> list[str]:
+        """Return the words that the last word of some text could become."""
+        replies = self._question.choices if self._question else ()
+        typed = self._unfinished + text_before_cursor
+        return completion.completions(self._conversation, typed, replies)
+
+    def load(self, name: str) -> bool:
+        """Load a program as `load` does, and say whether that worked."""
+        with self._surviving_interrupts(), self._reporting_errors():
+            self._end_dialog()
+            load_file(self._conversation, name)
+            return True
+        return False
+
+    def interrupt(self) -> None:
+        """Drop any half-typed text and any dialog."""
+        self._unfinished = ""
+        self._end_dialog()
+
+    def close(self) -> None:
+        """Take the end of input."""
+        if self._unfinished:
+            self._report_all(parser.read_program(Source(INPUT, self._unfinished.rstrip()))[1])
+        self.interrupt()
+        self._conversation.finished = True
+
+    def say(self, message: Message) -> None:
+        """Emit a message, on a line of its own."""
+        self.end_line()
+        self._emit(message)
+
+    def end_line(self) -> None:
+        """Finish the line, if a program's output has left one open."""
+        if self._mid_line:
+            self._write("\n")
+
+    def _statements_in(self, text: str) -> Iterator[str | None]:
+        """Yield each statement when its turn comes, then None if half of one is left over."""
+        for line in re.split(r"\r\n?|\n", text):
+            complete, rest = parser.split_statements(f"{self._unfinished}{line}\n")
+            self._unfinished = ""
+            for statement in complete:
+                # A lone period is left over from a word that did not need it.
+                if statement.strip() != "." and not self.finished:
+                    yield statement
+            if self.finished:
+                return
+            if self._stands_alone(rest, self._question is not None):
+                yield f"{rest.partition('%')[0].strip()}."
+            else:
+                self._unfinished = rest
+        if complete and self._unfinished:
+            yield None
+
+    def _stands_alone(self, text: str, is_reply: bool) -> bool:
+        """Say whether text with no period is a whole statement all the same."""
+        text = re.sub("%.*", "", text).strip()
+        if NEEDS_NO_PERIOD.fullmatch(text):
+            return True
+        command = self._conversation.commands.get(text)
+        return (
+            is_reply
+            and re.fullmatch(r"\w+", text) is not None
+            and (self._is_choice(text) or not (command and command.takes_argument))
+        )
+
+    def _is_choice(self, word: str | None) -> bool:
+        return self._question is not None and word in self._question.choices
+
+    def _take(self, text: str) -> None:
+        written, errors = parser.read_program(Source(INPUT, text.rstrip()))
+        self._report_all(errors)
+        for request in map(Request.of, written):
+            with self._reporting_errors():
+                is_command = request.word in self._conversation.commands
+                if self._dialog and (self._is_choice(request.choice) or not is_command):
+                    self._resume(self._dialog, request)
+                else:
+                    self._end_dialog()
+                    self._resume(run_command(self._conversation, request), None)
+
+    def _resume(self, dialog: Dialog[None], reply: Request | None) -> None:
+        """Run a dialog to its next prompt, or to its end."""
+        self._dialog = self._question = None
+        try:
+            step = dialog.send(reply)
+            while isinstance(step, Message):
+                self.say(step)
+                step = next(dialog)
+        except StopIteration:
+            return
+        self._dialog, self._question = dialog, step
+
+    def _end_dialog(self) -> None:
+        dialog, self._dialog, self._question = self._dialog, None, None
+        if dialog:
+            dialog.close()
+
+    @contextmanager
+    def _reporting_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except ProgramError as error:
+            self._report_all(list(error.diagnostics))
+
+    @contextmanager
+    def _surviving_interrupts(self) -> Iterator[None]:
+        try:
+            yield
+        except (KeyboardInterrupt, MemoryError) as stop:
+            stop.__traceback__ = None  # it holds the frames of the search, and so all its memory
+            self.interrupt()
+            cause = "Out of memory" if isinstance(stop, MemoryError) else "Stopped"
+            self.say(hint(f"{cause}. The knowledge base is kept."))
+        self.end_line()
+
+    def _write(self, text: str) -> None:
+        if text:
+            self._mid_line = not text.endswith("\n")
+            self._emit(Message(Kind.OUTPUT, text))
+
+    def _report(self, diagnostic: Diagnostic) -> None:
+        self.say(diagnosed(diagnostic))
+
+    def _report_all(self, diagnostics: list[Diagnostic]) -> None:
+        for diagnostic in diagnostics:
+            self._report(diagnostic)
