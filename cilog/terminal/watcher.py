@@ -9,7 +9,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from types import FrameType
 
-from cilog.errors import Diagnostic
 from cilog.session.messages import Kind, Message
 from cilog.terminal.console import Console
 from cilog.terminal.memory import MEGABYTE, memory_in_use, memory_limit
@@ -27,7 +26,7 @@ class Work:
     started: float
     most_memory: int
     interrupted: bool = False
-    limit_passed: Diagnostic | None = None
+    limit_passed: Message | None = None
     looks_past_limit: int = 0
 
 
@@ -65,7 +64,7 @@ class Watcher:
             signal.signal(signal.SIGINT, previous)
             self._console.erase_progress()
             if work.limit_passed:
-                self._console.show(Message(Kind.ERROR, str(work.limit_passed)))
+                self._console.show(work.limit_passed)
 
     def _turn_to(self, work: Work | None) -> None:
         with self._changed:
@@ -99,17 +98,12 @@ class Watcher:
             )
 
 
-def _out_of_time(seconds: float) -> Diagnostic:
-    return Diagnostic(
-        f"the time limit of {seconds:g} s was reached.",
-        repair="A larger --timeout allows more.",
-        severity="stopped",
-    )
+def _out_of_time(seconds: float) -> Message:
+    repair = "A larger --timeout allows more."
+    return Message(Kind.ERROR, f"The time limit of {seconds:g} s was reached. {repair}")
 
 
-def _out_of_memory(limit: int) -> Diagnostic:
-    return Diagnostic(
-        f"the memory limit of {limit // MEGABYTE:,} MB was reached.",
-        repair="Look for a recursion that never ends, or a list that grows for ever.",
-        severity="stopped",
-    )
+def _out_of_memory(limit: int) -> Message:
+    cause = f"The memory limit of {limit // MEGABYTE:,} MB was reached."
+    repair = "Look for a recursion that never ends, or a list that grows for ever."
+    return Message(Kind.ERROR, f"{cause}\n  {repair}")
