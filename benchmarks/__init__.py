@@ -1,0 +1,1 @@
+"""Measurements of cilog beside other systems. Run `python -m benchmarks --help`."""

@@ -1,0 +1,40 @@
+"""Measure cilog beside other systems, in one run, and check every result."""
+
+import os
+import platform
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks import loading, resolution, startup, swi
+from benchmarks.comparison import Setting, report
+
+# To add a comparison, write a module that defines one, and list it here.
+COMPARISONS = (resolution.COMPARISON, startup.COMPARISON, loading.COMPARISON)
+
+
+def main() -> int:
+    """Print a table for each comparison. Return 1 if any case gave no right result in time."""
+    names = [c.name for c in COMPARISONS] + [case for c in COMPARISONS for case in c.cases]
+    parser = ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    add = parser.add_argument
+    add("names", nargs="*", metavar="NAME", help=f"run only these, out of: {', '.join(names)}")
+    add("--runs", type=int, default=5, help="take the best of at least so many (default: 5)")
+    add("--cap", type=float, default=120, help="seconds that a process may take (default: 120)")
+    options = parser.parse_args()
+    if unknown := [name for name in options.names if name not in names]:
+        parser.error(f"there is no benchmark {unknown[0]}. Choose from: {', '.join(names)}")
+    if options.runs < 1:
+        parser.error("--runs must be 1 or more")
+
+    python = f"{platform.python_implementation()} {platform.python_version()}"
+    print(f"{python}; {swi.version()}; {platform.system()}, {os.cpu_count()} cores")
+    with TemporaryDirectory() as folder:
+        setting = Setting(Path(folder), options.runs, options.cap)
+        failures = sum(report(c, c.chosen(options.names), setting) for c in COMPARISONS)
+    return 1 if failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

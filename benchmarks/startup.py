@@ -1,0 +1,35 @@
+"""The whole process for the first lecture's query, beside one that only imports lark."""
+
+import sys
+import time
+
+from benchmarks.comparison import CaseError, Column, Comparison, Row, Setting
+
+DEMO = ("-m", "cilog", "psearch", "--ask", "psearch([[a]],X)")
+ANSWER = "Answer: psearch([[a]], [j, e, b, a]).\n"
+
+
+def measure(case: str, setting: Setting) -> Row:
+    """Run the two processes in turn, so that both meet the same noise."""
+    ours, theirs = [], []
+    for _ in range(3 * setting.runs):
+        ours.append(_milliseconds(DEMO, ANSWER, setting))
+        theirs.append(_milliseconds(("-c", "import lark"), "", setting))
+    return [min(theirs), min(ours), min(ours) / min(theirs)]
+
+
+def _milliseconds(arguments: tuple[str, ...], expected: str, setting: Setting) -> float:
+    start = time.perf_counter()
+    output = setting.run(sys.executable, *arguments)
+    if output != expected:
+        raise CaseError(f"wrong result: {output!r}")
+    return (time.perf_counter() - start) * 1000
+
+
+COMPARISON = Comparison(
+    "startup",
+    "Best elapsed time of `cilog psearch --ask 'psearch([[a]],X)'` and `python -c 'import lark'`.",
+    [Column("lark ms"), Column("cilog ms"), Column("cilog / lark", is_ratio=True)],
+    ["demo"],
+    measure,
+)
