@@ -43,9 +43,9 @@ def converse(options: Namespace, console: Console) -> int:
     interactive = _has_terminal(console)
 
     def show(message: Message) -> None:
-        console.show(message)
-        if interactive and message.kind is Kind.PROMPT:
-            console.finish_line()  # in place of the Enter key
+        # On a screen, a prompt that was answered ahead would look as if it got no reply.
+        if not (interactive and message.kind is Kind.PROMPT):
+            console.show(message)
 
     session = Session(show)
     watcher = Watcher(console, options.timeout)
