@@ -83,6 +83,7 @@ class Writer:
             f"({one} -> {two})",
             f"once(({one}))",
             f"call(({one}))",
+            f"call(q({self.term()}), {self.term()})",
             f"findall({self.term()}, ({one}), {self.term()})",
             f"member({self.term()}, [{self.term()}, {self.constant()}])",
             f"between(0, 1, {self.pick('X', 'Y', '_')})",

@@ -1,15 +1,16 @@
 """Completes an error with the goal, the line and the variable that caused it."""
 
-from cilog.errors import GoalError, UnboundError
+from cilog.errors import GoalError, Position, UnboundError
 from cilog.syntax.printer import format_term
-from cilog.terms.clause import Clause
 from cilog.terms.model import Term, Var, deref, name_of, new_var
 from cilog.terms.walk import copy, occurs
 
 LONGEST_GOAL = 200
 
 
-def blame(error: GoalError, goal: Term, written: Term, instance: Term, clause: Clause) -> GoalError:
+def blame(
+    error: GoalError, goal: Term, written: Term, instance: Term, position: Position | None
+) -> GoalError:
     """Pin an error on a goal, which is `instance` or is reached from it.
 
     `written` is `instance` as it stands in the clause, with the user's variable names.
@@ -21,7 +22,7 @@ def blame(error: GoalError, goal: Term, written: Term, instance: Term, clause: C
         value: new_var(name) for name, value in reversed(values.items()) if type(value) is Var
     }
     error.goal = copy(goal, names)
-    error.position = clause.position
+    error.position = position
     if isinstance(error, UnboundError):
         subject = _subject(error.variable, values, names)
         shown = format_term(written, limit=LONGEST_GOAL)

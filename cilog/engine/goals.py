@@ -1,18 +1,13 @@
-"""What both engines do to the goals of `call`, `findall` and declared predicates."""
+"""What both engines do to the goals of `->`, `findall` and declared predicates."""
 
 from collections.abc import Sequence
 
 from cilog.engine.database import Database
 from cilog.engine.predicate import Predicate
 from cilog.engine.protocol import Control
-from cilog.terms.model import Term, arguments_of, deref, has_functor, key_of, make_compound
+from cilog.terms.model import Term, deref, has_functor
 from cilog.terms.unify import unifiable
 from cilog.terms.walk import copy, variables
-
-
-def with_arguments(goal: Term, extra: Sequence[Term]) -> Term:
-    """Return a callable term with more arguments, as `call/N` adds them."""
-    return make_compound(key_of(goal)[0], (*arguments_of(goal), *extra)) if extra else goal
 
 
 def is_conditional(term: Term, database: Database, in_library: bool) -> bool:

@@ -10,7 +10,7 @@ from cilog.engine.predicate import Predicate
 from cilog.engine.query import AUTO, Bound, Query
 from cilog.terms.model import Key, Term
 
-__all__ = ["AUTO", "Bound", "Prover"]
+__all__ = ["AUTO", "Bound", "Prover", "Query"]
 
 DEFAULT_SEED = 0
 # Every query leaves a little code behind, so a program is begun afresh once it has this many names.

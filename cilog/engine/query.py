@@ -14,7 +14,7 @@ from cilog.engine.database import Database
 from cilog.engine.journal import Attempt, Journal
 from cilog.engine.outcomes import Answer, BoundReached, Call, Exhausted, Outcome, Solution
 from cilog.engine.stepping.loops import LoopFinder
-from cilog.engine.stepping.search import SteppingSearch
+from cilog.engine.stepping.search import StepLimit, SteppingSearch
 from cilog.errors import GoalError, LimitError
 from cilog.terms.clause import mark_locals
 from cilog.terms.model import Term, Var, deref, name_of, new_var
@@ -22,6 +22,7 @@ from cilog.terms.walk import copy, is_cyclic, variables, variant_key
 
 FIRST_BOUND = 30  # the original's default
 LAST_BOUND = 5_000_000
+MOST_STEPS_TO_LOCATE = 20_000
 
 
 class _Auto(Enum):
@@ -101,7 +102,24 @@ class Query:
         except NegationMustWait:
             self._careful, self._search = True, None
             return None
+        except GoalError as error:
+            raise self._located(error) from error.__cause__
         return self._unless_given(solution) if solution else self._ending()
+
+    def _located(self, error: GoalError) -> GoalError:
+        """Find the user's line behind an error in the library or in a goal that `call` reached."""
+        if error.position is None and error.__cause__ is None:
+            search = self.stepping()
+            search.steps_left = MOST_STEPS_TO_LOCATE
+            try:
+                while search.next():
+                    pass
+            except GoalError as again:
+                if variant_key(again.goal) == variant_key(error.goal):
+                    return again
+            except StepLimit:
+                pass
+        return error
 
     def _unless_given(self, solution: Solution) -> Answer | None:
         self._found += 1

@@ -10,7 +10,16 @@ from typing import Protocol
 from cilog.engine.compiled.building import build, stored
 from cilog.engine.compiled.code import Code, Shape, packed
 from cilog.engine.compiled.in_place import place, write_in_place
-from cilog.engine.compiled.steps import IN_PLACE, Delegate, Invoke, Neck, Negate, Rule, Step
+from cilog.engine.compiled.steps import (
+    IN_PLACE,
+    CallTerm,
+    Delegate,
+    Invoke,
+    Neck,
+    Negate,
+    Rule,
+    Step,
+)
 from cilog.engine.negation import is_local
 from cilog.terms.model import Term, Var, make_list, new_var, split_list
 from cilog.terms.walk import occurrences, variables
@@ -88,6 +97,8 @@ class Body:
         self.position += 1
         if isinstance(step, Invoke):
             self._invoke(linker, step)
+        elif isinstance(step, CallTerm):
+            self._call_term(linker, step)
         elif isinstance(step, Delegate):
             self._delegate(linker, step)
         elif isinstance(step, Negate):
@@ -98,12 +109,26 @@ class Body:
 
     def _invoke(self, linker: Linker, step: Invoke) -> None:
         outputs = self._outputs(step)
+        self._call(linker, step, outputs, *self._prepared(linker, step, outputs))
+
+    def _call_term(self, linker: Linker, step: CallTerm) -> None:
+        outputs = {position: v for position, v in self._outputs(step).items() if position}
+        arguments, continuation = self._prepared(linker, step, outputs)
+        where = place(self.code, step.site)
+        self.code.line(
+            f"return call({where}, {packed(*arguments)}, {tuple(outputs)}, d, {continuation})"
+        )
+
+    def _prepared(
+        self, linker: Linker, step: Step, outputs: dict[int, Var]
+    ) -> tuple[list[str], str]:
+        """Return the expressions for a call's arguments, and for its continuation."""
         arguments = self._inputs(step, outputs)
         self._pay(self._is_complete)
         received = {}
         for position, variable in outputs.items():
             arguments[position] = received[variable] = self._destination(variable)
-        self._call(linker, step, outputs, arguments, self._continuation(linker, received))
+        return arguments, self._continuation(linker, received)
 
     def _delegate(self, linker: Linker, step: Delegate) -> None:
         arguments = [build(self.code, argument) for argument in step.arguments]
@@ -135,7 +160,7 @@ class Body:
         arguments = self._inputs(step.inner, outputs)
         self._call(linker, step.inner, outputs, arguments, "(refuted, len(choices) - 1)")
 
-    def _outputs(self, step: Invoke) -> dict[int, Var]:
+    def _outputs(self, step: Step) -> dict[int, Var]:
         uses = Counter(occurrences(("call", *step.arguments)))
         return {
             position: term
@@ -146,7 +171,7 @@ class Body:
             and not is_local(term)
         }
 
-    def _inputs(self, step: Invoke, outputs: dict[int, Var]) -> list[str]:
+    def _inputs(self, step: Step, outputs: dict[int, Var]) -> list[str]:
         return [
             "[None, None]" if position in outputs else build(self.code, term)
             for position, term in enumerate(step.arguments)

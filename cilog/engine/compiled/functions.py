@@ -129,19 +129,19 @@ class Functions:
                 self.code.line(f"if type(a{position}) is Var: a{position} = deref(a{position})")
 
     def _clauses(self, case: Case, screens: Sequence[Screen], retry: str, resuming: bool) -> None:
-        tests: list[str] = ["none"]
         for index, screen in enumerate(screens):
             later = screens[index + 1 :]
             tests = screen.exact + screen.rough * bool(later)
             if resuming and later:
                 tests.insert(0, f"start <= {screen.number}")
             with self.code.block(f"if {' and '.join(tests)}" if tests else None):
-                self._clause(screen, case, later, retry)
-        if tests:
-            self.code.line("return None")
+                falls_through = self._clause(screen, case, later, retry)
+            if not tests and not falls_through:
+                return
+        self.code.line("return None")
 
-    def _clause(self, screen: Screen, case: Case, later: Sequence[Screen], retry: str) -> None:
-        """Write a clause. If it fails before its first call, the code after it runs next."""
+    def _clause(self, screen: Screen, case: Case, later: Sequence[Screen], retry: str) -> bool:
+        """Write a clause, and say whether an early failure can reach the code after it."""
         code = Code(self.names.constant, failure="break" if later else "return None")
         code.shapes = {f"a{position}": shape for position, shape in case.items()}
         body = self._head(code, screen)
@@ -159,6 +159,7 @@ class Functions:
             self.code.extend(code.lines)
         if marked:
             self.code.line("if len(trail) > mark: undo(mark)")
+        return falls_through
 
     def _head(self, code: Code, screen: Screen) -> Body:
         head = screen.rule.head

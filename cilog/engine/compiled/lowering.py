@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from enum import Enum
 
 from cilog.engine.compiled.steps import (
+    CallTerm,
     Compute,
     Delegate,
     Differ,
@@ -78,14 +79,14 @@ class Lowering:
 
     def _steps(self, goal: Term) -> Iterator[Step]:
         if not is_callable(goal):
-            yield Delegate((goal,), "call", Site(("call", goal), self.clause))
+            yield CallTerm((goal,), self._site(("call", goal)))
             return
         key, arguments = key_of(goal), arguments_of(goal)
         if isinstance(key[0], Primitive):
             yield Neck(()) if key[0] is Primitive.NECK else Delegate(arguments, key[0].value)
             return
         meaning = self.database.meaning(key, self.in_library)
-        site = Site(goal, self.clause, meaning if isinstance(meaning, Builtin) else None)
+        site = self._site(goal, meaning if isinstance(meaning, Builtin) else None)
         if isinstance(meaning, Control):
             if meaning is not Control.TRUE:
                 yield self._control(meaning, goal, site)
@@ -98,6 +99,10 @@ class Lowering:
             yield Delegate((goal,), "declared", site)
         else:
             yield Invoke(arguments, self.procedure_of(meaning))
+
+    def _site(self, goal: Term, builtin: Builtin | None = None) -> Site:
+        # A line of the library would teach the user nothing.
+        return Site(goal, None if self.in_library else self.clause.position, builtin)
 
     def _control(self, control: Control, goal: Term, site: Site) -> Step:
         arguments = arguments_of(goal)
@@ -122,7 +127,7 @@ class Lowering:
             case Control.FINDALL:
                 return self._findall(goal)
             case _:
-                return Delegate(arguments, "call", site)
+                return CallTerm(arguments, site)
 
     def _branches(self, goal: Term) -> list[tuple[Term, ...]]:
         branches: list[tuple[Term, ...]] = []

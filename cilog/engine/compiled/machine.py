@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from cilog.engine.blame import blame, not_callable
 from cilog.engine.compiled.program import Program
-from cilog.engine.goals import collected, is_conditional, is_declared, with_arguments
+from cilog.engine.goals import collected, is_conditional, is_declared
 from cilog.engine.journal import Attempt
 from cilog.engine.negation import awaited_variable, floundered, opened
 from cilog.engine.predicate import Predicate
@@ -34,6 +34,8 @@ Place: TypeAlias = tuple[Any, ...]  # a Site, then the values of its variables
 # The methods that generated code calls by name.
 _METHODS = """as_cell as_compound compute solve call declared undefined negate refuted unrefuted
     open_scope commit otherwise collect collected wake hide_negations settle_negations""".split()  # noqa: SIM905
+
+_UNPROVABLE = (Control.UNPROVABLE.value, 1)
 
 
 class NegationMustWait(Exception):
@@ -172,23 +174,32 @@ class Machine:
             v: value for v, value in zip(site.variables, values, strict=True) if value is not None
         }
         goal = copy(site.goal, known)
-        return self.attempt.decision(blame(error, goal, site.goal, goal, site.clause))
+        return self.attempt.decision(blame(error, goal, site.goal, goal, site.position))
 
     # Goals that are only known when they are reached.
 
-    def call(self, place: Place, arguments: Sequence[Term], d: int, k: Frame) -> Frame:
-        goal = deref(arguments[0])
+    def call(
+        self, place: Place, arguments: Sequence[Term], outputs: tuple[int, ...], d: int, k: Frame
+    ) -> Frame:
+        """Call the first argument with the others added; some of those may be destinations."""
+        goal, program = deref(arguments[0]), self.program
         if not is_callable(goal):
+            for position in outputs:
+                arguments[position][1] = new_var()
             return k if self._decide(not_callable(goal), place) else None
-        goal = with_arguments(goal, arguments[1:])
-        key, parts, program = key_of(goal), arguments_of(goal), self.program
+        name, arity = key_of(goal)
+        parts = (*arguments_of(goal), *arguments[1:])
+        key = (name, len(parts))
         if (
             key == (";", 2)
+            and not outputs
             and program.database.meaning(key) is Control.OR
             and is_conditional(parts[0], program.database, in_library=False)
         ):
             return (_enter, program.conditional(), (*deref(parts[0])[1:], parts[1], d, k))
-        return (_enter, program.entry(key), (*parts, d, k))
+        if outputs:
+            outputs = tuple(arity + position - 1 for position in outputs)
+        return (_enter, program.entry(key, outputs), (*parts, d, k))
 
     def declared(self, place: Place, arguments: Sequence[Term], d: int, k: Frame) -> Frame:
         (goal,) = arguments
@@ -259,7 +270,11 @@ class Machine:
     def negate(self, place: Place, negated: Term, d: int, k: Frame) -> Frame:
         variable = awaited_variable(negated)
         if variable is None:
-            return (_enter, self.program.entry(("unprovable", 1), True), (opened(negated), d, k))
+            return (
+                _enter,
+                self.program.entry(_UNPROVABLE, in_library=True),
+                (opened(negated), d, k),
+            )
         if not self.program.careful:
             raise NegationMustWait
         self._set_negations((*self.negations, Waiting(negated, variable, d, place)))

@@ -40,7 +40,7 @@ class Program:
         self._constants: dict[int, str] = {}
         self._procedures: dict[Predicate, Procedure] = {}
         self._versions: dict[tuple[Procedure, frozenset[int]], Version] = {}
-        self._entries: dict[tuple[Key, bool], str] = {}
+        self._entries: dict[tuple[Key, tuple[int, ...], bool], str] = {}
 
     def constant(self, value: object) -> str:
         if id(value) not in self._constants:
@@ -75,21 +75,22 @@ class Program:
     def function(self, procedure: Procedure, outputs: frozenset[int] = NO_OUTPUTS) -> Any:
         return self.namespace[self.version(procedure, outputs).name]
 
-    def entry(self, key: Key, in_library: bool = False) -> Any:
+    def entry(self, key: Key, outputs: tuple[int, ...] = (), in_library: bool = False) -> Any:
         """Return a function that proves any goal with this name and arity, for `call`."""
-        if (key, in_library) not in self._entries:
+        if (key, outputs, in_library) not in self._entries:
             meaning = self.database.meaning(key, in_library)
             if isinstance(meaning, Predicate) and not meaning.declarations:
                 procedure = self.procedure(meaning)
             else:
                 goal = make_compound(key[0], [new_var() for _ in range(key[1])])
                 procedure = Procedure(*key, [Clause(goal, (goal,))], in_library)
-            self._entries[key, in_library] = self.version(procedure, NO_OUTPUTS).name
-        return self.namespace[self._entries[key, in_library]]
+            version = self.version(procedure, frozenset(outputs))
+            self._entries[key, outputs, in_library] = version.name
+        return self.namespace[self._entries[key, outputs, in_library]]
 
     def conditional(self) -> Any:
         """Return a function that proves `(C -> T ; E)`, given C, T and E."""
-        key = (("if", 3), True)
+        key = (("if", 3), (), True)
         if key not in self._entries:
             condition, then, other = parts = [new_var() for _ in range(3)]
             clause = Clause(("if", *parts), ((";", ("->", condition, then), other),))

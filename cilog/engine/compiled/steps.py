@@ -9,6 +9,7 @@ from functools import cached_property
 from cilog.engine.database import MOST_INLINE_CLAUSES
 from cilog.engine.predicate import Predicate
 from cilog.engine.protocol import Builtin
+from cilog.errors import Position
 from cilog.terms.clause import Clause
 from cilog.terms.model import Term, Var
 from cilog.terms.walk import variables
@@ -43,7 +44,7 @@ class Site:
     """A goal as it is written, which is kept to report an error in it."""
 
     goal: Term
-    clause: Clause
+    position: Position | None
     builtin: Builtin | None = None
 
     @cached_property
@@ -86,6 +87,13 @@ class Invoke(Step):
 
     procedure: Procedure
     scoped: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class CallTerm(Step):
+    """`call`: the goal is the first argument, and the others are added to it."""
+
+    site: Site
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,6 @@ from typing import Any
 
 from cilog.engine.blame import blame, not_callable
 from cilog.engine.database import Database
-from cilog.engine.goals import with_arguments
 from cilog.engine.journal import Attempt
 from cilog.engine.predicate import Predicate
 from cilog.engine.protocol import Builtin, Control
@@ -138,7 +137,8 @@ class Resolver:
                 called = deref(arguments[0])
                 if not is_callable(called):
                     return self.after_error(state, not_callable(called))
-                goal = with_arguments(called, arguments[1:])
+                parts = (*arguments_of(called), *arguments[1:])
+                goal = (key_of(called)[0], *parts) if parts else called
                 return self.proved(state, Rule.CONTROL, [goal], in_library=False)
             case _:
                 return self.proved(state, Rule.BUILTIN)
@@ -154,6 +154,6 @@ class Resolver:
         for caller in ancestors(goal):
             clause = caller.parent.clause
             if clause and not caller.in_library:
-                blame(error, term, clause.body[caller.index], caller.term, clause)
+                blame(error, term, clause.body[caller.index], caller.term, clause.position)
                 break
         return self.attempt.decision(error)

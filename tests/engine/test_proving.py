@@ -1,0 +1,136 @@
+"""The contract's promises about bounds, waiting goals, errors and size."""
+
+import gc
+
+import pytest
+from random_programs import goal_of, prover_for
+
+from cilog.engine.outcomes import Answer, BoundReached
+from cilog.engine.prover import AUTO
+from cilog.errors import GoalError, LimitError
+from cilog.syntax.printer import format_term
+
+DOWN = "d(0). d(N) <- N>0 & M is N-1 & d(M). "
+
+
+def outcomes(program, text, bound=AUTO, most=20):
+    query = prover_for(program).query(goal_of(text), bound)
+    found = []
+    while len(found) < most and isinstance(outcome := query.next(), Answer):
+        found.append(", ".join(map(format_term, outcome.values.values())) or "yes")
+    if isinstance(outcome, BoundReached):
+        found.append("loop" if outcome.loop else "cut off")
+    return found
+
+
+def error_from(program, text):
+    with pytest.raises(GoalError) as raised:
+        outcomes(program, text)
+    return raised.value
+
+
+@pytest.mark.parametrize(
+    ("program", "query", "expected"),
+    [
+        ("w(a). c(a). c(b). free(X) <- ~w(X) & c(X).", "free(X)", ["b"]),
+        ("a. b. h <- ~(a & b).", "h", []),
+        ("e(a,b). v(a). v(b). sink(X) <- v(X) & ~e(X,_).", "sink(X)", ["b"]),
+        ("e(a,b). v(a). v(b).", "bagof(X, (v(X) & ~e(X,_To)), L)", ["X, _To, [b]"]),
+        ("v(a). v(b). g(a).", "~(~g(_X) & v(_X))", []),
+        ("v(a). g(a).", "~(~g(_X) & v(_X))", ["_X"]),
+        ("z(0). n(0). n(2).", "~z(X) & n(X) & Y is 4/X", ["2, 2"]),
+        ("z(0). p(N) <- ~z(M) & M is N-1 & p(M).", "p(3)", []),
+        ("p <- p. q <- ~p.", "q", ["loop"]),
+        ("p <- p. p.", "findall(x, p, L)", ["loop"]),
+        ("n(z). n(s(X)) <- n(X). z0(z).", "n(X) & z0(X)", ["z", "loop"]),
+        ("e(a,b). e(b,a). r(X,Y) <- e(X,Z) & r(Z,Y).", "r(a,c)", ["loop"]),
+        (DOWN, "d(100000)", ["yes"]),
+        (DOWN, "~d(100)", []),
+        (DOWN + "p(1). p(2) <- d(50). p(3). p(1) <- d(50). p(3).", "p(X)", list("13321")),
+        (DOWN, "once((d(50) & X = deep ; X = shallow))", ["deep"]),
+        (DOWN, "(d(50) -> X = deep ; X = shallow)", ["deep"]),
+        ("same(X,X).", "same(Y, f(Y))", []),
+        ("", "findall(X, X \\= a, [Y]) & member(Y, [a,b])", ["X, b"]),
+        ("append(_,_,mine).", "append([a],[b],X) & reverse([1,2],Y)", ["mine, [2, 1]"]),
+    ],
+)
+def test_outcomes(program, query, expected):
+    assert outcomes(program, query) == expected
+
+
+def test_the_bound_is_the_height_of_the_proof():
+    assert outcomes(DOWN, "d(29)", 30) == ["yes"]
+    assert outcomes(DOWN, "d(30)", 30) == ["cut off"]
+    assert outcomes("", "undefined", 0) == ["cut off"]
+    assert outcomes("", "append([a,b,c], [], X)", 0) == ["[a, b, c]"]
+
+
+def test_going_deeper_repeats_no_output_and_shows_no_dead_end():
+    prover = prover_for(
+        "c(0). c(N) <- N>0 & write(N) & M is N-1 & c(M). go <- c(40). go <- write(lost) & fail."
+    )
+    written = []
+    prover.write = written.append
+    assert isinstance(prover.query(goal_of("go")).next(), Answer)
+    assert written == [str(n) for n in range(40, 0, -1)]
+
+
+def test_an_error_names_the_variable_the_goal_and_the_line():
+    error = error_from("ok.\nsmall(X) <- X<3.", "small(Y)")
+    assert error.position.line == 2
+    assert error.message.startswith("X has no value yet in X<3")
+
+
+def test_an_error_in_the_library_is_blamed_on_the_users_line():
+    error = error_from("ok.\nall(L) <- maplist(_Test, L).", "all([1])")
+    assert (error.position.file, error.position.line) == ("test.cil", 2)
+    assert "_Test" in error.message
+
+
+def test_a_negation_that_waits_for_ever_is_an_error():
+    error = error_from("w(a). free(Cell) <- ~w(Cell).", "free(X)")
+    assert error.message.startswith("Cell has no value yet in ~w(Cell)")
+
+
+def test_a_cyclic_answer_is_refused_when_the_occurs_check_is_off():
+    prover = prover_for("")
+    prover.occurs_check = False
+    with pytest.raises(LimitError):
+        prover.query(goal_of("X = f(X)")).next()
+
+
+def test_mutual_recursion_and_nested_negation_need_no_python_stack():
+    program = """
+        even(0). even(N) <- N>0 & M is N-1 & odd(M). odd(N) <- N>0 & M is N-1 & even(M).
+        wins(N) <- N>0 & M is N-1 & ~wins(M).
+        via(0). via(N) <- N>0 & M is N-1 & call(via(M)).
+    """
+    assert outcomes(program, "even(50000) & wins(50001) & via(50000)") == ["yes"]
+    chain = "".join(f"p{n} <- p{n + 1}. " for n in range(1200)) + "p1200."
+    assert outcomes(chain, "p0") == ["yes"]
+
+
+def test_large_clauses_compile():
+    goals = " & ".join(f"next(X{n}, X{n + 1})" for n in range(500))
+    items = ", ".join(f"X{n}" for n in range(1000))
+    program = f"""
+        next(N, M) <- M is N+1. far(X0, X500) <- {goals}.
+        ends([{items}], X0, X999). deep({"f(" * 3000}X{")" * 3000}, X).
+    """
+    query = "far(0, N) & numlist(1, 1000, _L) & ends(_L, A, Z) & deep(_D, a) & deep(_D, B)"
+    answer = prover_for(program).query(goal_of(query)).next()
+    assert [answer.values[name] for name in "NAZB"] == [500, 1, 1000, "a"]
+
+
+def test_users_text_stays_text_in_generated_code():
+    name = "'x\\'); raise SystemExit #\\n'"
+    program = f"{name}(None, Var, {name}(None)) <- Var = {name}."
+    assert outcomes(program, f"{name}(1, A, _)") == [name]
+
+
+def test_queries_can_interleave_and_leave_the_collector_on():
+    prover = prover_for("n(1). n(2). n(3). pair(X,Y) <- n(X) & n(Y) & X \\= Y.")
+    one, two = (prover.query(goal_of("pair(X,Y)")) for _ in range(2))
+    pairs = [tuple(query.next().values.values()) for _ in range(6) for query in (one, two)]
+    assert pairs[::2] == pairs[1::2] == [(x, y) for x in (1, 2, 3) for y in (1, 2, 3) if x != y]
+    assert gc.isenabled()
