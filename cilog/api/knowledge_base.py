@@ -1,5 +1,6 @@
 """The Python API."""
 
+import inspect
 import os
 import sys
 import warnings
@@ -82,7 +83,7 @@ class KnowledgeBase:
             try:
                 return running.next()
             finally:
-                self._warn(stacklevel=5)
+                self._warn()
 
         return Answers(search)
 
@@ -106,19 +107,29 @@ class KnowledgeBase:
         try:
             lines = first_outcome_lines(goal, self._workspace.prover.query(goal).next())
         except (GoalError, LimitError) as error:
-            warnings.warn(str(error), CilogWarning, stacklevel=2)
+            self._warnings.append(
+                Diagnostic(f"a query in the file gave no answer:\n{error}", severity="warning")
+            )
         else:
             self._write("".join(f"{line}\n" for line in lines))
 
     def _write(self, text: str) -> None:
         (self._output or sys.stdout).write(text)
 
-    def _warn(self, stacklevel: int = 3) -> None:
+    def _warn(self) -> None:
         # Warnings wait until now so that one which is turned into an error stops no half-done work.
         waiting = self._warnings[:]
         self._warnings.clear()
         for diagnostic in waiting:
-            warnings.warn(str(diagnostic), CilogWarning, stacklevel=stacklevel)
+            warnings.warn(str(diagnostic), CilogWarning, stacklevel=_callers_level())
+
+
+def _callers_level() -> int:
+    """Return the stack level at which a warning points to the user's own line."""
+    frame, level = inspect.currentframe(), 0
+    while frame and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
+    return level
 
 
 def _with_values(written: list[Statement], values: dict[str, object]) -> list[Statement]:

@@ -47,6 +47,7 @@ class Loader:
             self._apply(part, part.steps, place)
 
     def _supply_missing(self, program: Program, place: Place) -> None:
+        steps: list[Step]
         for part in program.parts:
             if self._is_missing(part):
                 steps = [step for step in part.steps if not isinstance(step, Ask)]

@@ -13,7 +13,7 @@ from cilog.errors import Diagnostic, ProgramError
 from cilog.syntax import diagnostics, files, lint, parser, prolog
 from cilog.syntax.statements import Statement
 from cilog.terms.clause import Clause, Origin
-from cilog.terms.model import Key, Term, key_of
+from cilog.terms.model import Key, Term, has_functor, key_of
 
 LOADS = ("load", "prload", "requires")
 FILE_COMMANDS = (*LOADS, "provides", "ask", "tell", "bound", "occurs_check", *DECLARATIONS)
@@ -112,7 +112,9 @@ class Reader:
         try:
             if program.is_prolog:
                 statement = prolog.from_prolog(statement)
-            if statement.command in (None, "tell", *DECLARATIONS):
+            if statement.command is None and has_functor(statement.term, ":-", 1):
+                self.found.append(_skipped_directive(statement))
+            elif statement.command in (None, "tell", *DECLARATIONS):
                 self._take_entries(statement, previous, program.parts[-1])
             elif statement.command == "provides":
                 program.parts.append(_new_part(statement, program))
@@ -170,6 +172,11 @@ def _new_part(statement: Statement, program: Program) -> Part:
             "Join the two parts, or move one to a file of its own.",
         )
     return Part(Origin(program.file.identity, name))
+
+
+def _skipped_directive(statement: Statement) -> Diagnostic:
+    message = "CILog has no Prolog directives, so this one is skipped"
+    return Diagnostic(message, statement.position, severity="warning")
 
 
 def _place(diagnostic: Diagnostic) -> tuple[str, int, int]:

@@ -9,9 +9,8 @@ from cilog.engine.prover import AUTO
 from cilog.errors import Diagnostic, ProgramError
 from cilog.syntax import wellformed
 from cilog.syntax.statements import Statement
-from cilog.syntax.printer import format_term
 from cilog.terms.clause import Clause, Declaration, Origin, clause_from, mark_locals
-from cilog.terms.model import Key, Term, Text, Var, is_callable, key_of, operands
+from cilog.terms.model import Key, Term, Text, is_callable, key_of, operands
 
 DECLARATIONS = ("askable", "assumable", "deterministic")
 
@@ -87,11 +86,10 @@ def file_name_of(statement: Statement) -> str:
     names = []
     for part in operands(statement.term, "/"):
         if type(part) not in (str, Text, int):
-            written = format_term(statement.term, limit=60) if type(part) is Var else "hw1.cil"
             raise refusal(
                 statement,
                 "this is not a file name",
-                f"Put the name in quotes, as in: {statement.command} '{written}'.",
+                f"Put the name in quotes, as in: {statement.command} 'hw1.cil'.",
             )
         names.append(part.value if type(part) is Text else str(part))
     return "/".join(names)

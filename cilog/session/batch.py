@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from enum import Enum
 
-from cilog.api import statements, wording
+from cilog.api import statements
 from cilog.engine.outcomes import Answer, BoundReached
 from cilog.errors import GoalError, LimitError, ProgramError
 from cilog.session import proving
@@ -75,7 +75,7 @@ class Run:
 
 
 def run_query(session: Session, text: str, most: int | None, as_json: bool) -> int:
-    """Show up to `most` answers. Return 0 for an answer, 1 for no, 2 for an error, 3 for a limit."""
+    """Show up to `most` answers. Return the status: 0 an answer, 1 no, 2 an error, 3 a limit."""
     run, output = Run(session, as_json), list[str]()
     prover = session.workspace.prover
     write = prover.write

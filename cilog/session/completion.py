@@ -10,11 +10,16 @@ from cilog.session.commands.guide import help_topics
 from cilog.syntax import parser
 
 NAMES_PREDICATES = {"QUERY", "CLAUSE", "GOAL", "NAME"}
+NAMING_A_FILE = re.compile(r"(?:^\s*|\.\s+)(\w+)[ (]+('[^'\n]*|[\w/]*)\Z")
 PLAIN_WORD = re.compile(r"[a-z]\w*")
 
 
 def completions(conversation: Conversation, typed: str, replies: Iterable[str]) -> list[str]:
     """Return the whole words that the last word of some text could become."""
+    if naming := NAMING_A_FILE.search(typed):
+        command = conversation.commands.get(naming[1])
+        if command and "FILE" in command.arguments:
+            return _files(naming[2])
     _, statement = parser.split_statements(f"{typed}_")  # a period being typed ends nothing yet
     statement = statement[:-1]
     if not statement and typed.rpartition("\n")[2].lstrip().startswith("%"):
@@ -25,8 +30,6 @@ def completions(conversation: Conversation, typed: str, replies: Iterable[str]) 
     command = conversation.commands.get(name)
     if command is None:
         return []
-    if "FILE" in command.arguments:
-        return _files(rest.lstrip(" ("))
     word = re.split(r"\W", rest)[-1]
     return _starting(word, _arguments(conversation, command, word))
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from cilog.api import advice, wording
 from cilog.api.workspace import Workspace
 from cilog.engine.outcomes import Answer, BoundReached, Outcome
-from cilog.engine.prover import Query
+from cilog.engine.query import Query
 from cilog.errors import GoalError, LimitError
 from cilog.session.command import Conversation
 from cilog.session.dialog import Dialog, Prompt, diagnosed, line, table, unknown_reply
