@@ -6,6 +6,9 @@ from cilog.errors import Diagnostic, Source
 from cilog.syntax.repairs import edited, replacing
 from cilog.syntax.tokens import CLOSERS, OPENERS, Token
 
+_OPENER_OF = {")": "(", "]": "[", "}": "{"}
+_LOOK_AHEAD = 200
+
 
 def bracket_error(source: Source, tokens: list[Token]) -> Diagnostic | None:
     """Return an error for the first bracket without a partner. The last token must be an END."""
@@ -28,7 +31,7 @@ def _mismatch(source: Source, inside: list[Token], counts: Counter[str]) -> Diag
     """Decide from the totals whether a bracket is missing, extra or of the wrong shape."""
     opener, closer = inside[0], inside[-1]
     wanted = OPENERS[opener.type]
-    if counts[closer.text] <= counts["([{"[")]}".index(closer.text)]]:
+    if counts[closer.text] <= counts[_OPENER_OF[closer.text]]:
         return _unclosed(source, inside)
     if counts[opener.text] <= counts[wanted]:
         return _extra(source, closer)
@@ -48,11 +51,18 @@ def _extra(source: Source, closer: Token) -> Diagnostic:
 def _unclosed(source: Source, inside: list[Token]) -> Diagnostic:
     opener, last = inside[0], inside[-1]
     closer = OPENERS[opener.type]
+    if last.text == "." and _closes_later(source, last.end, closer):
+        message = "this period ends the clause while a bracket is still open"
+        return replacing(source, last, message, "Was a comma meant? Write", ",")
     lines = [edited(source, end, end, closer) for end in _likely_ends(source, inside)]
     repair = f"Add {closer} where it ends, as in: " + "\nor: ".join(lines)
-    if last.text == "." and source.text[last.end : last.end + 2].strip(" ").isalnum():
-        repair += "\nA period ends the clause, even inside brackets. Was a comma meant?"
     return Diagnostic(f"this {opener.text} is never closed", source.position(opener.start), repair)
+
+
+def _closes_later(source: Source, offset: int, closer: str) -> bool:
+    """Say whether the rest of the line has a closing bracket to spare."""
+    rest = source.text[offset : offset + _LOOK_AHEAD].partition("\n")[0]
+    return rest.count(closer) > rest.count(_OPENER_OF[closer])
 
 
 def _likely_ends(source: Source, inside: list[Token]) -> list[int]:

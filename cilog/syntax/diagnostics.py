@@ -7,6 +7,7 @@ from itertools import pairwise
 from cilog.errors import Diagnostic, Source
 from cilog.syntax.grammar import INFIX, PREFIX
 from cilog.syntax.repairs import edited, replacing, shortened, span, tokens_of
+from cilog.syntax.scanner import PATH_COMMANDS
 from cilog.syntax.statements import Statement
 from cilog.syntax.tokens import CLOSERS, OPENERS, BadLiteral, OperatorClash, Token, Unreadable
 
@@ -89,6 +90,10 @@ def explain(source: Source, roles: list[Token], error: Unreadable) -> Diagnostic
     if not before:
         message = f"a clause cannot start with {token.text}"
         return replacing(source, token, message, "Remove it", "")
+    if roles[0].type == "COMMAND" and roles[0].text in PATH_COMMANDS:
+        name = span(roles[1].start, roles[-1].end)
+        quoted = f"'{source.text[name.start : name.end]}'"
+        return replacing(source, name, "this name needs quotes", "Write", quoted)
     return (
         _misspelt_operator(source, roles, len(before), token)
         or _misplaced_mark(source, before, token)
@@ -98,13 +103,16 @@ def explain(source: Source, roles: list[Token], error: Unreadable) -> Diagnostic
 
 
 def _clash(source: Source, before: list[Token], earlier: Token, later: Token) -> Diagnostic:
+    # A meta-interpreter's clauses are facts whose arrow is <=.
+    has_goals = before[0].type == "COMMAND" or any(t.text in _ARROWS for t in before)
+    arrows = _ARROWS if has_goals else (*_ARROWS, "<=")
     for operator in (earlier, later):
-        if operator.text in ("<=", "=>"):
+        if operator.text in ("<=", "=>") and operator.text not in arrows:
             return _misspelt(source, operator, operator.text)
     if later.text == "<-" and source.text[later.end : later.end + 1].isdigit():
         message = "<- is the arrow of a rule, and this clause has one already"
         return replacing(source, later, message, "For less than, leave a space", " < -")
-    if earlier.text in _ARROWS and later.text in _ARROWS:
+    if earlier.text in arrows and later.text in arrows:
         return _two_arrows(source, [t for t in before if t.start > earlier.start], later)
     message = f"{earlier.text} and {later.text} cannot be chained"
     repair = "Add brackets to show which comes first."
@@ -128,7 +136,7 @@ def _two_arrows(source: Source, between: list[Token], arrow: Token) -> Diagnosti
 def _misspelt(source: Source, token: Token, written: str) -> Diagnostic:
     """Explain an operator that is written as in another language."""
     ours = _SPELLINGS[written]
-    return replacing(source, token, f"CILog writes {written} as {ours}", "Write", ours)
+    return replacing(source, token, f"{written} is written {ours} in CILog", "Write", ours)
 
 
 def _misspelt_operator(

@@ -31,3 +31,13 @@ def _operators(types: str) -> Mapping[str, Operator]:
 
 INFIX = _operators("XFX|XFY|YFX")
 PREFIX = _operators("FX|FY")
+DISJUNCTION = INFIX[";"].priority
+_CLUMP = re.compile(r"(.{1,4}?)(~+|\\\+|-)")
+
+
+def clumped_infix(symbol: str) -> str | None:
+    """Return the infix operator that opens a run such as `&~` or `=-`, which is two operators."""
+    clump = _CLUMP.fullmatch(symbol)
+    if clump and clump[1] in INFIX and (clump[2] != "-" or INFIX[clump[1]].priority < DISJUNCTION):
+        return clump[1]
+    return None

@@ -86,7 +86,8 @@ def _foreign_character(source: Source, first: Token, rest: list[Token]) -> Diagn
         advice = "Remove it, or put the name that holds it in quotes."
         return Diagnostic(message, source.position(first.start), advice)
     # Pasted text tends to have several, so the whole line is mended at once.
-    pieces, end = [], first.start
+    pieces: list[str] = []
+    end = first.start
     for token in filter(_is_foreign, rest):
         between = source.text[end : token.start]
         if "\n" in between:

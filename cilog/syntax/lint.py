@@ -93,7 +93,8 @@ def _general_fact(statement: Statement, lone: list[Token]) -> Diagnostic:
     listed = " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
     cause = "is a variable used only once" if len(lone) == 1 else "are variables used only once"
     message = f"{listed} {cause}, so this fact matches anything there"
-    text, pieces, end = statement.source.text, [], lone[0].start
+    text, end = statement.source.text, lone[0].start
+    pieces: list[str] = []
     for token in lone:
         pieces += (text[end : token.start], token.text.lower())
         end = token.end

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import count
 from string import ascii_uppercase
 
-from cilog.syntax.grammar import ARGUMENT_PRIORITY, INFIX, PREFIX, SYMBOL_CHARACTERS
+from cilog.syntax.grammar import ARGUMENT_PRIORITY, INFIX, PREFIX, SYMBOL_CHARACTERS, clumped_infix
 from cilog.syntax.numbers import format_float, format_integer
 from cilog.syntax.quoting import format_atom, quote
 from cilog.terms.clause import Clause
@@ -168,7 +168,7 @@ class _Writer:
 
 
 def _is_operator(term: Term) -> bool:
-    return type(term) is str and (term in INFIX or term in PREFIX)
+    return type(term) is str and (term in INFIX or term in PREFIX or bool(clumped_infix(term)))
 
 
 def _suits_prefix(name: str, operand: Term) -> bool:

@@ -3,16 +3,12 @@
 The role depends on whether an operand or an operator is due, and on the token that follows.
 """
 
-import re
-
-from cilog.syntax.grammar import INFIX, PREFIX
+from cilog.syntax.grammar import DISJUNCTION, INFIX, PREFIX, clumped_infix
 from cilog.syntax.lookalikes import is_pictograph
 from cilog.syntax.tokens import CLOSERS, NAMES, OPENERS, Token
 
 _TERMINATORS = CLOSERS | {"END", "_COMMA", "BAR"}
 _BEFORE_OPERAND = frozenset({*OPENERS, "COMMAND", "PREFIX", "INFIX", "FUNCTOR", "_COMMA", "BAR"})
-_CLUMP = re.compile(r"(.{1,4}?)(~+|\\\+|-)")
-_DISJUNCTION = INFIX[";"].priority
 
 
 def with_roles(tokens: list[Token], may_be_command: bool) -> list[Token]:
@@ -51,11 +47,11 @@ def opens_with_command(tokens: list[Token]) -> bool:
     if second.type in _TERMINATORS:
         return False
     if second.text not in INFIX:
-        return second.type != "SYMBOL" or not _clumped_infix(second.text)
+        return second.type != "SYMBOL" or not clumped_infix(second.text)
     if third.type == "END" or (third.text == "/" and tokens[3].type == "NUMBER"):
         return spaced  # help is.   listing is/2.
     if _calls(second, third):
-        return spaced and INFIX[second.text].priority <= _DISJUNCTION  # ask =(X, a).
+        return spaced and INFIX[second.text].priority <= DISJUNCTION  # ask =(X, a).
     return spaced and second.text in ("-", "+") and second.end == third.start  # ask -1 < X.
 
 
@@ -81,17 +77,9 @@ def _separators(opener: str, before: list[Token]) -> tuple[str, ...]:
 def _as_infix(token: Token, pending: list[Token]) -> Token:
     if token.text in INFIX:
         return _as("INFIX", token)
-    if token.type == "SYMBOL" and (operator := _clumped_infix(token.text)):
+    if token.type == "SYMBOL" and (operator := clumped_infix(token.text)):
         return _split("INFIX", token, len(operator), pending)
     return token
-
-
-def _clumped_infix(symbol: str) -> str | None:
-    """Return the infix operator that opens a run such as `&~` or `=-`, which is two operators."""
-    clump = _CLUMP.fullmatch(symbol)
-    if clump and clump[1] in INFIX and (clump[2] != "-" or INFIX[clump[1]].priority < _DISJUNCTION):
-        return clump[1]
-    return None
 
 
 def _split(role: str, token: Token, length: int, pending: list[Token]) -> Token:
@@ -124,7 +112,7 @@ def _has_operand(prefix: Token, pending: list[Token]) -> bool:
     if following.type in _TERMINATORS:
         return False
     if following.text not in INFIX:
-        return following.type != "SYMBOL" or not _clumped_infix(following.text)
+        return following.type != "SYMBOL" or not clumped_infix(following.text)
     if prefix.type == "WORD":
         return False
     after = pending[-2]

@@ -1,6 +1,6 @@
 """A short cut past the parser for plain ground facts, which make up most of any large file.
 
-It takes a subset of the grammar: arguments that are atoms, short numbers, or lists of those.
+It takes a subset of the grammar: no operators, no escapes, and brackets at most three deep.
 """
 
 import re
@@ -10,44 +10,66 @@ from cilog.syntax.statements import Statement
 from cilog.terms.model import Float, Term, Text, make_list
 
 _WORD = r"[a-z][a-zA-Z0-9_]*"
-_CONSTANT = rf"""(?:{_WORD}|-?[0-9]{{1,99}}(?:\.[0-9]+)?|'[^'\\\n]*'|"[^"\\\n]*")"""
-_ARGUMENT = rf"(?:{_CONSTANT}|\[(?:{_CONSTANT}(?:, *{_CONSTANT})*)?\])"
-_ROW = re.compile(rf"\s*(?:%.*\n\s*)*({_WORD})\(({_ARGUMENT}(?:, *{_ARGUMENT})*)\)\.(?![^\s%])")
-_CONSTANTS = re.compile(_CONSTANT)
-_ARGUMENTS = re.compile(_ARGUMENT)
+_CONSTANT = rf"""{_WORD}|-?[0-9]{{1,99}}(?:\.[0-9]+)?|'[^'\\\n]*'|"[^"\\\n]*"|\[\]"""
+
+
+def _series(item: str, closer: str) -> str:
+    return rf"(?:(?:{item})(?:, *(?!{closer})|(?={closer})))+"
+
+
+def _structure_of(item: str) -> str:
+    arguments, items = _series(item, r"\)"), _series(item, r"\]")
+    return rf"{_WORD}\({arguments}\)|\[{items}\]|{_CONSTANT}"
+
+
+def _row_of(arguments: str) -> str:
+    return rf"\s*(?:%.*\n\s*)*({_WORD})\(({arguments})\)\.(?![^\s%])"
+
+
+_NUMBER_OR_WORD = rf"(?:{_WORD}|-?[0-9]{{1,99}})"
+_FLAT_ROW = re.compile(_row_of(rf"{_NUMBER_OR_WORD}(?:, *{_NUMBER_OR_WORD})*"))
+_ARGUMENT = _structure_of(_structure_of(_CONSTANT))
+_NESTED_ROW = _row_of(_series(_ARGUMENT, r"\)"))
+_LARGE_TEXT = 20_000  # below this, compiling the nested pattern costs more than it saves
 
 
 class _Values(dict[str, Term]):
     """The term for each spelling of an argument, worked out once and then shared."""
 
     def __missing__(self, written: str) -> Term:
-        text = written.lstrip()
-        first = text[0]
-        value: Term
-        if first == "[":
-            value = make_list([self[item] for item in _CONSTANTS.findall(text)])
-        elif first >= "a":
-            value = text
-        elif first == "'":
-            value = text[1:-1]
-        elif first == '"':
-            value = Text(text[1:-1])
-        else:
-            value = Float(float(text)) if "." in text else int(text)
-        self[written] = value
+        value = self[written] = int(written) if written.isdigit() else self.value(written.lstrip())
         return value
+
+    def value(self, text: str) -> Term:
+        if text[0] == "'":
+            return text[1:-1]
+        if text[0] == '"':
+            return Text(text[1:-1])
+        if text[0] == "[":
+            return make_list(self.each(text[1:-1]))
+        if text[-1] == ")":
+            name, _, inside = text[:-1].partition("(")
+            return (name, *self.each(inside))
+        if text[0].isalpha():
+            return text
+        return Float(float(text)) if "." in text else int(text)
+
+    def each(self, series: str) -> list[Term]:
+        return [self[item] for item in re.findall(_ARGUMENT, series)]
 
 
 def read_rows(source: Source, offset: int, statements: list[Statement]) -> int:
     """Add the run of plain facts that starts here to `statements`, and return where it stops."""
-    text, match, value = source.text, _ROW.match, _Values().__getitem__
-    while row := match(text, offset):
-        name, inside = row.groups()
-        if "'" in inside or "[" in inside or '"' in inside:
-            arguments = _ARGUMENTS.findall(inside)
+    text, values = source.text, _Values()
+    flat, value = _FLAT_ROW.match, values.__getitem__
+    nested = re.compile(_NESTED_ROW).match if len(text) >= _LARGE_TEXT else None
+    while True:
+        if row := flat(text, offset):
+            name, inside = row.groups()
+            term = (value(name), *map(value, inside.split(",")))
+        elif nested and (row := nested(text, offset)):
+            term = (value(row[1]), *values.each(row[2]))
         else:
-            arguments = inside.split(",")
-        term = (value(name), *map(value, arguments))
+            return offset
         statements.append(Statement(None, term, {}, source, row.start(1), True))
         offset = row.end()
-    return offset

@@ -21,7 +21,7 @@ _FAULTS = {
     "STRAY": ".",
 }
 # After these words comes a file's name, in which a backslash or a period is only itself.
-_PATH_COMMANDS = ("load", "prload", "cd")
+PATH_COMMANDS = ("load", "prload", "cd")
 _PATH = re.compile(
     r"""\s+('(?:[^'\n]|'')*'|"[^"\n]*"|(?!/\*)[\w./~\\](?:[-\w.~\\:+]|/(?!\*))*?)"""
     r"(?=[ \t]*\.(?:[\s%]|/\*|\Z))"
@@ -53,7 +53,7 @@ def scan_statement(text: str, offset: int) -> tuple[list[Token], int]:
         if kind == "OPEN_QUOTE" and not found[0].rstrip().endswith(_GOES_ON):
             tokens.append(Token("END", "", offset, offset))
             break
-        if len(tokens) == 1 and found[0] in _PATH_COMMANDS and (path := _PATH.match(text, offset)):
+        if len(tokens) == 1 and found[0] in PATH_COMMANDS and (path := _PATH.match(text, offset)):
             tokens.append(Token("PATH", _path_in(path[1]), *path.span(1)))
             offset = path.end()
     return tokens, offset

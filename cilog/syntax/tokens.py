@@ -54,7 +54,8 @@ def loaded_grammar() -> "Grammar":
     """Return the grammar as lark reads it."""
     from lark.load_grammar import load_grammar
 
-    grammar: Grammar = load_grammar(GRAMMAR, "cilog.lark", [], False)[0]
+    grammar: Grammar
+    grammar, _ = load_grammar(GRAMMAR, "cilog.lark", [], False)  # type: ignore[no-untyped-call]
     return grammar
 
 

@@ -166,7 +166,7 @@ def _not_a_goal(statement: Statement, goal: Term) -> Diagnostic:
                 repair = "A goal starts with the name of a predicate, as in: member(X, [1, 2])"
                 return Diagnostic(message, statement.source.position(token.start), repair)
             if not after or after.text in ("&", ",", ")"):
-                advice = "Start a predicate's name in lower case. To prove a variable's value"
+                advice = "Names of predicates start in lower case. To prove its value, write"
                 return replacing(statement.source, token, message, advice, f"call({opening})")
     repair = "Start with the name of a predicate, or use call(G) to prove the value of G."
     return Diagnostic(message, statement.position, repair)
