@@ -21,7 +21,7 @@ def main() -> int:
     add = parser.add_argument
     add("names", nargs="*", metavar="NAME", help=f"run only these, out of: {', '.join(names)}")
     add("--runs", type=int, default=5, help="take the best of at least so many (default: 5)")
-    add("--cap", type=float, default=120, help="seconds that a process may take (default: 120)")
+    add("--cap", type=float, default=60, help="seconds that a process may take (default: 60)")
     options = parser.parse_args()
     if unknown := [name for name in options.names if name not in names]:
         parser.error(f"there is no benchmark {unknown[0]}. Choose from: {', '.join(names)}")

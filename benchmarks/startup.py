@@ -1,9 +1,10 @@
 """The whole process for the first lecture's query, beside one that only imports lark."""
 
+import compileall
 import sys
 import time
 
-from benchmarks.comparison import CaseError, Column, Comparison, Row, Setting
+from benchmarks.comparison import CHECKOUT, CaseError, Column, Comparison, Row, Setting
 
 DEMO = ("-m", "cilog", "psearch", "--ask", "psearch([[a]],X)")
 ANSWER = "Answer: psearch([[a]], [j, e, b, a]).\n"
@@ -11,6 +12,7 @@ ANSWER = "Answer: psearch([[a]], [j, e, b, a]).\n"
 
 def measure(case: str, setting: Setting) -> Row:
     """Run the two processes in turn, so that both meet the same noise."""
+    compileall.compile_dir(CHECKOUT / "cilog", quiet=1)  # as pip does, and did for lark
     ours, theirs = [], []
     for _ in range(3 * setting.runs):
         ours.append(_milliseconds(DEMO, ANSWER, setting))

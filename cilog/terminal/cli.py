@@ -17,6 +17,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except Exception as fault:  # noqa: BLE001 - no user sees a traceback
         console.show_fault(fault)
         return Status.ERROR
+    finally:
+        console.flush()  # argparse writes its help by itself, and the pipe may have closed
 
 
 def _run(arguments: Sequence[str] | None, console: Console) -> int:

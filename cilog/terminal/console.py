@@ -65,6 +65,10 @@ class Console:
         advice = "This is a fault in cilog itself. Please report it, with what you typed."
         self.show(Message(Kind.ERROR, f"internal error: {cause}\n  {advice}"))
 
+    def flush(self) -> None:
+        """Send on whatever else was written to standard output."""
+        self._send(self.output, "")
+
     def finish_line(self) -> None:
         """Move the screen's cursor to a fresh line, if it is not on one."""
         if self._mid_line:

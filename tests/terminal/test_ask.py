@@ -95,6 +95,12 @@ def test_a_closed_pipe_ends_the_query_quietly(cilog):
         assert (process.stderr.read(), process.wait()) == (b"", 3)
 
 
+def test_help_into_a_closed_pipe_is_quiet(cilog):
+    with cilog.start("--help") as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
+
+
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
 def test_a_full_disk_is_an_error(cilog):
     with Path("/dev/full").open("wb") as full:
