@@ -111,9 +111,9 @@ def _has_operand(prefix: Token, pending: list[Token]) -> bool:
     following = pending[-1]
     if following.type in _TERMINATORS:
         return False
+    after = pending[-2]
     if following.text not in INFIX:
-        return following.type != "SYMBOL" or not clumped_infix(following.text)
+        return not clumped_infix(following.text) or _calls(following, after)
     if prefix.type == "WORD":
         return False
-    after = pending[-2]
     return following.text in PREFIX or after.type in _TERMINATORS or _calls(following, after)

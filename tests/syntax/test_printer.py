@@ -56,7 +56,7 @@ def test_every_term_reads_back(seed):
     [
         *("f([a, b], [x|T])", "1+1>=2", "a\\=b", "2- -1", "X is 3", "h <- a & ~b", "~ ~p"),
         *("show((a<=b & ~c))", "1-(2-3)*4", "[9, :, 5, +]", "n mod 2", "~(a & b)", "- 1"),
-        *("'Two Words'", '"s"', "1.0e-6", "{a, b}", "f(_, _, _X)", "clear(a)"),
+        *("'Two Words'", '"s"', "1.0e-6", "{a, b}", "f(_, _, _X)", "clear(a)", "~ &~(a)", "-(=-)"),
     ],
 )
 def test_style(text):
