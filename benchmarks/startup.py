@@ -21,16 +21,26 @@ def measure(case: str, setting: Setting) -> Row:
 
 
 def _milliseconds(arguments: tuple[str, ...], expected: str, setting: Setting) -> float:
-    start = time.perf_counter()
+    start = _clock()
     output = setting.run(sys.executable, *arguments)
     if output != expected:
         raise CaseError(f"wrong result: {output!r}")
-    return (time.perf_counter() - start) * 1000
+    return (_clock() - start) * 1000
+
+
+def _clock() -> float:
+    """Return the CPU time of finished child processes, or elapsed time where that is unknown."""
+    if sys.platform == "win32":
+        return time.perf_counter()
+    import resource
+
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 COMPARISON = Comparison(
     "startup",
-    "Best elapsed time of `cilog psearch --ask 'psearch([[a]],X)'` and `python -c 'import lark'`.",
+    "Best CPU time of `cilog psearch --ask 'psearch([[a]],X)'` and `python -c 'import lark'`.",
     [Column("lark ms"), Column("cilog ms"), Column("cilog / lark", is_ratio=True)],
     ["demo"],
     measure,
