@@ -1,12 +1,11 @@
 """One query: its answers in order, across as many attempts as that takes."""
 
-import gc
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable
 from enum import Enum
 from typing import TypeAlias
 
+from cilog.engine.collector import collector_paused
 from cilog.engine.compiled.machine import NegationMustWait
 from cilog.engine.compiled.program import Program
 from cilog.engine.compiled.search import CompiledSearch
@@ -65,7 +64,7 @@ class Query:
 
     def next(self) -> Outcome:
         """Return the next answer, or how the search ended."""
-        with _collector_paused():
+        with collector_paused():
             try:
                 outcome = None
                 while outcome is None:
@@ -168,15 +167,3 @@ class Query:
 
 def _form(answer: Answer) -> Hashable:
     return variant_key(("answer", answer.goal, *answer.waiting))
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Terms hold no cycles, so Python's cycle collector would only triple the time of a search."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-from cilog.terms.model import Term, Var, deref
+from cilog.terms.model import ATOMIC, Term, Var, deref
 from cilog.terms.walk import occurs
 
 Pair: TypeAlias = tuple[Term, Term]
+_STRUCTURES = frozenset((tuple, list))
 
 
 class Undo:
@@ -17,11 +18,7 @@ class Undo:
     def __init__(self, action: Callable[[], object]) -> None:
         self.action = action
 
-    def __setattr__(self, name: str, value: object) -> None:
-        if name == "ref":
-            self.action()
-        else:
-            super().__setattr__(name, value)
+    ref = property(fset=lambda self, _: self.action())
 
 
 class Bindings:
@@ -54,11 +51,14 @@ class Bindings:
             kind = type(left)
             if left is right:
                 pass
-            elif type(right) is Var:
-                if not self._bind(right, left, may_cycle):
+            elif kind is Var or type(right) is Var:
+                if type(right) is Var:
+                    left, right = right, left
+                if type(right) in _STRUCTURES and may_cycle and self._would_cycle(left, right):
                     return False
-            elif kind is Var:
-                if not self._bind(left, right, may_cycle):
+                left.ref = right
+                self.trail.append(left)
+                if self.watched and left in self.watched and not self._wake(left):
                     return False
             elif kind is not type(right):
                 return False
@@ -69,14 +69,20 @@ class Bindings:
                     left, right = first, second
                 continue
             elif kind is tuple:
-                index = len(left)
-                if index != len(right) or left[0] != right[0]:
+                if len(left) != len(right) or left[0] != right[0]:
                     return False
-                while index := index - 1:
-                    first, second = left[index], right[index]
-                    if first is not second:
-                        if type(first) is str and type(second) is str and first != second:
+                # Most arguments are atoms or variables, which are quicker dealt with at once.
+                for first, second in zip(left, right):  # noqa: B905 (`strict` is slow)
+                    while type(first) is Var and first.ref is not None:
+                        first = first.ref
+                    while type(second) is Var and second.ref is not None:
+                        second = second.ref
+                    if first is second:
+                        continue
+                    if type(first) in ATOMIC and type(second) in ATOMIC:
+                        if first != second:
                             return False
+                    else:
                         pending = (first, second, pending)
             elif left != right:
                 return False
@@ -84,17 +90,8 @@ class Bindings:
                 return True
             left, right, pending = pending
 
-    def _bind(self, variable: Var, value: Term, may_cycle: bool) -> bool:
-        if (
-            may_cycle
-            and (type(value) is tuple or type(value) is list)
-            and self.occurs_check
-            and occurs(variable, value)
-        ):
-            return False
-        variable.ref = value
-        self.trail.append(variable)
-        return not self.watched or variable not in self.watched or self.wake(variable)
+    def _would_cycle(self, variable: Var, value: Term) -> bool:
+        return self.occurs_check and occurs(variable, value)
 
     def unifier(self, left: Term, right: Term) -> list[Pair] | None:
         """Return the bindings that would unify two terms, or None, and bind nothing."""
@@ -115,9 +112,21 @@ class Bindings:
             self.trail.append(Undo(self.differences.pop))
         return True
 
-    def wake(self, variable: Var) -> bool:
+    def _wake(self, variable: Var) -> bool:
         """Look again at each `\\=` that waited for a variable which is now bound."""
-        return all(map(self._watch, self.watched[variable]))
+        value = variable.ref
+        for pair in self.watched[variable]:
+            left, right = pair
+            if type(value) in ATOMIC and (left is variable or right is variable):
+                other = left if right is variable else right
+                if type(other) is Var:
+                    other = other.ref
+                # A side that is an unbound variable is watched already.
+                if other is None or (type(other) in ATOMIC and other != value):
+                    continue
+            if not self._watch(pair):
+                return False
+        return True
 
     def _watch(self, pair: Pair) -> bool:
         left, right = deref(pair[0]), deref(pair[1])

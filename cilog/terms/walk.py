@@ -30,16 +30,20 @@ def variables(term: Term) -> list[Var]:
 
 def is_ground(term: Term) -> bool:
     """Say whether a term has no unbound variable."""
-    while type(term) is list and type(term[0]) in ATOMIC:
-        term = term[1]
-    if type(term) in ATOMIC:
-        return True
     # The loop runs over a list that it extends, which is the cheapest queue that Python has.
     parts = [term]
     for part in parts:
         kind = type(part)
-        if kind is list or kind is tuple:
-            parts += part
+        if kind is list:
+            while type(part) is list:
+                item, part = part
+                if type(item) not in ATOMIC:
+                    parts.append(item)
+            if type(part) is not str:
+                parts.append(part)
+        elif kind is tuple:
+            if not ATOMIC.issuperset(map(type, part)):
+                parts += part
         elif kind is Var:
             if part.ref is None:
                 return False

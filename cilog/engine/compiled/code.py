@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import Enum
 from itertools import count
@@ -32,6 +32,7 @@ class Code:
         self.lines: list[str] = []
         self.locals: dict[Var, str] = {}  # the clause's variables that exist so far
         self.shapes: dict[str, Shape] = {}
+        self.arguments: Sequence[str] = ()  # the locals that later clauses also read
         self.may_fail = False
         self.may_bind = False
         self._indent = ""

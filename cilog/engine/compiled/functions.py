@@ -143,6 +143,7 @@ class Functions:
     def _clause(self, screen: Screen, case: Case, later: Sequence[Screen], retry: str) -> bool:
         """Write a clause, and say whether an early failure can reach the code after it."""
         code = Code(self.names.constant, failure="break" if later else "return None")
+        code.arguments = self.version.parameters
         code.shapes = {f"a{position}": shape for position, shape in case.items()}
         body = self._head(code, screen)
         body.write_tests()

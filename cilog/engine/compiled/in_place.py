@@ -65,8 +65,13 @@ def _call(code: Code, step: Compute) -> str:
     return f"compute({', '.join([place(code, step.site), *inputs])})"
 
 
+def _integers(code: Code) -> IntegerCode:
+    # Once this clause may have bound an argument, later clauses need it as it came.
+    return IntegerCode(code.locals, code.shapes, code.arguments if code.may_bind else ())
+
+
 def _compare(code: Code, step: Compute) -> bool:
-    integers = IntegerCode(code.locals, code.shapes)
+    integers = _integers(code)
     test = integers.comparison(step.builtin.key[0], *step.arguments)
     if test and integers.condition:
         code.fail_if(f"not {test} if {integers.condition} else {_call(code, step)} is None")
@@ -77,7 +82,7 @@ def _compare(code: Code, step: Compute) -> bool:
 
 def _evaluate(code: Code, step: Compute) -> bool:
     target, expression = step.arguments
-    integers = IntegerCode(code.locals, code.shapes)
+    integers = _integers(code)
     value = integers.expression(expression)
     if not value:
         return False

@@ -1,5 +1,6 @@
 """Translates arithmetic to Python's own, for when every value turns out to be an integer."""
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 
 from cilog.engine.compiled.code import Shape
@@ -39,6 +40,7 @@ class IntegerCode:
 
     locals: dict[Var, str]
     shapes: dict[str, Shape]
+    fixed: Container[str]  # locals that must go on holding a variable, even once it is bound
     conditions: dict[str, None] = field(default_factory=dict)
 
     @property
@@ -69,7 +71,10 @@ class IntegerCode:
 
     def _integer(self, local: str) -> str:
         if self.shapes.get(local) is not Shape.INTEGER:
-            self.conditions[Shape.INTEGER.value.format(local)] = None
+            test = f"type({local}) is int"
+            if local not in self.fixed:
+                test = f"({test} or type({local} := deref({local})) is int)"
+            self.conditions[test] = None
         return local
 
     def _operation(self, term: Term, operands: list[str]) -> str:

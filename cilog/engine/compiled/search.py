@@ -32,8 +32,15 @@ class CompiledSearch:
         values = [destination[1] for destination in self._destinations]
         return Solution(values, machine.bindings.undecided())
 
-    def _start(self, _: Frame) -> Frame:
-        return self._function(*self._destinations, self._depth, (self._finish,))
+    def __del__(self) -> None:
+        # Choicepoints refer back to the machine, so they would otherwise wait for the collector.
+        self._machine.choices.clear()
+        self._machine.bindings.trail.clear()
 
-    def _finish(self, _: Frame) -> Frame:
-        return self._machine.settle_negations(self._depth, (self._machine.stop,))
+    def _start(self, _: Frame) -> Frame:
+        return self._function(*self._destinations, self._depth, (_finish, self._machine))
+
+
+def _finish(frame: Frame) -> Frame:
+    machine = frame[1]
+    return machine.settle_negations(0, (machine.stop,))

@@ -131,10 +131,9 @@ def _screen_guard(screen: Screen, first: dict[Var, int], case: Case) -> None:
     guard = screen.rule.steps[0] if screen.rule.steps else None
     if not isinstance(guard, Compute) or not is_comparison(guard):
         return
-    integers = IntegerCode(
-        {variable: f"a{position}" for variable, position in first.items()},
-        {f"a{position}": shape for position, shape in case.items()},
-    )
+    arguments = {variable: f"a{position}" for variable, position in first.items()}
+    shapes = {f"a{position}": shape for position, shape in case.items()}
+    integers = IntegerCode(arguments, shapes, fixed=arguments.values())
     test = integers.comparison(guard.builtin.key[0], *guard.arguments)
     if test and integers.condition:
         screen.rough.append(f"(not ({integers.condition}) or {test})")
