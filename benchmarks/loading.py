@@ -12,11 +12,15 @@ FACTS = 100_000
 def measure(case: str, setting: Setting) -> Row:
     """Load the facts in both systems, and ten times as many in cilog."""
     program, last_fact = _facts(FACTS, setting)
-    ours = min(timing.load_seconds(program, last_fact, setting) for _ in range(setting.runs))
+    ours = _best_load(program, last_fact, setting)
     times = [swi.load_seconds(program, last_fact, setting) for _ in range(setting.runs)]
     theirs = min(filter(None, times), default=None)
-    tenfold = timing.load_seconds(*_facts(10 * FACTS, setting), setting)
+    tenfold = _best_load(*_facts(10 * FACTS, setting), setting)
     return [theirs and theirs * 1000, ours * 1000, ratio(ours, theirs), tenfold / ours]
+
+
+def _best_load(program: Path, last_fact: str, setting: Setting) -> float:
+    return min(timing.load_seconds(program, last_fact, setting) for _ in range(setting.runs))
 
 
 def _facts(count: int, setting: Setting) -> tuple[Path, str]:
@@ -26,7 +30,7 @@ def _facts(count: int, setting: Setting) -> tuple[Path, str]:
 
 COMPARISON = Comparison(
     "loading",
-    f"Best CPU time to load {FACTS:,} facts, and the cost of ten times as many (one run).",
+    f"Best CPU time to load {FACTS:,} facts, and the cost of ten times as many.",
     [
         Column("SWI ms"),
         Column("cilog ms"),
