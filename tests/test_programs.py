@@ -8,7 +8,6 @@ from transcripts import Screen
 from cilog import KnowledgeBase
 from cilog.api.locate import bundled_programs
 from cilog.resources import folder
-from cilog.session.messages import Kind
 
 
 def opening_transcript(path):
@@ -22,7 +21,7 @@ def test_program_does_what_its_opening_shows(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     screen = Screen()
     assert screen.session.load(name)
-    assert [message.kind for message in screen.messages] == [Kind.LINE]
+    assert screen.shown() == f"CILOG theory {name} loaded.\n"
     transcript = opening_transcript(bundled_programs()[name])
     assert transcript, "a program opens with a query to try"
     screen.check(transcript)

@@ -11,7 +11,7 @@ from cilog.api.reading import Reader
 from cilog.builtins.library import standard_library
 from cilog.engine.database import Database, Entry
 from cilog.engine.prover import Prover
-from cilog.errors import Diagnostic, Position
+from cilog.errors import Diagnostic
 from cilog.syntax import lint
 from cilog.syntax.statements import Statement
 from cilog.terms.clause import TOLD, Clause
@@ -32,15 +32,9 @@ class Workspace:
         # The files loaded by name, in the order of their last load, and whether each is Prolog.
         self.files: list[tuple[ProgramFile, bool]] = []
 
-    def load(
-        self,
-        name: str,
-        ask: Callable[[Term], None],
-        is_prolog: bool = False,
-        position: Position | None = None,
-    ) -> None:
-        """Load a file. `ask` is called for each of its queries, when the load reaches it."""
-        file = locate(name, position=position)
+    def load(self, name: str, ask: Callable[[Term], None], is_prolog: bool = False) -> None:
+        """Load a file. `ask` is given each of its queries in its turn."""
+        file = locate(name)
         self._load([(file, is_prolog)], ask)
         self.files = [loaded for loaded in self.files if loaded[0].path != file.path]
         self.files.append((file, is_prolog))

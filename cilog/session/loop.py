@@ -106,7 +106,9 @@ class Session:
     def _statements_in(self, text: str) -> Iterator[str | None]:
         """Yield each statement when its turn comes, then None if half of one is left over."""
         for line in re.split(r"\r\n?|\n", text):
-            complete, rest = parser.split_statements(f"{self._unfinished}{line}\n")
+            # A line that was copied from a transcript starts with the prompt.
+            typed = self._unfinished + line if self._unfinished else line.removeprefix(TOP_PROMPT)
+            complete, rest = parser.split_statements(f"{typed}\n")
             self._unfinished = ""
             for statement in complete:
                 # A lone period is left over from a word that did not need it.

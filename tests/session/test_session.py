@@ -132,6 +132,8 @@ def test_output_does_not_run_into_the_answer(screen):
         ("cold.", "tell cold."),
         ("cold.", "ask cold."),
         ("a <- b.", "tell a <- b."),
+        ("a :- b, c.", "tell a <- b & c."),
+        ("cilog: ask p(X).", "Answer: p(1)."),
         ("?- p(X).", "ask p(X)."),
         ("check(mate).", "tell check(mate)."),
         ("clear(a).", "tell clear(a)."),

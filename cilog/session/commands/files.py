@@ -4,18 +4,15 @@ from functools import partial
 
 from cilog.api import statements
 from cilog.api.locate import bundled_programs
-from cilog.errors import Position
 from cilog.session import proving
 from cilog.session.command import Conversation, command
 from cilog.session.dialog import Dialog, Request, line, table
 from cilog.terms.model import Term
 
 
-def load_file(
-    conversation: Conversation, name: str, is_prolog: bool = False, position: Position | None = None
-) -> None:
+def load_file(conversation: Conversation, name: str, is_prolog: bool = False) -> None:
     """Load a file, showing the first answer to each of its queries, and say that it is done."""
-    conversation.workspace.load(name, partial(_show_first, conversation), is_prolog, position)
+    conversation.workspace.load(name, partial(_show_first, conversation), is_prolog)
     conversation.say(line(f"CILOG theory {name} {'consulted' if is_prolog else 'loaded'}."))
 
 
