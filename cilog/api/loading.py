@@ -23,7 +23,9 @@ class Loader:
         prover: Prover,
         report: Callable[[Diagnostic], None],
         ask: Callable[[Term], None],
+        is_reload: bool,
     ) -> None:
+        self._is_reload = is_reload
         self._database = database
         self._prover = prover
         self._report = report
@@ -47,13 +49,23 @@ class Loader:
             self._apply(part, part.steps, place)
 
     def _supply_missing(self, program: Program, place: Place) -> None:
-        steps: list[Step]
         for part in program.parts:
-            if self._is_missing(part):
-                steps = [step for step in part.steps if not isinstance(step, Ask)]
-            else:
-                steps = [s for s in part.steps if isinstance(s, Load) and s.only_missing]
-            self._apply(part, steps, place)
+            self._supply_part(part, place)
+
+    def _supply_part(self, part: Part, place: Place) -> None:
+        steps: list[Step] = [step for step in part.steps if not isinstance(step, Ask)]
+        if self._may_have_been_edited(part):
+            place = self._draft.vacate(lambda entry: entry.origin == part.origin, place)
+        elif not self._is_missing(part):
+            steps = [step for step in steps if isinstance(step, Load) and step.only_missing]
+        self._apply(part, steps, place)
+
+    def _may_have_been_edited(self, part: Part) -> bool:
+        return (
+            self._is_reload
+            and not is_bundled(part.origin.file)
+            and any(entry.origin == part.origin for entry in self._draft.entries())
+        )
 
     def _is_missing(self, part: Part) -> bool:
         name = part.origin.part

@@ -35,13 +35,13 @@ class Workspace:
     def load(self, name: str, ask: Callable[[Term], None], is_prolog: bool = False) -> None:
         """Load a file. `ask` is given each of its queries in its turn."""
         file = locate(name)
-        self._load([(file, is_prolog)], ask)
+        self._load([(file, is_prolog)], ask, is_reload=False)
         self.files = [loaded for loaded in self.files if loaded[0].path != file.path]
         self.files.append((file, is_prolog))
 
     def reload(self, ask: Callable[[Term], None]) -> None:
-        """Load again every file that was loaded by name."""
-        self._load(self.files, ask)
+        """Load again every file that was loaded by name, and the user's files that they require."""
+        self._load(self.files, ask, is_reload=True)
 
     def tell(self, written: list[Statement]) -> None:
         """Add clauses and declarations after those already held."""
@@ -79,12 +79,14 @@ class Workspace:
         """Return the predicates that the user has defined."""
         return [*self.database.predicates, *self.database.functions]
 
-    def _load(self, files: list[tuple[ProgramFile, bool]], ask: Callable[[Term], None]) -> None:
+    def _load(
+        self, files: list[tuple[ProgramFile, bool]], ask: Callable[[Term], None], is_reload: bool
+    ) -> None:
         reader = Reader()
         programs = [reader.checked(file, is_prolog) for file, is_prolog in files]
         self._report_all(reader.found)
         with self._all_or_nothing():
-            Loader(self.database, self.prover, self.report, ask).load(programs)
+            Loader(self.database, self.prover, self.report, ask, is_reload).load(programs)
 
     @contextmanager
     def _all_or_nothing(self) -> Iterator[None]:

@@ -154,6 +154,14 @@ def test_requires_loads_only_what_is_missing(screen):
     assert not screen.said(Kind.ANSWER)
 
 
+def test_reload_takes_in_edits_to_a_required_file(screen):
+    save(lib="p(old).", a="first. requires lib. last.")
+    screen.type("load a.")
+    save(lib="p(new).")
+    screen.type("reload.")
+    assert clauses(screen) == "first. p(new). last."
+
+
 def test_a_large_table_keeps_its_order_and_lines(screen):
     save(a="".join(f"e({n}, n{n}).\n" for n in range(3000)) + "provides more.\ne(x, y). e(z, w).")
     screen.type("load a.")
