@@ -28,6 +28,7 @@ class Workspace:
         self.prover = Prover(self.database)
         self.prover.write = write
         self.prover.undefined = self._warn_of_undefined
+        self.prover.hint = lambda text: report(Diagnostic(text, severity="note"))
         self.report = report
         # The files loaded by name, in the order of their last load, and whether each is Prolog.
         self.files: list[tuple[ProgramFile, bool]] = []

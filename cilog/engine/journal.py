@@ -21,6 +21,7 @@ class Journal:
 
     write: Callable[[str], None]
     warn_undefined: Callable[[Key], None]
+    hint: Callable[[str], None]
     seed: int
     on_random: Callable[[], None]
     shown: "array[int]" = field(default_factory=lambda: array("q"))  # hashes of the texts written

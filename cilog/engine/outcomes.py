@@ -1,6 +1,8 @@
 """What a query can come to."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import repeat
 
 from cilog.terms.clause import Clause
 from cilog.terms.model import Term
@@ -47,3 +49,12 @@ class Solution:
 
     values: list[Term]  # of the goal's variables, in order of first appearance
     waiting: list[Term]
+
+
+class StepLimit(Exception):
+    """A search has taken the steps that it was allowed. It can be resumed."""
+
+
+def allowance(most_steps: int | None) -> Iterator[None]:
+    """Return the cheapest thing to loop over this many times, or for ever."""
+    return repeat(None) if most_steps is None else repeat(None, most_steps)

@@ -5,6 +5,7 @@ from enum import Enum
 
 from cilog.engine.compiled.program import Program
 from cilog.engine.database import Database
+from cilog.engine.engines import Engines
 from cilog.engine.journal import Journal
 from cilog.engine.predicate import Predicate
 from cilog.engine.query import AUTO, Bound, Query
@@ -30,6 +31,7 @@ class Prover:
         self.occurs_check = True
         self.write: Callable[[str], None] = lambda text: None
         self.undefined: Callable[[Key], None] = lambda key: None
+        self.hint: Callable[[str], None] = lambda text: None
         self._seed = DEFAULT_SEED
         self._programs: dict[bool, Program] = {}
 
@@ -44,9 +46,10 @@ class Prover:
         def on_random() -> None:
             self._seed += self._seed == seed
 
-        journal = Journal(self.write, self.undefined, seed, on_random)
+        journal = Journal(self.write, self.undefined, self.hint, seed, on_random)
         chosen = self.bound if isinstance(bound, _Setting) else bound
-        return Query(goal, chosen, self.database, self._program, journal, self.occurs_check)
+        engines = Engines(self.database, self._program, self.occurs_check)
+        return Query(goal, chosen, engines, journal)
 
     def compiled_source(self, key: Key) -> str:
         """Return the Python for a predicate whose last argument is an output; "" if it has none."""

@@ -1,19 +1,27 @@
 """One query: its answers in order, across as many attempts as that takes."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from enum import Enum
+from functools import cached_property
 from typing import TypeAlias
 
 from cilog.engine.collector import collector_paused
 from cilog.engine.compiled.machine import NegationMustWait
-from cilog.engine.compiled.program import Program
-from cilog.engine.compiled.search import CompiledSearch
-from cilog.engine.database import Database
+from cilog.engine.engines import Engines, Search
 from cilog.engine.journal import Attempt, Journal
-from cilog.engine.outcomes import Answer, BoundReached, Call, Exhausted, Outcome, Solution
+from cilog.engine.outcomes import (
+    Answer,
+    BoundReached,
+    Call,
+    Exhausted,
+    Outcome,
+    Solution,
+    StepLimit,
+)
+from cilog.engine.scout import Scout
 from cilog.engine.stepping.loops import LoopFinder
-from cilog.engine.stepping.search import StepLimit, SteppingSearch
+from cilog.engine.stepping.search import SteppingSearch
 from cilog.errors import GoalError, LimitError
 from cilog.terms.clause import mark_locals
 from cilog.terms.model import Term, Var, deref, name_of, new_var
@@ -22,6 +30,8 @@ from cilog.terms.walk import copy, is_cyclic, variables, variant_key
 FIRST_BOUND = 30  # the original's default
 LAST_BOUND = 5_000_000
 MOST_STEPS_TO_LOCATE = 20_000
+SLICE = 10_000  # steps of the first search between those of its scout
+SLICES_BEFORE_HINT = 200
 
 
 class _Auto(Enum):
@@ -35,26 +45,17 @@ Bound: TypeAlias = int | None | _Auto
 class Query:
     """The outcomes of a goal. After an exception, `next` starts again and skips what it gave."""
 
-    def __init__(
-        self,
-        goal: Term,
-        bound: Bound,
-        database: Database,
-        program: Callable[[bool], Program],
-        journal: Journal,
-        occurs_check: bool,
-    ) -> None:
+    def __init__(self, goal: Term, bound: Bound, engines: Engines, journal: Journal) -> None:
         self.goal = copy(goal)
         mark_locals(self.goal)
         self.bound = FIRST_BOUND if bound is AUTO else bound
         self.journal = journal
+        self._engines = engines
         self._may_deepen = bound is AUTO
-        self._database = database
-        self._program = program
-        self._occurs_check = occurs_check
-        self._careful = False
         self._attempt = Attempt(journal)
-        self._search: CompiledSearch | None = None
+        self._search: Search | None = None
+        self._scout: Scout | None = None
+        self._slices = 0
         self._found = 0  # by this attempt
         self._passed = 0  # by any attempt at this bound
         # A deeper search finds the answers from before the first cut-off first, and in order.
@@ -70,7 +71,7 @@ class Query:
                 while outcome is None:
                     outcome = self._advance()
             except BaseException:
-                self._search = None
+                self._search = self._scout = None
                 raise
             finally:
                 self._attempt.flush()
@@ -82,24 +83,21 @@ class Query:
 
     def stepping(self) -> SteppingSearch:
         """Return a silent run of this query, at its present bound, on the plain engine."""
-        attempt = Attempt(self.journal, silent=True)
-        return SteppingSearch(self._database, self.goal, self.bound, attempt, self._occurs_check)
+        return self._engines.stepping(self.goal, self.bound, Attempt(self.journal, silent=True))
 
     def _advance(self) -> Outcome | None:
         if self._search is None:
             self._attempt = Attempt(self.journal, provisional=self._may_deepen)
             self._found = 0
-            self._search = CompiledSearch(
-                self._program(self._careful),
-                self.goal,
-                self.bound,
-                self._attempt,
-                self._occurs_check,
-            )
+            self._search = self._engines.compiled(self.goal, self.bound, self._attempt)
         try:
-            solution = self._search.next()
+            solution = self._search.next(SLICE if self._may_deepen else None)
+        except StepLimit:
+            if self._attempt.cut_offs and not self._loop:
+                self._send_scout()
+            return None
         except NegationMustWait:
-            self._careful, self._search = True, None
+            self._engines.careful, self._search, self._scout = True, None, None
             return None
         except GoalError as error:
             raise self._located(error) from error.__cause__
@@ -108,16 +106,11 @@ class Query:
     def _located(self, error: GoalError) -> GoalError:
         """Find the user's line behind an error in the library or in a goal that `call` reached."""
         if error.position is None and error.__cause__ is None:
-            search = self.stepping()
-            search.steps_left = MOST_STEPS_TO_LOCATE
             try:
-                while search.next():
-                    pass
+                self.stepping().run_through(MOST_STEPS_TO_LOCATE)
             except GoalError as again:
                 if variant_key(again.goal) == variant_key(error.goal):
                     return again
-            except StepLimit:
-                pass
         return error
 
     def _unless_given(self, solution: Solution) -> Answer | None:
@@ -138,27 +131,46 @@ class Query:
     def _ending(self) -> Outcome | None:
         if not self._attempt.cut_offs:
             return Exhausted()
-        loop: tuple[Call, ...] = ()
-        if self._may_deepen and not (loop := LoopFinder(self.stepping()).find()):
-            self.bound, self._may_deepen = LAST_BOUND, False
-            self._passed, self._search = self._early, None
+        if self._may_deepen and not self._loop:
+            self._deepen()
             return None
-        return BoundReached(self.bound or 0, loop)
+        return BoundReached(self.bound or 0, self._loop if self._may_deepen else ())
+
+    @cached_property
+    def _loop(self) -> tuple[Call, ...]:
+        return LoopFinder(self.stepping()).find()
+
+    def _deepen(self) -> None:
+        self.bound, self._may_deepen = LAST_BOUND, False
+        self._passed, self._search, self._scout = self._early, None, None
+
+    def _send_scout(self) -> None:
+        if self._scout is None:
+            attempt = Attempt(self.journal, silent=True)
+            self._scout = Scout(self._engines.compiled(self.goal, LAST_BOUND, attempt), attempt)
+        if self._scout.clears_the_way(4 * SLICE, self._passed):
+            self._deepen()
+        elif self._scout.answers > self._passed:
+            self._slices += 1
+            if self._slices == SLICES_BEFORE_HINT:
+                self.journal.hint(
+                    f"there is an answer deeper than {FIRST_BOUND}, but the search for shallow "
+                    'ones comes first and may be long. To skip it, stop and type "bound none."'
+                )
 
     def _answer(self, solution: Solution) -> Answer:
         whole = ("answer", *solution.values, *solution.waiting)
-        if not self._occurs_check and is_cyclic(whole):
+        if not self._engines.occurs_check and is_cyclic(whole):
             raise LimitError(
                 "the answer is a term that contains itself, which cannot be shown; "
                 '"occurs_check on." refuses such terms'
             )
         asked = variables(self.goal)
-        renaming: dict[Var, Term] = {v: new_var() for v in variables(whole)}
+        renaming: dict[Var, Term] = {}
         # A variable that is still free keeps the first name that the query gave it.
-        for variable, value in zip(reversed(asked), reversed(solution.values), strict=True):
-            name = name_of(variable)
-            if type(value := deref(value)) is Var and name and name != "_":
-                renaming[value].name = name
+        for variable, value in zip(asked, map(deref, solution.values), strict=True):
+            if type(value) is Var and name_of(variable) != "_":
+                renaming.setdefault(value, new_var(name_of(variable)))
         copies = copy(whole, renaming)[1:]
         values = dict(zip(asked, copies, strict=False))
         named = {name: values[v] for v in asked if (name := name_of(v)) and name != "_"}

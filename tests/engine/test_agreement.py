@@ -6,8 +6,7 @@ from collections import Counter
 import pytest
 from random_programs import Writer, goal_of, prover_for
 
-from cilog.engine.outcomes import Answer, Exhausted
-from cilog.engine.stepping.search import StepLimit
+from cilog.engine.outcomes import Answer, Exhausted, StepLimit
 from cilog.errors import GoalError
 from cilog.terms.walk import copy, variables, variant_key
 
@@ -25,9 +24,8 @@ def plain_outcomes(query):
     errors = []
     while True:
         search, outcomes = query.stepping(), []
-        search.steps_left = 1500
         try:
-            while len(outcomes) < MOST_ANSWERS and (solution := search.next()):
+            while len(outcomes) < MOST_ANSWERS and (solution := search.next(1500)):
                 values = dict(zip(variables(query.goal), solution.values, strict=True))
                 outcomes.append(form(copy(query.goal, values), solution.waiting))
         except GoalError as error:

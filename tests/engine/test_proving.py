@@ -134,3 +134,16 @@ def test_queries_can_interleave_and_leave_the_collector_on():
     pairs = [tuple(query.next().values.values()) for _ in range(6) for query in (one, two)]
     assert pairs[::2] == pairs[1::2] == [(x, y) for x in (1, 2, 3) for y in (1, 2, 3) if x != y]
     assert gc.isenabled()
+
+
+# At bound 30, `wide` leaves 2**25 ways to reach the same cut-off.
+WIDE = DOWN + "two. two. wide(0). wide(N) <- N>0 & two & M is N-1 & wide(M). "
+
+
+def test_a_query_without_variables_does_not_wait_for_a_hopeless_shallow_search():
+    assert outcomes(WIDE, "wide(25) & d(50)", most=1) == ["yes"]
+
+
+def test_shallow_answers_come_first_however_long_they_take():
+    program = WIDE + "p(deep) <- wide(14) & d(50). p(shallow)."
+    assert outcomes(program, "p(X)", most=2) == ["shallow", "deep"]

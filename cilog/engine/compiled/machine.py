@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias
@@ -99,21 +99,25 @@ class Machine:
         finally:
             namespace.update(previous)
 
-    def run(self, k: Frame) -> bool:
-        """Run until a `stop` is reached, and say so, or until no choice is left."""
+    def run(self, k: Frame, steps: Iterable[object]) -> Frame:
+        """Take steps until a `stop` is reached, giving True, or no choice is left, giving False.
+
+        If the steps run out first, return the continuation to go on from.
+        """
         choices, trail = self.choices, self.bindings.trail
         try:
-            while True:
-                while k is not None:
-                    k = k[0](k)
-                if not choices:
-                    return False
-                k = choices.pop()
-                mark = k[1]
-                while len(trail) > mark:
-                    trail.pop().ref = None
+            for _ in steps:
+                if k is None:
+                    if not choices:
+                        return False
+                    k = choices.pop()
+                    mark = k[1]
+                    while len(trail) > mark:
+                        trail.pop().ref = None
+                k = k[0](k)
         except _Stop:
             return True
+        return k
 
     def stop(self, _: Frame) -> Frame:
         raise _Stop

@@ -3,7 +3,7 @@
 from cilog.engine.compiled.machine import Frame, Machine
 from cilog.engine.compiled.program import Program
 from cilog.engine.journal import Attempt
-from cilog.engine.outcomes import Solution
+from cilog.engine.outcomes import Solution, StepLimit, allowance
 from cilog.terms.model import Term
 from cilog.terms.walk import variables
 
@@ -16,19 +16,24 @@ class CompiledSearch:
     ) -> None:
         self._machine = Machine(program, attempt, occurs_check)
         asked = variables(goal)
-        self._function = program.query(goal, asked)
+        function = program.query(goal, asked)
         self._destinations = [[None, None] for _ in asked]
-        self._depth = -1 if bound is None else bound  # counting down from -1 never reaches 0
-        self._started = False
+        depth = -1 if bound is None else bound  # counting down from -1 never reaches 0
+        self._next: Frame = (_start, function, self._destinations, depth, self._machine)
 
-    def next(self) -> Solution | None:
-        """Return the next solution, which is only valid until the one after is asked for."""
-        machine = self._machine
-        start = None if self._started else (self._start,)
-        self._started = True
+    def next(self, most_steps: int | None = None) -> Solution | None:
+        """Return the next solution, which is only valid until the one after is asked for.
+
+        After StepLimit, another call goes on from where this one stopped.
+        """
+        machine, start, self._next = self._machine, self._next, None
         with machine.active():
-            if not machine.run(start):
-                return None
+            result = machine.run(start, allowance(most_steps))
+        if result is False:
+            return None
+        if result is not True:
+            self._next = result
+            raise StepLimit
         values = [destination[1] for destination in self._destinations]
         return Solution(values, machine.bindings.undecided())
 
@@ -37,8 +42,10 @@ class CompiledSearch:
         self._machine.choices.clear()
         self._machine.bindings.trail.clear()
 
-    def _start(self, _: Frame) -> Frame:
-        return self._function(*self._destinations, self._depth, (_finish, self._machine))
+
+def _start(frame: Frame) -> Frame:
+    _, function, destinations, depth, machine = frame
+    return function(*destinations, depth, (_finish, machine))
 
 
 def _finish(frame: Frame) -> Frame:

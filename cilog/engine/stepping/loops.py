@@ -3,14 +3,15 @@
 from collections import Counter
 from collections.abc import Hashable
 
-from cilog.engine.outcomes import Call
-from cilog.engine.stepping.search import StepLimit, SteppingSearch
+from cilog.engine.outcomes import Call, StepLimit
+from cilog.engine.stepping.search import SteppingSearch
 from cilog.engine.stepping.state import Goal, Inference, State, ancestors
 from cilog.errors import CilogError
 from cilog.terms.walk import copy, variant_key
 
 # The look must cost little beside the search itself. A loop that it misses ends at the last bound.
 MOST_STEPS = 30_000
+MOST_STEPS_AFTER_A_CUT_OFF = 4_000
 MOST_TERM_CELLS = 300_000
 
 
@@ -26,21 +27,23 @@ class LoopFinder:
         self._search = search
         self._keys: dict[Inference, Hashable] = {}
         self._cells = 0
+        self._first_cut_off = 0
 
     def find(self) -> tuple[Call, ...]:
         """Return the calls of a loop, outermost first; none if no loop was found."""
         self._search.resolver.on_cut_off = self._examine
-        self._search.steps_left = MOST_STEPS
         try:
-            while self._search.next():
-                pass
+            self._search.run_through(MOST_STEPS)
         except _Found as found:
             return found.loop
-        except (StepLimit, CilogError):
+        except CilogError:
             pass
         return ()
 
     def _examine(self, state: State) -> bool:
+        self._first_cut_off = self._first_cut_off or self._search.steps
+        if self._search.steps - self._first_cut_off > MOST_STEPS_AFTER_A_CUT_OFF:
+            raise StepLimit
         # Each link is a goal in the body of one of the user's clauses.
         links = [g for g in ancestors(state.agenda[0]) if g.parent.goal and _in_users_clause(g)]
         links.reverse()

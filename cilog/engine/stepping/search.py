@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum
 
@@ -11,7 +12,7 @@ from cilog.engine.database import Database
 from cilog.engine.goals import collected, is_conditional, is_declared
 from cilog.engine.journal import Attempt
 from cilog.engine.negation import awaited_variable, floundered, opened
-from cilog.engine.outcomes import Solution
+from cilog.engine.outcomes import Solution, StepLimit, allowance
 from cilog.engine.predicate import Predicate
 from cilog.engine.protocol import Builtin, Control
 from cilog.engine.stepping.frontier import DepthFirst, Frontier
@@ -46,10 +47,6 @@ class Scope:
     restrictions: list[Term] = field(default_factory=list)
 
 
-class StepLimit(Exception):
-    """The search took more steps than it was allowed."""
-
-
 class SteppingSearch:
     """Finds the proofs of a goal one at a time, in the order that a frontier gives."""
 
@@ -66,7 +63,7 @@ class SteppingSearch:
         self.attempt = attempt
         self.timeline = Timeline(occurs_check)
         self.resolver = Resolver(database, attempt, self.timeline, lambda _: False)
-        self.steps_left = -1
+        self.steps = 0
         self._new_frontier = new_frontier
         renaming: dict[Var, Term] = {}
         written = tuple(operands(goal, "&"))
@@ -81,12 +78,10 @@ class SteppingSearch:
         self._scopes = [Scope(Purpose.QUERY, new_frontier(), self.state, 0)]
         self._scopes[0].frontier.add([self.state])
 
-    def next(self) -> Solution | None:
+    def next(self, most_steps: int | None = None) -> Solution | None:
         """Return the next solution. `state` is then the one that holds its proof."""
-        while True:
-            if self.steps_left == 0:
-                raise StepLimit
-            self.steps_left -= 1
+        for _ in allowance(most_steps):
+            self.steps += 1
             scope = self._scopes[-1]
             state = scope.frontier.select()
             if state is None:
@@ -104,6 +99,13 @@ class SteppingSearch:
                 if scope.purpose is Purpose.QUERY:
                     return Solution(self._asked, list(state.differences))
                 self._solved(scope, state)
+        raise StepLimit
+
+    def run_through(self, most_steps: int | None) -> None:
+        """Search on, past any solutions, for the sake of what happens on the way."""
+        with suppress(StepLimit):
+            while self.next(most_steps and max(0, most_steps - self.steps)):
+                pass
 
     def _expand(self, state: State) -> list[State]:
         goal = state.agenda[0]
