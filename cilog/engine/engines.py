@@ -8,6 +8,7 @@ from cilog.engine.compiled.program import Program
 from cilog.engine.compiled.search import CompiledSearch
 from cilog.engine.database import Database
 from cilog.engine.journal import Attempt
+from cilog.engine.stepping.frontier import Strategy
 from cilog.engine.stepping.search import SteppingSearch
 from cilog.terms.model import Term
 
@@ -21,6 +22,7 @@ class Engines:
     database: Database
     program: Callable[[bool], Program]
     occurs_check: bool
+    strategy: Strategy
     careful: bool = False  # set once a `~` has had to wait
 
     def compiled(self, goal: Term, bound: int | None, attempt: Attempt) -> CompiledSearch:
@@ -28,4 +30,4 @@ class Engines:
         return CompiledSearch(program, goal, bound, attempt, self.occurs_check)
 
     def stepping(self, goal: Term, bound: int | None, attempt: Attempt) -> SteppingSearch:
-        return SteppingSearch(self.database, goal, bound, attempt, self.occurs_check)
+        return SteppingSearch(self.database, goal, bound, attempt, self.occurs_check, self.strategy)

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
 
+from cilog.engine.askables import Replies
 from cilog.errors import GoalError
 from cilog.terms.model import Key
 from cilog.terms.walk import variant_key
@@ -22,11 +23,22 @@ class Journal:
     write: Callable[[str], None]
     warn_undefined: Callable[[Key], None]
     hint: Callable[[str], None]
+    replies: Replies
     seed: int
     on_random: Callable[[], None]
     shown: "array[int]" = field(default_factory=lambda: array("q"))  # hashes of the texts written
     undefined: set[Key] = field(default_factory=set)
     decisions: dict[Hashable, bool] = field(default_factory=dict)  # for goals that gave an error
+    # For `where`: whether each goal at the bound succeeded, and whether to stop at the next.
+    rulings: list[bool] = field(default_factory=list)
+    stops_at_bound: bool = False
+
+
+class AtBound(GoalError):
+    """A search that stops at each cut-off has reached one."""
+
+    def __init__(self) -> None:
+        super().__init__("the depth bound was reached")
 
 
 class Attempt:
@@ -40,6 +52,8 @@ class Attempt:
         self._silent = silent
         self._held: list[str] = []
         self._repeated = 0
+        self._ruled = 0
+        self.muted = False  # while a strategy goes over steps that it has taken before
 
     @cached_property
     def random(self) -> Random:
@@ -47,7 +61,7 @@ class Attempt:
         return Random(self.journal.seed)
 
     def write(self, text: str) -> None:
-        if not self._silent:
+        if not self._silent and not self.muted:
             self._held.append(text)
             if not (self._provisional and self.cut_offs):
                 self.flush()
@@ -66,6 +80,13 @@ class Attempt:
         """Note that a branch was left unexplored, so that failure no longer means false."""
         self.cut_offs += 1
 
+    def ruling(self) -> bool | None:
+        """Say whether the next goal at the bound is to succeed; None if the user must be asked."""
+        self._ruled += 1
+        if self._ruled <= len(self.journal.rulings):
+            return self.journal.rulings[self._ruled - 1]
+        return None if self.journal.stops_at_bound else False
+
     def undefined(self, key: Key) -> None:
         """Warn, once for the query, of a predicate that has no definition."""
         if key not in self.journal.undefined and not self._silent:
@@ -74,6 +95,8 @@ class Attempt:
 
     def decision(self, error: GoalError) -> bool:
         """Say whether the user chose to let this goal succeed; raise the error if not yet asked."""
+        if isinstance(error, AtBound):
+            raise error
         decided = self.journal.decisions.get(variant_key(error.goal))
         if decided is None:
             raise error

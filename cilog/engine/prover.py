@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from enum import Enum
 
+from cilog.engine.askables import Replies
 from cilog.engine.compiled.program import Program
 from cilog.engine.database import Database
 from cilog.engine.engines import Engines
 from cilog.engine.journal import Journal
 from cilog.engine.predicate import Predicate
 from cilog.engine.query import AUTO, Bound, Query
+from cilog.engine.stepping.frontier import DepthFirst, Strategy
 from cilog.terms.model import Key, Term
 
 __all__ = ["AUTO", "Bound", "Prover", "Query"]
@@ -29,6 +31,8 @@ class Prover:
         self.database = database
         self.bound: Bound = AUTO
         self.occurs_check = True
+        self.strategy: Strategy = DepthFirst
+        self.replies = Replies()
         self.write: Callable[[str], None] = lambda text: None
         self.undefined: Callable[[Key], None] = lambda key: None
         self.hint: Callable[[str], None] = lambda text: None
@@ -46,9 +50,9 @@ class Prover:
         def on_random() -> None:
             self._seed += self._seed == seed
 
-        journal = Journal(self.write, self.undefined, self.hint, seed, on_random)
+        journal = Journal(self.write, self.undefined, self.hint, self.replies, seed, on_random)
         chosen = self.bound if isinstance(bound, _Setting) else bound
-        engines = Engines(self.database, self._program, self.occurs_check)
+        engines = Engines(self.database, self._program, self.occurs_check, self.strategy)
         return Query(goal, chosen, engines, journal)
 
     def compiled_source(self, key: Key) -> str:

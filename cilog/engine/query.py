@@ -1,7 +1,8 @@
 """One query: its answers in order, across as many attempts as that takes."""
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
+from dataclasses import replace
 from enum import Enum
 from functools import cached_property
 from typing import TypeAlias
@@ -9,7 +10,7 @@ from typing import TypeAlias
 from cilog.engine.collector import collector_paused
 from cilog.engine.compiled.machine import NegationMustWait
 from cilog.engine.engines import Engines, Search
-from cilog.engine.journal import Attempt, Journal
+from cilog.engine.journal import AtBound, Attempt, Journal
 from cilog.engine.outcomes import (
     Answer,
     BoundReached,
@@ -20,6 +21,7 @@ from cilog.engine.outcomes import (
     StepLimit,
 )
 from cilog.engine.scout import Scout
+from cilog.engine.stepping.frontier import DepthFirst
 from cilog.engine.stepping.loops import LoopFinder
 from cilog.engine.stepping.search import SteppingSearch
 from cilog.errors import GoalError, LimitError
@@ -50,6 +52,8 @@ class Query:
         mark_locals(self.goal)
         self.bound = FIRST_BOUND if bound is AUTO else bound
         self.journal = journal
+        # If set, the query runs on the plain engine, and each attempt is handed to this first.
+        self.on_start: Callable[[SteppingSearch], None] | None = None
         self._engines = engines
         self._may_deepen = bound is AUTO
         self._attempt = Attempt(journal)
@@ -79,7 +83,29 @@ class Query:
 
     def decide(self, error: GoalError, succeed: bool) -> None:
         """Let the goal that gave an error succeed, or fail, for the rest of this query."""
-        self.journal.decisions[variant_key(error.goal)] = succeed
+        if isinstance(error, AtBound):
+            self.journal.rulings.append(succeed)
+        else:
+            self.journal.decisions[variant_key(error.goal)] = succeed
+
+    def replayed(self) -> SteppingSearch:
+        """Return a run on the plain engine that has just found this query's latest answer."""
+        search = self.stepping()
+        with collector_paused():
+            for _ in range(self._passed):
+                if not search.next():
+                    raise LimitError("this answer cannot be explained: it did not come again")
+        return search
+
+    def stopped(self) -> SteppingSearch:
+        """Return a run on the plain engine that has met the error which this query last raised."""
+        search = self.stepping()
+        with collector_paused():
+            try:
+                search.run_through(None)
+            except GoalError:
+                return search
+        raise LimitError("this goal cannot be explained: it did not come again")
 
     def stepping(self) -> SteppingSearch:
         """Return a silent run of this query, at its present bound, on the plain engine."""
@@ -89,11 +115,14 @@ class Query:
         if self._search is None:
             self._attempt = Attempt(self.journal, provisional=self._may_deepen)
             self._found = 0
-            self._search = self._engines.compiled(self.goal, self.bound, self._attempt)
+            start = self._engines.stepping if self._steps() else self._engines.compiled
+            self._search = start(self.goal, self.bound, self._attempt)
+            if self.on_start and isinstance(self._search, SteppingSearch):
+                self.on_start(self._search)
         try:
             solution = self._search.next(SLICE if self._may_deepen else None)
         except StepLimit:
-            if self._attempt.cut_offs and not self._loop:
+            if self._attempt.cut_offs and not self._steps() and not self._loop:
                 self._send_scout()
             return None
         except NegationMustWait:
@@ -103,9 +132,16 @@ class Query:
             raise self._located(error) from error.__cause__
         return self._unless_given(solution) if solution else self._ending()
 
+    def _steps(self) -> bool:
+        """Say whether this query needs what only the plain engine can do."""
+        journal = self.journal
+        if self.on_start or journal.stops_at_bound or journal.rulings:
+            return True
+        return self._engines.strategy is not DepthFirst
+
     def _located(self, error: GoalError) -> GoalError:
         """Find the user's line behind an error in the library or in a goal that `call` reached."""
-        if error.position is None and error.__cause__ is None:
+        if error.position is None and error.__cause__ is None and not self._steps():
             try:
                 self.stepping().run_through(MOST_STEPS_TO_LOCATE)
             except GoalError as again:
@@ -138,7 +174,9 @@ class Query:
 
     @cached_property
     def _loop(self) -> tuple[Call, ...]:
-        return LoopFinder(self.stepping()).find()
+        depth_first = replace(self._engines, strategy=DepthFirst)
+        attempt = Attempt(self.journal, silent=True)
+        return LoopFinder(depth_first.stepping(self.goal, self.bound, attempt)).find()
 
     def _deepen(self) -> None:
         self.bound, self._may_deepen = LAST_BOUND, False

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias
 
+from cilog.engine.askables import Reply, Value, question_about
 from cilog.engine.blame import blame, not_callable
 from cilog.engine.compiled.program import Program
 from cilog.engine.goals import collected, is_conditional, is_declared
@@ -210,6 +211,14 @@ class Machine:
         predicate = self.program.database.meaning(key_of(goal))
         if not isinstance(predicate, Predicate):  # it was cleared while this query was open
             return None
+        if is_declared("askable", predicate, goal):
+            reply = self.attempt.journal.replies.recall(goal)
+            if reply is None:
+                return k if self._decide(question_about(goal), place) else None
+            if isinstance(reply, Value):
+                return k if self.bindings.unify(goal[2], reply.term) else None
+            if reply is not Reply.UNKNOWN:
+                return k if reply is Reply.YES else None
         if is_declared("deterministic", predicate, goal):
             k = (self._keep_first_proof, self.open_scope(), k)
             self._set_negations(())

@@ -40,7 +40,7 @@ class LoopFinder:
             pass
         return ()
 
-    def _examine(self, state: State) -> bool:
+    def _examine(self, state: State) -> None:
         self._first_cut_off = self._first_cut_off or self._search.steps
         if self._search.steps - self._first_cut_off > MOST_STEPS_AFTER_A_CUT_OFF:
             raise StepLimit
@@ -55,7 +55,6 @@ class LoopFinder:
                 if first != number:
                     raise _Found(tuple(map(self._call, links[first:number])))
         self._search.timeline.move_to(state.moment)
-        return False
 
     def _key(self, inference: Inference) -> Hashable:
         if inference not in self._keys and inference.goal:

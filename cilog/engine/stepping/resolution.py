@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from cilog.engine.askables import Reply, Value, question_about
 from cilog.engine.blame import blame, not_callable
 from cilog.engine.database import Database
-from cilog.engine.journal import Attempt
+from cilog.engine.journal import AtBound, Attempt
 from cilog.engine.predicate import Predicate
 from cilog.engine.protocol import Builtin, Control
 from cilog.engine.stepping.state import Goal, Inference, Rule, State, ancestors
@@ -24,12 +25,11 @@ class Resolver:
         database: Database,
         attempt: Attempt,
         timeline: Timeline,
-        on_cut_off: Callable[[State], bool],
     ) -> None:
         self.database = database
         self.attempt = attempt
         self.timeline = timeline
-        self.on_cut_off = on_cut_off  # says whether the goal should succeed after all
+        self.on_cut_off: Callable[[State], None] = lambda state: None
 
     def proved(
         self,
@@ -71,7 +71,9 @@ class Resolver:
         goal = state.agenda[0]
         term = deref(goal.term)
         if goal.depth == 0 and not (predicate and predicate.in_library):
-            if self.on_cut_off(state):
+            self.on_cut_off(state)
+            ruling = self.attempt.ruling()
+            if ruling or (ruling is None and self.decide(goal, AtBound())):
                 return self.proved(state, Rule.DECIDED)
             self.attempt.cut_off()
             return []
@@ -90,6 +92,18 @@ class Resolver:
             return []
         body = [copy(subgoal, renaming) for subgoal in clause.body]
         return self.proved(state, Rule.CLAUSE, body, clause, in_library)
+
+    def by_asking(self, state: State) -> list[State] | None:
+        """Return the children that the user's reply gives, or None if the reply is `unknown`."""
+        term = deref(state.agenda[0].term)
+        reply = self.attempt.journal.replies.recall(term)
+        if reply is None:
+            return self.after_error(state, question_about(term))
+        if isinstance(reply, Value):
+            return self.by_unifying(state, term[2], reply.term, Rule.TOLD)
+        if reply is Reply.UNKNOWN:
+            return None
+        return self.proved(state, Rule.TOLD) if reply is Reply.YES else []
 
     def by_builtin(self, state: State, builtin: Builtin) -> list[State]:
         """Return the child for the next solution, then a state that stands for the others."""
@@ -111,9 +125,11 @@ class Resolver:
         result = builtin.run(self.attempt, *[arguments[position] for position in builtin.inputs])
         return iter(result if builtin.many else [result])
 
-    def by_unifying(self, state: State, left: Term, right: Term) -> list[State]:
+    def by_unifying(
+        self, state: State, left: Term, right: Term, rule: Rule = Rule.BUILTIN
+    ) -> list[State]:
         if self.timeline.unify(left, right):
-            return self.proved(state, Rule.BUILTIN)
+            return self.proved(state, rule)
         self.timeline.undo(0)
         return []
 

@@ -40,6 +40,7 @@ class Scope:
     frontier: Frontier
     outer: State  # its first goal is the one that this search decides
     cut_offs: int
+    muted: bool = False
     then: Sequence[Goal] = ()
     otherwise: Term = None
     solutions: list[State] = field(default_factory=list)
@@ -62,7 +63,9 @@ class SteppingSearch:
         self.database = database
         self.attempt = attempt
         self.timeline = Timeline(occurs_check)
-        self.resolver = Resolver(database, attempt, self.timeline, lambda _: False)
+        self.resolver = Resolver(database, attempt, self.timeline)
+        # Told of each state that is expanded, and its children, while the timeline is at the state.
+        self.observe: Callable[[State, list[State]], None] | None = None
         self.steps = 0
         self._new_frontier = new_frontier
         renaming: dict[Var, Term] = {}
@@ -91,10 +94,14 @@ class SteppingSearch:
                 continue
             self.state = state
             self.timeline.move_to(state.moment)
+            self.attempt.muted = state.repeated or scope.muted
             if state.negations and self._wake(state):
                 continue
             if state.agenda:
-                scope.frontier.add(self._expand(state))
+                children = self._expand(state)
+                if self.observe:
+                    self.observe(state, children)
+                scope.frontier.add(children)
             elif all(map(self._may_flounder, state.negations)):
                 if scope.purpose is Purpose.QUERY:
                     return Solution(self._asked, list(state.differences))
@@ -117,6 +124,10 @@ class SteppingSearch:
             return self.resolver.by_builtin(state, meaning)
         if isinstance(meaning, Control):
             return self._control(state, meaning, term)
+        if isinstance(meaning, Predicate) and is_declared("askable", meaning, term):
+            children = self.resolver.by_asking(state)
+            if children is not None:
+                return children
         if isinstance(meaning, Predicate) and is_declared("deterministic", meaning, term):
             scope = self._open(Purpose.DETERMINISTIC, state)
             alone = state._replace(agenda=(goal, None), negations=())
@@ -162,7 +173,9 @@ class SteppingSearch:
     def _open(self, purpose: Purpose, outer: State) -> Scope:
         # Only `~` may use another strategy: the others depend on which proof comes first.
         frontier = self._new_frontier() if purpose is Purpose.NEGATION else DepthFirst()
-        self._scopes.append(Scope(purpose, frontier, outer, self.attempt.cut_offs))
+        self._scopes.append(
+            Scope(purpose, frontier, outer, self.attempt.cut_offs, self.attempt.muted)
+        )
         return self._scopes[-1]
 
     def _search(self, purpose: Purpose, outer: State, inner: Term, *then: Term) -> Scope:
@@ -208,9 +221,8 @@ class SteppingSearch:
         if scope.purpose is Purpose.FINDALL:
             outer = outer._replace(differences=(*outer.differences, *scope.restrictions))
             result = deref(outer.agenda[0].term)[3]
-            states = self.resolver.by_unifying(outer, result, make_list(scope.items))
+            states = self.resolver.by_unifying(outer, result, make_list(scope.items), Rule.FINDALL)
             for state in states:
-                state.history[0].rule = Rule.FINDALL
                 state.history[0].solutions = tuple(scope.solutions)
             return states
         if scope.otherwise is None:

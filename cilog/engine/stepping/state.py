@@ -25,6 +25,7 @@ class Rule(Enum):
     CONTROL = "control"  # `&`, `;`, `call` and the like: the goal holds if its parts do
     NEGATION = "negation"
     FINDALL = "findall"
+    TOLD = "told"  # the user was asked
     DECIDED = "decided"  # the user let it succeed after an error or a cut-off
 
 
@@ -61,6 +62,7 @@ class State(NamedTuple):
     negations: tuple[Goal, ...] = ()  # the `~` goals that wait
     steps: int = 0
     more: Iterator[Any] | None = None  # further solutions of the first goal, a builtin
+    repeated: bool = False  # the strategy has explored this state before
 
 
 def ancestors(goal: Goal) -> Iterator[Goal]:

@@ -13,9 +13,18 @@ from cilog.terms.walk import copy
 class Moment:
     """The bindings in force at some point of a branch: its parent's, and a few more."""
 
+    timeline: Timeline
     parent: Moment | None
     bound: list[tuple[Var, Term]]
     height: int
+
+    def snapshot(self, term: Term, renaming: dict[Var, Term] | None = None) -> Term:
+        """Return a copy of a term as it stands at this moment."""
+        previous = self.timeline.now
+        self.timeline.move_to(self)
+        copied = copy(term, renaming)
+        self.timeline.move_to(previous)
+        return copied
 
 
 class Timeline(Bindings):
@@ -23,7 +32,7 @@ class Timeline(Bindings):
 
     def __init__(self, occurs_check: bool) -> None:
         super().__init__(occurs_check)
-        self.now = Moment(None, [], 0)
+        self.now = Moment(self, None, [], 0)
 
     def branch(self) -> Moment:
         """Return a moment for the bindings made since `now`, and take them back."""
@@ -31,7 +40,7 @@ class Timeline(Bindings):
             return self.now
         bound = [(variable, variable.ref) for variable in self.trail]
         self.undo(0)
-        return Moment(self.now, bound, self.now.height + 1)
+        return Moment(self, self.now, bound, self.now.height + 1)
 
     def move_to(self, target: Moment) -> None:
         """Undo back to the common ancestor, then redo down to the target."""
