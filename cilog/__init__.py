@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from cilog.api.answers import Answer, Answers, CutOffError
     from cilog.api.knowledge_base import CilogWarning, KnowledgeBase
+    from cilog.api.proofs import Proof
+    from cilog.api.strategies import Node, best_first
     from cilog.errors import CilogError, GoalError, LimitError, ProgramError
     from cilog.terms.convert import Compound, Variable
     from cilog.terms.model import Text
@@ -20,9 +22,12 @@ __all__ = [
     "GoalError",
     "KnowledgeBase",
     "LimitError",
+    "Node",
     "ProgramError",
+    "Proof",
     "Text",
     "Variable",
+    "best_first",
 ]
 
 # Each name is imported on first use, so that `import cilog` costs nothing.
@@ -36,9 +41,12 @@ _HOMES = {
     "GoalError": "errors",
     "KnowledgeBase": "api.knowledge_base",
     "LimitError": "errors",
+    "Node": "api.strategies",
     "ProgramError": "errors",
+    "Proof": "api.proofs",
     "Text": "terms.model",
     "Variable": "terms.convert",
+    "best_first": "api.strategies",
 }
 
 if not TYPE_CHECKING:  # or a type checker would accept any misspelt name

@@ -5,6 +5,7 @@ from textwrap import dedent
 
 from cilog.session.loop import Session
 from cilog.session.messages import Kind
+from cilog.session.proving import AFTER_NO
 
 
 class Screen:
@@ -41,7 +42,10 @@ class Screen:
                 actual.append(prompt.rstrip())
                 break
             actual.append(line)
-            actual += [shown.rstrip() for shown in self.type(line[len(prompt) :]).splitlines()]
+            for shown in self.type(line[len(prompt) :]).splitlines():
+                # The hint after every No may be left out.
+                if shown != AFTER_NO or wanted[len(actual) : len(actual) + 1] == [AFTER_NO]:
+                    actual.append(shown.rstrip())
         if actual != wanted:
             difference = unified_diff(wanted, actual, "transcript", "session", lineterm="")
             raise AssertionError("\n".join(difference))

@@ -3,9 +3,13 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
+from cilog.api.proofs import Proof
 from cilog.api.wording import cut_off_lines
 from cilog.engine import outcomes
+from cilog.engine.query import Query
+from cilog.engine.stepping.search import SteppingSearch
 from cilog.errors import LimitError
+from cilog.explain.proof import proof_in
 from cilog.syntax.printer import format_term
 from cilog.terms.convert import Variable, to_python
 from cilog.terms.model import Var
@@ -25,12 +29,17 @@ class CutOffError(LimitError):
 class Answer(Mapping[str, Any]):
     """The value of each named variable in one proof. `str` gives the query with them filled in."""
 
-    def __init__(self, found: outcomes.Answer) -> None:
+    def __init__(self, found: outcomes.Answer, replay: Callable[[], SteppingSearch]) -> None:
+        self._replay = replay
         self._goal = found.goal
         variables: dict[Var, Variable] = {}
         self._values = {name: to_python(term, variables) for name, term in found.values.items()}
         # The `\=` goals that this answer still depends on.
         self.waiting: tuple[Any, ...] = tuple(to_python(goal, variables) for goal in found.waiting)
+
+    def proof(self) -> Proof:
+        """Return how this answer was proved. Ask before the knowledge base changes."""
+        return Proof(proof_in(self._replay()))
 
     def __getitem__(self, name: str) -> Any:
         return self._values[name]
@@ -58,7 +67,8 @@ class Answers(Iterator[Answer]):
     It ends only when no other answer exists. A search that was cut off raises CutOffError.
     """
 
-    def __init__(self, search: Callable[[], outcomes.Outcome]) -> None:
+    def __init__(self, query: Query, search: Callable[[], outcomes.Outcome]) -> None:
+        self._query = query
         self._search = search
         self._ahead: Answer | None = None
         self._proved = False
@@ -83,7 +93,7 @@ class Answers(Iterator[Answer]):
                 raise CutOffError("\n".join(cut_off_lines(outcome)), outcome.bound)
             if not isinstance(outcome, outcomes.Answer):
                 raise StopIteration
-            answer = Answer(outcome)
+            answer = Answer(outcome, self._query.replay())
         except (KeyboardInterrupt, MemoryError):
             self._ending = LimitError("this search was interrupted, and cannot go on")
             raise

@@ -9,14 +9,18 @@ from typing import Any, Literal, TextIO, TypeAlias, TypeVar
 
 from cilog.api import functions, statements
 from cilog.api.answers import Answers
+from cilog.api.strategies import Strategy, best_first, engine_strategy
 from cilog.api.wording import first_outcome_lines, format_key
 from cilog.api.workspace import Workspace
+from cilog.engine.askables import Question, Reply, Value
 from cilog.engine.outcomes import Outcome
 from cilog.engine.prover import AUTO
+from cilog.engine.query import Query
+from cilog.engine.stepping.frontier import STRATEGIES
 from cilog.errors import Diagnostic, GoalError, LimitError, ProgramError, Source
 from cilog.syntax import parser
 from cilog.syntax.statements import Statement
-from cilog.terms.convert import from_python
+from cilog.terms.convert import from_python, to_python
 from cilog.terms.model import Term, Var
 from cilog.terms.walk import substitute
 
@@ -32,13 +36,25 @@ class KnowledgeBase:
     """Clauses, and the means to ask what follows from them. No two affect each other."""
 
     def __init__(
-        self, *, bound: Bound = "auto", seed: int | None = None, output: TextIO | None = None
+        self,
+        *,
+        bound: Bound = "auto",
+        seed: int | None = None,
+        output: TextIO | None = None,
+        asker: Callable[[Any], object] | None = None,
+        strategy: Strategy | best_first = "depth_first",
     ) -> None:
-        """What programs write goes to `output`, or to standard output if there is none."""
+        """What programs write goes to `output`, or to standard output if there is none.
+
+        `asker` is given each askable goal, and returns True, False or None for unknown. Given
+        `T = V` with V free, it returns the value.
+        """
+        self._asker = asker
         self._output = output
         self._warnings: list[Diagnostic] = []
         self._workspace = Workspace(self._write, self._warnings.append)
         self.bound = bound
+        self.strategy = strategy
         if seed is not None:
             self._workspace.prover.seed(seed)
 
@@ -53,6 +69,17 @@ class KnowledgeBase:
         if not (bound is None or bound == "auto" or (type(bound) is int and bound >= 0)):
             raise ValueError(f'a bound is an int that is 0 or more, None or "auto", not {bound!r}')
         self._workspace.prover.bound = bound if bound is None or isinstance(bound, int) else AUTO
+
+    @property
+    def strategy(self) -> Strategy | best_first:
+        """How proofs are searched for: a name, a `best_first`, or a class of frontier."""
+        current = self._workspace.prover.strategy
+        return next((name for name in STRATEGIES if STRATEGIES[name] is current), self._strategy)
+
+    @strategy.setter
+    def strategy(self, strategy: Strategy | best_first) -> None:
+        self._workspace.prover.strategy = engine_strategy(strategy)
+        self._strategy = strategy
 
     def load(self, program: str | os.PathLike[str], *, prolog: bool = False) -> None:
         """Load a file or a bundled program. If it raises ProgramError, nothing has changed."""
@@ -81,11 +108,11 @@ class KnowledgeBase:
 
         def search() -> Outcome:
             try:
-                return running.next()
+                return self._next_outcome(running)
             finally:
                 self._warn()
 
-        return Answers(search)
+        return Answers(running, search)
 
     def predicate(self, signature: str) -> Callable[[Function], Function]:
         """Return a decorator that makes a function a predicate, such as `square(+N, -Square)`.
@@ -103,9 +130,21 @@ class KnowledgeBase:
 
         return define
 
+    def _next_outcome(self, query: Query) -> Outcome:
+        while True:
+            try:
+                return query.next()
+            except Question as question:
+                if self._asker is None:
+                    raise
+                reply = _as_reply(self._asker(to_python(question.goal)), question)
+                query.journal.replies.remember(question, reply)
+
     def _show_first_answer(self, goal: Term) -> None:
         try:
-            lines = first_outcome_lines(goal, self._workspace.prover.query(goal).next())
+            lines = first_outcome_lines(
+                goal, self._next_outcome(self._workspace.prover.query(goal))
+            )
         except (GoalError, LimitError) as error:
             self._warnings.append(
                 Diagnostic(f"a query in the file gave no answer:\n{error}", severity="warning")
@@ -122,6 +161,14 @@ class KnowledgeBase:
         self._warnings.clear()
         for diagnostic in waiting:
             warnings.warn(str(diagnostic), CilogWarning, stacklevel=_callers_level())
+
+
+def _as_reply(value: object, question: Question) -> Reply | Value:
+    if value is None:
+        return Reply.UNKNOWN
+    if question.wants_value:
+        return Value(from_python(value))
+    return Reply.YES if value else Reply.NO
 
 
 def _callers_level() -> int:

@@ -28,6 +28,11 @@ class Database:
         self.version = 0
         self._library_predicates: dict[Key, Predicate] = {}
 
+    @property
+    def state(self) -> tuple[int, int]:
+        """A value that differs after any change."""
+        return self.version, len(self.entries)
+
     def meaning(self, key: Key, in_library: bool = False) -> Meaning:
         """Return what a goal with this name and arity runs; None if it is undefined."""
         if not in_library:

@@ -88,14 +88,21 @@ class Query:
         else:
             self.journal.decisions[variant_key(error.goal)] = succeed
 
-    def replayed(self) -> SteppingSearch:
-        """Return a run on the plain engine that has just found this query's latest answer."""
-        search = self.stepping()
-        with collector_paused():
-            for _ in range(self._passed):
-                if not search.next():
-                    raise LimitError("this answer cannot be explained: it did not come again")
-        return search
+    def replay(self) -> Callable[[], SteppingSearch]:
+        """Return a function that runs the plain engine up to what is now the latest answer."""
+        bound, answers, engines = self.bound, self._passed, self._engines
+        state = engines.database.state
+
+        def run() -> SteppingSearch:
+            if engines.database.state != state:
+                raise LimitError("this answer cannot be explained, as the clauses have changed")
+            search = engines.stepping(self.goal, bound, Attempt(self.journal, silent=True))
+            with collector_paused():
+                if not all(search.next() for _ in range(answers)):
+                    raise LimitError("this answer cannot be explained, as it did not come again")
+            return search
+
+        return run
 
     def stopped(self) -> SteppingSearch:
         """Return a run on the plain engine that has met the error which this query last raised."""
@@ -105,7 +112,7 @@ class Query:
                 search.run_through(None)
             except GoalError:
                 return search
-        raise LimitError("this goal cannot be explained: it did not come again")
+        raise LimitError("this goal cannot be explained, as it did not come again")
 
     def stepping(self) -> SteppingSearch:
         """Return a silent run of this query, at its present bound, on the plain engine."""

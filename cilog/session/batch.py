@@ -8,6 +8,7 @@ from cilog.api import statements
 from cilog.engine.outcomes import Answer, BoundReached
 from cilog.errors import GoalError, LimitError, ProgramError
 from cilog.session import proving
+from cilog.session.consulting import described
 from cilog.session.dialog import line
 from cilog.session.loop import Session
 from cilog.session.messages import Kind, Message
@@ -107,7 +108,7 @@ def _ending(run: Run, text: str, most: int | None) -> Ending:
     except (ProgramError, GoalError) as error:
         return run.give_up(Ending.ERROR, str(error))
     except LimitError as error:
-        return run.give_up(Ending.STOPPED, proving.described(error))
+        return run.give_up(Ending.STOPPED, described(error))
     except KeyboardInterrupt:
         cause = "Stopped"
     except MemoryError:

@@ -11,6 +11,7 @@ from typing import TypeAlias
 from cilog.api.workspace import Workspace
 from cilog.session.dialog import Dialog, Request
 from cilog.session.messages import Message
+from cilog.terms.model import Key, Term
 
 
 @dataclass
@@ -21,6 +22,8 @@ class Conversation:
     commands: Mapping[str, Command]
     say: Callable[[Message], None]  # for code that is called back, and so cannot yield
     reports_runtime: bool = False
+    last_query: Term | None = None
+    traced: frozenset[str | Key] | None = None  # None for no trace; empty for every predicate
     finished: bool = False
 
 

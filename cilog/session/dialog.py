@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterable
 from dataclasses import dataclass
+from enum import Enum
 from typing import Any, TypeAlias, TypeVar
 
 from cilog.errors import Diagnostic
@@ -17,6 +18,16 @@ class Prompt:
 
     text: str
     choices: tuple[str, ...]
+    takes_terms: bool = False  # any term is a reply, even `clear.`
+
+
+class Leave(Enum):
+    """How the user left a dialog that another one opened."""
+
+    UP = "up"  # to the one that opened it
+    OK = "ok"  # to the answer or question where they began
+    RETRY = "retry"  # for the query's next answer
+    PROMPT = "prompt"  # giving the query up
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from cilog.api.workspace import Workspace
-from cilog.errors import Diagnostic, ProgramError, Source
+from cilog.errors import Diagnostic, GoalError, LimitError, ProgramError, Source
 from cilog.session import completion
 from cilog.session.command import Conversation
 from cilog.session.commands import command_table
 from cilog.session.commands.files import load_file
+from cilog.session.consulting import described
 from cilog.session.dialog import Dialog, Prompt, Request, diagnosed, hint
 from cilog.session.dispatch import run_command
 from cilog.session.messages import Kind, Message
@@ -138,13 +139,18 @@ class Session:
     def _is_choice(self, word: str | None) -> bool:
         return self._question is not None and word in self._question.choices
 
+    def _is_reply(self, request: Request) -> bool:
+        if self._is_choice(request.choice) or request.word not in self._conversation.commands:
+            return True
+        is_term = request.typed.command is None and request.word not in ("quit", "exit")
+        return is_term and self._question is not None and self._question.takes_terms
+
     def _take(self, text: str) -> None:
         written, errors = parser.read_program(Source(INPUT, text.rstrip()))
         self._report_all(errors)
         for request in map(Request.of, written):
             with self._reporting_errors():
-                is_command = request.word in self._conversation.commands
-                if self._dialog and (self._is_choice(request.choice) or not is_command):
+                if self._dialog and self._is_reply(request):
                     self._resume(self._dialog, request)
                 else:
                     self._end_dialog()
@@ -173,6 +179,8 @@ class Session:
             yield
         except ProgramError as error:
             self._report_all(list(error.diagnostics))
+        except (GoalError, LimitError) as error:
+            self.say(Message(Kind.ERROR, described(error)))
 
     @contextmanager
     def _surviving_interrupts(self) -> Iterator[None]:

@@ -1,35 +1,37 @@
-"""The dialogs of a query: its answers, the depth bound, and errors in goals."""
+"""The dialogs of a query: its answers, and the depth bound."""
 
-import time
 from collections.abc import Iterator
+from functools import cache
 
 from cilog.api import advice, wording
 from cilog.api.workspace import Workspace
 from cilog.engine.outcomes import Answer, BoundReached, Outcome
 from cilog.engine.query import Query
 from cilog.errors import GoalError, LimitError
+from cilog.explain.proof import proof_of
+from cilog.explain.proof_text import tree_lines
 from cilog.session.command import Conversation
-from cilog.session.dialog import Dialog, Prompt, diagnosed, line, table, unknown_reply
+from cilog.session.commands.tracing import attach_trace
+from cilog.session.consulting import described, next_outcome
+from cilog.session.dialog import Dialog, Leave, Prompt, diagnosed, hint, line, table, unknown_reply
+from cilog.session.how import how_dialog
 from cilog.session.messages import Kind, Message
-from cilog.syntax.printer import format_term
 from cilog.terms.model import Term
 
-ANSWER_PROMPT = Prompt("  [ok,more,how,help]: ", ("ok", "more", "how", "help"))
+AFTER_NO = 'Type "explain." to see where it failed, or "whynot." to look for yourself.'
+ANSWER_PROMPT = Prompt("  [ok,more,how,help]: ", ("ok", "more", "how", "proof", "help"))
 ANSWER_HELP = (
     ("more.", "look for another answer"),
+    ("how.", "walk through the proof of this answer, a rule at a time"),
+    ("proof.", "show the whole proof as a tree"),
     ("ok.", "go back to the cilog prompt; typing any command does so too"),
 )
 BOUND_PROMPT = Prompt("     [New-depth-bound,where,ok,help]: ", ("none", "where", "ok", "help"))
 BOUND_HELP = (
     ("100.", "start the query again at this depth bound; any number will do"),
     ("none.", "start it again with no bound; Ctrl-C stops it"),
+    ("where.", "start it again, and stop at each goal that is cut off"),
     ("ok.", "give up: the search was cut off, so this does not mean No"),
-)
-ERROR_PROMPT = Prompt("     [fail,succeed,why,ok,help]: ", ("fail", "succeed", "why", "ok", "help"))
-ERROR_HELP = (
-    ("fail.", "take this goal to be false, and go on"),
-    ("succeed.", "take it to be true, and go on"),
-    ("ok.", "give up the query"),
 )
 
 
@@ -37,14 +39,16 @@ def answer_query(conversation: Conversation, goal: Term) -> Dialog[None]:
     """Offer a query's answers one by one, and say how the search ended."""
     workspace = conversation.workspace
     query: Query | None = workspace.prover.query(goal)
-    answered = False
+    conversation.last_query, answered = goal, False
     while query is not None:
-        outcome = yield from _next_outcome(conversation, query)
+        if not query.on_start:
+            attach_trace(conversation, query)
+        outcome = yield from next_outcome(conversation, query)
         if outcome is None:
             return
         if isinstance(outcome, Answer):
             answered = True
-            if not (yield from _wants_more(outcome)):
+            if not (yield from _wants_more(conversation, query, outcome)):
                 return
         elif isinstance(outcome, BoundReached):
             yield from likely_causes(workspace, goal)
@@ -54,6 +58,7 @@ def answer_query(conversation: Conversation, goal: Term) -> Dialog[None]:
             return
         else:
             yield from verdict(workspace, goal, outcome)
+            yield hint(AFTER_NO)
             return
 
 
@@ -83,42 +88,22 @@ def likely_causes(workspace: Workspace, goal: Term) -> Iterator[Message]:
         yield diagnosed(note)
 
 
-def described(error: GoalError | LimitError) -> str:
-    """Return the words for an error that ended a search."""
-    return f"stopped: {error}" if isinstance(error, LimitError) else str(error)
-
-
-def _next_outcome(conversation: Conversation, query: Query) -> Dialog[Outcome | None]:
-    """Search on, consulting the user about errors. None means that the query was given up."""
-    seconds = 0.0
-    while True:
-        started = time.process_time()
-        try:
-            outcome = query.next()
-        except LimitError as error:
-            yield Message(Kind.ERROR, described(error))
-            return None
-        except GoalError as error:
-            seconds += time.process_time() - started
-            succeed = yield from _ruling_on(error)
-            if succeed is None:
-                return None
-            query.decide(error, succeed)
-        else:
-            seconds += time.process_time() - started
-            if conversation.reports_runtime:
-                yield line(f" Runtime since last report: {seconds:.3f} secs.")
-            return outcome
-
-
-def _wants_more(answer: Answer) -> Dialog[bool]:
+def _wants_more(conversation: Conversation, query: Query, answer: Answer) -> Dialog[bool]:
     shown = Message(Kind.ANSWER, "\n".join(wording.answer_lines(answer)))
+    proof = cache(lambda: proof_of(query))
     while True:
         yield shown
         reply = yield ANSWER_PROMPT
         if reply.choice in ("ok", "more"):
             return bool(reply.choice == "more")
-        yield table(ANSWER_HELP) if reply.choice == "help" else unknown_reply(reply)
+        if reply.choice == "how":
+            left = yield from how_dialog(conversation, proof())
+            if left in (Leave.RETRY, Leave.PROMPT):
+                return left is Leave.RETRY
+        elif reply.choice == "proof":
+            yield line("\n".join(tree_lines(proof())))
+        else:
+            yield table(ANSWER_HELP) if reply.choice == "help" else unknown_reply(reply)
 
 
 def _deeper_query(workspace: Workspace, goal: Term, reached: BoundReached) -> Dialog[Query | None]:
@@ -130,18 +115,8 @@ def _deeper_query(workspace: Workspace, goal: Term, reached: BoundReached) -> Di
             return None
         if reply.choice == "none" or (reply.number is not None and reply.number >= 0):
             return workspace.prover.query(goal, bound=reply.number)
+        if reply.choice == "where":
+            query = workspace.prover.query(goal, bound=reached.bound)
+            query.journal.stops_at_bound = True
+            return query
         yield table(BOUND_HELP) if reply.choice == "help" else unknown_reply(reply)
-
-
-def _ruling_on(error: GoalError) -> Dialog[bool | None]:
-    """Ask whether a goal that cannot be decided is to succeed. None gives up the query."""
-    yield Message(Kind.ERROR, str(error))
-    goal = format_term(error.goal, limit=wording.LONGEST_GOAL)
-    while True:
-        yield line(f"  Error in built-in predicate: {goal}.")
-        reply = yield ERROR_PROMPT
-        if reply.choice == "ok":
-            return None
-        if reply.choice in ("fail", "succeed"):
-            return bool(reply.choice == "succeed")
-        yield table(ERROR_HELP) if reply.choice == "help" else unknown_reply(reply)

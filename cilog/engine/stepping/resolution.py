@@ -91,7 +91,9 @@ class Resolver:
             self.timeline.undo(0)
             return []
         body = [copy(subgoal, renaming) for subgoal in clause.body]
-        return self.proved(state, Rule.CLAUSE, body, clause, in_library)
+        return self.proved(
+            state, Rule.LIBRARY if in_library else Rule.CLAUSE, body, clause, in_library
+        )
 
     def by_asking(self, state: State) -> list[State] | None:
         """Return the children that the user's reply gives, or None if the reply is `unknown`."""

@@ -21,6 +21,7 @@ class Rule(Enum):
 
     QUERY = "query"
     CLAUSE = "clause"
+    LIBRARY = "library"  # a clause of the library
     BUILTIN = "builtin"
     CONTROL = "control"  # `&`, `;`, `call` and the like: the goal holds if its parts do
     NEGATION = "negation"

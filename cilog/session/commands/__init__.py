@@ -1,9 +1,9 @@
 """The commands of the prompt. To add one, declare it in its topic's module with `@command`."""
 
 from cilog.session.command import Command
-from cilog.session.commands import clauses, files, guide, queries
+from cilog.session.commands import clauses, failures, files, guide, proofs, queries, tracing
 
-TOPICS = (queries, files, clauses, guide)
+TOPICS = (queries, proofs, failures, tracing, files, clauses, guide)
 
 
 def command_table() -> dict[str, Command]:

@@ -68,20 +68,27 @@ def listing(conversation: Conversation, request: Request) -> Dialog[None]:
         yield _nothing_matches(workspace, _pattern(request))
 
 
-@command("clear [GOAL]")
+@command("clear [GOAL|asked]")
 def clear(conversation: Conversation, request: Request) -> Dialog[None]:
     """Remove all the clauses and declarations, or those that match.
 
     For example:
         clear neighbors(a, _).
         clear neighbors/2.
+    It also forgets your replies to askable goals; "clear asked." forgets only those.
     """
     workspace = conversation.workspace
     if request.argument is None:
         workspace.clear()
         return
+    replies = workspace.prover.replies
+    if type(request.argument) is str and request.argument == "asked":
+        replies.forget(lambda goal: True)
+        yield line("User responses cleared.")
+        return
     pattern = _pattern(request)
-    if not workspace.remove(lambda entry: unifiable(copy(_head(entry)), copy(pattern))):
+    removed = workspace.remove(lambda entry: unifiable(copy(_head(entry)), copy(pattern)))
+    if not replies.forget(lambda goal: unifiable(goal, copy(pattern))) and not removed:
         yield _nothing_matches(workspace, pattern)
         if request.typed.command is None:
             yield hint(f"To add it as a fact, type: tell {request}.")

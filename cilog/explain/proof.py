@@ -1,0 +1,160 @@
+"""A proof as a tree of the user's goals. The library's own steps are left out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from enum import Enum
+from functools import cached_property
+
+from cilog.engine.query import Query
+from cilog.engine.stepping.search import SteppingSearch
+from cilog.engine.stepping.state import Goal, Inference, Rule, State
+from cilog.terms.clause import Clause
+from cilog.terms.model import Term, deref, has_functor, split_list
+from cilog.terms.unify import unifiable
+from cilog.terms.walk import copy, variant_key
+
+COLLECTORS = ("findall", "bagof", "setof")
+
+
+class Reason(Enum):
+    """Why a goal holds."""
+
+    RULE = "rule"
+    FACT = "fact"
+    PARTS = "parts"  # a query of several goals, a `;`, a `call` or the like
+    BUILTIN = "builtin"
+    NEGATION = "negation"
+    COLLECTED = "collected"  # its children prove the items of its list
+    TOLD = "told"
+    DECIDED = "decided"
+    WAITING = "waiting"  # a `~` that has not run yet, in a proof that is not finished
+
+
+_REASONS = {
+    Rule.QUERY: Reason.PARTS,
+    Rule.CONTROL: Reason.PARTS,
+    Rule.BUILTIN: Reason.BUILTIN,
+    Rule.NEGATION: Reason.NEGATION,
+    Rule.FINDALL: Reason.COLLECTED,
+    Rule.TOLD: Reason.TOLD,
+    Rule.DECIDED: Reason.DECIDED,
+}
+
+
+class Branch:
+    """The inferences that led to a state, back to the one for the goal `since` if it is given."""
+
+    def __init__(self, state: State, since: Goal | None = None) -> None:
+        self.moment = state.moment
+        self.inferences: dict[Goal | None, Inference] = {}
+        history = state.history
+        while history and (since is None or since not in self.inferences):
+            inference, history = history
+            self.inferences[inference.goal] = inference
+
+    def value(self, term: Term) -> Term:
+        """Return a term as this branch binds it, which holds until another branch is read."""
+        self.moment.timeline.move_to(self.moment)
+        return deref(term)
+
+
+class Proof:
+    """One goal and how it was proved. Children are made when they are wanted."""
+
+    def __init__(self, branch: Branch, goal: Goal | None, inference: Inference | None = None):
+        self._branch = branch
+        self._goal = goal
+        self._inference = inference or branch.inferences.get(goal)
+
+    @property
+    def term(self) -> Term:
+        """The goal, to be printed or copied before another proof's is read."""
+        return self._branch.value(self._goal.term) if self._goal else "yes"
+
+    @property
+    def bound(self) -> int | None:
+        """What was left of the depth bound for this goal."""
+        return self._goal.depth if self._goal and self._goal.depth >= 0 else None
+
+    @property
+    def clause(self) -> Clause | None:
+        is_users = self._inference and self.reason in (Reason.RULE, Reason.FACT)
+        return self._inference.clause if self._inference and is_users else None
+
+    @cached_property
+    def reason(self) -> Reason:
+        inference = self._inference
+        if inference is None:
+            return Reason.WAITING
+        if inference.rule is Rule.CLAUSE:
+            return Reason.RULE if inference.subgoals else Reason.FACT
+        if inference.rule is Rule.LIBRARY:
+            collects = any(has_functor(self.term, name, 3) for name in COLLECTORS)
+            return Reason.COLLECTED if collects else Reason.BUILTIN
+        return _REASONS[inference.rule]
+
+    @cached_property
+    def children(self) -> list[Proof]:
+        if self.reason is Reason.COLLECTED:
+            return self._proofs_of_items()
+        return [Proof(self._branch, goal) for goal in _users_goals(self._branch, self._inference)]
+
+    def _proofs_of_items(self) -> list[Proof]:
+        """Return, for each item of the list, the proof of the solution that gave it."""
+        _, template, called, result = self.term
+        wanted = copy(("solution", template, _unquantified(called)))
+        items = [variant_key(item) for item in split_list(result)[0]]
+        found: dict[object, list[Proof]] = {}
+        for inference in self._searches():
+            for state in reversed(inference.solutions):
+                branch = Branch(state, since=inference.goal)
+                solution = copy(branch.value(("solution", template, _unquantified(called))))
+                if unifiable(solution, wanted) or inference is self._inference:
+                    proof = _proof_under(branch, branch.inferences[inference.goal])
+                    found.setdefault(variant_key(solution[1]), []).append(proof)
+        return [found[item].pop() for item in items if found.get(item)]
+
+    def _searches(self) -> Iterator[Inference]:
+        pending = [self._inference]
+        while pending:
+            if inference := pending.pop():
+                if inference.rule is Rule.FINDALL:
+                    yield inference
+                pending += map(self._branch.inferences.get, inference.subgoals)
+
+
+def proof_of(query: Query) -> Proof:
+    """Return the proof of a query's latest answer."""
+    return proof_in(query.replay()())
+
+
+def proof_in(search: SteppingSearch) -> Proof:
+    """Return the proof of the solution that a search has just found."""
+    return _proof_under(Branch(search.state), search.root)
+
+
+def _proof_under(branch: Branch, inference: Inference) -> Proof:
+    goals = _users_goals(branch, inference)
+    if len(goals) == 1:
+        return Proof(branch, goals[0])
+    whole = Inference(None, Rule.QUERY, inference.moment, subgoals=tuple(goals))
+    return Proof(branch, None, whole)
+
+
+def _users_goals(branch: Branch, inference: Inference | None) -> list[Goal]:
+    """Return the nearest goals below an inference that are the user's, looking through `&`."""
+    goals, pending = [], list(reversed(inference.subgoals)) if inference else []
+    while pending:
+        goal = pending.pop()
+        if not goal.in_library and not has_functor(branch.value(goal.term), "&", 2):
+            goals.append(goal)
+        elif below := branch.inferences.get(goal):
+            pending += reversed(below.subgoals)
+    return goals
+
+
+def _unquantified(goal: Term) -> Term:
+    while has_functor(goal := deref(goal), "^", 2):
+        goal = goal[2]
+    return goal

@@ -1,0 +1,137 @@
+"""`how`, `proof`, `why`, askables and `where`."""
+
+from itertools import islice
+
+import pytest
+from random_programs import Writer, goal_of, prover_for
+from transcripts import Screen, check_transcript
+
+from cilog import Compound, GoalError, KnowledgeBase, LimitError, best_first
+from cilog.engine.outcomes import Answer
+from cilog.explain.proof import Reason, proof_of
+from cilog.explain.proof_text import in_preorder
+from cilog.session.messages import Kind
+from cilog.terms.unify import Bindings
+from cilog.terms.walk import copy, variant_key
+
+
+def screen_with(program):
+    screen = Screen()
+    screen.type(*(f"{'' if 'askable' in c else 'tell '}{c}." for c in program.split(". ")))
+    return screen
+
+
+def test_every_rule_in_a_proof_is_an_instance_of_its_clause():
+    checked = 0
+    for seed in range(120):
+        writer = Writer(seed)
+        query = prover_for(writer.program()).query(goal_of(writer.atom()), 2)
+        try:
+            answer = query.next()
+        except GoalError:
+            continue
+        if isinstance(answer, Answer):
+            proof = proof_of(query)
+            assert variant_key(proof.term) == variant_key(answer.goal)
+            for part, _ in in_preorder(proof):
+                if part.reason in (Reason.RULE, Reason.FACT):
+                    shown = copy(("rule", part.term, *(child.term for child in part.children)))
+                    clause = copy(("rule", part.clause.head, *part.clause.body))
+                    assert Bindings().unify(clause, shown), seed
+                    checked += 1
+    assert checked > 50
+
+
+def test_how_reaches_the_bottom_of_a_very_deep_proof():
+    kb = KnowledgeBase()
+    kb.tell("walk([]). walk([_|T]) <- walk(T).")
+    proof, depth = next(kb.ask("walk(L)", L=range(100_000))).proof(), 0
+    while proof.children:
+        proof, depth = proof.children[0], depth + 1
+    assert (depth, proof.goal, proof.reason) == (100_000, Compound("walk", []), "fact")
+
+
+def test_explaining_repeats_no_question_output_or_random_number():
+    screen = screen_with("askable ok. p(N) <- write(hi) & N is random(1000000) & ok")
+    answer = screen.type("ask p(N).", "yes.").splitlines()[-1]
+    number = answer.removeprefix("Answer: p(").removesuffix(").")
+    assert f"2: {number} is random(1000000)" in screen.type("how.")
+    assert screen.type("3.").startswith("   You told me ok is true.")
+    assert screen.said(Kind.OUTPUT) == ["hi", "\n"]
+
+
+def test_how_explains_the_answer_shown_after_the_search_went_deeper():
+    screen = screen_with("d(0). d(N) <- N>0 & M is N-1 & d(M). p(deep) <- d(40). p(shallow)")
+    assert "p(shallow) is a fact" in screen.type("ask p(X).", "how.")
+    assert "1: d(40)" in screen.type("more.", "how.")
+
+
+def test_why_under_a_negation_does_not_answer_the_question():
+    screen = screen_with("askable wet. dry <- ~wet")
+    assert "** 1: ~wet" in screen.type("ask dry.", "why.")
+    assert screen.type("ok.", "yes.").startswith("No. dry")
+
+
+def test_how_goes_through_the_library_to_the_users_goals():
+    screen = screen_with("big(3). big(4). size(b,1). size(a,2)")
+    assert "2: big(4)" in screen.type("ask maplist(big, [3,4]).", "how.")
+    shown = screen.type("ask setof(X, N^size(X,N), L).", "how.", "1.")
+    assert "size(a, 2) is a fact" in shown
+
+
+def test_a_goal_that_was_let_through_is_not_said_to_be_proved():
+    screen = screen_with("p <- 1 < pear")
+    assert "you let it succeed" in screen.type("ask p.", "succeed.", "proof.")
+
+
+def test_where_stops_at_every_cut_off_even_of_the_same_goal():
+    screen = screen_with("p <- q. p <- q")
+    shown = screen.type("bound 1.", "ask p.", "where.", "fail.", "fail.")
+    assert shown.count("Current subgoal: q.") == 2
+
+
+def test_a_value_can_be_any_term_even_a_command_word():
+    check_transcript("""
+        cilog: askable sky(Day) = Weather.
+        cilog: ask sky(mon) = W.
+        What is the value of sky(mon)? [value,unknown,why,help]: Fine.
+           Unknown response "Fine". For help type "help.".
+        What is the value of sky(mon)? [value,unknown,why,help]: clear.
+        Answer: sky(mon)=clear.
+    """)
+
+
+def test_an_askable_with_a_free_variable_is_an_error_that_names_it():
+    screen = screen_with("askable lit(L). dark <- lit(Lamp)")
+    assert "Lamp has no value yet in lit(Lamp)" in screen.type("ask dark.")
+
+
+def test_python_replies_to_questions_once():
+    asked = []
+    kb = KnowledgeBase(asker=lambda goal: asked.append(goal) or 21)
+    kb.tell("askable age(_) = _. adult(P) <- age(P) = N & N >= 18.")
+    assert kb.ask("adult(zoe)") and kb.ask("adult(zoe)")
+    assert [goal.args[0] for goal in asked] == [Compound("age", "zoe")]
+    nobody = KnowledgeBase()
+    nobody.tell("askable wet.")
+    with pytest.raises(GoalError, match="Is wet true"):
+        bool(nobody.ask("wet"))
+
+
+def test_a_proof_is_refused_once_the_clauses_have_changed():
+    kb = KnowledgeBase()
+    kb.tell("p(1).")
+    answer = next(kb.ask("p(X)"))
+    kb.tell("p(2).")
+    with pytest.raises(LimitError):
+        answer.proof()
+
+
+@pytest.mark.parametrize(
+    "strategy", ["breadth_first", "iterative_deepening", best_first(lambda node: len(node.goals))]
+)
+def test_proofs_are_kept_under_every_strategy(strategy):
+    kb = KnowledgeBase(bound=None, strategy=strategy)
+    kb.tell("e(a,b). e(b,c). r(X,Y) <- r(X,Z) & e(Z,Y). r(X,Y) <- e(X,Y) & ~e(Y,X).")
+    _, second = islice(kb.ask("r(a,Y)"), 2)
+    assert [child.goal.args for child in second.proof().children] == [("a", "b"), ("b", "c")]
