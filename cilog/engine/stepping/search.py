@@ -66,6 +66,8 @@ class SteppingSearch:
         self.resolver = Resolver(database, attempt, self.timeline)
         # Told of each state that is expanded, and its children, while the timeline is at the state.
         self.observe: Callable[[State, list[State]], None] | None = None
+        # Told of each inner search that ends, and of the states that follow from it.
+        self.on_close: Callable[[Scope, list[State]], None] = lambda scope, states: None
         self.steps = 0
         self._new_frontier = new_frontier
         renaming: dict[Var, Term] = {}
@@ -80,6 +82,11 @@ class SteppingSearch:
         self.state = State(_pushed(self.root.subgoals, None), self.timeline.now)
         self._scopes = [Scope(Purpose.QUERY, new_frontier(), self.state, 0)]
         self._scopes[0].frontier.add([self.state])
+
+    @property
+    def scope(self) -> Scope:
+        """The innermost search that is under way."""
+        return self._scopes[-1]
 
     def next(self, most_steps: int | None = None) -> Solution | None:
         """Return the next solution. `state` is then the one that holds its proof."""
@@ -188,7 +195,7 @@ class SteppingSearch:
         return scope
 
     def _close(self, states: list[State]) -> None:
-        self._scopes.pop()
+        self.on_close(self._scopes.pop(), states)
         self._scopes[-1].frontier.add(states)
 
     def _solved(self, scope: Scope, state: State) -> None:

@@ -1,0 +1,237 @@
+"""The account of a failure: the goal that got furthest, why it failed, and how it was reached."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum
+from itertools import islice
+
+from cilog.engine.database import Database
+from cilog.engine.outcomes import Answer, BoundReached, Outcome, StepLimit
+from cilog.engine.query import Query
+from cilog.engine.stepping.search import SteppingSearch
+from cilog.engine.stepping.state import Goal, Inference, ancestors
+from cilog.explain.failure_reasons import (
+    Reason,
+    Suggest,
+    mismatches,
+    name_and_arity,
+    reason_for,
+    reason_lines,
+)
+from cilog.explain.failure_search import DeadEnd, DeadEnds
+from cilog.explain.mismatch import are_alike, cited, nearest, needs, shown, slips
+from cilog.terms.clause import Clause
+from cilog.terms.model import Term, deref, is_callable, key_of
+from cilog.terms.walk import subterms
+
+MOST_STEPS = 100_000
+CALLS_AT_EACH_END = 3
+MOST_EXAMPLES = 3
+MOST_CLAUSES_TO_SPELL_CHECK = 5_000
+
+
+class Verdict(Enum):
+    """What a query came to."""
+
+    FALSE = "false"
+    TRUE = "true"
+    CUT_OFF = "cut off"
+
+
+@dataclass(frozen=True)
+class Failure:
+    """The goal that got furthest. Goals are given as text, with the values that they had."""
+
+    goal: str
+    clause: Clause | None  # whose body it is in; None for the query
+    reason: Reason
+    held: tuple[str, ...]  # the goals before it in that body
+    also_tried: tuple[str, ...]  # a few other values that it failed with
+    calls: tuple[str, ...]  # that led to it, outermost first
+    calls_left_out: int  # from the middle of those
+    notes: tuple[str, ...]  # on other clauses that may be at fault
+
+
+@dataclass(frozen=True)
+class Account:
+    """Why a query has no answer, or that it has."""
+
+    query: str  # or its first answer, if it is true
+    verdict: Verdict
+    bound: int | None
+    failure: Failure | None = None
+    is_complete: bool = True  # False if the search was longer than MOST_STEPS
+
+
+def account_of(
+    query: Query, outcome: Outcome | None = None, suggest: Suggest = lambda key: None
+) -> Account:
+    """Account for a query's first outcome, which is sought here unless it is given.
+
+    `suggest` words a guess at what an undefined predicate was meant to be.
+    """
+    outcome = outcome or query.next()
+    if isinstance(outcome, Answer):
+        return Account(shown(outcome.goal), Verdict.TRUE, query.bound)
+    asked = shown(query.goal)
+    if isinstance(outcome, BoundReached):
+        return Account(asked, Verdict.CUT_OFF, outcome.bound)
+    ends, is_complete = DeadEnds(query.stepping()), True
+    try:
+        if ends.search.next(MOST_STEPS):  # its answers had all been taken already
+            return Account(asked, Verdict.TRUE, query.bound)
+    except StepLimit:
+        is_complete = False
+    end = ends.furthest()
+    failure = _failure(query.goal, end, ends, suggest, is_complete) if end else None
+    return Account(asked, Verdict.FALSE, query.bound, failure, is_complete)
+
+
+def account_lines(account: Account) -> list[str]:
+    """Return an account as text."""
+    if account.verdict is Verdict.TRUE:
+        return [f"{account.query} is true, so there is no failure to explain."]
+    if account.verdict is Verdict.CUT_OFF:
+        return [
+            f"{account.query} is not known to be false: "
+            f"its search was cut off at depth-bound {account.bound}."
+        ]
+    lines = [f"{account.query} is false."]
+    if not account.is_complete:
+        lines.append(
+            f"  Its search is too long to replay in full: this covers the first {MOST_STEPS:,} "
+            "steps. Try a smaller case."
+        )
+    if account.failure:
+        lines += [f"  {line}" for line in _failure_lines(account.failure, account.query)]
+    return lines
+
+
+def _failure_lines(failure: Failure, query: str) -> Iterator[str]:
+    if failure.goal != query:
+        yield f"The goal that got furthest is {failure.goal}"
+        yield f"  in: {cited(failure.clause)}" if failure.clause else "  in the query"
+    if failure.held:
+        yield f"Before it, {' & '.join(failure.held)} holds."
+    yield from reason_lines(failure.reason)
+    if failure.also_tried:
+        yield f"It also failed as {', '.join(failure.also_tried)}."
+    yield from failure.reason.guesses
+    yield from failure.notes
+    if len(failure.calls) > 1:
+        yield "The calls that led there:"
+        for number, call in enumerate(failure.calls):
+            if number == CALLS_AT_EACH_END and failure.calls_left_out:
+                yield f"  ... {failure.calls_left_out:,} more"
+            yield f"  {call}"
+
+
+def _failure(
+    asked: Term, end: DeadEnd, ends: DeadEnds, suggest: Suggest, is_complete: bool
+) -> Failure:
+    search = ends.search
+    # The goals on the way that stand in the query or in one of the user's clauses.
+    links = [g for g in ancestors(end.goal) if g.parent.clause and not g.in_library]
+    uses = [link.parent for link in reversed(links) if link.parent.goal]
+    left_out = max(0, len(uses) - 2 * CALLS_AT_EACH_END)
+    kept = uses[:CALLS_AT_EACH_END] + uses[CALLS_AT_EACH_END + left_out :]
+    calls = tuple(_call(use, search) for use in kept)
+    also_tried = _also_tried(end, ends)
+    notes = [*_missing_base_case(uses, search), *_other_clauses(uses[-1:], links[0], search)]
+    if is_complete:
+        notes += islice(_never_held(end, ends, suggest), MOST_EXAMPLES)
+    search.timeline.move_to(end.moment)
+    held = tuple(map(shown, _goals_before(links[0], end)))
+    reason = reason_for(end, search, suggest)
+    if not reason.guesses:
+        notes += _unknown_constants(asked, search.database)
+    return Failure(
+        goal=shown(end.goal.term),
+        clause=uses[-1].clause if uses else None,
+        reason=reason,
+        held=held,
+        also_tried=also_tried,
+        calls=calls,
+        calls_left_out=left_out,
+        notes=tuple(notes),
+    )
+
+
+def _goals_before(link: Goal, end: DeadEnd) -> Iterator[Term]:
+    """Yield the goals that were proved before one, less those that are still waiting."""
+    waiting = {id(term) for term in end.state.differences}
+    for goal in link.parent.subgoals[: link.index]:
+        if goal not in end.state.negations and id(deref(goal.term)) not in waiting:
+            yield goal.term
+
+
+def _call(use: Inference, search: SteppingSearch) -> str:
+    assert use.goal and use.clause
+    search.timeline.move_to(use.moment)
+    at = use.clause.position
+    place = f"  ({at.file}:{at.line})" if at and use.clause.origin.file else ""
+    return shown(use.goal.term) + place
+
+
+def _also_tried(end: DeadEnd, ends: DeadEnds) -> tuple[str, ...]:
+    others = islice((other for other in ends.all if other.goal is end.goal), 10 * MOST_EXAMPLES)
+    texts = []
+    for moment in [end.moment, *(other.moment for other in others)]:
+        ends.search.timeline.move_to(moment)
+        texts.append(shown(end.goal.term))
+    _, *distinct = dict.fromkeys(texts)
+    return (*distinct[:MOST_EXAMPLES], *["and others"][: len(distinct) > MOST_EXAMPLES])
+
+
+def _missing_base_case(uses: list[Inference], search: SteppingSearch) -> Iterator[str]:
+    for key in dict.fromkeys(use.clause.key for use in uses if use.clause):
+        predicate = search.database.predicates[key]
+        bodies = (filter(is_callable, clause.body) for clause in predicate.clauses)
+        if not predicate.declarations and all(key in map(key_of, body) for body in bodies):
+            yield f"Every clause for {name_and_arity(key)} calls it again: it needs a base case."
+
+
+def _other_clauses(uses: list[Inference], link: Goal, search: SteppingSearch) -> Iterator[str]:
+    """Say which clause the caller came nearest to using, if this one got nowhere."""
+    for use in uses:
+        assert use.goal and use.clause
+        search.timeline.move_to(use.moment)
+        goal = deref(use.goal.term)
+        if found := mismatches(goal, search.database.predicates[use.clause.key].clauses):
+            first = nearest(found)[0]
+            if link.index > 0 and not any(slips(first)):
+                return
+            yield f"{shown(goal)} could not use: {cited(first.clause)}"
+            yield f"  Its argument {first.argument} {needs([first]).replace(' here and', ' and')}."
+            yield from (f"  {slip}" for slip in slips(first))
+
+
+def _never_held(end: DeadEnd, ends: DeadEnds, suggest: Suggest) -> Iterator[str]:
+    """Name the other predicates that are undefined, or that match none of many calls."""
+    ends.search.timeline.move_to(end.moment)
+    failed = deref(end.goal.term)
+    database = ends.search.database
+    for key, count in ends.calls.items():
+        if key in ends.matched or (is_callable(failed) and key == key_of(failed)):
+            continue
+        name = name_and_arity(key)
+        if database.meaning(key) is None:
+            yield f"{name} was called too, and has no clauses. {suggest(key) or ''}".rstrip()
+        elif key in database.predicates and count > MOST_EXAMPLES:
+            yield f"{name} was called {count:,} times, and never held."
+
+
+def _unknown_constants(asked: Term, database: Database) -> Iterator[str]:
+    """Name a constant of the query that no clause has, if one of theirs is spelt like it."""
+    if len(database.entries) > MOST_CLAUSES_TO_SPELL_CHECK:
+        return
+    clauses = (entry for entry in database.entries if isinstance(entry, Clause))
+    known = dict.fromkeys(name for clause in clauses for name in _constants(clause.as_term()))
+    unknown = (name for name in dict.fromkeys(_constants(asked)) if name not in known)
+    for name in islice(unknown, MOST_EXAMPLES):
+        if near := next((other for other in known if are_alike(other, name)), None):
+            yield f"No clause mentions {shown(name)}. Did you mean {shown(near)}?"
+
+
+def _constants(term: Term) -> Iterator[str]:
+    return (part for part in subterms(term) if type(part) is str)
