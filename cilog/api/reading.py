@@ -16,7 +16,12 @@ from cilog.terms.clause import Clause, Origin
 from cilog.terms.model import Key, Term, has_functor, key_of
 
 LOADS = ("load", "prload", "requires")
-FILE_COMMANDS = (*LOADS, "provides", "ask", "tell", "bound", "occurs_check", *DECLARATIONS)
+SETTINGS = {
+    "bound": statements.bound_of,
+    "occurs_check": statements.occurs_check_of,
+    "strategy": statements.strategy_of,
+}
+FILE_COMMANDS = (*LOADS, "provides", "ask", "tell", *SETTINGS, *DECLARATIONS)
 DEEPEST_LOAD = 50
 MOST_LOADS = 10_000
 
@@ -136,10 +141,8 @@ class Reader:
             return self._nested_load(statement, program)
         if statement.command == "ask":
             return Ask(statements.goal_of(statement))
-        if statement.command == "bound":
-            return statements.bound_of(statement)
-        if statement.command == "occurs_check":
-            return statements.occurs_check_of(statement)
+        if statement.command in SETTINGS:
+            return SETTINGS[statement.command](statement)
         raise ProgramError(diagnostics.unknown_command(statement, FILE_COMMANDS))
 
     def _nested_load(self, statement: Statement, program: Program) -> Load:

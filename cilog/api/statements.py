@@ -6,6 +6,7 @@ from typing import Any
 from cilog.engine.database import Entry
 from cilog.engine.protocol import PROTECTED
 from cilog.engine.prover import AUTO
+from cilog.engine.stepping.frontier import STRATEGIES
 from cilog.errors import Diagnostic, ProgramError
 from cilog.syntax import wellformed
 from cilog.syntax.statements import Statement
@@ -13,6 +14,7 @@ from cilog.terms.clause import Clause, Declaration, Origin, clause_from, mark_lo
 from cilog.terms.model import Key, Term, Text, is_callable, key_of, operands
 
 DECLARATIONS = ("askable", "assumable", "deterministic")
+BEST_FIRST_NEEDS_PYTHON = "best_first needs a function to rank proofs, so it is set from Python"
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,17 @@ def occurs_check_of(statement: Statement) -> Setting:
     if type(statement.term) is str and statement.term in ("on", "off"):
         return Setting("occurs_check", statement.term == "on")
     raise refusal(statement, "the occurs check is on or off", "For example: occurs_check off.")
+
+
+def strategy_of(statement: Statement) -> Setting:
+    """Return the way to search for proofs that a statement names."""
+    name = statement.term if type(statement.term) is str else ""
+    if name in STRATEGIES:
+        return Setting("strategy", STRATEGIES[name])
+    choices = f"Choose one of: {', '.join(STRATEGIES)}."
+    if name == "best_first":
+        raise refusal(statement, BEST_FIRST_NEEDS_PYTHON, choices)
+    raise refusal(statement, "this is not a strategy for finding proofs", choices)
 
 
 def file_name_of(statement: Statement) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from cilog.engine.outcomes import Answer, BoundReached, Call, Outcome
+from cilog.explain.loop import remedies
 from cilog.syntax.printer import format_term
 from cilog.syntax.quoting import format_atom
 from cilog.terms.model import Key, Term, Var
@@ -50,6 +51,7 @@ def cut_off_lines(outcome: BoundReached) -> list[str]:
             lines.append(f"    and {hidden:,} more")
         first = format_term(outcome.loop[0].goal, names, limit=LONGEST_GOAL)
         lines.append(f"  That leads to {first} again.")
+        lines += [f"  {remedy}" for remedy in remedies(outcome.loop)]
     return lines
 
 

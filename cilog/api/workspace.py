@@ -72,9 +72,10 @@ class Workspace:
             return self.database.remove(unwanted)
 
     def clear(self) -> None:
-        """Forget every clause, declaration and file."""
+        """Forget every clause, declaration, file and reply."""
         self.remove(lambda entry: True)
         self.files = []
+        self.prover.replies.forget(lambda goal: True)
 
     def own_keys(self) -> list[Key]:
         """Return the predicates that the user has defined."""
@@ -91,12 +92,13 @@ class Workspace:
 
     @contextmanager
     def _all_or_nothing(self) -> Iterator[None]:
-        settings = self.prover.bound, self.prover.occurs_check
+        prover = self.prover
+        settings = prover.bound, prover.occurs_check, prover.strategy
         try:
             with self.database.transaction():
                 yield
         except BaseException:
-            self.prover.bound, self.prover.occurs_check = settings
+            prover.bound, prover.occurs_check, prover.strategy = settings
             raise
 
     def _report_all(self, diagnostics: list[Diagnostic]) -> None:

@@ -60,7 +60,7 @@ def decode(data: bytes, name: str) -> Source:
 
 
 def _text_of(data: bytes, name: str) -> str:
-    encoding = _evident_encoding(data)
+    encoding = evident_encoding(data)
     try:
         return data.decode(encoding or "utf-8")
     except UnicodeDecodeError as error:
@@ -71,7 +71,8 @@ def _text_of(data: bytes, name: str) -> str:
         raise _refusal(message, _SAVE_AS_TEXT) from None
 
 
-def _evident_encoding(data: bytes) -> str | None:
+def evident_encoding(data: bytes) -> str | None:
+    """Return the encoding that a byte order mark or zero bytes give away, if any."""
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return encoding

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from cilog.engine.prover import AUTO
-from cilog.session.batch import run_query
+from cilog.session.batch import JSON_VERSION, Ending, run_query
 from cilog.session.loop import Session
 from cilog.session.messages import Kind, Message
 from cilog.terminal.console import DIAGNOSTICS, Console
@@ -19,9 +19,11 @@ from cilog.terminal.watcher import Watcher
 
 def answer_query(options: Namespace, console: Console) -> int:
     """Load the programs and print the answers to `--ask`. Return the exit status."""
-    loading = True
+    loading, errors = True, list[str]()
 
     def show(message: Message) -> None:
+        if loading and message.kind is Kind.ERROR:
+            errors.append(message.text)
         is_program_output = message.kind is Kind.OUTPUT and not options.json
         if not loading or message.kind in DIAGNOSTICS or is_program_output:
             console.show(message)
@@ -29,13 +31,29 @@ def answer_query(options: Namespace, console: Console) -> int:
     session = Session(show)
     with Watcher(console, options.timeout).watching() as work:
         loaded = _prepare(session, options)
-        if work.interrupted:
-            return Status.STOPPED
-        if not loaded:
-            return Status.ERROR
+        if work.interrupted or not loaded:
+            # A load that ends with no error has been stopped: by Ctrl-C, time or memory.
+            is_error = bool(errors) and not work.interrupted
+            if options.json:
+                console.show_line(_unloaded_as_json(options.ask, errors if is_error else []))
+            return Status.ERROR if is_error else Status.STOPPED
         loading = False
         most = None if options.all else options.max or 1
         return run_query(session, options.ask, most, options.json)
+
+
+def _unloaded_as_json(query: str, errors: list[str]) -> str:
+    import json
+
+    document = {
+        "version": JSON_VERSION,
+        "query": query,
+        "answers": [],
+        "ending": (Ending.ERROR if errors else Ending.STOPPED).value,
+        "message": "\n".join(errors) or "Stopped before the programs were loaded.",
+        "output": "",
+    }
+    return json.dumps(document, indent=2)
 
 
 def converse(options: Namespace, console: Console) -> int:
@@ -85,6 +103,8 @@ def _apply_settings(session: Session, options: Namespace) -> None:
     prover = session.workspace.prover
     if options.bound is not None:
         prover.bound = {"none": None, "auto": AUTO}.get(options.bound, options.bound)
+    if options.strategy is not None:
+        prover.strategy = options.strategy
     if options.seed is not None:
         prover.seed(options.seed)
 

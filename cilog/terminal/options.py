@@ -40,6 +40,7 @@ def _parser() -> ArgumentParser:
     how_many("--max", type=_count, metavar="N", help="print at most N answers")
     add("--json", action="store_true", help="print the answers as JSON")
     add("--bound", type=_bound, metavar="N|none|auto", help="the depth bound (default: auto)")
+    add("--strategy", type=_strategy, metavar="NAME", help="the order in which proofs are sought")
     add("--timeout", type=_seconds, metavar="SECONDS", help="stop work that takes longer")
     add("--seed", type=_whole_number, metavar="N", help="the seed for random numbers")
     add("--version", action="store_true", help="print the version and exit")
@@ -61,6 +62,17 @@ def _bound(text: str) -> int | str:
     if text in ("none", "auto"):
         return text
     return _whole_number(text, alternatives=", or none, or auto")
+
+
+def _strategy(text: str) -> object:
+    from cilog.api.statements import BEST_FIRST_NEEDS_PYTHON
+    from cilog.engine.stepping.frontier import STRATEGIES
+
+    if text == "best_first":
+        raise ArgumentTypeError(BEST_FIRST_NEEDS_PYTHON)
+    if text not in STRATEGIES:
+        raise ArgumentTypeError(f"needs one of {', '.join(STRATEGIES)}, but got {text!r}")
+    return STRATEGIES[text]
 
 
 def _seconds(text: str) -> float:

@@ -7,15 +7,9 @@ from collections import deque
 
 from cilog.session.loop import Session
 from cilog.session.messages import Kind, Message
+from cilog.syntax.files import evident_encoding
 from cilog.terminal.console import Console
 
-# UTF-32's little-endian mark starts with UTF-16's. Without a mark, zero bytes give UTF-16 away.
-ENCODINGS = (
-    (rb"\xff\xfe\0\0|\0\0\xfe\xff", "utf-32"),
-    (rb"\xff\xfe|\xfe\xff", "utf-16"),
-    (rb"[^\0]\0", "utf-16-le"),
-    (rb"\0[^\0]", "utf-16-be"),
-)
 ENOUGH_TO_TELL = 4  # bytes
 
 
@@ -71,9 +65,9 @@ class LineReader:
 
 
 def _decoder_for(start: bytes) -> codecs.IncrementalDecoder:
-    for pattern, encoding in ENCODINGS:
-        if re.match(pattern, start):
-            return codecs.getincrementaldecoder(encoding)("replace")
+    encoding = evident_encoding(start)
+    if encoding and not encoding.startswith("utf-8"):
+        return codecs.getincrementaldecoder(encoding)("replace")
     return codecs.getincrementaldecoder("utf-8")("surrogateescape")
 
 

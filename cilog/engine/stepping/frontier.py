@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from itertools import count
 from typing import Any, Protocol, TypeAlias
 
+from cilog.engine.negation import awaited_variable
 from cilog.engine.stepping.state import State
 
 
@@ -68,6 +69,7 @@ class IterativeDeepening:
         self._root: State | None = None
         self._round = DepthFirst()
         self._proofs: list[tuple[int, int, State]] = []  # given when the round ends, shortest first
+        self._order = count()
         self._covered = -1  # the steps that earlier rounds allowed
         self._limit = 0
         self._increase = 1
@@ -81,10 +83,10 @@ class IterativeDeepening:
         for state in states:
             if state.steps > self._limit:
                 self._held_back = True
-            elif state.agenda or state.negations:
+            elif not _is_finished(state):
                 within.append(state._replace(repeated=state.steps <= self._covered))
             elif state.steps > self._covered:
-                heapq.heappush(self._proofs, (state.steps, self._work + len(self._proofs), state))
+                heapq.heappush(self._proofs, (state.steps, next(self._order), state))
         self._round.add(within)
 
     def select(self) -> State | None:
@@ -100,6 +102,13 @@ class IterativeDeepening:
         self._covered, self._limit = self._limit, self._limit + self._increase
         self._previous_work, self._work, self._held_back = self._work, 0, False
         return self._root._replace(repeated=True)
+
+
+def _is_finished(state: State) -> bool:
+    """Say whether a state has no goal left, apart from `~` goals that will wait for ever."""
+    return not state.agenda and all(
+        awaited_variable(state.moment.snapshot(goal.term)[1]) for goal in state.negations
+    )
 
 
 Strategy: TypeAlias = Callable[[], Frontier]

@@ -2,6 +2,7 @@
 
 from cilog.api import statements
 from cilog.engine.prover import AUTO
+from cilog.engine.stepping.frontier import STRATEGIES
 from cilog.session import proving
 from cilog.session.command import Conversation, command
 from cilog.session.dialog import Dialog, Request, line
@@ -31,6 +32,21 @@ def bound(conversation: Conversation, request: Request) -> Dialog[None]:
     else:
         shown = "auto" if prover.bound is AUTO else "none" if prover.bound is None else prover.bound
         yield line(f"Current depth bound is {shown}")
+
+
+@command("strategy [depth_first|breadth_first|iterative_deepening]")
+def strategy(conversation: Conversation, request: Request) -> Dialog[None]:
+    """Show or set the order in which proofs are sought.
+
+    depth_first, the default, is much the fastest. The other two find short proofs first,
+    so with "bound none." they reach every answer, even under left recursion.
+    """
+    prover = conversation.workspace.prover
+    if request.argument is not None:
+        prover.strategy = statements.strategy_of(request.statement).value
+    else:
+        names = (name for name, known in STRATEGIES.items() if known is prover.strategy)
+        yield line(f"The strategy is {next(names, 'one set from Python')}.")
 
 
 @command("occurs_check [on|off]")
