@@ -84,7 +84,7 @@ def _cycle(links: list[Link]) -> Iterator[str]:
             if number < link.index and passed_on.intersection(variables(body[number])):
                 name = format_atom(key_of(body[number])[0])
                 yield f"Following {name} leads back to where it began: the data has a cycle."
-                yield "Carry a list of the places visited, and test ~member(Next, Visited) each time."
+                yield "Carry a list of places visited, and test ~member(Next, Visited) each time."
                 return
 
 

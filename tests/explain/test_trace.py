@@ -34,7 +34,7 @@ def test_library_internals_are_hidden_but_not_the_goals_it_is_given():
 
 def test_a_question_or_an_error_repeats_no_line():
     lines = traced("askable a.", "tell p <- a & _X > 1.", "trace on.", "ask p.", "yes.", "fail.")
-    assert [line.split()[0] for line in lines] == ["Call:", "Call:", "Exit:", "Call:", "Fail:", "Fail:"]
+    assert " ".join(line.split()[0] for line in lines) == "Call: Call: Exit: Call: Fail: Fail:"
 
 
 def test_going_deeper_resumes_at_the_cut_off():

@@ -34,12 +34,12 @@ def bound(conversation: Conversation, request: Request) -> Dialog[None]:
         yield line(f"Current depth bound is {shown}")
 
 
-@command("strategy [depth_first|breadth_first|iterative_deepening]")
+@command("strategy [STRATEGY]")
 def strategy(conversation: Conversation, request: Request) -> Dialog[None]:
     """Show or set the order in which proofs are sought.
 
-    depth_first, the default, is much the fastest. The other two find short proofs first,
-    so with "bound none." they reach every answer, even under left recursion.
+    depth_first, the default, is much the fastest. breadth_first and iterative_deepening
+    find short proofs first, so with "bound none." they get past left recursion.
     """
     prover = conversation.workspace.prover
     if request.argument is not None:
