@@ -61,6 +61,7 @@ class Account:
     bound: int | None
     failure: Failure | None = None
     is_complete: bool = True  # False if the search was longer than MOST_STEPS
+    rests_on_rulings: bool = False  # the user let some goal fail or succeed
 
 
 def account_of(
@@ -84,7 +85,8 @@ def account_of(
         is_complete = False
     end = ends.furthest()
     failure = _failure(query.goal, end, ends, suggest, is_complete) if end else None
-    return Account(asked, Verdict.FALSE, query.bound, failure, is_complete)
+    is_ruled = bool(query.journal.decisions)
+    return Account(asked, Verdict.FALSE, query.bound, failure, is_complete, is_ruled)
 
 
 def account_lines(account: Account) -> list[str]:
@@ -97,6 +99,8 @@ def account_lines(account: Account) -> list[str]:
             f"its search was cut off at depth-bound {account.bound}."
         ]
     lines = [f"{account.query} is false."]
+    if account.rests_on_rulings:
+        lines.append("  That rests on a goal that you told me to let fail or succeed.")
     if not account.is_complete:
         lines.append(
             f"  Its search is too long to replay in full: this covers the first {MOST_STEPS:,} "

@@ -109,3 +109,7 @@ def test_uses_replies_and_repeats_no_output(screen):
 
 def test_needs_a_query():
     assert "no query has been asked yet" in Screen().type("explain.")
+
+
+def test_says_when_the_user_decided_a_goal(screen):
+    assert "you told me to let fail" in screen.type("explain ~par(X,Y).", "fail.")
