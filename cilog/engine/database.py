@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from cilog.engine.predicate import Predicate
-from cilog.engine.protocol import CONTROLS, Builtin, Control, Library
+from cilog.engine.protocol import CONTROLS, DERIVED, Builtin, Control, Library
 from cilog.terms.clause import Clause, Declaration
 from cilog.terms.model import Key, key_of
 
@@ -39,6 +39,8 @@ class Database:
             own = self.predicates.get(key) or self.functions.get(key)
             if own or not self.library.is_public(key):
                 return own
+            if key in DERIVED and self.meaning(DERIVED[key]) is None:
+                return None
         if known := CONTROLS.get(key) or self._library_predicates.get(key):
             return known
         found = self.library.find(key)

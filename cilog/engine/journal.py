@@ -7,12 +7,15 @@ engine ever has to pause for the user, or to record anything that only an explan
 from array import array
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property, partial
 from random import Random
+from typing import Protocol
 
 from cilog.engine.askables import Replies
+from cilog.engine.outcomes import Call
+from cilog.engine.protocol import Observer, Relation
 from cilog.errors import GoalError
-from cilog.terms.model import Key
+from cilog.terms.model import Key, Term
 from cilog.terms.walk import variant_key
 
 
@@ -32,6 +35,8 @@ class Journal:
     # For `where`: whether each goal at the bound succeeded, and whether to stop at the next.
     rulings: list[bool] = field(default_factory=list)
     stops_at_bound: bool = False
+    hints: set[str] = field(default_factory=set)
+    loop: tuple[Call, ...] = ()  # one that was found in a call from a native algorithm
 
 
 class AtBound(GoalError):
@@ -41,12 +46,25 @@ class AtBound(GoalError):
         super().__init__("the depth bound was reached")
 
 
+class Relations(Protocol):
+    def relation(self, goal: Term, inputs: int, outputs: int) -> Relation | None: ...
+
+
 class Attempt:
     """One run of a query. It is the Context that builtins are given."""
 
-    def __init__(self, journal: Journal, provisional: bool = False, silent: bool = False) -> None:
+    def __init__(
+        self,
+        journal: Journal,
+        callbacks: "Callable[[Attempt], Relations]",
+        provisional: bool = False,
+        silent: bool = False,
+    ) -> None:
         self.journal = journal
+        self.seed = journal.seed
+        self.observe: Observer | None = None
         self.cut_offs = 0
+        self._callbacks = cache(partial(callbacks, self))
         # If a deeper attempt may follow, what is written after a cut-off may never have happened.
         self._provisional = provisional
         self._silent = silent
@@ -65,6 +83,14 @@ class Attempt:
             self._held.append(text)
             if not (self._provisional and self.cut_offs):
                 self.flush()
+
+    def hint(self, text: str) -> None:
+        if not self._silent and text not in self.journal.hints:
+            self.journal.hints.add(text)
+            self.journal.hint(text)
+
+    def relation(self, goal: Term, inputs: int, outputs: int) -> Relation | None:
+        return self._callbacks().relation(goal, inputs, outputs)
 
     def flush(self) -> None:
         """Show the text held back, less what an earlier attempt showed."""

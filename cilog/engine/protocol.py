@@ -4,10 +4,34 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from random import Random
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeAlias, TypeVar
 
 from cilog.terms.clause import Clause
-from cilog.terms.model import Key
+from cilog.terms.model import Key, Term
+
+Observer: TypeAlias = Callable[[Any], None]  # of an algorithm's events
+Result = TypeVar("Result")
+
+
+class CutOff(Exception):
+    """The depth bound cut off a builtin's call of the user's clauses, and so the builtin too."""
+
+
+class Relation(Protocol):
+    """A predicate for a native algorithm to call, with ground terms as its inputs.
+
+    `read` is given the outputs of a proof, which last only until it returns: it must copy or freeze
+    what it keeps. Any call may raise CutOff or GoalError, which a builtin lets pass.
+    """
+
+    key: Key
+    is_users: bool  # and not the library's default
+
+    def holds(self, *inputs: Term) -> bool: ...
+
+    def first(self, read: Callable[..., Result], *inputs: Term) -> Result | None: ...
+
+    def all(self, read: Callable[..., Result], *inputs: Term) -> list[Result]: ...
 
 
 class Context(Protocol):
@@ -19,6 +43,20 @@ class Context(Protocol):
 
     def write(self, text: str) -> None:
         """Show text to the user, once, however often the query is replayed."""
+
+    def hint(self, text: str) -> None:
+        """Make a remark that is no part of the result, once for the query."""
+
+    def relation(self, goal: Term, inputs: int, outputs: int) -> Relation | None:
+        """Return the goal with this many arguments added, outputs last; None if it is undefined."""
+
+    @property
+    def seed(self) -> int:
+        """What `seed N.` must set for `random` to give these numbers again."""
+
+    @property
+    def observe(self) -> Observer | None:
+        """Where to send an algorithm's events, if anyone is watching."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +114,9 @@ PROTECTED: frozenset[Key] = frozenset(
     [("true", 0), ("call", 1), ("number", 1), ("~", 1), ("&", 2)]
     + [(name, 2) for name in ("\\=", "is", "<", ">", "=<", ">=", "=\\=")]
 )
+
+# Defaults that exist only for a program which defines what they are made from.
+DERIVED: dict[Key, Key] = {("neighbors", 2): ("move", 2)}
 
 
 class Library(Protocol):

@@ -37,7 +37,7 @@ class Prover:
         self.undefined: Callable[[Key], None] = lambda key: None
         self.hint: Callable[[str], None] = lambda text: None
         self._seed = DEFAULT_SEED
-        self._programs: dict[bool, Program] = {}
+        self._programs: dict[tuple[bool, bool], Program] = {}
 
     def seed(self, seed: int) -> None:
         """Set the next query's seed. Each query that draws a random number adds one to it."""
@@ -52,7 +52,9 @@ class Prover:
 
         journal = Journal(self.write, self.undefined, self.hint, self.replies, seed, on_random)
         chosen = self.bound if isinstance(bound, _Setting) else bound
-        engines = Engines(self.database, self._program, self.occurs_check, self.strategy)
+        engines = Engines(
+            self.database, self._program, self.occurs_check, self.strategy, chosen is AUTO
+        )
         return Query(goal, chosen, engines, journal)
 
     def compiled_source(self, key: Key) -> str:
@@ -64,12 +66,12 @@ class Prover:
         outputs = frozenset([key[1] - 1] if key[1] > 1 else [])
         return program.source(program.version(program.procedure(predicate), outputs))
 
-    def _program(self, careful: bool) -> Program:
-        program = self._programs.get(careful)
+    def _program(self, careful: bool, for_callbacks: bool) -> Program:
+        program = self._programs.get((careful, for_callbacks))
         if (
             program is None
             or program.database_version != self.database.version
             or len(program.namespace) > MOST_NAMES
         ):
-            program = self._programs[careful] = Program(self.database, careful)
+            program = self._programs[careful, for_callbacks] = Program(self.database, careful)
         return program

@@ -2,15 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable
-from dataclasses import replace
 from enum import Enum
 from functools import cached_property
 from typing import TypeAlias
 
 from cilog.engine.collector import collector_paused
 from cilog.engine.compiled.machine import NegationMustWait
-from cilog.engine.engines import Engines, Search
-from cilog.engine.journal import AtBound, Attempt, Journal
+from cilog.engine.engines import FIRST_BOUND, LAST_BOUND, Engines, Search
+from cilog.engine.journal import AtBound, Journal
 from cilog.engine.outcomes import (
     Answer,
     BoundReached,
@@ -20,17 +19,15 @@ from cilog.engine.outcomes import (
     Solution,
     StepLimit,
 )
+from cilog.engine.protocol import Observer
 from cilog.engine.scout import Scout
 from cilog.engine.stepping.frontier import DepthFirst
-from cilog.engine.stepping.loops import LoopFinder
 from cilog.engine.stepping.search import SteppingSearch
 from cilog.errors import GoalError, LimitError
 from cilog.terms.clause import mark_locals
 from cilog.terms.model import Term, Var, deref, name_of, new_var
 from cilog.terms.walk import copy, is_cyclic, variables, variant_key
 
-FIRST_BOUND = 30  # the original's default
-LAST_BOUND = 5_000_000
 MOST_STEPS_TO_LOCATE = 20_000
 SLICE = 10_000  # steps of the first search between those of its scout
 SLICES_BEFORE_HINT = 200
@@ -54,9 +51,11 @@ class Query:
         self.journal = journal
         # If set, the query runs on the plain engine, and each attempt is handed to this first.
         self.on_start: Callable[[SteppingSearch], None] | None = None
+        # If set, it gives each attempt an observer for the events of native algorithms.
+        self.new_observer: Callable[[], Observer] | None = None
         self._engines = engines
         self._may_deepen = bound is AUTO
-        self._attempt = Attempt(journal)
+        self._attempt = engines.attempt(journal, self.bound)
         self._search: Search | None = None
         self._scout: Scout | None = None
         self._slices = 0
@@ -96,7 +95,7 @@ class Query:
         def run() -> SteppingSearch:
             if engines.database.state != state:
                 raise LimitError("this answer cannot be explained, as the clauses have changed")
-            search = engines.stepping(self.goal, bound, Attempt(self.journal, silent=True))
+            search = engines.silent(self.goal, bound, self.journal)
             with collector_paused():
                 if not all(search.next() for _ in range(answers)):
                     raise LimitError("this answer cannot be explained, as it did not come again")
@@ -116,11 +115,12 @@ class Query:
 
     def stepping(self) -> SteppingSearch:
         """Return a silent run of this query, at its present bound, on the plain engine."""
-        return self._engines.stepping(self.goal, self.bound, Attempt(self.journal, silent=True))
+        return self._engines.silent(self.goal, self.bound, self.journal)
 
     def _advance(self) -> Outcome | None:
         if self._search is None:
-            self._attempt = Attempt(self.journal, provisional=self._may_deepen)
+            self._attempt = self._engines.attempt(self.journal, self.bound, self._may_deepen)
+            self._attempt.observe = self.new_observer() if self.new_observer else None
             self._found = 0
             start = self._engines.stepping if self._steps() else self._engines.compiled
             self._search = start(self.goal, self.bound, self._attempt)
@@ -181,9 +181,7 @@ class Query:
 
     @cached_property
     def _loop(self) -> tuple[Call, ...]:
-        depth_first = replace(self._engines, strategy=DepthFirst)
-        attempt = Attempt(self.journal, silent=True)
-        return LoopFinder(depth_first.stepping(self.goal, self.bound, attempt)).find()
+        return self.journal.loop or self._engines.loop_in(self.goal, self.bound, self.journal)
 
     def _deepen(self) -> None:
         self.bound, self._may_deepen = LAST_BOUND, False
@@ -191,14 +189,14 @@ class Query:
 
     def _send_scout(self) -> None:
         if self._scout is None:
-            attempt = Attempt(self.journal, silent=True)
+            attempt = self._engines.attempt(self.journal, LAST_BOUND, silent=True)
             self._scout = Scout(self._engines.compiled(self.goal, LAST_BOUND, attempt), attempt)
         if self._scout.clears_the_way(4 * SLICE, self._passed):
             self._deepen()
         elif self._scout.answers > self._passed:
             self._slices += 1
             if self._slices == SLICES_BEFORE_HINT:
-                self.journal.hint(
+                self._attempt.hint(
                     f"there is an answer deeper than {FIRST_BOUND}, but the search for shallow "
                     'ones comes first and may be long. To skip it, stop and type "bound none."'
                 )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias
@@ -14,7 +14,7 @@ from cilog.engine.goals import collected, is_conditional, is_declared
 from cilog.engine.journal import Attempt
 from cilog.engine.negation import awaited_variable, floundered, opened
 from cilog.engine.predicate import Predicate
-from cilog.engine.protocol import Control
+from cilog.engine.protocol import Control, CutOff
 from cilog.errors import GoalError
 from cilog.terms.model import (
     Term,
@@ -36,6 +36,7 @@ Place: TypeAlias = tuple[Any, ...]  # a Site, then the values of its variables
 _METHODS = """as_cell as_compound compute solve call declared undefined negate refuted unrefuted
     open_scope commit otherwise collect collected wake hide_negations settle_negations""".split()  # noqa: SIM905
 
+DONE = ("done",)  # the continuation of a call from a native algorithm
 _UNPROVABLE = (Control.UNPROVABLE.value, 1)
 
 
@@ -71,7 +72,13 @@ class Scope:
 class Machine:
     """The state of one depth-first search over compiled code."""
 
-    def __init__(self, program: Program, attempt: Attempt, occurs_check: bool) -> None:
+    def __init__(
+        self,
+        program: Program,
+        attempt: Attempt,
+        occurs_check: bool,
+        cut_off: Callable[[], None] | None = None,
+    ) -> None:
         self.program = program
         self.attempt = attempt
         self.bindings = bindings = Bindings(occurs_check)
@@ -79,26 +86,33 @@ class Machine:
         self.negations: tuple[Waiting, ...] = ()
         self._globals = {
             "attempt": attempt,
-            "cut_off": attempt.cut_off,
+            "cut_off": cut_off or attempt.cut_off,
             "choices": self.choices,
             "push": self.choices.append,
             "trail": bindings.trail,
             "unify": bindings.unify,
             "differ": bindings.differ,
             "undo": bindings.undo,
+            **{name: getattr(self, name) for name in _METHODS},
         }
+
+    def install(self) -> None:
+        """Point the program's globals at this machine."""
+        self.program.namespace.update(self._globals)
+        self.program.owner = self
 
     @contextmanager
     def active(self) -> Iterator[None]:
-        """Point the program's globals at this machine. Queries can interleave and nest."""
-        namespace = self.program.namespace
-        mine = self._globals | {name: getattr(self, name) for name in _METHODS}
-        previous = {name: namespace.get(name) for name in mine}
-        namespace.update(mine)
+        """Install this machine for a while. Queries can interleave and nest."""
+        previous = self.program.owner
+        self.install()
         try:
             yield
         finally:
-            namespace.update(previous)
+            self.program.owner = previous
+            self.program.namespace.update(
+                previous._globals if previous else dict.fromkeys(self._globals)
+            )
 
     def run(self, k: Frame, steps: Iterable[object]) -> Frame:
         """Take steps until a `stop` is reached, giving True, or no choice is left, giving False.
@@ -119,6 +133,23 @@ class Machine:
         except _Stop:
             return True
         return k
+
+    def proves(self, k: Frame, floor: int) -> bool:
+        """Run until DONE is reached, and say so, or until only `floor` choices are left."""
+        choices, trail = self.choices, self.bindings.trail
+        while k is not DONE:
+            if k is None:
+                if len(choices) == floor:
+                    return False
+                k = choices.pop()
+                mark = k[1]
+                while len(trail) > mark:
+                    trail.pop().ref = None
+            k = k[0](k)
+        return True
+
+    def settled(self, frame: Frame) -> Frame:
+        return self.settle_negations(0, frame[1])
 
     def stop(self, _: Frame) -> Frame:
         raise _Stop
@@ -145,6 +176,9 @@ class Machine:
         builtin = place[0].builtin
         try:
             return builtin.run(self.attempt, *inputs)
+        except CutOff:
+            self.attempt.cut_off()
+            return None
         except GoalError as error:
             return [new_var() for _ in builtin.outputs] if self._decide(error, place) else None
 
@@ -152,6 +186,9 @@ class Machine:
         builtin = place[0].builtin
         try:
             solutions = builtin.run(self.attempt, *[arguments[p] for p in builtin.inputs])
+        except CutOff:
+            self.attempt.cut_off()
+            return None
         except GoalError as error:
             return k if self._decide(error, place) else None
         targets = [arguments[position] for position in builtin.outputs]
@@ -169,6 +206,8 @@ class Machine:
                     self.choices.append(frame)
                     return k
                 bindings.undo(mark)
+        except CutOff:
+            self.attempt.cut_off()
         except GoalError as error:
             return k if self._decide(error, place) else None
         return None

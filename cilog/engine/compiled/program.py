@@ -36,6 +36,8 @@ class Program:
             "is_ground": is_ground,
             "quotient": quotient,
         }
+        self.owner: Any = None  # the Machine that the globals now point at
+        self._uncompiled: dict[str, Callable[[], str]] = {}
         self._numbers = count()
         self._constants: dict[int, str] = {}
         self._procedures: dict[Predicate, Procedure] = {}
@@ -75,7 +77,13 @@ class Program:
     def function(self, procedure: Procedure, outputs: frozenset[int] = NO_OUTPUTS) -> Any:
         return self.namespace[self.version(procedure, outputs).name]
 
-    def entry(self, key: Key, outputs: tuple[int, ...] = (), in_library: bool = False) -> Any:
+    def entry(
+        self,
+        key: Key,
+        outputs: tuple[int, ...] = (),
+        in_library: bool = False,
+        at_once: bool = False,
+    ) -> Any:
         """Return a function that proves any goal with this name and arity, for `call`."""
         if (key, outputs, in_library) not in self._entries:
             meaning = self.database.meaning(key, in_library)
@@ -86,7 +94,10 @@ class Program:
                 procedure = Procedure(*key, [Clause(goal, (goal,))], in_library)
             version = self.version(procedure, frozenset(outputs))
             self._entries[key, outputs, in_library] = version.name
-        return self.namespace[self._entries[key, outputs, in_library]]
+        name = self._entries[key, outputs, in_library]
+        if at_once:
+            self._compile(name)
+        return self.namespace[name]
 
     def conditional(self) -> Any:
         """Return a function that proves `(C -> T ; E)`, given C, T and E."""
@@ -130,11 +141,16 @@ class Program:
 
     def _defer(self, name: str, source: Callable[[], str]) -> None:
         def first_call(*arguments: Any) -> Any:
-            if self.namespace[name] is first_call:
-                self._run(source())
+            self._compile(name)
             return self.namespace[name](*arguments)
 
-        self.namespace.setdefault(name, first_call)
+        self._uncompiled[name] = source
+        self.namespace[name] = first_call
+
+    def _compile(self, name: str) -> None:
+        if name in self._uncompiled:
+            self._run(self._uncompiled[name]())
+            del self._uncompiled[name]
 
     def _run(self, source: str) -> None:
         # Defined aside and added in one step, so that Ctrl-C leaves all of them or none.

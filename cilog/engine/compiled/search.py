@@ -45,9 +45,4 @@ class CompiledSearch:
 
 def _start(frame: Frame) -> Frame:
     _, function, destinations, depth, machine = frame
-    return function(*destinations, depth, (_finish, machine))
-
-
-def _finish(frame: Frame) -> Frame:
-    machine = frame[1]
-    return machine.settle_negations(0, (machine.stop,))
+    return function(*destinations, depth, (machine.settled, (machine.stop,)))

@@ -8,7 +8,7 @@ from cilog.engine.blame import blame, not_callable
 from cilog.engine.database import Database
 from cilog.engine.journal import AtBound, Attempt
 from cilog.engine.predicate import Predicate
-from cilog.engine.protocol import Builtin, Control
+from cilog.engine.protocol import Builtin, Control, CutOff
 from cilog.engine.stepping.state import Goal, Inference, Rule, State, ancestors
 from cilog.engine.stepping.timeline import Timeline
 from cilog.errors import GoalError
@@ -113,6 +113,9 @@ class Resolver:
         try:
             solutions = state.more or self._solutions(builtin, arguments)
             solution = next(solutions, None)
+        except CutOff:
+            self.attempt.cut_off()
+            return []
         except GoalError as error:
             return self.after_error(state, error)
         if solution is None:

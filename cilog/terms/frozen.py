@@ -1,0 +1,82 @@
+"""Ground terms as flat Python values, which are safe to hash and compare at any depth.
+
+A constant stands for itself, and so does a compound whose arguments are all atoms or integers.
+Anything else is a tuple of its parts in prefix order. There `(n,)` opens a compound of n parts,
+the name included, and `(-n,)` a list of n items and then its tail.
+"""
+
+from collections.abc import Hashable
+from functools import cache
+from typing import Any, TypeAlias
+
+from cilog.terms.model import ATOMIC, Term, Var, deref
+
+Frozen: TypeAlias = Hashable
+
+
+@cache
+def _opening(size: int) -> tuple[int]:
+    return (size,)
+
+
+def freeze(term: Term) -> Frozen | None:
+    """Return the value that stands for a term, or None if it has an unbound variable."""
+    if type(term) is Var:
+        term = deref(term)
+    if type(term) is tuple:
+        if ATOMIC.issuperset(map(type, term)):
+            return term
+    elif type(term) is not list:
+        return None if type(term) is Var else term
+    parts: list[Any] = []
+    pending: list[Term] = [term]
+    while pending:
+        part = pending.pop()
+        if type(part) is Var and type(part := deref(part)) is Var:
+            return None
+        if type(part) is list:
+            inside = []
+            while type(part) is list or (type(part) is Var and type(part := deref(part)) is list):
+                inside.append(part[0])
+                part = part[1]
+            parts.append(_opening(-len(inside)))
+            inside.append(part)
+        elif type(part) is tuple:
+            parts.append(_opening(len(part)))
+            inside = list(part)
+        else:
+            parts.append(part)
+            continue
+        if ATOMIC.issuperset(map(type, inside)):
+            parts += inside
+        else:
+            pending += reversed(inside)
+    # A compound whose arguments were bound variables may turn out to be flat after all.
+    if type(term) is tuple and len(parts) == len(term) + 1:
+        flat = tuple(parts[1:])
+        if ATOMIC.issuperset(map(type, flat)):
+            return flat
+    return tuple(parts)
+
+
+def thaw(frozen: Any) -> Term:
+    """Return the term that a value stands for."""
+    if type(frozen) is not tuple or type(frozen[0]) is str:
+        return frozen
+    if len(frozen) == 2 - frozen[0][0]:  # a list of constants
+        term = frozen[-1]
+        for item in frozen[-2:0:-1]:
+            term = [item, term]
+        return term
+    stack: list[Term] = []
+    for part in reversed(frozen):
+        if type(part) is not tuple:
+            stack.append(part)
+        elif (size := part[0]) > 0:
+            stack[-size:] = [tuple(stack[: -size - 1 : -1])]
+        else:
+            term, *items = stack[size - 1 :]
+            for item in items:
+                term = [item, term]
+            stack[size - 1 :] = [term]
+    return stack[0]
