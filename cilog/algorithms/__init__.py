@@ -1,0 +1,1 @@
+"""Search, game and constraint algorithms: plain Python over callables, with no engine."""
