@@ -8,14 +8,12 @@ from enum import Enum
 from typing import TypeAlias
 
 from cilog.engine.goals import is_declared
-from cilog.engine.outcomes import Solution, StepLimit, allowance
 from cilog.engine.predicate import Predicate
 from cilog.engine.protocol import Control
 from cilog.engine.query import Query
 from cilog.engine.stepping.search import SteppingSearch
 from cilog.engine.stepping.state import Goal, History, Inference, Rule, State
 from cilog.engine.stepping.timeline import Moment
-from cilog.errors import GoalError
 from cilog.terms.model import Key, Term, deref, is_callable, key_of
 from cilog.terms.walk import copy, is_cyclic
 
@@ -109,44 +107,31 @@ class _Tracer:
         self._chosen = chosen
         self._depth_first = depth_first
         self._report = report
-        self._step = search.next
         self._cut_offs = 0  # before the present step
         self._branch: list[_Box] = []  # in the order called
         self._calls: dict[tuple[Goal, Inference | None], _Box] = {}
         self._boxes: dict[Inference, _Box] = {}
 
     def attach(self) -> None:
-        # `observe` is not told of a state with no goals left, so the search is run step by step.
+        self._search.on_select = self._selected
+        self._search.on_call = self._called
         self._search.observe = self._expanded
-        self._search.next = self._next  # type: ignore[method-assign]
 
-    def _next(self, most_steps: int | None = None) -> Solution | None:
-        search = self._search
-        for _ in allowance(most_steps):
-            self._cut_offs, previous = search.attempt.cut_offs, search.state
-            try:
-                solution = self._step(1)
-            except StepLimit:
-                if search.state is not previous:
-                    self._arrive(search.state)
-                continue
-            except GoalError:
-                self._arrive(search.state)
-                if search.state.agenda[0] not in search.state.negations:
-                    self._call(search.state)
-                raise
-            if solution:
-                self._arrive(search.state)
-            else:
-                self._back_to(None)
-            return solution
-        raise StepLimit
+    def _selected(self, state: State | None) -> None:
+        self._cut_offs = self._search.attempt.cut_offs
+        if state is None:
+            self._back_to(None)
+        else:
+            self._arrive(state)
+
+    def _called(self, state: State) -> None:
+        if not state.more:
+            self._new_box(state.agenda[0], _latest(state.history), state.moment)
 
     def _expanded(self, state: State, children: list[State]) -> None:
         if state.more:
             return
-        self._arrive(state)
-        box = self._call(state)
+        box = self._calls[state.agenda[0], _latest(state.history)]
         if children and len(children[0].negations) > len(state.negations):
             box.has_exited = True
             self._emit(Port.WAIT, box, state.moment)
@@ -154,9 +139,6 @@ class _Tracer:
         elif not (self._depth_first or children or self._searches_within(box.goal)):
             is_cut_off = self._search.attempt.cut_offs > self._cut_offs
             self._emit(Port.CUT_OFF if is_cut_off else Port.FAIL, box, box.moment)
-
-    def _call(self, state: State) -> _Box:
-        return self._new_box(state.agenda[0], _latest(state.history), state.moment)
 
     def _new_box(self, goal: Goal, after: Inference | None, moment: Moment) -> _Box:
         parent = self._boxes.get(goal.parent)

@@ -64,6 +64,10 @@ class SteppingSearch:
         self.attempt = attempt
         self.timeline = Timeline(occurs_check)
         self.resolver = Resolver(database, attempt, self.timeline)
+        # Told of each state taken from a frontier, and of None when the whole search is over.
+        self.on_select: Callable[[State | None], None] = lambda state: None
+        # Told of each state whose first goal is about to be tried.
+        self.on_call: Callable[[State], None] = lambda state: None
         # Told of each state that is expanded, and its children, while the timeline is at the state.
         self.observe: Callable[[State, list[State]], None] | None = None
         # Told of each inner search that ends, and of the states that follow from it.
@@ -96,15 +100,18 @@ class SteppingSearch:
             state = scope.frontier.select()
             if state is None:
                 if scope.purpose is Purpose.QUERY:
+                    self.on_select(None)
                     return None
                 self._close(self._exhausted(scope))
                 continue
             self.state = state
             self.timeline.move_to(state.moment)
             self.attempt.muted = state.repeated or scope.muted
+            self.on_select(state)
             if state.negations and self._wake(state):
                 continue
             if state.agenda:
+                self.on_call(state)
                 children = self._expand(state)
                 if self.observe:
                     self.observe(state, children)
