@@ -29,7 +29,9 @@ def _run(arguments: Sequence[str] | None, console: Console) -> int:
         console.show_line(f"cilog {version('cilog-prolog')}")
         return Status.SUCCESS
 
-    from cilog.terminal.modes import answer_query, converse
+    from cilog.terminal.modes import answer_query, compare, converse
 
+    if options.compare is not None:
+        return compare(options, console)
     run = converse if options.ask is None else answer_query
     return run(options, console)

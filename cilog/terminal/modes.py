@@ -1,4 +1,4 @@
-"""The two ways to run: answer one query, or hold a conversation."""
+"""The ways to run: answer one query, print a comparison, or hold a conversation."""
 
 import io
 import os
@@ -54,6 +54,26 @@ def _unloaded_as_json(query: str, errors: list[str]) -> str:
         "output": "",
     }
     return json.dumps(document, indent=2)
+
+
+def compare(options: Namespace, console: Console) -> int:
+    """Load the programs and print the table of `--compare`. Return the exit status."""
+    loading, kinds = True, set[Kind]()
+
+    def show(message: Message) -> None:
+        kinds.add(message.kind)
+        if not loading or message.kind in DIAGNOSTICS:
+            console.show(message)
+
+    session = Session(show)
+    with Watcher(console, options.timeout).watching() as work:
+        if _prepare(session, options):
+            loading = False
+            session.send(f"compare {options.compare.strip().removesuffix('.')} .")
+            session.close()
+        if work.interrupted:
+            return Status.STOPPED
+    return Status.ERROR if Kind.ERROR in kinds else Status.SUCCESS
 
 
 def converse(options: Namespace, console: Console) -> int:

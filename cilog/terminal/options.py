@@ -20,6 +20,8 @@ def parse_options(arguments: Sequence[str] | None) -> Namespace:
     for flag in ("all", "max", "json"):
         if getattr(options, flag) and options.ask is None:
             parser.error(f'--{flag} needs a query, as in --ask "p(X)" --{flag}')
+    if options.compare is not None and options.ask is not None:
+        parser.error("give --ask or --compare, not both")
     return options
 
 
@@ -35,6 +37,13 @@ def _parser() -> ArgumentParser:
     add = parser.add_argument
     add("programs", nargs="*", metavar="PROGRAM", help="a file, or a bundled program's name")
     add("--ask", metavar="QUERY", help="print the first answer and exit")
+    add(
+        "--compare",
+        nargs="?",
+        const="_",
+        metavar="METHODS,STARTS,OPTIONS",
+        help="print a table that compares algorithms, and exit",
+    )
     how_many = parser.add_mutually_exclusive_group().add_argument
     how_many("--all", action="store_true", help="print every answer")
     how_many("--max", type=_count, metavar="N", help="print at most N answers")

@@ -1,9 +1,18 @@
 """The commands of the prompt. To add one, declare it in its topic's module with `@command`."""
 
 from cilog.session.command import Command
-from cilog.session.commands import clauses, failures, files, guide, proofs, queries, tracing
+from cilog.session.commands import (
+    clauses,
+    comparing,
+    failures,
+    files,
+    guide,
+    proofs,
+    queries,
+    tracing,
+)
 
-TOPICS = (queries, proofs, failures, tracing, files, clauses, guide)
+TOPICS = (queries, proofs, failures, tracing, comparing, files, clauses, guide)
 
 
 def command_table() -> dict[str, Command]:

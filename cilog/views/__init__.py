@@ -1,0 +1,1 @@
+"""Turns what algorithms report into text and pictures."""
