@@ -1,0 +1,1 @@
+"""Path search over callables and hashable nodes. Start with `solver.Search`."""
