@@ -96,6 +96,8 @@ class Writer:
         style = self.random.random()
         if style < 0.12:
             return [self.atom(name, self.constant) for _ in range(self.pick(3, 8))]
+        if style < 0.3 and name == "s":
+            return [f"s(X,Y,[{self.term()}|{self.term()}])", "s(X,Y,[_|T]) <- s(X,Y,T)"]
         argument = (lambda: f"g({self.term(0)},[{self.term(1)}])") if style < 0.2 else None
         count = 50 if style > 0.98 else self.pick(1, 2, 2, 3, 4, 5)
         heads = [self.atom(name, argument) for _ in range(count)]

@@ -90,8 +90,10 @@ def _match_constant(code: Code, constant: str, value: str) -> None:
         code.fail_if(f"{value} != {constant}")
         return
     code.may_bind = True
-    unbound = f"type({value}) is Var and unify({value}, {constant})"
-    code.fail_if(f"{value} != {constant} and not ({unbound})")
+    # A bound variable is settled here when it can be: most matches fail, and a call is dear.
+    through = f"type({value}.ref) not in ATOMIC and unify({value}, {constant})"
+    as_variable = f"{value}.ref == {constant} or {through}"
+    code.fail_if(f"not ({as_variable}) if type({value}) is Var else {value} != {constant}")
 
 
 def _take_apart(code: Code, pattern: Term, value: str, known: bool) -> list[tuple[Term, str]]:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from enum import Enum
 
+from cilog.engine.compiled.specialising import specialised
 from cilog.engine.compiled.steps import (
     CallTerm,
     Compute,
@@ -60,12 +61,14 @@ class Lowering:
         database: Database,
         procedure_of: Callable[[Predicate], Procedure],
         careful: bool,
+        may_specialise: bool,
     ) -> None:
         self.clause = clause
         self.in_library = in_library
         self.database = database
         self.procedure_of = procedure_of
         self.careful = careful
+        self.may_specialise = may_specialise and not careful
         self.goals = [goal for part in clause.body for goal in operands(part, "&")]
         self.uses = Counter(v for part in (clause.head, *self.goals) for v in variables(part))
 
@@ -85,6 +88,9 @@ class Lowering:
         if isinstance(key[0], Primitive):
             yield Neck(()) if key[0] is Primitive.NECK else Delegate(arguments, key[0].value)
             return
+        if isinstance(key[0], Procedure):
+            yield Invoke(arguments, key[0])
+            return
         meaning = self.database.meaning(key, self.in_library)
         site = self._site(goal, meaning if isinstance(meaning, Builtin) else None)
         if isinstance(meaning, Control):
@@ -98,7 +104,8 @@ class Lowering:
         elif meaning.declarations:
             yield Delegate((goal,), "declared", site)
         else:
-            yield Invoke(arguments, self.procedure_of(meaning))
+            call = Invoke(arguments, self.procedure_of(meaning))
+            yield specialised(call, set(self._shared(goal))) if self.may_specialise else call
 
     def _site(self, goal: Term, builtin: Builtin | None = None) -> Site:
         # A line of the library would teach the user nothing.

@@ -61,7 +61,14 @@ class Program:
     def procedure(self, predicate: Predicate) -> Procedure:
         if predicate not in self._procedures:
             name, arity = predicate.key
-            procedure = Procedure(name, arity, predicate.clauses, predicate.in_library, predicate)
+            procedure = Procedure(
+                name,
+                arity,
+                predicate.clauses,
+                predicate.in_library,
+                not predicate.in_library,
+                predicate,
+            )
             self._procedures[predicate] = procedure
         return self._procedures[predicate]
 
@@ -125,8 +132,10 @@ class Program:
         return Functions(version, rules, self, version.name).entry(general)
 
     def _lower(self, clause: Clause, owner: Procedure) -> Rule:
+        # Only written clauses make copies: copies that made copies might do so for ever.
+        is_written = owner.predicate is not None
         return Lowering(
-            clause, owner.in_library, self.database, self.procedure, self.careful
+            clause, owner.in_library, self.database, self.procedure, self.careful, is_written
         ).rule()
 
     def _clause_functions(self, version: Version) -> Callable[[Clause], Any]:

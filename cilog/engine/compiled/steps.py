@@ -25,11 +25,8 @@ class Procedure:
     arity: int
     clauses: Sequence[Clause]
     in_library: bool
-    predicate: Predicate | None = None  # its own, if it is not a stand-in
-
-    @property
-    def costs_depth(self) -> bool:
-        return self.predicate is not None and not self.in_library
+    costs_depth: bool = False
+    predicate: Predicate | None = None  # its own, if it is not a stand-in or a copy
 
     @cached_property
     def is_table(self) -> bool:
