@@ -49,6 +49,7 @@ def error_from(program, text):
         (DOWN + "p(1). p(2) <- d(50). p(3). p(1) <- d(50). p(3).", "p(X)", list("13321")),
         (DOWN, "once((d(50) & X = deep ; X = shallow))", ["deep"]),
         (DOWN, "(d(50) -> X = deep ; X = shallow)", ["deep"]),
+        ("p(Y) <- X = 1.5 & Y is X+1.", "p(Y)", ["2.5"]),
         ("same(X,X).", "same(Y, f(Y))", []),
         ("", "findall(X, X \\= a, [Y]) & member(Y, [a,b])", ["X, b"]),
         ("append(_,_,mine).", "append([a],[b],X) & reverse([1,2],Y)", ["mine, [2, 1]"]),

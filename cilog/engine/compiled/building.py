@@ -1,6 +1,6 @@
 """Writes the code that builds a term, and the code that matches one."""
 
-from cilog.engine.compiled.code import Code, Shape, packed
+from cilog.engine.compiled.code import CONSTANT_PREFIX, Code, Shape, packed
 from cilog.engine.negation import is_local
 from cilog.terms.model import Term, Var
 from cilog.terms.walk import is_ground, subterms
@@ -48,7 +48,7 @@ def _structure(
 
 def stored(code: Code, expression: str) -> str:
     """Return a local that holds the value of an expression."""
-    if expression.isidentifier():
+    if expression.isidentifier() and not expression.startswith(CONSTANT_PREFIX):
         return expression
     local = code.temporary()
     code.line(f"{local} = {expression}")

@@ -10,6 +10,7 @@ from itertools import count
 
 from cilog.terms.model import Var, name_of
 
+CONSTANT_PREFIX = "constant"
 _READABLE_NAME = re.compile(r"[A-Z][A-Za-z0-9]{0,20}")
 _LARGEST_LITERAL = 10**18
 

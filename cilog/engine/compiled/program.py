@@ -6,6 +6,7 @@ from functools import cache
 from itertools import count
 from typing import Any
 
+from cilog.engine.compiled.code import CONSTANT_PREFIX
 from cilog.engine.compiled.factoring import factored
 from cilog.engine.compiled.functions import Functions, Version
 from cilog.engine.compiled.integers import quotient
@@ -46,7 +47,7 @@ class Program:
 
     def constant(self, value: object) -> str:
         if id(value) not in self._constants:
-            name = f"c{next(self._numbers)}"
+            name = f"{CONSTANT_PREFIX}{next(self._numbers)}"
             self.namespace[name] = value
             self._constants[id(value)] = name
         return self._constants[id(value)]
