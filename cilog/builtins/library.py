@@ -17,6 +17,7 @@ from cilog.builtins import (
     numbers,
     ordering,
     output,
+    search,
     solutions,
     structure,
     type_tests,
@@ -50,6 +51,7 @@ TOPICS = (
     Topic("Atoms and text", module=atoms),
     Topic("Output", module=output),
     Topic("Random choices", module=chance),
+    Topic("Path search", "search.cil", search),
 )
 
 

@@ -48,7 +48,10 @@ class Added:
 
 @dataclass(frozen=True, slots=True)
 class Pruned:
-    """A path is dropped: the selected one, or inside `Expanded`, one that was never added."""
+    """A path is dropped: the selected one, or inside `Expanded`, one that was never added.
+
+    The estimate of a path that was never added has not been worked out, and means nothing.
+    """
 
     path: Path
     reason: Reason

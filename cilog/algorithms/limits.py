@@ -1,0 +1,60 @@
+"""Limits on the work that an algorithm may do."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from math import inf
+from time import monotonic
+
+from cilog.errors import LimitError
+
+
+class GaveUp(LimitError):
+    """An algorithm reached its `limit` after `count` steps, so its question is still open."""
+
+    def __init__(self, message: str, count: int, limit: float) -> None:
+        super().__init__(message)
+        self.count = count
+        self.limit = limit
+
+
+class OutOfSteps(GaveUp):
+    """The limit was a number of steps."""
+
+
+class OutOfTime(GaveUp):
+    """The limit was a number of seconds."""
+
+
+class Budget:
+    """Counts an algorithm's steps against optional limits. The clock starts at once.
+
+    `who` and `steps` word the error, as "the search" and "paths expanded".
+    """
+
+    def __init__(
+        self, who: str, steps: str, most: int | None = None, seconds: float | None = None
+    ) -> None:
+        self.count = 0
+        self._who = who
+        self._steps = steps
+        self._most = inf if most is None else most
+        self._seconds = inf if seconds is None else seconds
+        self._deadline = None if seconds is None else monotonic() + seconds
+
+    def spend(self) -> None:
+        """Count a step that is about to be taken, or raise GaveUp if it may not be."""
+        if self.count >= self._most:
+            message = f"{self._who} gave up at its limit on {self._steps}, {self.count:,}"
+            raise OutOfSteps(message, self.count, self._most)
+        if self._deadline is not None and monotonic() >= self._deadline:
+            limit = f"its time limit of {self._seconds:g} s ({self._steps}: {self.count:,})"
+            raise OutOfTime(f"{self._who} gave up at {limit}", self.count, self._seconds)
+        self.count += 1
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Stop the clock, as while the user looks at an answer."""
+        began = monotonic()
+        yield
+        if self._deadline is not None:
+            self._deadline += monotonic() - began
