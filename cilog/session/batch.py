@@ -1,11 +1,15 @@
 """Answers one query with no dialog, for scripts."""
 
+from __future__ import annotations
+
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum
+from typing import TYPE_CHECKING
 
 from cilog.api import statements
-from cilog.engine.outcomes import Answer, BoundReached
+from cilog.engine.outcomes import Answer, BoundReached, Outcome
 from cilog.errors import GoalError, LimitError, ProgramError
 from cilog.session import proving
 from cilog.session.consulting import described
@@ -15,6 +19,9 @@ from cilog.session.messages import Kind, Message
 from cilog.syntax import parser
 from cilog.syntax.printer import format_term
 from cilog.terms.model import Var
+
+if TYPE_CHECKING:
+    from cilog.api.showing import Showing
 
 JSON_VERSION = 1
 
@@ -35,16 +42,24 @@ class Run:
 
     session: Session
     as_json: bool
+    shows_steps: bool = False
     count: int = 0
     answers: list[dict[str, object]] = field(default_factory=list)  # kept only for JSON
+    steps: list[list[str]] = field(default_factory=list)  # likewise
     message: str | None = None
+    showing: Showing | None = None
 
     def search(self, text: str, most: int | None) -> Ending:
         workspace = self.session.workspace
         goal = statements.goal_of(parser.read_term(_without_ask(text), "<query>"))
         query = workspace.prover.query(goal)
+        if self.shows_steps:
+            from cilog.api.showing import Showing
+
+            self.showing = Showing(query)
         while most is None or self.count < most:
-            outcome = query.next()
+            outcome = (self.showing or query).next()
+            self._show_steps(outcome)
             is_cut_off = isinstance(outcome, BoundReached)
             if isinstance(outcome, Answer) or is_cut_off or not self.count:
                 for message in proving.verdict(workspace, goal, outcome):
@@ -58,6 +73,8 @@ class Run:
 
     def give_up(self, ending: Ending, message: str) -> Ending:
         self.message = message
+        with suppress(KeyboardInterrupt, MemoryError):
+            self._show_steps(None)
         self.session.say(Message(Kind.ERROR, message))
         return ending
 
@@ -68,6 +85,13 @@ class Run:
             return 3
         return 0 if self.count else 1
 
+    def _show_steps(self, outcome: Outcome | None) -> None:
+        pages = self.showing.new_pages(outcome) if self.showing else []
+        if self.as_json:
+            self.steps += [page.split("\n") for page in pages]
+        elif pages:
+            self.session.say(Message.of_steps(pages))
+
     def _show(self, message: Message) -> None:
         if not self.as_json or message.kind is Kind.HINT:
             self.session.say(message)
@@ -75,9 +99,11 @@ class Run:
             self.message = message.text
 
 
-def run_query(session: Session, text: str, most: int | None, as_json: bool) -> int:
+def run_query(
+    session: Session, text: str, most: int | None, as_json: bool, shows_steps: bool = False
+) -> int:
     """Show up to `most` answers. Return the status: 0 an answer, 1 no, 2 an error, 3 a limit."""
-    run, output = Run(session, as_json), list[str]()
+    run, output = Run(session, as_json, shows_steps), list[str]()
     prover = session.workspace.prover
     write = prover.write
     if as_json:
@@ -87,19 +113,30 @@ def run_query(session: Session, text: str, most: int | None, as_json: bool) -> i
     finally:
         prover.write = write
     if as_json:
-        import json
-
-        document = {
-            "version": JSON_VERSION,
-            "query": text,
-            "answers": run.answers,
-            "ending": ending.value,
-            "message": run.message,
-            "output": "".join(output),
-        }
-        session.say(line(json.dumps(document, indent=2)))
+        session.say(line(_document(run, text, ending, "".join(output))))
     session.end_line()
     return run.status(ending)
+
+
+def unloaded_as_json(session: Session, text: str, errors: list[str], shows_steps: bool) -> str:
+    """Return the document for a query that never ran. With no errors, the load was stopped."""
+    message = "\n".join(errors) or "Stopped before the programs were loaded."
+    run = Run(session, as_json=True, shows_steps=shows_steps, message=message)
+    return _document(run, text, Ending.ERROR if errors else Ending.STOPPED, "")
+
+
+def _document(run: Run, text: str, ending: Ending, output: str) -> str:
+    import json
+
+    document = {
+        "version": JSON_VERSION,
+        "query": text,
+        "answers": run.answers,
+        "ending": ending.value,
+        "message": run.message,
+        "output": output,
+    }
+    return json.dumps(document | ({"steps": run.steps} if run.shows_steps else {}), indent=2)
 
 
 def _ending(run: Run, text: str, most: int | None) -> Ending:

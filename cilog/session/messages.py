@@ -1,5 +1,8 @@
 """What a session says. Front ends decide where it goes and how it looks."""
 
+from __future__ import annotations
+
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 
@@ -7,6 +10,7 @@ from enum import Enum
 class Kind(Enum):
     LINE = "line"  # part of the conversation
     ANSWER = "answer"  # a line that a front end may want to stand out
+    STEPS = "steps"  # lines that a front end may let the user go through a page at a time
     OUTPUT = "output"  # what a program wrote; it ends a line only if it says so
     PROMPT = "prompt"  # a prompt that was answered by text typed ahead of it
     ERROR = "error"
@@ -20,3 +24,8 @@ class Message:
 
     kind: Kind
     text: str
+    pages: tuple[str, ...] = ()  # of STEPS: the same text, a step at a time
+
+    @classmethod
+    def of_steps(cls, pages: Sequence[str]) -> Message:
+        return cls(Kind.STEPS, "\n".join(pages), tuple(pages))

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from cilog.engine.prover import AUTO
-from cilog.session.batch import JSON_VERSION, Ending, run_query
+from cilog.session.batch import run_query, unloaded_as_json
 from cilog.session.loop import Session
 from cilog.session.messages import Kind, Message
 from cilog.terminal.console import DIAGNOSTICS, Console
@@ -35,25 +35,12 @@ def answer_query(options: Namespace, console: Console) -> int:
             # A load that ends with no error has been stopped: by Ctrl-C, time or memory.
             is_error = bool(errors) and not work.interrupted
             if options.json:
-                console.show_line(_unloaded_as_json(options.ask, errors if is_error else []))
+                causes = errors if is_error else []
+                console.show_line(unloaded_as_json(session, options.ask, causes, options.show))
             return Status.ERROR if is_error else Status.STOPPED
         loading = False
         most = None if options.all else options.max or 1
-        return run_query(session, options.ask, most, options.json)
-
-
-def _unloaded_as_json(query: str, errors: list[str]) -> str:
-    import json
-
-    document = {
-        "version": JSON_VERSION,
-        "query": query,
-        "answers": [],
-        "ending": (Ending.ERROR if errors else Ending.STOPPED).value,
-        "message": "\n".join(errors) or "Stopped before the programs were loaded.",
-        "output": "",
-    }
-    return json.dumps(document, indent=2)
+        return run_query(session, options.ask, most, options.json, options.show)
 
 
 def compare(options: Namespace, console: Console) -> int:
@@ -81,8 +68,11 @@ def converse(options: Namespace, console: Console) -> int:
     interactive = _has_terminal(console)
 
     def show(message: Message) -> None:
+        if interactive and len(message.pages) > 1:
+            with watcher.paused():
+                _step_through(message.pages, console)
         # On a screen, a prompt that was answered ahead would look as if it got no reply.
-        if not (interactive and message.kind is Kind.PROMPT):
+        elif not (interactive and message.kind is Kind.PROMPT):
             console.show(message)
 
     session = Session(show)
@@ -138,6 +128,16 @@ def _line_editor(session: Session, console: Console) -> Callable[[], str]:
     from cilog.terminal.editor import LineEditor
 
     return LineEditor(session, console).read
+
+
+def _step_through(pages: tuple[str, ...], console: Console) -> None:
+    from cilog.terminal.stepper import Stepper
+
+    console.finish_line()
+    kept = Stepper(pages).run()
+    console.show(Message.of_steps(pages[:kept]))
+    if kept < len(pages):
+        console.show_line(f"... {len(pages) - kept:,} skipped.")
 
 
 def _pipe(session: Session, console: Console) -> Callable[[], str]:

@@ -17,7 +17,7 @@ def parse_options(arguments: Sequence[str] | None) -> Namespace:
     """Return the options, or exit with a message if they make no sense."""
     parser = _parser()
     options = parser.parse_intermixed_args(arguments)
-    for flag in ("all", "max", "json"):
+    for flag in ("all", "max", "json", "show"):
         if getattr(options, flag) and options.ask is None:
             parser.error(f'--{flag} needs a query, as in --ask "p(X)" --{flag}')
     if options.compare is not None and options.ask is not None:
@@ -47,6 +47,7 @@ def _parser() -> ArgumentParser:
     how_many = parser.add_mutually_exclusive_group().add_argument
     how_many("--all", action="store_true", help="print every answer")
     how_many("--max", type=_count, metavar="N", help="print at most N answers")
+    add("--show", action="store_true", help="print the steps that lead to each answer")
     add("--json", action="store_true", help="print the answers as JSON")
     add("--bound", type=_bound, metavar="N|none|auto", help="the depth bound (default: auto)")
     add("--strategy", type=_strategy, metavar="NAME", help="the order in which proofs are sought")

@@ -66,6 +66,19 @@ class Watcher:
             if work.limit_passed:
                 self._console.show(work.limit_passed)
 
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Stop the clock and the progress line while the body waits for the user."""
+        work, began = self._work, time.monotonic()
+        self._turn_to(None)
+        self._console.erase_progress()
+        try:
+            yield
+        finally:
+            if work:
+                work.started += time.monotonic() - began
+            self._turn_to(work)
+
     def _turn_to(self, work: Work | None) -> None:
         with self._changed:
             self._work = work

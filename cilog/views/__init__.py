@@ -1,1 +1,1 @@
-"""Turns what algorithms report into text and pictures."""
+"""Views fold what happened into a `Scene`, and turn a scene into text or a picture."""

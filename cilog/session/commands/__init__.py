@@ -9,10 +9,11 @@ from cilog.session.commands import (
     guide,
     proofs,
     queries,
+    showing,
     tracing,
 )
 
-TOPICS = (queries, proofs, failures, tracing, comparing, files, clauses, guide)
+TOPICS = (queries, showing, proofs, failures, tracing, comparing, files, clauses, guide)
 
 
 def command_table() -> dict[str, Command]:

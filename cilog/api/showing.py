@@ -1,0 +1,95 @@
+"""Runs a query so that its steps can be shown: as text, in a file or in a notebook."""
+
+from collections.abc import Callable
+from types import UnionType
+from typing import Any
+
+from cilog.algorithms.search import events as search_events
+from cilog.engine.outcomes import Answer, Outcome
+from cilog.engine.query import Query
+from cilog.explain.frontier import find_frontier
+from cilog.explain.proof import proof_in
+from cilog.explain.replay import MOST_INFERENCES, Replay
+from cilog.explain.rounds import Rounds
+from cilog.views.from_frontier import frontier_scene
+from cilog.views.from_proof import proof_scene
+from cilog.views.from_search import search_scenes
+from cilog.views.recorder import Recorder, RecordFull, left_out
+from cilog.views.scene import Scene
+from cilog.views.text import pages
+
+# Each family of algorithms: its events, and the view that folds them into scenes.
+VIEWS: tuple[tuple[UnionType, Callable[[list[Any]], list[Scene]]], ...] = (
+    (search_events.Event, search_scenes),
+)
+
+TOO_LONG = (
+    f"No proof is shown, as finding it takes over {MOST_INFERENCES:,} inferences. "
+    '"proof" and "how" have no such limit.'
+)
+
+
+class Showing:
+    """A query that is watched. It gives the same outcomes as any other."""
+
+    def __init__(self, query: Query) -> None:
+        self.query = query
+        self._recorder = Recorder()
+        query.new_observer = self._recorder.new_observer
+        self._replay: Replay | None = None
+        self._is_proof = False
+        self._shown: list[str] = []
+
+    def next(self) -> Outcome:
+        """Return the query's next outcome."""
+        try:
+            return self.query.next()
+        except RecordFull:
+            self.stop_recording()
+            return self.query.next()
+
+    def stop_recording(self) -> None:
+        """Let the query go on unwatched, after it has raised RecordFull."""
+        self.query.new_observer = None
+
+    def scenes(self, outcome: Outcome | None) -> list[Scene]:
+        """Return the run from its start to its latest outcome, or with None to where it stopped.
+
+        That is the native algorithms that ran, or else a search in clauses, or else the proof.
+        Call this, or `new_pages`, once for each outcome.
+        """
+        self._is_proof = False
+        return self._native_scenes() or self._replayed_scenes(outcome)
+
+    def new_pages(self, outcome: Outcome | None) -> list[str]:
+        """Return the text of each step up to an outcome, less what earlier calls returned."""
+        texts = pages(self.scenes(outcome))
+        if self._is_proof:
+            return texts
+        shown, self._shown = self._shown, texts
+        for index, (old, new) in enumerate(zip(shown, texts, strict=False)):
+            if old != new:
+                return [new.removeprefix(f"{old}\n"), *texts[index + 1 :]]
+        return texts[len(shown) :]
+
+    def _native_scenes(self) -> list[Scene]:
+        scenes: list[Scene] = []
+        for family, view in VIEWS:
+            scenes += view([event for event in self._recorder.events if isinstance(event, family)])
+        if scenes and self._recorder.is_full and not scenes[-1].note:
+            scenes[-1].note = left_out(sum(len(scene.steps) for scene in scenes))
+        return scenes
+
+    def _replayed_scenes(self, outcome: Outcome | None) -> list[Scene]:
+        if self._replay is None or self._replay.bound != self.query.bound or outcome is None:
+            self._replay = Replay(self.query)
+        replay = self._replay
+        is_proved = replay.reach(outcome if isinstance(outcome, Answer) else None)
+        if outcome is None:
+            self._replay = None  # an error has left it unable to go on
+        if form := find_frontier(replay):
+            return [frontier_scene(Rounds(replay, form), is_whole=not replay.is_behind)]
+        if is_proved:
+            self._is_proof = True
+            return [proof_scene(proof_in(replay.search))]
+        return [Scene("the proof", note=TOO_LONG)] if isinstance(outcome, Answer) else []

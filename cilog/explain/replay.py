@@ -1,0 +1,93 @@
+"""Goes over the start of a query again on the plain engine, noting each call of a user's goal."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
+from itertools import islice
+
+from cilog.engine.collector import collector_paused
+from cilog.engine.outcomes import Answer, StepLimit
+from cilog.engine.query import Query
+from cilog.engine.stepping.state import Goal, State, ancestors
+from cilog.engine.stepping.timeline import Moment
+from cilog.errors import GoalError, LimitError
+from cilog.terms.model import Key, Term, conjunction, deref, is_callable, key_of, operands
+from cilog.terms.walk import variant_key
+
+MOST_INFERENCES = 50_000
+FURTHEST_RECURSION = 12  # goals between a call and the one that it repeats
+
+
+@dataclass(eq=False)
+class Call:
+    """One call of a goal. It copies nothing: `moment` can bring its bindings back."""
+
+    goal: Goal
+    moment: Moment
+    key: Key
+    number: int  # in the order of all the calls
+    inner: list[Call] = field(default_factory=list)  # the goals of its clauses' bodies
+
+    def term(self, moment: Moment | None = None) -> Term:
+        """Return the goal as it was called, or at a later moment, until another call is read."""
+        self.moment.timeline.move_to(moment or self.moment)
+        return deref(self.goal.term)
+
+
+class Replay:
+    """A silent run that follows a query from one outcome to the next, as far as it may."""
+
+    def __init__(self, query: Query) -> None:
+        self.bound = query.bound
+        self.search = query.stepping()
+        self.search.on_call = self._called
+        self.calls: dict[Key, list[Call]] = {}  # in the order of each predicate's first call
+        self.solutions: list[tuple[int, Moment]] = []  # each after this many calls
+        self.is_behind = False  # it ran out of inferences before the query's latest outcome
+        self._by_goal: dict[tuple[Goal, Moment], Call] = {}
+
+    def reach(self, answer: Answer | None) -> bool:
+        """Go on to an answer, or with None to the end. Say whether that answer was reached."""
+        search = self.search
+        wanted = _form([answer.goal]) if answer else None
+        try:
+            with collector_paused():
+                while search.next(max(0, MOST_INFERENCES - search.steps)):
+                    self.solutions.append((len(self._by_goal), search.state.moment))
+                    if answer and _form(goal.term for goal in search.root.subgoals) == wanted:
+                        return True
+        except StepLimit:
+            self.is_behind = True
+        except (GoalError, LimitError):
+            pass  # the query has met it too, and reports it
+        return False
+
+    def previous(self, call: Call) -> Call | None:
+        """Return the call of the same predicate that this one is a recursion of."""
+        for goal in islice(ancestors(call.goal), FURTHEST_RECURSION):
+            caller = self._caller(goal)
+            if caller and caller.key == call.key:
+                return caller
+        return None
+
+    def _caller(self, goal: Goal) -> Call | None:
+        inference = goal.parent
+        return self._by_goal.get((inference.goal, inference.moment)) if inference.goal else None
+
+    def _called(self, state: State) -> None:
+        goal = state.agenda[0]
+        term = deref(goal.term)
+        if goal.in_library or not is_callable(term) or (goal, state.moment) in self._by_goal:
+            return
+        if state.repeated:
+            return
+        call = Call(goal, state.moment, key_of(term), len(self._by_goal))
+        self._by_goal[goal, state.moment] = call
+        self.calls.setdefault(call.key, []).append(call)
+        if caller := self._caller(goal):
+            caller.inner.append(call)
+
+
+def _form(goals: Iterable[Term]) -> Hashable:
+    return variant_key(("answer", *operands(conjunction(list(goals)), "&")))

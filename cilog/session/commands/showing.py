@@ -1,0 +1,86 @@
+"""The command that shows the steps of a query."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from cilog.api import statements
+from cilog.engine.outcomes import Answer, BoundReached, Outcome
+from cilog.engine.query import Query
+from cilog.session import proving
+from cilog.session.command import Conversation, command
+from cilog.session.consulting import next_outcome
+from cilog.session.dialog import Dialog, Request, hint, line
+from cilog.session.messages import Kind, Message
+
+if TYPE_CHECKING:
+    from cilog.api.showing import Showing
+
+
+@command("show QUERY")
+def show(conversation: Conversation, request: Request) -> Dialog[None]:
+    """Ask a query, and show the steps that lead to each answer.
+
+    For a search, native or in your own clauses, a step is the frontier and the path being
+    considered. A query with no search in it shows its proof. For example:
+        show psearch([[a]], Path).
+    """
+    from cilog.api.showing import Showing
+
+    workspace = conversation.workspace
+    goal = conversation.last_query = statements.goal_of(request.statement)
+    query: Query | None = workspace.prover.query(goal)
+    while query is not None:
+        showing, answered = Showing(query), False
+        while isinstance(outcome := (yield from _shown_outcome(conversation, showing)), Answer):
+            answered = True
+            if not (yield from proving._wants_more(conversation, query, outcome)):
+                return
+        query = None
+        if isinstance(outcome, BoundReached):
+            yield from proving.likely_causes(workspace, goal)
+            query = yield from proving._deeper_query(workspace, goal, outcome)
+        elif outcome and answered:
+            yield line("No more answers.")
+        elif outcome:
+            yield from proving.verdict(workspace, goal, outcome)
+            yield hint(proving.AFTER_NO)
+
+
+def _shown_outcome(conversation: Conversation, showing: Showing) -> Dialog[Outcome | None]:
+    """Search on and show the steps, even if the search is stopped: they tell why it was long."""
+    from cilog.views.recorder import RecordFull
+
+    try:
+        outcome = yield from _with_steps_before_errors(conversation, showing)
+    except RecordFull:
+        showing.stop_recording()
+        return (yield from _shown_outcome(conversation, showing))
+    except KeyboardInterrupt as stop:
+        stop.__traceback__ = None  # it holds the frames of the search, and so all its memory
+        yield from _steps(showing, None)
+        raise
+    if outcome:
+        yield from _steps(showing, outcome)
+    return outcome
+
+
+def _with_steps_before_errors(
+    conversation: Conversation, showing: Showing
+) -> Dialog[Outcome | None]:
+    dialog, reply = next_outcome(conversation, showing.query), None
+    while True:
+        try:
+            said = dialog.send(reply)
+        except StopIteration as end:
+            outcome: Outcome | None = end.value
+            return outcome
+        if isinstance(said, Message) and said.kind is Kind.ERROR:
+            yield from _steps(showing, None)
+        reply = yield said
+
+
+def _steps(showing: Showing, outcome: Outcome | None) -> Iterator[Message]:
+    if pages := showing.new_pages(outcome):
+        yield Message.of_steps(pages)

@@ -1,0 +1,122 @@
+"""All that is needed to print or draw a run, step by step, forwards or backwards.
+
+The parts of a scene (nodes, edges and cells) never change, so a layout is made once. Each part has
+a look, which starts out hidden. A step lists the looks that it changes, both before and after.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import TypeAlias
+
+
+class Mark(Enum):
+    """The standing of a part. A picture chooses the colours."""
+
+    HIDDEN = "hidden"  # not reached yet
+    WAITING = "waiting"  # on the frontier; a variable with no value
+    CURRENT = "current"  # what this step is about
+    DONE = "done"  # expanded, valued, assigned or proved
+    PRUNED = "pruned"  # dropped, cut or ruled out
+    CHOSEN = "chosen"  # part of the answer
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    """A part's mark, and a label that can change, such as `f=393`, `at most 3` or a domain."""
+
+    mark: Mark = Mark.HIDDEN
+    label: str = ""
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Node:
+    """A state, a variable or a goal. A picture shows its `board`, if any, in place of `label`."""
+
+    label: str
+    board: tuple[tuple[str, ...], ...] = ()  # rows of squares
+    at: tuple[float, float] | None = None  # where the problem puts it: x rightwards, y downwards
+    role: str = ""  # such as `max`, `min` or `chance`; nodes of one role get one shape
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Edge:
+    """An arc, a move or a constraint. In a tree, a node's edges are listed from left to right."""
+
+    source: Node
+    target: Node
+    label: str = ""
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Cell:
+    """A place in a table."""
+
+    label: str = ""
+
+
+@dataclass(eq=False)
+class Table:
+    """Rows of cells under headings."""
+
+    title: str
+    headings: tuple[str, ...]
+    rows: list[tuple[Cell, ...]] = field(default_factory=list)
+
+
+Part: TypeAlias = Node | Edge | Cell
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """A new look for a part. To step backwards, undo a step's changes from last to first."""
+
+    part: Part
+    before: Look
+    after: Look
+
+
+@dataclass
+class Step:
+    """What happens next, in words and as changes."""
+
+    lines: list[str] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class Scene:
+    """One run of one algorithm. A view builds it with `step`, `say` and `mark`."""
+
+    title: str
+    is_tree: bool = True  # or a forest; otherwise the edges make any graph, and have no direction
+    nodes: list[Node] = field(default_factory=list)
+    edges: list[Edge] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
+    note: str = ""  # what was left out, if anything
+    _looks: dict[Part, Look] = field(default_factory=dict, init=False, repr=False)
+
+    def step(self, *lines: str) -> None:
+        """Begin a step."""
+        self.steps.append(Step(list(lines)))
+
+    def say(self, line: str) -> None:
+        """Add a line to the latest step."""
+        self.steps[-1].lines.append(line)
+
+    def mark(self, part: Part, mark: Mark, label: str | None = None) -> None:
+        """Change a part's look in the latest step. With no label, it keeps the one it has."""
+        before = self.look(part)
+        after = self._looks[part] = Look(mark, before.label if label is None else label)
+        if after != before:
+            self.steps[-1].changes.append(Change(part, before, after))
+
+    def look(self, part: Part) -> Look:
+        """Return a part's look after the latest step."""
+        return self._looks.get(part, Look())
+
+    def looks_after(self, steps: int) -> dict[Part, Look]:
+        """Return the look of each part that the first so many steps have changed."""
+        return {change.part: change.after for step in self.steps[:steps] for change in step.changes}
