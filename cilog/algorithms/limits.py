@@ -8,7 +8,7 @@ from time import monotonic
 from cilog.errors import LimitError
 
 
-class GaveUp(LimitError):
+class BudgetError(LimitError):
     """An algorithm reached its `limit` after `count` steps, so its question is still open."""
 
     def __init__(self, message: str, count: int, limit: float) -> None:
@@ -17,11 +17,11 @@ class GaveUp(LimitError):
         self.limit = limit
 
 
-class OutOfSteps(GaveUp):
+class OutOfSteps(BudgetError):
     """The limit was a number of steps."""
 
 
-class OutOfTime(GaveUp):
+class OutOfTime(BudgetError):
     """The limit was a number of seconds."""
 
 
@@ -42,7 +42,7 @@ class Budget:
         self._deadline = None if seconds is None else monotonic() + seconds
 
     def spend(self) -> None:
-        """Count a step that is about to be taken, or raise GaveUp if it may not be."""
+        """Count a step that is about to be taken, or raise BudgetError if it may not be."""
         if self.count >= self._most:
             message = f"{self._who} gave up at its limit on {self._steps}, {self.count:,}"
             raise OutOfSteps(message, self.count, self._most)

@@ -144,10 +144,10 @@ def _solutions(
 def heuristic_fault(context: Context, heuristic: Term, start: Term) -> Iterator[Term]:
     """Fault shows that a heuristic, such as `h`, is wrong somewhere that Start can reach.
 
-    `overestimates(Node, H, TrueCost)` shows that it is not admissible. These come first.
+    `overestimates(Node, H, TrueCost)` shows that it is not admissible.
     `inconsistent(From, To, HFrom, Cost, HTo)` is an arc on which HFrom > Cost + HTo.
-    No means that it is admissible and consistent. The check gives up, which does not mean No, if
-    Start reaches over 250,000 nodes.
+    The two kinds take turns, nearest Start first. No means that the heuristic is admissible and
+    consistent. The check gives up, which does not mean No, after 250,000 nodes.
 
     cilog: load psearch.
     cilog: tell guess(e, 2).
@@ -156,17 +156,20 @@ def heuristic_fault(context: Context, heuristic: Term, start: Term) -> Iterator[
     Answer: heuristic_fault(guess, a, inconsistent(e, j, 2, 1, 0)).
     Answer: heuristic_fault(guess, a, inconsistent(e, k, 2, 1, 0)).
     """
-    from cilog.algorithms.search.heuristics import HeuristicCheck
+    from cilog.algorithms.search.heuristics import HeuristicCheck, Overestimate
     from cilog.builtins.search_problem import program_problem, start_node
 
     _read_heuristic(Parameter("heuristic_fault/3", Mode.IN, "Heuristic", None), heuristic)
     check = HeuristicCheck(program_problem(context, heuristic), start_node(start))
-    for over in check.overestimates():
-        yield ("overestimates", thaw(over.node), to_term(over.estimate), to_term(over.true_cost))
-    for arc in check.inconsistencies():
-        amounts = map(to_term, (arc.source_estimate, arc.cost, arc.target_estimate))
-        yield ("inconsistent", thaw(arc.source), thaw(arc.target), *amounts)
-    check.require_complete()
+    if context.observe:
+        context.observe(check.coverage)
+    for fault in check.faults():
+        if isinstance(fault, Overestimate):
+            amounts = [fault.estimate, fault.true_cost]
+            yield ("overestimates", thaw(fault.node), *map(to_term, amounts))
+        else:
+            amounts = [fault.source_estimate, fault.cost, fault.target_estimate]
+            yield ("inconsistent", thaw(fault.source), thaw(fault.target), *map(to_term, amounts))
 
 
 @builtin("is_defined(+Name:atom, +Arity:count)", private=True)

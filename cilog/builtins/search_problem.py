@@ -89,7 +89,7 @@ class _Program:
             name, arity = key_of(heuristic)
             raise GoalError(
                 f"the heuristic needs {shown(name)}/{arity + 2}, and the program has none",
-                "A heuristic is called with a node and its estimate added, as h(Node, Estimate) is.",
+                "A heuristic relates a node to its estimate, as h(Node, Estimate) does.",
             )
         self._has_hinted = False
         # The node last asked about, and its term: the goal test and the arcs share it.

@@ -26,8 +26,22 @@ def freeze(term: Term) -> Frozen | None:
     if type(term) is tuple:
         if ATOMIC.issuperset(map(type, term)):
             return term
-    elif type(term) is not list:
+    elif type(term) is list:  # most often of constants, as a board is
+        items: list[Any] = [0]
+        rest: Term = term
+        while type(rest) is list:
+            item, rest = rest
+            items.append(item)
+        items.append(rest)
+        if ATOMIC.issuperset(map(type, items)):
+            items[0] = _opening(2 - len(items))
+            return tuple(items)
+    else:
         return None if type(term) is Var else term
+    return _freeze_nested(term)
+
+
+def _freeze_nested(term: Term) -> Frozen | None:
     parts: list[Any] = []
     pending: list[Term] = [term]
     while pending:

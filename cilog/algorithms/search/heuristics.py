@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain, zip_longest
 from math import isclose
 
 from cilog.algorithms.limits import Budget
@@ -33,11 +34,20 @@ class Inconsistency:
     target_estimate: float
 
 
+@dataclass(frozen=True, slots=True)
+class Coverage:
+    """How many nodes a check explored, and whether those were all that the start can reach."""
+
+    nodes: int
+    is_complete: bool
+    has_goal: bool
+
+
 class HeuristicCheck:
     """The faults of a problem's estimates, nearest the start first.
 
-    Making one explores the graph as far as `most_nodes`. Any fault that it gives is a real one. If
-    the graph is larger, `require_complete` raises, and there may be other faults.
+    Making one explores the graph as far as `most_nodes`. If the graph is larger, any fault that it
+    gives is still a real one, but there may be others.
     """
 
     def __init__(self, problem: Problem, start: Node, most_nodes: int = MOST_NODES) -> None:
@@ -47,28 +57,17 @@ class HeuristicCheck:
         self._explore(problem, most_nodes)
         self._estimates = [problem.estimate(n) if problem.estimate else 0 for n in self._nodes]
         self._goals = [place for place, node in enumerate(self._nodes) if problem.is_goal(node)]
+        explored = len(self._arcs)
+        self.coverage = Coverage(explored, explored == len(self._nodes), bool(self._goals))
 
-    @property
-    def explored(self) -> int:
-        """The number of nodes whose arcs were followed."""
-        return len(self._arcs)
-
-    @property
-    def is_complete(self) -> bool:
-        """Whether those were all that the start can reach."""
-        return len(self._arcs) == len(self._nodes)
-
-    @property
-    def reaches_goal(self) -> bool:
-        """Whether a goal was among the nodes."""
-        return bool(self._goals)
-
-    def require_complete(self) -> None:
-        """Raise `limits.GaveUp` unless the whole graph was explored."""
-        if not self.is_complete:
+    def faults(self) -> Iterator[Overestimate | Inconsistency]:
+        """Yield the two kinds by turns, then raise BudgetError if any node was left out."""
+        turns = zip_longest(self._overestimates(), self._inconsistencies())
+        yield from filter(None, chain.from_iterable(turns))
+        if not self.coverage.is_complete:
             self._budget.spend()
 
-    def overestimates(self) -> Iterator[Overestimate]:
+    def _overestimates(self) -> Iterator[Overestimate]:
         """Yield the faults that make the heuristic inadmissible."""
         true_costs = self._costs_to(self._goals)
         # In part of a graph a cheaper path may be missed, but none that leaves it costs less than
@@ -79,7 +78,7 @@ class HeuristicCheck:
             if cost is not None and cost <= ways_out.get(place, cost) and _exceeds(estimate, cost):
                 yield Overestimate(self._nodes[place], estimate, cost)
 
-    def inconsistencies(self) -> Iterator[Inconsistency]:
+    def _inconsistencies(self) -> Iterator[Inconsistency]:
         """Yield the faults that make the heuristic inconsistent."""
         nodes, estimates = self._nodes, self._estimates
         for source, arcs in enumerate(self._arcs):
@@ -91,7 +90,7 @@ class HeuristicCheck:
     def _explore(self, problem: Problem, most_nodes: int) -> None:
         places = {self._nodes[0]: 0}
         for node in self._nodes:  # which grows as it is read
-            if self.explored == most_nodes:
+            if len(self._arcs) == most_nodes:
                 return
             self._budget.spend()
             arcs = {}

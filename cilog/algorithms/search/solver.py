@@ -34,7 +34,7 @@ class _Bound:
 class Search:
     """One search from a start node. `paths` runs it, and the counts say what it has done so far.
 
-    Going past `max_expanded` or `seconds` raises `limits.GaveUp`.
+    Going past `max_expanded` or `seconds` raises `limits.BudgetError`.
     """
 
     def __init__(

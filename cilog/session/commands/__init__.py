@@ -7,13 +7,14 @@ from cilog.session.commands import (
     failures,
     files,
     guide,
+    heuristics,
     proofs,
     queries,
     showing,
     tracing,
 )
 
-TOPICS = (queries, showing, proofs, failures, tracing, comparing, files, clauses, guide)
+TOPICS = (queries, showing, proofs, failures, tracing, comparing, heuristics, files, clauses, guide)
 
 
 def command_table() -> dict[str, Command]:
