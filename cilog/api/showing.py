@@ -7,14 +7,14 @@ from typing import Any
 from cilog.algorithms.search import events as search_events
 from cilog.engine.outcomes import Answer, Outcome
 from cilog.engine.query import Query
-from cilog.explain.frontier import find_frontier
+from cilog.explain.frontier import enough_rounds, find_frontier
 from cilog.explain.proof import proof_in
 from cilog.explain.replay import MOST_INFERENCES, Replay
 from cilog.explain.rounds import Rounds
 from cilog.views.from_frontier import frontier_scene
 from cilog.views.from_proof import proof_scene
 from cilog.views.from_search import search_scenes
-from cilog.views.recorder import Recorder, RecordFull, left_out
+from cilog.views.recorder import MOST_STEPS, Recorder, RecordFull, left_out
 from cilog.views.scene import Scene
 from cilog.views.text import pages
 
@@ -84,7 +84,8 @@ class Showing:
         if self._replay is None or self._replay.bound != self.query.bound or outcome is None:
             self._replay = Replay(self.query)
         replay = self._replay
-        is_proved = replay.reach(outcome if isinstance(outcome, Answer) else None)
+        answer = outcome if isinstance(outcome, Answer) else None
+        is_proved = replay.reach(answer, enough_rounds(replay, MOST_STEPS))
         if outcome is None:
             self._replay = None  # an error has left it unable to go on
         if form := find_frontier(replay):
@@ -92,4 +93,4 @@ class Showing:
         if is_proved:
             self._is_proof = True
             return [proof_scene(proof_in(replay.search))]
-        return [Scene("the proof", note=TOO_LONG)] if isinstance(outcome, Answer) else []
+        return [Scene("the proof", note=TOO_LONG)] if answer else []

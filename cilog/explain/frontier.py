@@ -13,7 +13,7 @@ nothing; nor a board, which keeps its length. The first predicate called that ha
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import TypeAlias
@@ -21,10 +21,11 @@ from typing import TypeAlias
 from cilog.explain.replay import Call, Replay
 from cilog.terms.frozen import Frozen, freeze, thaw
 from cilog.terms.model import NIL, Key, Term, Var, deref, split_list
-from cilog.terms.walk import is_cyclic
+from cilog.terms.walk import is_cyclic, subterms
 
 CALLS_SAMPLED = 24
 ITEMS_SAMPLED = 5_000
+MOST_WORK = 8_000_000  # rounds times the size of the latest
 DEEPEST_PLACE = 3
 
 Place: TypeAlias = tuple[int, ...]  # the argument numbers that lead to a part of a term
@@ -65,6 +66,24 @@ def find_frontier(replay: Replay) -> FrontierForm | None:
             if form := _as_frontier(key, place, recursions):
                 return form
     return None
+
+
+def enough_rounds(replay: Replay, most: int) -> Callable[[], bool]:
+    """Return a test of whether a replay holds as much of a search as is worth having."""
+    form: FrontierForm | None = None
+
+    def test() -> bool:
+        nonlocal form
+        form = form or find_frontier(replay)
+        if form is None:
+            return False
+        calls = replay.calls[form.key]
+        # The plain engine walks the whole frontier in each round, for the occurs check.
+        allowed = MOST_WORK // len(calls)
+        is_heavy = next(islice(subterms(calls[-1].term()), allowed, None), None) is not None
+        return len(calls) > most or is_heavy
+
+    return test
 
 
 def list_at(term: Term, place: Place) -> list[Term] | None:

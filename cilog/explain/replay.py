@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -16,6 +17,7 @@ from cilog.terms.model import Key, Term, conjunction, deref, is_callable, key_of
 from cilog.terms.walk import variant_key
 
 MOST_INFERENCES = 50_000
+SLICE = 500  # inferences
 FURTHEST_RECURSION = 12  # goals between a call and the one that it repeats
 
 
@@ -44,23 +46,26 @@ class Replay:
         self.search.on_call = self._called
         self.calls: dict[Key, list[Call]] = {}  # in the order of each predicate's first call
         self.solutions: list[tuple[int, Moment]] = []  # each after this many calls
-        self.is_behind = False  # it ran out of inferences before the query's latest outcome
+        self.is_behind = False  # it gave up before the query's latest outcome
         self._by_goal: dict[tuple[Goal, Moment], Call] = {}
 
-    def reach(self, answer: Answer | None) -> bool:
+    def reach(self, answer: Answer | None, has_seen_enough: Callable[[], bool]) -> bool:
         """Go on to an answer, or with None to the end. Say whether that answer was reached."""
-        search = self.search
-        wanted = _form([answer.goal]) if answer else None
-        try:
-            with collector_paused():
-                while search.next(max(0, MOST_INFERENCES - search.steps)):
-                    self.solutions.append((len(self._by_goal), search.state.moment))
-                    if answer and _form(goal.term for goal in search.root.subgoals) == wanted:
-                        return True
-        except StepLimit:
-            self.is_behind = True
-        except (GoalError, LimitError):
-            pass  # the query has met it too, and reports it
+        # The query has met any error too, and reports it.
+        with collector_paused(), suppress(GoalError, LimitError):
+            while not self.is_behind:
+                try:
+                    return self._reach_within_slice(answer)
+                except StepLimit:
+                    self.is_behind = self.search.steps >= MOST_INFERENCES or has_seen_enough()
+        return False
+
+    def _reach_within_slice(self, answer: Answer | None) -> bool:
+        search, end = self.search, self.search.steps + SLICE
+        while search.next(max(0, end - search.steps)):
+            self.solutions.append((len(self._by_goal), search.state.moment))
+            if answer and _form(goal.term for goal in search.root.subgoals) == _form([answer.goal]):
+                return True
         return False
 
     def previous(self, call: Call) -> Call | None:

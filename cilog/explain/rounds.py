@@ -9,11 +9,14 @@ from dataclasses import dataclass, field
 from cilog.engine.protocol import CutOff
 from cilog.engine.stepping.timeline import Moment
 from cilog.errors import GoalError, LimitError
-from cilog.explain.frontier import FrontierForm, list_at
+from cilog.explain.frontier import CALLS_SAMPLED, FrontierForm, list_at
 from cilog.explain.replay import Call, Replay
 from cilog.terms.frozen import Frozen, freeze
-from cilog.terms.model import Float, Term, arguments_of, deref, make_list
-from cilog.terms.walk import copy
+from cilog.terms.model import Float, Key, Term, Var, arguments_of, deref, make_list
+from cilog.terms.walk import copy, identical, is_ground
+
+COSTS = (("arc_cost", 3), ("cost", 3))
+ESTIMATES = (("estimate", 2), ("h", 2))
 
 
 @dataclass(eq=False)
@@ -25,8 +28,8 @@ class Item:
     node: Term  # where its path ends; the whole item if it holds no path
     parent: Item | None
     is_cycle: bool
-    cost: float | None  # g, if the program calls cost/3
-    estimate: float | None  # h, if it calls h/2
+    cost: float | None  # g, if the program asks for costs
+    estimate: float | None  # h, if it asks for estimates
 
 
 @dataclass
@@ -56,6 +59,8 @@ class Rounds:
         self._reached: set[Frozen] = set()
         self._extended: set[Frozen] = set()
         self._habit = 0  # the end of the frontier that the latest item was taken from
+        self._cost = self._consulted(COSTS)
+        self._estimate = self._consulted(ESTIMATES)
 
     def __iter__(self) -> Iterator[Round]:
         previous = {call: self._replay.previous(call) for call in self._calls}
@@ -133,16 +138,17 @@ class Rounds:
         if added:
             self._extended.add(node)
         taken = {freeze(item.node) for item in added}
-        given = {*map(freeze, arguments_of(call.term())), *map(freeze, arguments_of(inner.term()))}
+        passed = {id(deref(part)) for one in (call, inner) for part in arguments_of(one.term())}
         for goal in call.inner:
             if goal.goal.parent is not inner.goal.parent or goal.number >= inner.number:
                 continue
             # A goal that was given the node alone, and made a list, gave its neighbors.
-            if [key for key in map(freeze, arguments_of(goal.term())) if key is not None] != [node]:
+            given = [part for part in arguments_of(goal.term()) if type(deref(part)) is not Var]
+            if len(given) != 1 or not identical(given[0], chosen.node):
                 continue
             for part in arguments_of(goal.term(inner.moment)):
                 listed = {freeze(n): n for n in list_at(part, ()) or []}
-                is_new = freeze(part) != node and (added or freeze(part) not in given)
+                is_new = part is not given[0] and id(deref(part)) not in passed
                 if listed and is_new and taken <= listed.keys() <= taken | reached:
                     left = [copy(n) for key, n in listed.items() if key not in taken]
                     return [self._item(self._extension(chosen, n), chosen, n) for n in left]
@@ -165,13 +171,21 @@ class Rounds:
         is_cycle = key in self._reached and ancestor is not None
         self._reached.add(key)
         cost = estimate = None
-        if self._form.path and ("cost", 3) in self._replay.calls:
-            arc = self._number("cost", parent.node, node) if parent else 0
+        if self._cost:
+            arc = self._number(self._cost, parent.node, node) if parent else 0
             so_far = parent.cost if parent else 0 if len(nodes) == 1 else None
             cost = None if arc is None or so_far is None else so_far + arc
-        if self._form.path and ("h", 2) in self._replay.calls:
-            estimate = self._number("h", node)
+        if self._estimate:
+            estimate = self._number(self._estimate, node)
         return Item(term, freeze(term), node, parent, is_cycle, cost, estimate)
+
+    def _consulted(self, keys: Sequence[Key]) -> str | None:
+        """Return the first of these that the search has asked about particular nodes."""
+        for key in keys if self._form.path else ():
+            calls = self._replay.calls.get(key, [])[:CALLS_SAMPLED]
+            if any(all(map(is_ground, call.term()[1:-1])) for call in calls):
+                return key[0]
+        return None
 
     def _number(self, name: str, *nodes: Term) -> float | None:
         relation = self._replay.search.attempt.relation(name, len(nodes), 1)

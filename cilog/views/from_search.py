@@ -102,16 +102,17 @@ class _Search:
 
     def _take_child(self, child: Added | Pruned) -> None:
         if isinstance(child, Pruned):
-            self.tree.prune(self._tip(child.path), WHY[child.reason])
+            # A search asks for no estimate of a path that it drops at once.
+            self.tree.prune(self._tip(child.path, has_estimate=False), WHY[child.reason])
         else:
             self._ranks[child.path] = child.rank
             self.tree.add(self._tip(child.path))
 
-    def _tip(self, path: Path) -> Tip:
+    def _tip(self, path: Path, has_estimate: bool = True) -> Tip:
         if path not in self._tips:
             figures = figures_of(
                 path.cost if self._started.uses_cost else None,
-                path.estimate if self._started.uses_estimate else None,
+                path.estimate if self._started.uses_estimate and has_estimate else None,
             )
             parent = self._tips[path.parent] if path.parent else None
             write = cache(lambda: _path_text(path))
