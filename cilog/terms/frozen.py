@@ -50,9 +50,9 @@ def _freeze_nested(term: Term) -> Frozen | None:
             return None
         if type(part) is list:
             inside = []
-            while type(part) is list or (type(part) is Var and type(part := deref(part)) is list):
+            while type(part) is list:
                 inside.append(part[0])
-                part = part[1]
+                part = deref(part[1])
             parts.append(_opening(-len(inside)))
             inside.append(part)
         elif type(part) is tuple:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from cilog.api.statements import refusal
 from cilog.api.workspace import Workspace
-from cilog.engine.outcomes import Answer, BoundReached
+from cilog.engine.outcomes import Answer, BoundReached, Outcome
 from cilog.errors import LimitError
 from cilog.session import proving
 from cilog.session.command import Conversation, command
@@ -46,7 +46,7 @@ def check_heuristic(conversation: Conversation, request: Request) -> Dialog[None
     if isinstance(outcome, BoundReached):
         yield from proving.verdict(workspace, goal, outcome)
     elif coverages:
-        outcomes = [outcome]
+        outcomes: list[Outcome | None] = [outcome]
         if isinstance(outcome, Answer):
             with suppress(LimitError):  # the coverage tells of it
                 outcomes.append(query.next())  # the kinds of fault take turns
@@ -69,6 +69,8 @@ def _findings(name: str, faults: dict[str, list[str]], coverage: Coverage) -> It
         node, estimate, cost = faults["overestimates"]
         yield f"{name} is not admissible."
         yield f"  It estimates {estimate} at {node}, but the cheapest path to a goal costs {cost}."
+    elif coverage.is_complete and not coverage.has_goal:
+        yield "No goal can be reached from this start, so no estimate is too high."
     elif coverage.is_complete:
         yield f"{name} is admissible: it never overestimates the cost to a goal."
     else:
@@ -84,9 +86,7 @@ def _findings(name: str, faults: dict[str, list[str]], coverage: Coverage) -> It
         yield f"{name} never falls by more than an arc's cost, but it is not 0 at every goal."
     else:
         yield f"{name} is consistent: it never falls by more than an arc's cost."
-    if not coverage.is_complete:
-        yield f"Only the nearest {coverage.nodes:,} nodes were checked, which is the limit."
-    elif coverage.has_goal:
+    if coverage.is_complete:
         yield f"Nodes checked: {coverage.nodes:,}, which is all that the start can reach."
     else:
-        yield f"Nodes checked: {coverage.nodes:,}. None is a goal, so no estimate is too high."
+        yield f"Only the nearest {coverage.nodes:,} nodes were checked, which is the limit."
