@@ -75,7 +75,7 @@ def enough_rounds(replay: Replay, most: int) -> Callable[[], bool]:
     def test() -> bool:
         nonlocal form
         form = form or find_frontier(replay)
-        if form is None:
+        if form is None or form.key not in replay.calls:
             return False
         calls = replay.calls[form.key]
         # The plain engine walks the whole frontier in each round, for the occurs check.

@@ -81,11 +81,11 @@ class Replay:
         return self._by_goal.get((inference.goal, inference.moment)) if inference.goal else None
 
     def _called(self, state: State) -> None:
+        if state.repeated and state.history is None:  # a deeper pass, which repeats the last
+            self.calls, self.solutions, self._by_goal = {}, [], {}
         goal = state.agenda[0]
         term = deref(goal.term)
         if goal.in_library or not is_callable(term) or (goal, state.moment) in self._by_goal:
-            return
-        if state.repeated:
             return
         call = Call(goal, state.moment, key_of(term), len(self._by_goal))
         self._by_goal[goal, state.moment] = call

@@ -114,6 +114,14 @@ def test_other_recursions_show_their_proof(query, clauses):
     assert steps(screen, query) == screen.type(f"proof {query}.").splitlines()[1:]
 
 
+@pytest.mark.parametrize("strategy", ["breadth_first", "iterative_deepening"])
+def test_the_provers_own_strategy_repeats_no_step(strategy):
+    screen = loaded("psearch")
+    screen.type(f"strategy {strategy}.")
+    assert "abcdefghijklmno".startswith(order := considered(steps(screen, "psearch([[a]], X)")))
+    assert "j" in order
+
+
 def test_more_shows_only_the_further_steps():
     for query in ("psearch([[a]], X)", "search(breadth_first, a, X)"):
         screen = loaded("psearch")
