@@ -26,7 +26,9 @@ def boards_reached(start: Board) -> int:
     while frontier and (board := frontier.popleft()) != GOAL:
         blank = board.index(0)
         for square in BESIDE[blank]:
-            if (after := slid(board, blank, square)) not in parents:
+            tiles = list(board)  # `slid`, written out so that the loop is as fast as it can be
+            tiles[blank], tiles[square] = tiles[square], 0
+            if (after := tuple(tiles)) not in parents:
                 parents[after] = board
                 frontier.append(after)
     return len(parents)

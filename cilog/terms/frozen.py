@@ -31,10 +31,12 @@ def freeze(term: Term) -> Frozen | None:
         rest: Term = term
         while type(rest) is list:
             item, rest = rest
+            if type(item) is not int and type(item) is not str:
+                return _freeze_nested(term)
             items.append(item)
-        items.append(rest)
-        if ATOMIC.issuperset(map(type, items)):
-            items[0] = _opening(2 - len(items))
+        if type(rest) is str:
+            items[0] = _opening(1 - len(items))
+            items.append(rest)
             return tuple(items)
     else:
         return None if type(term) is Var else term
