@@ -43,8 +43,7 @@ def _tenfold_grid(setting: Setting) -> Measured:
 
 def _grid_cost(rows: int, columns: int, setting: Setting) -> tuple[float, float | None]:
     """Cross a grid from corner to corner. Every cell has the same f, so A* expands them all."""
-    cells = ", ".join(["'.'"] * columns)
-    lines = [f"map_row({row}, cells({cells}))." for row in range(1, rows + 1)]
+    lines = [f"map_row({row}, '{'.' * columns}')." for row in range(1, rows + 1)]
     program = "\n".join(["load grid. provides map.", *lines, f"goal(at({rows}, {columns}))."])
     results = f"[cost({rows + columns - 2}), expanded({rows * columns - 1})]"
     return _cost(program, f"search(astar, at(1, 1), {results}, _)", setting)

@@ -55,7 +55,7 @@ class Comparison:
         parts = [] if request.term is None else operands(request.term, ",")
         if len(parts) > 3:
             raise refusal(request, "put each list in square brackets", EXAMPLE)
-        methods, starts, options = (*parts, *[new_var()] * (3 - len(parts)))
+        methods, starts, options = parts + [new_var()] * (3 - len(parts))
         self._methods = [self._method(term) for term in _items(methods)]
         self._contest = self._choose_contest()
         self._methods = self._methods or [self._method(name) for name in self._contest.methods]
@@ -101,9 +101,15 @@ class Comparison:
 
     def _run(self, method: Method, start: Term, seconds: Term) -> Outcome:
         contest = self._contest
-        ours = [(contest.budget, seconds), (contest.work, new_var("Work"))]
-        options = [*method.options, *self._options, *ours]
-        return self._workspace.prover.query(contest.query(method.algorithm, start, options)).next()
+        options = [*method.options, *self._options, (contest.work, new_var("Work"))]
+        if seconds is WARM_UP_SECONDS or not any(
+            has_functor(o, contest.budget, 1) for o in options
+        ):
+            options = [o for o in options if not has_functor(o, contest.budget, 1)]
+            options.append((contest.budget, seconds))
+        query = self._workspace.prover.query(contest.query(method.algorithm, start, options))
+        query.journal.hint = query.journal.write = lambda text: None  # they would break the table
+        return query.next()
 
     def _method(self, term: Term) -> Method:
         algorithm, *extras = operands(term, "+")

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable
+from itertools import chain
 
 from cilog.builtins.declare import builtin
 from cilog.builtins.kinds import check_length, items_of, text_of
@@ -176,6 +177,33 @@ def atom_concat(*terms: Term) -> Iterable[tuple[Term, ...]]:
     if back is not None:
         return [cut_at(len(whole) - len(back))]
     return map(cut_at, range(len(whole) + 1))
+
+
+@builtin("sub_atom(+Atom:text, ?Before:int, ?Length:int, ?After:int, ?Part:term)", many=True)
+def sub_atom(
+    whole: str, before: int | None, length: int | None, after: int | None, part: Term
+) -> Iterable[tuple[Term, ...]]:
+    """Part is Length characters of Atom, with Before characters before it and After after it.
+
+    cilog: ask sub_atom(planet, 1, 3, _, Part).
+    Answer: sub_atom(planet, 1, 3, 2, lan).
+    """
+    size = len(whole)
+    if type(part) is not Var and length is None:
+        length = len(text_of(part, "sub_atom/5", "Part"))
+    if before is None and length is not None and after is not None:
+        before = size - length - after
+
+    def from_place(start: int) -> Iterable[tuple[Term, ...]]:
+        fixed = length if length is not None or after is None else size - start - after
+        for count in range(size - start + 1) if fixed is None else [fixed]:
+            if start >= 0 and 0 <= count <= size - start:
+                found = _as_given(part, whole[start : start + count], "sub_atom/5")
+                yield start, count, size - start - count, found
+
+    if before is None:
+        return chain.from_iterable(map(from_place, range(size + 1)))
+    return from_place(before) if length is None and after is None else list(from_place(before))
 
 
 def _joined(parts: list[Term], separator: str, predicate: str) -> str:

@@ -1,7 +1,8 @@
 """The dialogs of a query: its answers, and the depth bound."""
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from typing import TypeAlias
 
 from cilog.api import advice, wording
 from cilog.api.workspace import Workspace
@@ -35,31 +36,38 @@ BOUND_HELP = (
 )
 
 
-def answer_query(conversation: Conversation, goal: Term) -> Dialog[None]:
+Advance: TypeAlias = Callable[[], Dialog[Outcome | None]]  # goes on to a query's next outcome
+
+
+def _traced(conversation: Conversation, query: Query) -> Advance:
+    attach_trace(conversation, query)
+    return partial(next_outcome, conversation, query)
+
+
+def answer_query(
+    conversation: Conversation,
+    goal: Term,
+    begin: Callable[[Conversation, Query], Advance] = _traced,
+) -> Dialog[None]:
     """Offer a query's answers one by one, and say how the search ended."""
     workspace = conversation.workspace
     query: Query | None = workspace.prover.query(goal)
-    conversation.last_query, answered = goal, False
+    conversation.last_query = goal
     while query is not None:
-        if not query.on_start:
-            attach_trace(conversation, query)
-        outcome = yield from next_outcome(conversation, query)
-        if outcome is None:
-            return
-        if isinstance(outcome, Answer):
+        advance, answered = begin(conversation, query), False
+        while isinstance(outcome := (yield from advance()), Answer):
             answered = True
             if not (yield from _wants_more(conversation, query, outcome)):
                 return
-        elif isinstance(outcome, BoundReached):
+        query = None
+        if isinstance(outcome, BoundReached):
             yield from likely_causes(workspace, goal)
-            query, answered = (yield from _deeper_query(workspace, goal, outcome)), False
-        elif answered:
+            query = yield from _deeper_query(workspace, goal, outcome)
+        elif outcome and answered:
             yield line("No more answers.")
-            return
-        else:
+        elif outcome:
             yield from verdict(workspace, goal, outcome)
             yield hint(AFTER_NO)
-            return
 
 
 def first_answer(workspace: Workspace, goal: Term) -> Iterator[Message]:

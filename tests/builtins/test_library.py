@@ -109,6 +109,9 @@ class QuietContext:
     def write(self, text):
         text.encode()
 
+    def relation(self, goal, inputs, outputs):
+        return None
+
 
 ODD_TERMS = (
     "odd(_, a, '', [], 0, -1, 2, 55296, 1000000000000000000000, 2.5, 1.0Inf, 1.5NaN, \"s\", f(_), "

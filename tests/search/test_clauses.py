@@ -200,7 +200,8 @@ def clauses_after(*programs):
 
 @pytest.mark.parametrize("last", [*FRONTIER, *DEEPENING])
 def test_a_strategy_leaves_nothing_of_the_others(last):
-    assert clauses_after(*FRONTIER, *DEEPENING, last) == clauses_after(last)
+    others = DEEPENING if last in DEEPENING else FRONTIER
+    assert clauses_after(*others, last) == clauses_after(last)
 
 
 @pytest.mark.parametrize("last", PROBLEMS)

@@ -117,14 +117,11 @@ def distances_from(start, cells):
     return distances
 
 
-@pytest.mark.parametrize(
-    "write_row", [repr, lambda row: f"cells{tuple(row)}"], ids=["text", "term"]
-)
 @pytest.mark.parametrize("seed", range(3))
-def test_a_users_own_map(tmp_path, write_row, seed):
+def test_a_users_own_map(tmp_path, seed):
     chance = random.Random(seed)
     rows = ["." + "".join(chance.choices("..#", k=7)) for _ in range(5)]
-    facts = [f"map_row({number}, {write_row(row)})." for number, row in enumerate(rows, 1)]
+    facts = [f"map_row({number}, {row!r})." for number, row in enumerate(rows, 1)]
     lines = ["load grid.", "provides map.", *facts, "start(top, at(1, 1)).", "goal(at(5, 1))."]
     (tmp_path / "maze.cil").write_text("\n".join(lines))
     kb = loaded("romania", tmp_path / "maze.cil")

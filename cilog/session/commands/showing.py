@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 from cilog.api import statements
-from cilog.engine.outcomes import Answer, BoundReached, Outcome
+from cilog.engine.outcomes import Outcome
 from cilog.engine.query import Query
 from cilog.session import proving
 from cilog.session.command import Conversation, command
 from cilog.session.consulting import next_outcome
-from cilog.session.dialog import Dialog, Request, hint, line
+from cilog.session.dialog import Dialog, Request
 from cilog.session.messages import Kind, Message
 
 if TYPE_CHECKING:
@@ -26,26 +27,13 @@ def show(conversation: Conversation, request: Request) -> Dialog[None]:
     considered. A query with no search in it shows its proof. For example:
         show psearch([[a]], Path).
     """
+    return proving.answer_query(conversation, statements.goal_of(request.statement), _watched)
+
+
+def _watched(conversation: Conversation, query: Query) -> proving.Advance:
     from cilog.api.showing import Showing
 
-    workspace = conversation.workspace
-    goal = conversation.last_query = statements.goal_of(request.statement)
-    query: Query | None = workspace.prover.query(goal)
-    while query is not None:
-        showing, answered = Showing(query), False
-        while isinstance(outcome := (yield from _shown_outcome(conversation, showing)), Answer):
-            answered = True
-            if not (yield from proving._wants_more(conversation, query, outcome)):
-                return
-        query = None
-        if isinstance(outcome, BoundReached):
-            yield from proving.likely_causes(workspace, goal)
-            query = yield from proving._deeper_query(workspace, goal, outcome)
-        elif outcome and answered:
-            yield line("No more answers.")
-        elif outcome:
-            yield from proving.verdict(workspace, goal, outcome)
-            yield hint(proving.AFTER_NO)
+    return partial(_shown_outcome, conversation, Showing(query))
 
 
 def _shown_outcome(conversation: Conversation, showing: Showing) -> Dialog[Outcome | None]:

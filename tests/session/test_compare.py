@@ -1,0 +1,58 @@
+import csv
+
+import pytest
+from transcripts import Screen
+
+from cilog.session.messages import Kind
+from cilog.views.sheet import csv_line
+
+
+def table(*lines):
+    screen = Screen()
+    screen.type(*lines[:-1])
+    return list(csv.DictReader(screen.type(lines[-1]).splitlines()))
+
+
+def test_the_lectures_boards_take_their_known_numbers_of_moves():
+    rows = table("load eight_puzzle.", "compare [ida_star], _, [format(csv), time(60)].")
+    assert [(row["start"], row["arcs"]) for row in rows] == [
+        ("easy", "5"),
+        ("medium", "9"),
+        ("hard", "30"),
+    ]
+
+
+def test_giving_up_is_told_apart_from_finding_no_path():
+    command = "compare [breadth_first], [e, a, c], [format(csv), max_expanded(7)]."
+    rows = table("load psearch.", command)
+    assert [(row["result"], row["expanded"]) for row in rows[:2]] == [
+        ("found", "1"),
+        ("gave up", "7"),
+    ]
+    assert rows[2]["result"] == "no path"
+
+
+def test_every_strategy_is_compared_by_default():
+    costs = {r["method"]: r["cost"] for r in table("load romania.", "compare _, _, format(csv).")}
+    assert len(costs) == 8
+    assert (costs["astar"], costs["breadth_first"]) == ("418", "450")
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("compare [astra].", "Try astar"),
+        ("compare [astar, bfs], [a].", "bfs"),
+        ("compare.", "names no starts"),
+        ("compare _, [a], [format(pdf)].", "text, markdown or csv"),
+        ("compare astar, a, b, c.", "square brackets"),
+    ],
+)
+def test_a_mistake_is_found_before_any_row(command, words):
+    screen = Screen()
+    assert "expanded" not in screen.type("load psearch.", command)
+    assert words in screen.said(Kind.ERROR)[0]
+
+
+def test_text_stays_text_in_a_spreadsheet():
+    assert next(csv.reader([csv_line(["=1+1", -2, 'a,"b'])])) == ["'=1+1", "-2", 'a,"b']
