@@ -11,6 +11,7 @@ from cilog.explain.frontier import enough_rounds, find_frontier
 from cilog.explain.proof import proof_in
 from cilog.explain.replay import MOST_INFERENCES, Replay
 from cilog.explain.rounds import Rounds
+from cilog.views.board import Artwork
 from cilog.views.from_frontier import frontier_scene
 from cilog.views.from_proof import proof_scene
 from cilog.views.from_search import search_scenes
@@ -19,7 +20,7 @@ from cilog.views.scene import Scene
 from cilog.views.text import pages
 
 # Each family of algorithms: its events, and the view that folds them into scenes.
-VIEWS: tuple[tuple[UnionType, Callable[[list[Any]], list[Scene]]], ...] = (
+VIEWS: tuple[tuple[UnionType, Callable[[list[Any], Artwork], list[Scene]]], ...] = (
     (search_events.Event, search_scenes),
 )
 
@@ -72,10 +73,15 @@ class Showing:
                 return [new.removeprefix(f"{old}\n"), *texts[index + 1 :]]
         return texts[len(shown) :]
 
+    def _artwork(self) -> Artwork:
+        context = self.query.stepping().attempt  # which is silent
+        return Artwork(context.relation("board", 1, 1), context.relation("position", 1, 2))
+
     def _native_scenes(self) -> list[Scene]:
         scenes: list[Scene] = []
         for family, view in VIEWS:
-            scenes += view([event for event in self._recorder.events if isinstance(event, family)])
+            if events := [event for event in self._recorder.events if isinstance(event, family)]:
+                scenes += view(events, self._artwork())
         if scenes and self._recorder.is_full and not scenes[-1].note:
             scenes[-1].note = left_out(sum(len(scene.steps) for scene in scenes))
         return scenes
@@ -89,7 +95,7 @@ class Showing:
         if outcome is None:
             self._replay = None  # an error has left it unable to go on
         if form := find_frontier(replay):
-            return [frontier_scene(Rounds(replay, form), is_whole=not replay.is_behind)]
+            return [frontier_scene(Rounds(replay, form), not replay.is_behind, self._artwork())]
         if is_proved:
             self._is_proof = True
             return [proof_scene(proof_in(replay.search))]

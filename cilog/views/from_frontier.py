@@ -5,15 +5,16 @@ from functools import cache
 from cilog.explain.rounds import Item, Rounds
 from cilog.syntax.printer import format_term
 from cilog.terms.model import NIL, Term, split_list
+from cilog.views.board import Artwork
 from cilog.views.recorder import MOST_STEPS, left_out
 from cilog.views.scene import Scene
 from cilog.views.search_tree import LONGEST_PATH, MOST_PATHS, SearchTree, Tip, figures_of, node_text
 from cilog.views.text import shortened_list
 
 
-def frontier_scene(rounds: Rounds, is_whole: bool) -> Scene:
+def frontier_scene(rounds: Rounds, is_whole: bool, artwork: Artwork) -> Scene:
     """Return the scene of these rounds, which are all that there were if `is_whole`."""
-    tree = SearchTree(f"the search by {node_text(rounds.name)}")
+    tree = SearchTree(f"the search by {node_text(rounds.name)}", artwork)
     tips: dict[Item, Tip] = {}
 
     def tip(item: Item) -> Tip:

@@ -18,6 +18,7 @@ from cilog.algorithms.search.events import (
 )
 from cilog.algorithms.search.problem import Path
 from cilog.terms.frozen import thaw
+from cilog.views.board import Artwork
 from cilog.views.recorder import MOST_STEPS, left_out
 from cilog.views.scene import Scene
 from cilog.views.search_tree import (
@@ -39,7 +40,7 @@ WHY = {
 }
 
 
-def search_scenes(events: Iterable[Event]) -> list[Scene]:
+def search_scenes(events: Iterable[Event], artwork: Artwork) -> list[Scene]:
     """Return a scene for each search, in the order that they began."""
     searches: list[_Search] = []
     # One search may run inside another, or between its answers, so a path tells whose event it is.
@@ -54,7 +55,7 @@ def search_scenes(events: Iterable[Event]) -> list[Scene]:
             break
         steps += isinstance(event, Selected)
         if isinstance(event, Started):
-            searches.append(_Search(event, owners))
+            searches.append(_Search(event, owners, artwork))
             unfinished.append(searches[-1])
             continue
         if not isinstance(event, PassBegan | Exhausted):
@@ -70,8 +71,8 @@ def search_scenes(events: Iterable[Event]) -> list[Scene]:
 class _Search:
     """Keeps up with one search's frontier."""
 
-    def __init__(self, started: Started, owners: "dict[Path, _Search]") -> None:
-        self.tree = SearchTree(f"{started.strategy} from {node_text(thaw(started.start))}")
+    def __init__(self, started: Started, owners: "dict[Path, _Search]", artwork: Artwork) -> None:
+        self.tree = SearchTree(f"{started.strategy} from {node_text(thaw(started.start))}", artwork)
         self._started = started
         self._owners = owners
         self._tips: dict[Path, Tip] = {}

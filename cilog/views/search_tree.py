@@ -8,6 +8,7 @@ from math import isqrt
 
 from cilog.syntax.printer import format_term
 from cilog.terms.model import ATOMIC, Term, split_list
+from cilog.views.board import Artwork, Board
 from cilog.views.scene import Edge, Mark, Node, Scene
 from cilog.views.text import shortened_list
 
@@ -43,8 +44,9 @@ class Tip:
 class SearchTree:
     """Builds the tree of paths, with a step for each path that is considered."""
 
-    def __init__(self, title: str) -> None:
+    def __init__(self, title: str, artwork: Artwork) -> None:
         self.scene = Scene(title)
+        self._artwork = artwork
         self._current: Tip | None = None
         self._answer: list[Tip] = []
 
@@ -52,7 +54,8 @@ class SearchTree:
         self, node: Term, parent: Tip | None, write: Callable[[], str], figures: dict[str, float]
     ) -> Tip:
         """Return a path that extends another to a node. It is hidden until a step marks it."""
-        drawn = Node(node_text(node), _board(node))
+        board = self._artwork.board(node) or _board(node)
+        drawn = Node(node_text(node), board, self._artwork.place(node))
         edge = Edge(parent.node, drawn) if parent else None
         self.scene.nodes.append(drawn)
         self.scene.edges += [edge] if edge else []
@@ -108,7 +111,7 @@ def node_text(node: Term) -> str:
     return format_term(node, priority=999, limit=LONGEST_NODE)
 
 
-def _board(node: Term) -> tuple[tuple[str, ...], ...]:
+def _board(node: Term) -> Board:
     """Take a square number of constants, such as an 8-puzzle's nine, to be a board."""
     squares = node[1:] if type(node) is tuple else split_list(node)[0]
     side = isqrt(len(squares))

@@ -1,0 +1,81 @@
+"""How a program wants its states drawn: as boards, and at places on a map."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeAlias, TypeVar
+
+from cilog.engine.protocol import CutOff, Relation
+from cilog.errors import GoalError, LimitError
+from cilog.syntax.printer import format_term
+from cilog.terms.model import ATOMIC, NIL, Float, Term, Text, deref, split_list
+from cilog.terms.walk import is_ground
+
+Board: TypeAlias = tuple[tuple[str, ...], ...]
+Place: TypeAlias = tuple[float, float]
+Result = TypeVar("Result")
+
+LONGEST_SIDE = 64  # squares
+LONGEST_SQUARE = 24  # characters
+FURTHEST = 1e15
+
+
+class Artwork:
+    """The program's `board/2` and `position/3`. What they cannot give is simply not drawn."""
+
+    def __init__(self, board: Relation | None = None, position: Relation | None = None) -> None:
+        self._board = board
+        self._position = position
+
+    def board(self, state: Term) -> Board:
+        return _asked(self._board, board_of, state) or ()
+
+    def place(self, state: Term) -> Place | None:
+        return _asked(self._position, _place_of, state)
+
+
+def board_of(rows: Term) -> Board:
+    """Return the squares in a list of lists of constants; none if the term is anything else."""
+    squares = [_items(row) for row in _items(rows) or []]
+    if not all(row is not None and ATOMIC.issuperset(map(type, row)) for row in squares):
+        return ()
+    return tuple(tuple(map(_square_text, row or [])) for row in squares)
+
+
+def board_lines(board: Board) -> list[str]:
+    """Return a board as indented text, with its columns in line."""
+    widths: dict[int, int] = {}
+    for row in board:
+        for column, square in enumerate(row):
+            widths[column] = max(widths.get(column, 1), len(square))
+    return [
+        f"  {' '.join(square.rjust(widths[n]) for n, square in enumerate(row))}".rstrip()
+        for row in board
+    ]
+
+
+def _asked(relation: Relation | None, read: Callable[..., Result], state: Term) -> Result | None:
+    # A program may use these names for something else, which must not spoil its query.
+    with suppress(GoalError, LimitError, CutOff):
+        if relation and is_ground(state):
+            return relation.first(read, state)
+    return None
+
+
+def _items(term: Term) -> list[Term] | None:
+    items, tail = split_list(term)
+    is_list = type(tail) is str and tail == NIL
+    return [*map(deref, items)] if is_list and len(items) <= LONGEST_SIDE else None
+
+
+def _square_text(square: Term) -> str:
+    text = square.value if type(square) is Text else square
+    if type(text) is str and text.isprintable():
+        return text[:LONGEST_SQUARE]
+    return format_term(square, limit=LONGEST_SQUARE)
+
+
+def _place_of(east: Term, north: Term) -> Place | None:
+    x, y = (n.value if type(n) is Float else n for n in (deref(east), deref(north)))
+    if all(type(n) in (int, float) and abs(n) < FURTHEST for n in (x, y)):
+        return float(x), float(-y)  # a scene's y grows downwards
+    return None
