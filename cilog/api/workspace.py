@@ -75,6 +75,7 @@ class Workspace:
         """Forget every clause, declaration, file and reply."""
         self.remove(lambda entry: True)
         self.files = []
+        self.prover.store.kept.clear()
         self.prover.replies.forget(lambda goal: True)
 
     def own_keys(self) -> list[Key]:

@@ -13,7 +13,7 @@ from typing import Protocol
 
 from cilog.engine.askables import Replies
 from cilog.engine.outcomes import Call
-from cilog.engine.protocol import Observer, Relation
+from cilog.engine.protocol import PROGRESS_DISPLAY, Observer, Progress, Relation, Store
 from cilog.errors import GoalError
 from cilog.terms.model import Key, Term
 from cilog.terms.walk import variant_key
@@ -29,6 +29,7 @@ class Journal:
     replies: Replies
     seed: int
     on_random: Callable[[], None]
+    store: Store
     shown: "array[int]" = field(default_factory=lambda: array("q"))  # hashes of the texts written
     undefined: set[Key] = field(default_factory=set)
     decisions: dict[Hashable, bool] = field(default_factory=dict)  # for goals that gave an error
@@ -62,6 +63,7 @@ class Attempt:
     ) -> None:
         self.journal = journal
         self.seed = journal.seed
+        self.store = journal.store
         self.observe: Observer | None = None
         self.cut_offs = 0
         self._callbacks = cache(partial(callbacks, self))
@@ -88,6 +90,10 @@ class Attempt:
         if not self._silent and text not in self.journal.hints:
             self.journal.hints.add(text)
             self.journal.hint(text)
+
+    def progress(self, progress: Progress | None) -> None:
+        if display := PROGRESS_DISPLAY.get(None):
+            display(progress)
 
     def relation(self, goal: Term, inputs: int, outputs: int) -> Relation | None:
         return self._callbacks().relation(goal, inputs, outputs)

@@ -1,13 +1,17 @@
 """What the engines and the builtins ask of each other."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from contextvars import ContextVar
+from dataclasses import dataclass, field
 from enum import Enum
 from random import Random
-from typing import Any, Protocol, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
 
 from cilog.terms.clause import Clause
 from cilog.terms.model import Key, Term
+
+if TYPE_CHECKING:
+    from cilog.engine.database import Database
 
 Observer: TypeAlias = Callable[[Any], None]  # of an algorithm's events
 Result = TypeVar("Result")
@@ -34,6 +38,30 @@ class Relation(Protocol):
     def all(self, read: Callable[..., Result], *inputs: Term) -> list[Result]: ...
 
 
+@dataclass(frozen=True)
+class Progress:
+    """How far a long task has come. `total` is the work known so far, so it may grow."""
+
+    task: str
+    done: int
+    total: int
+
+
+# A front end that can draw progress sets this around its work. None reports the end of a task.
+PROGRESS_DISPLAY: ContextVar[Callable[[Progress | None], None]] = ContextVar("progress_display")
+
+
+@dataclass
+class Store:
+    """What builtins keep between the queries of one knowledge base: one value of each class.
+
+    Whoever keeps a value checks that it still fits the clauses in `database`.
+    """
+
+    database: "Database"
+    kept: dict[type, Any] = field(default_factory=dict)
+
+
 class Context(Protocol):
     """The running query, as a builtin sees it. A builtin has no other way to cause an effect."""
 
@@ -46,6 +74,13 @@ class Context(Protocol):
 
     def hint(self, text: str) -> None:
         """Make a remark that is no part of the result, once for the query."""
+
+    def progress(self, progress: Progress | None) -> None:
+        """Say how far a long task has come, or with None that it is over."""
+
+    @property
+    def store(self) -> Store:
+        """Where to keep what is too costly to work out for each query."""
 
     def relation(self, goal: Term, inputs: int, outputs: int) -> Relation | None:
         """Return the goal with this many arguments added, outputs last; None if it is undefined."""

@@ -9,6 +9,7 @@ from cilog.engine.database import Database
 from cilog.engine.engines import Engines
 from cilog.engine.journal import Journal
 from cilog.engine.predicate import Predicate
+from cilog.engine.protocol import Store
 from cilog.engine.query import AUTO, Bound, Query
 from cilog.engine.stepping.frontier import DepthFirst, Strategy
 from cilog.terms.model import Key, Term
@@ -33,6 +34,7 @@ class Prover:
         self.occurs_check = True
         self.strategy: Strategy = DepthFirst
         self.replies = Replies()
+        self.store = Store(database)
         self.write: Callable[[str], None] = lambda text: None
         self.undefined: Callable[[Key], None] = lambda key: None
         self.hint: Callable[[str], None] = lambda text: None
@@ -50,7 +52,9 @@ class Prover:
         def on_random() -> None:
             self._seed += self._seed == seed
 
-        journal = Journal(self.write, self.undefined, self.hint, self.replies, seed, on_random)
+        journal = Journal(
+            self.write, self.undefined, self.hint, self.replies, seed, on_random, self.store
+        )
         chosen = self.bound if isinstance(bound, _Setting) else bound
         engines = Engines(
             self.database, self._program, self.occurs_check, self.strategy, chosen is AUTO

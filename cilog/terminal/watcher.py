@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from types import FrameType
 
+from cilog.engine.protocol import PROGRESS_DISPLAY, Progress
 from cilog.session.messages import Kind, Message
 from cilog.terminal.console import Console
 from cilog.terminal.memory import MEGABYTE, memory_in_use, memory_limit
@@ -17,6 +18,7 @@ SECONDS_PER_LOOK = 0.05
 SECONDS_BEFORE_PROGRESS = 1.5
 LOOKS_PER_INTERRUPT = 40  # Python drops an interrupt that lands in a finalizer, so it is repeated
 LEAST_ROOM = 32 * MEGABYTE
+BAR_WIDTH = 20
 
 
 @dataclass
@@ -28,6 +30,10 @@ class Work:
     interrupted: bool = False
     limit_passed: Message | None = None
     looks_past_limit: int = 0
+    progress: Progress | None = None
+
+    def note(self, progress: Progress | None) -> None:
+        self.progress = progress
 
 
 class Watcher:
@@ -55,6 +61,7 @@ class Watcher:
                 raise KeyboardInterrupt
 
         previous = signal.signal(signal.SIGINT, interrupt)
+        display = PROGRESS_DISPLAY.set(work.note)
         try:
             self._turn_to(work)
             yield work
@@ -62,6 +69,7 @@ class Watcher:
             self._work = None  # first, so that no interrupt cuts the rest short
             self._turn_to(None)
             signal.signal(signal.SIGINT, previous)
+            PROGRESS_DISPLAY.reset(display)
             self._console.erase_progress()
             if work.limit_passed:
                 self._console.show(work.limit_passed)
@@ -106,9 +114,15 @@ class Watcher:
                 _thread.interrupt_main()
             work.looks_past_limit += 1
         elif seconds >= SECONDS_BEFORE_PROGRESS:
-            self._console.draw_progress(
-                f"Working: {seconds:.0f} s, {memory // MEGABYTE:,} MB. Ctrl-C stops it."
-            )
+            progress = work.progress  # read once, as the main thread may end the task
+            working = f"Working: {seconds:.0f} s, {memory // MEGABYTE:,} MB"
+            text = f"{_bar(progress)}, {seconds:.0f} s" if progress else working
+            self._console.draw_progress(f"{text}. Ctrl-C stops it.")
+
+
+def _bar(progress: Progress) -> str:
+    filled = "#" * (BAR_WIDTH * progress.done // max(progress.total, 1))
+    return f"{progress.task} [{filled:{BAR_WIDTH}}] {progress.done:,} of {progress.total:,}"
 
 
 def _out_of_time(seconds: float) -> Message:
