@@ -13,6 +13,7 @@ from cilog.builtins import (
     atoms,
     chance,
     control,
+    endgame,
     lists,
     numbers,
     ordering,
@@ -52,6 +53,7 @@ TOPICS = (
     Topic("Output", module=output),
     Topic("Random choices", module=chance),
     Topic("Path search", "search.cil", search),
+    Topic("Endgame tables and opening books", module=endgame),
 )
 
 

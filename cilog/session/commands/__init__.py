@@ -11,10 +11,23 @@ from cilog.session.commands import (
     proofs,
     queries,
     showing,
+    tables,
     tracing,
 )
 
-TOPICS = (queries, showing, proofs, failures, tracing, comparing, heuristics, files, clauses, guide)
+TOPICS = (
+    queries,
+    showing,
+    proofs,
+    failures,
+    tracing,
+    comparing,
+    heuristics,
+    tables,
+    files,
+    clauses,
+    guide,
+)
 
 
 def command_table() -> dict[str, Command]:
