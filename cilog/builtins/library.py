@@ -14,6 +14,7 @@ from cilog.builtins import (
     chance,
     control,
     endgame,
+    games,
     lists,
     numbers,
     ordering,
@@ -53,6 +54,7 @@ TOPICS = (
     Topic("Output", module=output),
     Topic("Random choices", module=chance),
     Topic("Path search", "search.cil", search),
+    Topic("Games", module=games),
     Topic("Endgame tables and opening books", module=endgame),
 )
 

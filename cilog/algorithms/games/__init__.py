@@ -1,1 +1,1 @@
-"""Game search over callables and hashable states. Start with `solver.decide`."""
+"""Game search over callables and hashable states. Start with `solver.GameSearch`."""
