@@ -7,11 +7,17 @@ from argparse import ArgumentParser
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import loading, resolution, search, startup, swi
+from benchmarks import endgame, loading, resolution, search, startup, swi
 from benchmarks.comparison import Setting, report
 
 # To add a comparison, write a module that defines one, and list it here.
-COMPARISONS = (resolution.COMPARISON, startup.COMPARISON, loading.COMPARISON, search.COMPARISON)
+COMPARISONS = (
+    resolution.COMPARISON,
+    startup.COMPARISON,
+    loading.COMPARISON,
+    search.COMPARISON,
+    endgame.COMPARISON,
+)
 
 
 def main() -> int:

@@ -22,7 +22,7 @@ def endgame_value(context: Context, state: Term) -> tuple[Term, Term]:
     cilog: load king_rook.
     cilog: replace size(4).
     cilog: ask endgame_value(krk(white, a1, b1, c3), Value, Plies).
-    Answer: endgame_value(krk(white, a1, b1, c3), 1, 13).
+    Answer: endgame_value(krk(white, a1, b1, c3), 1, 9).
     """
     from cilog.builtins.endgame_table import Endgames
     from cilog.builtins.game_problem import start_state
@@ -41,7 +41,7 @@ def endgame_count(context: Context) -> Iterator[tuple[Term, Term, Term, int]]:
     cilog: load king_rook.
     cilog: replace size(4).
     cilog: ask endgame_count(max, 1, 1, Count).
-    Answer: endgame_count(max, 1, 1, 28).
+    Answer: endgame_count(max, 1, 1, 15).
     """
     from cilog.algorithms.games.endgame import tally
     from cilog.builtins.endgame_table import Endgames

@@ -1,13 +1,14 @@
 """The knowledge base's endgame table and opening book, as a game search consults them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import lru_cache
+from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
 
 from cilog.algorithms.games.endgame import MOST_POSITIONS, Entry, Table, extend
-from cilog.algorithms.games.problem import Move, State
+from cilog.algorithms.games.problem import Game, Move, State
 from cilog.builtins.endgame_rules import Rules, rules_of
-from cilog.builtins.game_problem import GROUND, describe, program_game
+from cilog.builtins.game_problem import GROUND, program_game
+from cilog.builtins.options import Options
 from cilog.builtins.search_problem import shown
 from cilog.engine.protocol import Context, Progress, Store
 from cilog.errors import GoalError, LimitError
@@ -96,33 +97,25 @@ class Endgames:
             self._context.progress(None)
 
 
-def program_known(context: Context, start: State) -> Callable[[State], tuple[float, int] | None]:
-    """Return the look-up for a search with the option `endgame`."""
-    endgames = Endgames(context)
-    endgames.cover_endgame(start)
-    return endgames.known
+def with_tables(context: Context, game: Game, start: State, options: Options) -> Game:
+    """Return the game with the look-ups that the options `book` and `endgame` ask for."""
+    if options.get("book"):
+        game = replace(game, book=_book(context))
+    if options.get("endgame"):
+        endgames = Endgames(context)
+        endgames.cover_endgame(start)
+        game = replace(game, known=endgames.known)
+    return game
 
 
-def program_book(context: Context) -> Callable[[State], Move | None]:
-    """Return the look-up of `book_move/2`, for a search with the option `book`."""
-    book_move = context.relation("book_move", 1, 1)
-    if book_move is None:
+def _book(context: Context) -> Callable[[State], Move | None]:
+    relation = context.relation("book_move", 1, 1)
+    if relation is None:
         raise GoalError(
             "the option book needs book_move/2, and the program has none",
             'Write facts book_move(State, Move), or make some: see "help book."',
         )
-    game = program_game(context)
-
-    def book(state: State) -> Move | None:
-        move = book_move.first(lambda given: _ground("book_move/2", given), thaw(state))
-        if move is not None and move not in (legal := [move for move, _ in game.moves(state)]):
-            raise GoalError(
-                f"book_move/2 gives {describe(move)}, which is not a move in {describe(state)}",
-                f"The moves there are: {', '.join(map(describe, legal))}.",
-            )
-        return move
-
-    return book
+    return lambda state: relation.first(partial(_ground, "book_move/2"), thaw(state))
 
 
 def _canonical(context: Context) -> Callable[[State], State]:
@@ -133,7 +126,7 @@ def _canonical(context: Context) -> Callable[[State], State]:
 
     @lru_cache(STATES_REMEMBERED)
     def canonical(state: State) -> State:
-        found = relation.first(lambda given: _ground("canonical/2", given), thaw(state))
+        found = relation.first(partial(_ground, "canonical/2"), thaw(state))
         return state if found is None else found
 
     return canonical

@@ -50,6 +50,8 @@ OPTIONS = (
     Option("history"),
     Option("table"),
     Option("quickest"),
+    Option("endgame"),
+    Option("book"),
     Option("sample(What)", one_of("deals", "children")),
     Option("max_nodes(N)", read_count),
     Option("max_time(Seconds)", read_seconds),

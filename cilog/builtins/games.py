@@ -63,6 +63,9 @@ def best_move(
       best move first.
     - `quickest`: among moves of equal value, take the quickest win (a value above 0 for max, below
       0 for min) and the slowest loss.
+    - `endgame`: take a state's result from the endgame table, if it is there. The table first
+      gains all that `endgame_position/1` can reach, or without that, all that State can reach.
+    - `book`: if `book_move(State, Move)` gives a move, consider no other.
     - `sample(children)`: `monte_carlo_minimax(N)` takes a state, and tries N random children of
       each node. The default is `sample(deals)`.
     - `max_nodes(N)`, `max_time(Seconds)`: give up at this limit, which does not mean No.
@@ -99,6 +102,10 @@ def _decide(
     predicate = "best_move/5" if needs_move else "game_value/4"
     settings, options = read_search(context, algorithm, given, predicate)
     game = program_game(context)
+    if options.get("endgame") or options.get("book"):
+        from cilog.builtins.endgame_table import with_tables
+
+        game = with_tables(context, game, start_state(state), options)
     search = GameSearch(game, settings, start_state(state), context.random, context.observe)
     decision = search.decide(needs_move)
     answered = options.answered(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -78,7 +77,7 @@ def book(conversation: Conversation, request: Request) -> Dialog[None]:
     """List an opening book for a game's first PLIES moves.
 
     It has a fact book_move(State, Move) for each position, found by alphabeta with
-    OPTIONS. A search with the option book plays such moves without searching.
+    OPTIONS. A search with the option book considers no other move there.
         book 2.
         book [depth(4)], 2.
     """
@@ -99,7 +98,7 @@ def save_book(conversation: Conversation, request: Request) -> Dialog[None]:
     from cilog.api import table_files
 
     file, *rest = operands(request.argument, ",")
-    name = file_name_of(replace(request.statement, term=file))
+    name = file_name_of(Request(request.word, file, request.typed).statement)
     table_files.check_is_new(name)  # before the search, which may be long
     facts = yield from _book(conversation, request, rest, "save_book 'opening.cil',")
     if facts is not None:

@@ -1,0 +1,71 @@
+"""Opening books: consulting facts, and building them by search."""
+
+from pathlib import Path
+
+import pytest
+from transcripts import Screen
+
+from cilog.algorithms.games.book import opening_positions
+from cilog.algorithms.games.problem import Game, Player
+from cilog.errors import LimitError
+
+GAME = """
+initial(s). to_move(s, max). to_move(a, min). to_move(b, min).
+move(s, left, a). move(s, right, b).
+move(a, left, 1). move(a, right, 5). move(b, left, 4). move(b, right, 3).
+terminal(N, N) <- number(N).
+"""
+BOOK = "book_move(s, right).\nbook_move(a, left).\nbook_move(b, right).\n"
+
+
+@pytest.fixture
+def screen(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("game.cil").write_text(GAME, "utf-8")
+    screen = Screen()
+    assert screen.session.load("game")
+    return screen
+
+
+def test_only_the_option_consults_the_book(screen):
+    screen.type("tell book_move(s, left).")
+    assert "[book], left, " in screen.type("ask best_move(alphabeta, s, [book], M, V).")
+    assert "[], right, 3" in screen.type("ask best_move(alphabeta, s, [], M, V).")
+    assert "[book], right, 3" in screen.type("ask best_move(alphabeta, b, [book], M, V).")
+
+
+def test_an_illegal_or_missing_book_is_an_error(screen):
+    query = "ask best_move(alphabeta, s, [book], M, V)."
+    assert "needs book_move/2" in screen.type(query)
+    assert "up for s, which is not a legal move" in screen.type("tell book_move(s, up).", query)
+
+
+def test_a_book_has_the_best_move_of_each_position(screen):
+    assert screen.type("book 1.") == "book_move(s, right).\n"
+    assert screen.type("book 2.") == screen.type("book [], 1000000000.") == BOOK
+    assert screen.type("book 0.") == "The book is empty.\n"
+
+
+def test_a_saved_book_loads_and_replaces_no_file(screen):
+    assert "3 positions" in screen.type("save_book 'opening.cil', 2.")
+    assert Path("opening.cil").read_text("utf-8").endswith(BOOK)
+    assert "book_move(b, right)" in screen.type("load opening.", "ask book_move(b, M).")
+    assert "exists already" in screen.type("save_book 'game.cil', 2.")
+    assert Path("game.cil").read_text("utf-8") == GAME
+
+
+@pytest.mark.parametrize("text", ["book two.", "book -1.", "book a, b, 1.", "save_book f."])
+def test_a_book_needs_its_plies(screen, text):
+    assert "number of plies" in screen.type(text)
+
+
+def test_chance_has_no_book_move_and_a_position_comes_once():
+    game = Game(
+        lambda n: Player.CHANCE if n == 0 else Player.MAX,
+        lambda n: [("back", 0), ("on", n + 1)],
+        lambda n: None,
+        outcomes=lambda n: [(0.5, 1), (0.5, 2)],
+    )
+    assert opening_positions(game, 0, 3) == [1, 2, 3]
+    with pytest.raises(LimitError, match="opening book"):
+        opening_positions(game, 0, 100, most=10)
