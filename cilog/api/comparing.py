@@ -58,10 +58,10 @@ class Comparison:
         methods, starts, options = parts + [new_var()] * (3 - len(parts))
         self._methods = [self._method(term) for term in _items(methods)]
         self._contest = self._choose_contest()
-        self._methods = self._methods or [self._method(name) for name in self._contest.methods]
         self._starts = self._choose_starts(starts)
         self._form, self._seconds = "text", DEFAULT_SECONDS
         self._options = [option for option in _items(options) if not self._takes(option)]
+        self._methods = self._methods or self._default_methods()
 
     def lines(self) -> Iterator[str]:
         """Yield the table's lines, running each row when it is wanted."""
@@ -78,11 +78,12 @@ class Comparison:
             Column(contest.work, 10, is_numeric=True),
             Column("ms", 6, is_numeric=True),
         ]
-        yield from heading_lines(columns, self._form)
+        first = 0 if contest.starts else 1
+        yield from heading_lines(columns[first:], self._form)
         for label, start in self._starts:
             for method in self._methods:
                 cells = [label, method.label, *self._measure(method, start)]
-                yield row_line(columns, cells, self._form)
+                yield row_line(columns[first:], cells[first:], self._form)
 
     def _measure(self, method: Method, start: Term) -> list[Cell]:
         contest, began = self._contest, time.perf_counter()
@@ -115,7 +116,13 @@ class Comparison:
         algorithm, *extras = operands(term, "+")
         if not is_callable(algorithm):
             raise refusal(self._request, f"{_label(term)} is not a method", EXAMPLE)
-        return Method(_label(term), algorithm, [one for part in extras for one in _items(part)])
+        label = "+".join(map(_label, [algorithm, *extras]))
+        return Method(label, algorithm, [one for part in extras for one in _items(part)])
+
+    def _default_methods(self) -> list[Method]:
+        starts = [start for _, start in self._starts]
+        written = self._contest.defaults(self._workspace, starts, self._options)
+        return [self._method(read_term(method).term) for method in written]
 
     def _choose_contest(self) -> Contest:
         if not self._methods:
@@ -124,15 +131,19 @@ class Comparison:
                     return contest
             raise refusal(self._request, "no problem is loaded", "Try: load romania. compare.")
         name = key_of(self._methods[0].algorithm)[0]
-        known = {one: c for c in CONTESTS for one in (*c.methods, *c.other_methods)}
+        known = {one: c for c in CONTESTS for one in c.methods}
         if name not in known:
             near = get_close_matches(name, known) or list(known)
             raise refusal(self._request, f"there is no method {name}", f"Try {listed(near, 'or')}.")
         return known[name]
 
     def _choose_starts(self, wanted: Term) -> list[tuple[str, Term]]:
-        named = self._named_starts()
         items = _items(wanted)
+        if not self._contest.starts:
+            if items:
+                raise refusal(self._request, "this kind of problem has no starts", "Write _ there.")
+            return [("", NIL)]
+        named = next(filter(None, map(self._named_starts, self._contest.starts)), {})
         if not items and not named:
             raise refusal(
                 self._request,
@@ -142,8 +153,8 @@ class Comparison:
         chosen = [(_label(item), named.get(_label(item), item)) for item in items]
         return chosen or list(named.items())
 
-    def _named_starts(self) -> dict[str, Term]:
-        query = self._workspace.prover.query(read_term(self._contest.starts).term)
+    def _named_starts(self, goal: str) -> dict[str, Term]:
+        query = self._workspace.prover.query(read_term(goal).term)
         query.journal.warn_undefined = lambda key: None
         named = {}
         while isinstance(answer := query.next(), Answer):

@@ -4,7 +4,9 @@ from collections.abc import Callable
 from types import UnionType
 from typing import Any
 
+from cilog.algorithms.games import events as game_events
 from cilog.algorithms.search import events as search_events
+from cilog.builtins.game_problem import program_game
 from cilog.engine.outcomes import Answer, Outcome
 from cilog.engine.query import Query
 from cilog.explain.frontier import enough_rounds, find_frontier
@@ -13,6 +15,8 @@ from cilog.explain.replay import MOST_INFERENCES, Replay
 from cilog.explain.rounds import Rounds
 from cilog.views.board import Artwork
 from cilog.views.from_frontier import frontier_scene
+from cilog.views.from_game import game_scenes
+from cilog.views.from_game_clauses import clause_events
 from cilog.views.from_proof import proof_scene
 from cilog.views.from_search import search_scenes
 from cilog.views.recorder import MOST_STEPS, Recorder, RecordFull, left_out
@@ -22,6 +26,7 @@ from cilog.views.text import pages
 # Each family of algorithms: its events, and the view that folds them into scenes.
 VIEWS: tuple[tuple[UnionType, Callable[[list[Any], Artwork], list[Scene]]], ...] = (
     (search_events.Event, search_scenes),
+    (game_events.Event, game_scenes),
 )
 
 TOO_LONG = (
@@ -94,6 +99,10 @@ class Showing:
         is_proved = replay.reach(answer, enough_rounds(replay, MOST_STEPS))
         if outcome is None:
             self._replay = None  # an error has left it unable to go on
+        if answer and is_proved and ("move", 3) in replay.calls:
+            game = program_game(self.query.stepping().attempt)
+            if events := clause_events(replay, game, answer.goal):
+                return game_scenes(events, self._artwork())
         if form := find_frontier(replay):
             return [frontier_scene(Rounds(replay, form), not replay.is_behind, self._artwork())]
         if is_proved:

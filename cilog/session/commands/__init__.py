@@ -8,6 +8,7 @@ from cilog.session.commands import (
     files,
     guide,
     heuristics,
+    playing,
     proofs,
     queries,
     showing,
@@ -18,6 +19,7 @@ from cilog.session.commands import (
 TOPICS = (
     queries,
     showing,
+    playing,
     proofs,
     failures,
     tracing,
