@@ -7,7 +7,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import endgame, loading, resolution, search, startup, swi
+from benchmarks import endgame, games, loading, resolution, search, startup, swi
 from benchmarks.comparison import Setting, report
 
 # To add a comparison, write a module that defines one, and list it here.
@@ -16,6 +16,7 @@ COMPARISONS = (
     startup.COMPARISON,
     loading.COMPARISON,
     search.COMPARISON,
+    games.COMPARISON,
     endgame.COMPARISON,
 )
 
