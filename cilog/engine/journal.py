@@ -63,7 +63,9 @@ class Attempt:
     ) -> None:
         self.journal = journal
         self.seed = journal.seed
-        self.store = journal.store
+        # What rests on the user's rulings for one query must not be kept for the next.
+        is_ruled = journal.decisions or journal.rulings
+        self.store = Store(journal.store.database) if is_ruled else journal.store
         self.observe: Observer | None = None
         self.cut_offs = 0
         self._callbacks = cache(partial(callbacks, self))

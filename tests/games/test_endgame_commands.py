@@ -22,7 +22,7 @@ may_take(1). may_take(2).
 other(max, min). other(min, max).
 terminal(nim(0, max), -1). terminal(nim(0, min), 1).
 """
-SAVE, LOAD = "save_endgame 'nim.table'.", "load_endgame 'nim.table'."
+SAVE, LOAD = "save_endgame 'nim.table'.", "read_endgame 'nim.table'."
 
 
 @pytest.fixture(autouse=True)
@@ -115,8 +115,8 @@ def test_a_goal_that_is_computed_may_be_any_predicate():
         (NIM + "canonical(_, _).", "endgame.", "canonical/2 gives"),
         (NIM, SAVE, "no endgame table"),
         (NIM, LOAD, "cannot be read"),
-        (NIM, "load_endgame 'game.cil'.", "not an endgame table"),
-        (NIM, "load_endgame '.'.", "not an endgame table"),
+        (NIM, "read_endgame 'game.cil'.", "not an endgame table"),
+        (NIM, "read_endgame '.'.", "not an endgame table"),
         (NIM, "endgame. save_endgame 'no/such'.", "cannot be written"),
         (NIM + "askable may_take(_).", SAVE, "askable"),
     ],
@@ -190,3 +190,14 @@ def test_a_program_cannot_save():
     Path("saver.cil").write_text(SAVE, "utf-8")
     screen.type("endgame.", "load saver.")
     assert not Path("nim.table").exists()
+
+
+@pytest.mark.parametrize(("game", "positions"), [("hexapawn", "135"), ("tictactoe", "5,478")])
+def test_a_bundled_game_has_its_known_number_of_positions(game, positions):
+    assert f"has {positions} positions" in Screen().type(f"load {game}.", "endgame.")
+
+
+def test_a_ruling_on_an_error_lasts_for_one_query():
+    screen = playing("terminal(s, 1) <- 1 / 0 > 0. terminal(s, 2).")
+    assert "(s, 2, 0)" in screen.type("ask endgame_value(s, V, P).", "fail.")
+    assert "Error in built-in" in screen.type("ask endgame_value(s, V, P).")

@@ -11,7 +11,6 @@ from cilog.engine.arithmetic import to_term
 from cilog.engine.outcomes import Answer
 from cilog.session import proving
 from cilog.session.command import Conversation, command
-from cilog.session.consulting import next_outcome
 from cilog.session.dialog import Dialog, Request, line
 from cilog.syntax.printer import format_term
 from cilog.terms.model import NIL, Term, conjunction, new_var, operands, split_list
@@ -59,8 +58,8 @@ def save_endgame(conversation: Conversation, request: Request) -> Dialog[None]:
     yield line(f"Saved {_positions(count)} in {name}.")
 
 
-@command("load_endgame FILE")
-def load_endgame(conversation: Conversation, request: Request) -> Dialog[None]:
+@command("read_endgame FILE")
+def read_endgame(conversation: Conversation, request: Request) -> Dialog[None]:
     """Read a saved endgame table.
 
     Load the game first. A table that was made for other rules is refused.
@@ -123,9 +122,9 @@ def _book(
 
 
 def _answer(conversation: Conversation, goal: Term) -> Dialog[Answer | None]:
-    """Return a goal's first answer, or say why there is none."""
-    outcome = yield from next_outcome(conversation, conversation.workspace.prover.query(goal))
-    if outcome is None or isinstance(outcome, Answer):
+    """Return a goal's first answer, or say why there is none. An error ends the command."""
+    outcome = conversation.workspace.prover.query(goal).next()
+    if isinstance(outcome, Answer):
         return outcome
     yield from proving.verdict(conversation.workspace, goal, outcome)
     return None
