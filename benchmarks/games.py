@@ -10,7 +10,7 @@ from benchmarks.comparison import CaseError, Column, Comparison, Row, Setting, r
 CASES = {
     "tictactoe": ("tictactoe", "game_value(alphabeta, State, [nodes(18297)], 0)"),
     "othello": ("othello", "best_move(alphabeta, State, [depth(4)], _, _)"),
-    "othello_minimax": ("othello", "best_move(minimax, State, [depth(4), leaves(244)], _, _)"),
+    "othello_uncut": ("othello", "best_move(minimax, State, [depth(4), leaves(244)], _, _)"),
 }
 
 

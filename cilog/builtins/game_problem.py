@@ -177,7 +177,7 @@ class _Rules:
         term = self._focus(view)
         state = self._sample_deal.first(lambda given: self._ground("sample_deal/2", given), term)
         if state is None:
-            repair = "sample_deal(View, State) must draw one state that the view allows."
+            repair = "Start from a view, for which sample_deal(View, State) draws one state."
             raise GoalError(f"sample_deal/2 gives no deal for {shown(term)}", repair)
         return state
 

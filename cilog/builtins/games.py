@@ -77,7 +77,7 @@ def best_move(
     - `leaves(N)`: how many of those were terminal or were evaluated.
     - `depth_reached(D)`: the last depth that was finished.
 
-    A search gives up on a line of play that is over 500,000 plies long.
+    A search gives up on a line of play that is over 250,000 plies long.
 
     cilog: tell to_move(start, max).
     cilog: tell move(start, left, a).

@@ -3,7 +3,7 @@
 from cilog.algorithms.games.problem import Game, Move, State
 from cilog.errors import GoalError, LimitError
 
-MOST_PLIES = 500_000
+MOST_PLIES = 250_000
 
 
 def unexpected_chance(game: Game, state: State, algorithm: str) -> GoalError:
