@@ -61,7 +61,8 @@ class Showing:
     def scenes(self, outcome: Outcome | None) -> list[Scene]:
         """Return the run from its start to its latest outcome, or with None to where it stopped.
 
-        That is the native algorithms that ran, or else a search in clauses, or else the proof.
+        That is the native algorithms that ran, or else a game or path search in clauses,
+        or else the proof.
         Call this, or `new_pages`, once for each outcome.
         """
         self._is_proof = False
@@ -101,7 +102,7 @@ class Showing:
             self._replay = None  # an error has left it unable to go on
         if answer and is_proved and ("move", 3) in replay.calls:
             game = program_game(self.query.stepping().attempt)
-            if events := clause_events(replay, game, answer.goal):
+            if events := clause_events(replay, game, answer):
                 return game_scenes(events, self._artwork())
         if form := find_frontier(replay):
             return [frontier_scene(Rounds(replay, form), not replay.is_behind, self._artwork())]

@@ -6,20 +6,20 @@ on, and the values of the leaves must back up to a number in the answer. Otherwi
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from math import fsum, inf, isclose
 
 from cilog.algorithms.games import events
 from cilog.algorithms.games.events import Bound, Branch, Event, Source
 from cilog.algorithms.games.problem import Game, Player, State
+from cilog.engine.outcomes import Answer
 from cilog.engine.protocol import CutOff
-from cilog.engine.stepping.state import Goal, ancestors
-from cilog.errors import GoalError
+from cilog.engine.stepping.state import Inference, ancestors
+from cilog.errors import GoalError, LimitError
 from cilog.explain.replay import Replay
 from cilog.terms.frozen import freeze
-from cilog.terms.model import Float, Key, Term, arguments_of, deref, is_callable, key_of
-from cilog.terms.walk import subterms
+from cilog.terms.model import Float, Key, Term, arguments_of, deref, is_callable, key_of, operands
 
 RULES = (("terminal", 2), ("evaluate", 2), ("to_move", 2), ("move", 3), ("outcome", 3))
 DEEPEST = 100  # plies
@@ -41,18 +41,23 @@ class _Visit:
     value: float = 0
 
 
-def clause_events(replay: Replay, game: Game, answer: Term) -> list[Event]:
+def clause_events(replay: Replay, game: Game, answer: Answer) -> list[Event]:
     """Return the events of the search that led to an answer; none if there was no such search."""
     try:
         root = _tree(replay, game)
         told = list(_back_up(root, game))
-    except (_NoSearch, GoalError, CutOff):
+    except (_NoSearch, GoalError, LimitError, CutOff):
         return []
-    numbers = (t.value if type(t) is Float else t for t in subterms(answer))
-    values = [n for n in numbers if type(n) is float or (type(n) is int and abs(n) < 1e300)]
+    given = (part for goal in operands(answer.goal, "&") for part in arguments_of(goal))
+    values = _numbers(answer.values.values()) or _numbers(given)
     if root.low != root.high or not any(isclose(n, root.value, abs_tol=1e-9) for n in values):
         return []
     return [events.Started("the search", root.branch.state, prunes=False), *told]
+
+
+def _numbers(terms: Iterable[Term]) -> list[float]:
+    numbers = (term.value if type(term) is Float else term for term in map(deref, terms))
+    return [n for n in numbers if type(n) is float or (type(n) is int and abs(n) < 1e300)]
 
 
 def _tree(replay: Replay, game: Game) -> _Visit:
@@ -73,19 +78,19 @@ def _tree(replay: Replay, game: Game) -> _Visit:
 
 def _questions(replay: Replay) -> Iterator[tuple[Key, State, set[State]]]:
     """Yield each call of a rule from outside the rules, with the arguments of the goals above."""
-    arguments: dict[Goal, list[State]] = {}
+    arguments: dict[Inference, list[State]] = {}  # a goal may be proved again with other values
     calls = (call for key in RULES for call in replay.calls.get(key, []))
     for call in sorted(calls, key=lambda call: call.number):
         state = freeze(call.term()[1])
-        above = {g: deref(g.term) for g in ancestors(call.goal) if g is not call.goal}
+        above = {g.parent: deref(g.parent.goal.term) for g in ancestors(call.goal) if g.parent.goal}
         if any(is_callable(term) and key_of(term) in RULES for term in above.values()):
             continue
         if state is None or len(above) > 10 * DEEPEST:
             raise _NoSearch
-        for goal, term in above.items():
-            if goal not in arguments:
-                arguments[goal] = [*map(freeze, arguments_of(term))] if is_callable(term) else []
-        yield call.key, state, {argument for goal in above for argument in arguments[goal]}
+        for step, term in above.items():
+            if step not in arguments:
+                arguments[step] = [*map(freeze, arguments_of(term))] if is_callable(term) else []
+        yield call.key, state, {argument for step in above for argument in arguments[step]}
 
 
 def _move_to(state: State, path: list[_Visit], in_hand: set[State]) -> None:

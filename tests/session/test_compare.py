@@ -56,3 +56,30 @@ def test_a_mistake_is_found_before_any_row(command, words):
 
 def test_text_stays_text_in_a_spreadsheet():
     assert next(csv.reader([csv_line(["=1+1", -2, 'a,"b'])])) == ["'=1+1", "-2", 'a,"b']
+
+
+def test_game_methods_agree_and_pruning_saves_nodes():
+    rows = table("load hexapawn.", "compare _, [opening], format(csv).")
+    nodes = {row["method"]: int(row["nodes"]) for row in rows}
+    assert {row["value"] for row in rows[:4]} == {"10"}
+    assert nodes["minimax"] > nodes["alphabeta"] >= nodes["alphabeta+table"]
+
+
+def test_a_game_with_no_named_starts_begins_at_its_initial_state():
+    rules = "initial(s)", "to_move(s, max)", "move(s, go, t)", "terminal(t, 2)"
+    [row] = table(*(f"tell {rule}." for rule in rules), "compare minimax, _, format(csv).")
+    assert (row["start"], row["move"], row["value"], row["nodes"]) == ("initial", "go", "2", "2")
+
+
+@pytest.mark.parametrize(
+    ("game", "start", "method"),
+    [
+        ("bear_off", "one_each", "expectiminimax"),
+        ("battleship", "one_hit", "weighted_minimax"),
+        ("othello", "opening", "minimax+depth(4)"),
+    ],
+)
+def test_the_default_methods_suit_the_game(game, start, method):
+    rows = table(f"load {game}.", f"compare _, {start}, [format(csv), time(60)].")
+    assert rows[0]["method"] == method
+    assert {row["result"] for row in rows} == {"done"}
