@@ -1,16 +1,14 @@
 """Reads the algorithm and the options of a game search."""
 
-from dataclasses import replace
-
 from cilog.algorithms.games.settings import Algorithm, Prune, Settings
 from cilog.builtins.game_problem import program_priority
-from cilog.builtins.kinds import items_of, read_count, read_number
+from cilog.builtins.kinds import read_count, read_number
 from cilog.builtins.options import Option, Options, choices, one_of, read_options, read_seconds
 from cilog.builtins.signature import Mode, Parameter, refusal
 from cilog.engine.arithmetic import Number
 from cilog.engine.protocol import Context
 from cilog.errors import GoalError
-from cilog.terms.model import Term, deref, has_functor, is_callable, key_of, make_list
+from cilog.terms.model import Term, deref, is_callable, key_of
 
 LARGEST_BOUND = 1e150
 DEEPEST = 10**9  # no search gets this far, and a larger integer may not fit a float
@@ -32,8 +30,6 @@ def _read_order(parameter: Parameter, term: Term) -> Term:
 
 
 def _read_bounds(parameter: Parameter, term: Term) -> tuple[Number, Number]:
-    if not has_functor(term, "bounds", 2):
-        raise refusal(("bounds", term), f"{parameter.predicate} needs bounds(Low, High)")
     bounds = read_number(parameter, deref(term[1])), read_number(parameter, deref(term[2]))
     if not -LARGEST_BOUND < bounds[0] <= bounds[1] < LARGEST_BOUND:
         message = f"{parameter.predicate} needs finite bounds, the lower one first"
@@ -57,7 +53,7 @@ OPTIONS = (
     Option("max_time(Seconds)", read_seconds),
     Option("nodes(N)"),
     Option("leaves(N)"),
-    Option("line(Moves)"),
+    Option("line(Moves)", is_term=True),
     Option("depth_reached(D)"),
 )
 
@@ -73,7 +69,7 @@ def read_search(
 ) -> tuple[Settings, Options]:
     """Check an algorithm and its list of options."""
     chosen, samples = _read_algorithm(algorithm, predicate)
-    options = _read_options(term, predicate)
+    options = read_options(term, OPTIONS, predicate)
     _check_fit(chosen, options)
     order, prune, depth = options.get("order"), options.get("prune"), options.get("depth")
     by_evaluation = type(order) is str and order == "evaluation"
@@ -94,19 +90,6 @@ def read_search(
         max_seconds=options.get("max_time"),
     )
     return settings, options
-
-
-def _read_options(term: Term, predicate: str) -> Options:
-    """Fit `bounds/2` and `line/1` to `read_options`: one argument, and numbers as results."""
-
-    def stand_in(item: Term) -> Term:
-        if has_functor(item, "bounds", 2):
-            return "bounds", item
-        return ("line", 0) if has_functor(item, "line", 1) else item
-
-    items = items_of(term, predicate, "Options")
-    options = read_options(make_list([stand_in(item) for item in items]), OPTIONS, predicate)
-    return replace(options, _items=items)
 
 
 def _read_algorithm(term: Term, predicate: str) -> tuple[Algorithm, int]:

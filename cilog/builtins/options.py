@@ -16,11 +16,17 @@ Reader: TypeAlias = Callable[[Parameter, Term], Any]  # as in `kinds.py`
 class Option:
     """An option as users see it, such as `max_expanded(N)`. With no reader, it is a result.
 
-    One written with no argument, such as `table`, is a flag whose value is True.
+    One written with no argument, such as `table`, is a flag whose value is True. The reader of
+    one with several arguments is given the whole option. A result is a number, unless `is_term`.
     """
 
     usage: str
     read: Reader | None = None
+    is_term: bool = False
+
+    @property
+    def arity(self) -> int:
+        return self.usage.count("(") + self.usage.count(",")
 
     @property
     def name(self) -> str:
@@ -41,7 +47,7 @@ class Options:
     def asks_for(self, name: str) -> bool:
         return name in self._asked.values()
 
-    def answered(self, **results: Number) -> Term:
+    def answered(self, **results: Number | Term) -> Term:
         """Return the list with its results filled in, for an `?Options:term` parameter."""
         items = list(self._items)
         for place, name in self._asked.items():
@@ -62,11 +68,11 @@ def read_options(term: Term, table: Collection[Option], predicate: str) -> Optio
             values[option.name] = True
             continue
         parameter = Parameter(predicate, Mode.IN, f"the argument of {option.name}", None)
-        argument = deref(item[1])
+        argument = deref(item[1]) if option.arity == 1 else item
         if option.read:
             values[option.name] = option.read(parameter, argument)
         else:
-            if type(argument) is not Var:
+            if type(argument) is not Var and not option.is_term:
                 read_number(parameter, argument)
             asked[place] = option.name
     return Options(values, items, asked)
@@ -108,7 +114,7 @@ def choices(term: Term, usages: Collection[str]) -> str:
 
 def _option_for(item: Term, table: Collection[Option], predicate: str) -> Option:
     for option in table:
-        if is_callable(item) and key_of(item) == (option.name, int("(" in option.usage)):
+        if is_callable(item) and key_of(item) == (option.name, option.arity):
             return option
     repair = choices(item, [option.usage for option in table])
     raise refusal(item, f"{predicate} needs an option that it knows", repair)
