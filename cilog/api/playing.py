@@ -12,7 +12,7 @@ from cilog.errors import GoalError, LimitError
 from cilog.syntax.printer import format_term
 from cilog.terms.frozen import Frozen, freeze, thaw
 from cilog.terms.model import Term, new_var
-from cilog.views.board import Artwork, Board
+from cilog.views.board import Artwork, Board, with_labels
 
 MOST_COUNTED = 20_000  # inferences
 LONGEST_PLAYOUT = 200  # plies
@@ -36,6 +36,7 @@ class Rules:
         self._workspace = workspace
         self._context = workspace.prover.query("true").stepping().attempt
         self._artwork = Artwork(self._context.relation("board", 1, 1))
+        self._labels = self._context.relation("board_labels", 0, 2)
         self.game = program_game(self._context)
 
     def defines(self, name: str, arity: int) -> bool:
@@ -107,7 +108,7 @@ class Rules:
         return None if value == 0 else Player.MAX if value > 0 else Player.MIN
 
     def board(self, state: State) -> Board:
-        return self._artwork.board(thaw(state))
+        return with_labels(self._artwork.board(thaw(state)), self._labels)
 
     def name(self, side: Player) -> str:
         values = self.solution(("side", side.value, new_var("Name")))

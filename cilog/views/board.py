@@ -41,6 +41,15 @@ def board_of(rows: Term) -> Board:
     return tuple(tuple(map(_square_text, row or [])) for row in squares)
 
 
+def with_labels(board: Board, labels: Relation | None) -> Board:
+    """Return a board with `board_labels/2` on its left and above it, if they fit it exactly."""
+    match _asked(labels, _labels_of):
+        case (rows, columns) if board and [*map(len, board)] == [len(columns)] * len(rows):
+            labelled = ((label, *row) for label, row in zip(rows, board, strict=True))
+            return (("", *columns), *labelled)
+    return board
+
+
 def board_lines(board: Board) -> list[str]:
     """Return a board as indented text, with its columns in line."""
     widths: dict[int, int] = {}
@@ -53,12 +62,16 @@ def board_lines(board: Board) -> list[str]:
     ]
 
 
-def _asked(relation: Relation | None, read: Callable[..., Result], state: Term) -> Result | None:
+def _asked(relation: Relation | None, read: Callable[..., Result], *given: Term) -> Result | None:
     # A program may use these names for something else, which must not spoil its query.
     with suppress(GoalError, LimitError, CutOff):
-        if relation and is_ground(state):
-            return relation.first(read, state)
+        if relation and all(map(is_ground, given)):
+            return relation.first(read, *given)
     return None
+
+
+def _labels_of(rows: Term, columns: Term) -> Board:
+    return board_of([rows, [columns, NIL]])
 
 
 def _items(term: Term) -> list[Term] | None:

@@ -178,3 +178,40 @@ def test_faulty_rules_end_the_game_with_a_reason(game, rules, words):
     screen = game(f"to_move(_, max). terminal(end, 0). {rules}")
     screen.type("play.")
     assert words in screen.said(Kind.ERROR)[0]
+
+
+def squares_by_label(shown):
+    """Return the first board in some output, as {column label + row label: square}."""
+    columns, *rows = (
+        line.split() for line in re.search(r"(?m)^ +a b.*\n( +\d.*\n)+", shown)[0].splitlines()
+    )
+    return {
+        column + label: square
+        for label, *row in rows
+        for column, square in zip(columns, row, strict=True)
+    }
+
+
+@pytest.mark.parametrize(
+    ("setup", "pieces"),
+    [
+        ("load othello.", {"d4": "W", "e4": "B", "d5": "B", "e5": "W"}),
+        (
+            "load hexapawn. replace board_size(10, 2).",
+            {"a1": "W", "b1": "W", "a10": "B", "b10": "B"},
+        ),
+        (
+            "load king_rook. replace size(4). replace initial(krk(white, a1, b1, c3)).",
+            {"a1": "K", "b1": "R", "c3": "k"},
+        ),
+    ],
+)
+def test_labels_name_the_squares_as_the_moves_do(setup, pieces):
+    squares = squares_by_label(Screen().type(setup, "play."))
+    assert {name: square for name, square in squares.items() if square != "."} == pieces
+
+
+@pytest.mark.parametrize("labels", ["[1, 2], [a, b, c]", "[1, 2, 3], [a]", "x, y", "_, _"])
+def test_labels_that_do_not_fit_are_left_out(labels):
+    shown = Screen().type("load hexapawn.", f"replace board_labels({labels}).", "play.")
+    assert "black.\n  W W W\n  . . .\n  B B B\n" in shown
