@@ -81,6 +81,7 @@ class Writer:
             f"({one} ; {two})",
             f"({one} -> {two} ; {three})",
             f"({one} -> {two})",
+            f"(X = {self.term()} -> {one} ; Y \\= {self.term()} -> {two} ; {three})",
             f"once(({one}))",
             f"call(({one}))",
             f"call(q({self.term()}), {self.term()})",

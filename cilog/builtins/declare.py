@@ -53,7 +53,9 @@ class DeclaredBuiltin:
         pack = _packer([parameters[i] for i in outputs])
         finish = _each(pack) if self.many else pack
         run = _runner(self.function, [_reader(parameters[i]) for i in inputs], finish)
-        return Builtin(self.signature.key, run, inputs, outputs, self.many)
+        return Builtin(
+            self.signature.key, run, inputs, outputs, self.many, _takes_context(self.function)
+        )
 
 
 def builtin(
@@ -118,10 +120,14 @@ def _each(pack: Function) -> Function:
     return lambda results: list(map(pack, results)) if type(results) is list else map(pack, results)
 
 
+def _takes_context(function: Function) -> bool:
+    code = function.__code__
+    return code.co_varnames[: code.co_argcount][:1] == ("context",)
+
+
 def _runner(function: Function, readers: list[Function], finish: Function) -> Function:
     """Join the steps of a call. One and two inputs are spelled out, as they are the hot cases."""
-    code = function.__code__
-    wants_context = code.co_varnames[: code.co_argcount][:1] == ("context",)
+    wants_context = _takes_context(function)
     if len(readers) == 1:
         (read,) = readers
         if wants_context:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
+from operator import itemgetter
 from typing import Any
 
 from cilog.engine.compiled.machine import DONE, Frame, Machine, NegationMustWait
@@ -11,10 +13,11 @@ from cilog.engine.engines import FIRST_BOUND, LAST_BOUND, Engines
 from cilog.engine.journal import Attempt
 from cilog.engine.protocol import CutOff
 from cilog.errors import LimitError
-from cilog.terms.model import Key, Term, arguments_of, key_of, new_var
+from cilog.terms.model import Key, Term, arguments_of, key_of, make_compound, new_var
 
 # Native algorithms that call each other through clauses do so on Python's stack.
 DEEPEST_NESTING = 40
+_SECOND = itemgetter(1)
 
 
 class _FirstCutOff(Exception):
@@ -33,6 +36,8 @@ class Callbacks:
         self.machine = self._new_machine()
 
     def relation(self, goal: Term, inputs: int, outputs: int) -> Relation | None:
+        if self.nesting >= DEEPEST_NESTING:
+            raise LimitError(f"native algorithms call each other over {DEEPEST_NESTING} deep")
         name, arity = key_of(goal)
         key = (name, arity + inputs + outputs)
         if self.engines.database.meaning(key) is None:
@@ -55,7 +60,10 @@ class Callbacks:
 
     def _new_machine(self) -> Machine:
         program = self.engines.program(self.engines.careful, True)
-        return Machine(program, self.attempt, self.engines.occurs_check, self._cut_off)
+        machine = Machine(program, self.attempt, self.engines.occurs_check, self._cut_off)
+        machine.choices.append(None)  # a floor, which keeps the trail from being cleared
+        machine.is_busy = lambda: self.nesting > 0
+        return machine
 
     def _cut_off(self) -> None:
         if self._may_deepen:
@@ -76,38 +84,43 @@ class Relation:
         self._machine: Machine | None = None
         self._function: Any = None
         self._done: Frame = DONE
+        self._has_one_output = outputs == 1
 
     def holds(self, *inputs: Term) -> bool:
-        return bool(self._solve(inputs, None, False))
+        return bool(self._solve(inputs, None, None))
 
     def first(self, read: Callable[..., Any], *inputs: Term) -> Any:
-        found = self._solve(inputs, read, False)
-        return found[0] if found else None
+        return self._solve(inputs, read, None)
 
-    def all(self, read: Callable[..., Any], *inputs: Term) -> list[Any]:
-        return self._solve(inputs, read, True)
+    def all(self, read: Callable[..., Any], *inputs: Term) -> Any:
+        return self._solve(inputs, read, [])
 
-    def _solve(self, inputs: Sequence[Term], read: Any, wants_all: bool) -> list[Any]:
+    def _solve(self, inputs: Sequence[Term], read: Any, found: list[Any] | None) -> Any:
+        """Return the first solution, or all of them in `found`. This is the hot path."""
         owner = self._owner
-        machine, attempt = owner.machine, owner.attempt
+        machine = owner.machine
         if machine is not self._machine or machine.program.owner is not machine:
-            return self._solve_after_setting_up(inputs, read, wants_all)
-        if owner.nesting == DEEPEST_NESTING:
-            raise LimitError(f"native algorithms call each other over {DEEPEST_NESTING} deep")
-        choices, trail = machine.choices, machine.bindings.trail
-        height, mark, cut_offs = len(choices), len(trail), attempt.cut_offs
-        cells = [[None, None]] if len(self._outputs) == 1 else [[None, None] for _ in self._outputs]
-        found = []
-        choices.append(None)  # a floor, which also keeps the trail from being cleared
+            return self._solve_after_setting_up(inputs, read, found)
+        choices, trail, attempt = machine.choices, machine.bindings.trail, owner.attempt
+        floor, mark, cut_offs = len(choices), len(trail), attempt.cut_offs
+        cell, cells = [None, None], None
         owner.nesting += 1
         try:
-            k = self._function(*self._given, *inputs, *cells, owner.depth, self._done)
-            while machine.proves(k, height + 1):
+            if self._has_one_output:
+                k = self._function(*inputs, cell, owner.depth, self._done)
+            else:
+                cells = [[None, None] for _ in self._outputs]
+                k = self._function(*inputs, *cells, owner.depth, self._done)
+            while k is DONE or ((k or len(choices) > floor) and machine.proves(k, floor)):
                 if read is None:
                     attempt.cut_offs = cut_offs  # a proof settles the matter
-                    return [True]
-                found.append(read(cells[0][1]) if len(cells) == 1 else read(*[c[1] for c in cells]))
-                if not wants_all:
+                    return True
+                value = read(cell[1]) if cells is None else read(*map(_SECOND, cells))
+                if found is not None:
+                    found.append(value)
+                elif attempt.cut_offs == cut_offs:
+                    return value
+                else:
                     break
                 k = None
             if attempt.cut_offs != cut_offs:
@@ -116,29 +129,30 @@ class Relation:
         except NegationMustWait:
             owner.take_care()
         except _FirstCutOff:
-            free = [new_var() for _ in self._outputs]
-            owner.go_deeper(
-                (self.key[0], *self._given, *inputs, *free) if self.key[1] else self.key[0]
-            )
+            arguments = (*self._given, *inputs, *(new_var() for _ in self._outputs))
+            owner.go_deeper(make_compound(self.key[0], arguments))
         finally:
             owner.nesting -= 1
-            del choices[height:]
+            if len(choices) > floor:
+                del choices[floor:]
             while len(trail) > mark:
                 trail.pop().ref = None
-        return self._solve(inputs, read, wants_all)
+        return self._solve(inputs, read, None if found is None else [])
 
     def _solve_after_setting_up(
-        self, inputs: Sequence[Term], read: Any, wants_all: bool
-    ) -> list[Any]:
-        machine = self._owner.machine
+        self, inputs: Sequence[Term], read: Any, found: list[Any] | None
+    ) -> Any:
+        owner = self._owner
+        machine = owner.machine
         program, previous = machine.program, machine.program.owner
         machine.install()
         if machine is not self._machine:
-            self._machine = machine
-            self._function = program.entry(self.key, tuple(self._outputs), at_once=True)
+            function = program.entry(self.key, tuple(self._outputs), at_once=True)
+            self._function = partial(function, *self._given) if self._given else function
             self._done = (machine.settled, DONE) if program.careful else DONE
+            self._machine = machine
         try:
-            return self._solve(inputs, read, wants_all)
+            return self._solve(inputs, read, found)
         finally:
-            if previous is not None and previous is not machine and previous.choices:
-                previous.install()  # it is in the middle of a call
+            if previous is not None and previous is not machine and previous.is_busy():
+                previous.install()

@@ -109,6 +109,7 @@ class Builtin:
     inputs: tuple[int, ...]
     outputs: tuple[int, ...]
     many: bool = False
+    calls_clauses: bool = False  # it may, and so it may be cut off
     is_users: bool = False  # set by the Database: its name says nothing of what it does
 
 

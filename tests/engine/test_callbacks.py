@@ -19,7 +19,7 @@ def images(context, name, value):
 
 def outcome_of(program, text, bound=AUTO):
     prover = prover_for(program)
-    prover.database.define(Builtin(("images", 3), images, (0, 1), (2,)))
+    prover.database.define(Builtin(("images", 3), images, (0, 1), (2,), calls_clauses=True))
     return prover.query(goal_of(text), bound).next()
 
 
@@ -42,6 +42,7 @@ def test_a_builtin_gets_every_solution(program, expected):
 def test_a_cut_off_in_a_callback_cuts_off_the_builtin():
     program = "f(1,a). f(X,Y) <- f(Y,X)."
     assert isinstance(outcome_of(program, "~images(f, 1, [])", 10), BoundReached)
+    assert isinstance(outcome_of(program, "(images(f, 1, _) -> fail ; true)", 10), BoundReached)
     assert outcome_of(program, "images(f, 1, L)").loop
 
 

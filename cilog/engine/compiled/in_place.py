@@ -4,7 +4,7 @@ from cilog.engine.compiled.building import build, match, stored
 from cilog.engine.compiled.code import Code, Shape, packed
 from cilog.engine.compiled.integers import COMPARISONS, IntegerCode
 from cilog.engine.compiled.steps import Compute, Differ, Site, Step, Unify
-from cilog.terms.model import Term, Var
+from cilog.terms.model import ATOMIC, Term, Var
 
 
 def write_in_place(code: Code, step: Step) -> None:
@@ -45,8 +45,14 @@ def _unify(code: Code, left: Term, right: Term) -> None:
 
 
 def _differ(code: Code, left: Term, right: Term) -> None:
-    sides = [stored(code, build(code, side)) for side in (left, right)]
-    atomic = " and ".join(Shape.ATOMIC.value.format(side) for side in sides)
+    sides = [
+        code.literal(side) if type(side) in ATOMIC else stored(code, build(code, side))
+        for side in (left, right)
+    ]
+    unknown = (
+        side for side, term in zip(sides, (left, right), strict=True) if type(term) not in ATOMIC
+    )
+    atomic = " and ".join(map(Shape.ATOMIC.value.format, unknown)) or "True"
     code.may_bind = True
     code.fail_if(f"{sides[0]} == {sides[1]} if {atomic} else not differ({sides[0]}, {sides[1]})")
 

@@ -145,10 +145,13 @@ class Lowering:
             goal = goal[2]
         return [*branches, (goal,)]
 
-    def _conditional(self, goal: Term, condition: Term, then: Term, other: Term | None) -> Step:
+    def _conditional(self, goal: Term, condition: Term, then: Term, other: Term) -> Step:
         shared = self._shared(goal)
-        if not self.careful and all(map(self._is_test, operands(condition, "&"))):
+        if self._is_test(condition):
             bodies: list[tuple[Term, ...]] = [(condition, (Primitive.NECK,), then)]
+            while self._is_else_if(other):
+                _, (_, condition, then), other = other
+                bodies.append((condition, (Primitive.NECK,), then))
             return self._stand_in("if", shared, bodies if other is None else [*bodies, (other,)])
         scope = new_var("Scope")
         bodies = [(*self._isolated(condition), (Primitive.COMMIT, scope), then)]
@@ -170,13 +173,24 @@ class Lowering:
                 return Invoke(arguments_of(inner), self.procedure_of(meaning))
         return self._stand_in("not", shared, [self._isolated(inner)])
 
-    def _is_test(self, goal: Term) -> bool:
-        """Say whether a goal is done in place: it leaves no choice, and is never cut off."""
+    def _is_else_if(self, goal: Term) -> bool:
+        return (
+            has_functor(goal, ";", 2)
+            and self.database.meaning(key_of(goal), self.in_library) is Control.OR
+            and is_conditional(goal[1], self.database, self.in_library)
+            and self._is_test(goal[1][1])
+        )
+
+    def _is_test(self, condition: Term) -> bool:
+        """Say whether a condition is done in place: it leaves no choice, and is never cut off."""
+        return not self.careful and all(map(self._is_in_place, operands(condition, "&")))
+
+    def _is_in_place(self, goal: Term) -> bool:
         if not is_callable(goal):
             return False
         meaning = self.database.meaning(key_of(goal), self.in_library)
         if isinstance(meaning, Builtin):
-            return not meaning.many
+            return not meaning.many and not meaning.calls_clauses
         return meaning in (Control.UNIFY, Control.DIFFER, Control.TRUE)
 
     def _isolated(self, goal: Term) -> tuple[Term, ...]:

@@ -83,6 +83,7 @@ class Machine:
         self.attempt = attempt
         self.bindings = bindings = Bindings(occurs_check)
         self.choices: list[Frame] = []
+        self.is_busy = lambda: False  # whether a native algorithm is in the middle of a call
         self.negations: tuple[Waiting, ...] = ()
         self._globals = {
             "attempt": attempt,
