@@ -56,6 +56,7 @@ TOPICS = (
     Topic("Path search", "search.cil", search),
     Topic("Games", module=games),
     Topic("Endgame tables and opening books", module=endgame),
+    Topic("Constraints", "csp.cil"),
 )
 
 

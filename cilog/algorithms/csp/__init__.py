@@ -1,0 +1,1 @@
+"""Constraint satisfaction over finite domains. Start with `solver.Solver`."""
