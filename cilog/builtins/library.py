@@ -13,6 +13,7 @@ from cilog.builtins import (
     atoms,
     chance,
     control,
+    csp,
     endgame,
     games,
     lists,
@@ -56,7 +57,7 @@ TOPICS = (
     Topic("Path search", "search.cil", search),
     Topic("Games", module=games),
     Topic("Endgame tables and opening books", module=endgame),
-    Topic("Constraints", "csp.cil"),
+    Topic("Constraints", "csp.cil", csp),
 )
 
 
