@@ -7,7 +7,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import endgame, games, loading, resolution, search, startup, swi
+from benchmarks import csp, endgame, games, loading, resolution, search, startup, swi
 from benchmarks.comparison import Setting, report
 
 # To add a comparison, write a module that defines one, and list it here.
@@ -18,6 +18,7 @@ COMPARISONS = (
     search.COMPARISON,
     games.COMPARISON,
     endgame.COMPARISON,
+    csp.COMPARISON,
 )
 
 

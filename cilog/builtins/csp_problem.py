@@ -124,13 +124,13 @@ class _Program:
 
     def _declared_twice(self, variable: Variable, values: tuple[Value, ...]) -> GoalError:
         fact = ("domain", thaw(variable), make_list([thaw(value) for value in values]))
-        error = GoalError(
+        return self._fault(
+            fact,
             f"the variable {shown(thaw(variable))} is declared twice",
             "domain/2 must give one answer for each variable, with all its values in one list.\n"
             "To narrow a domain, add a constraint on that variable alone.",
+            latest=True,
         )
-        error.position = clause_position(self._context, fact, latest=True)
-        return error
 
     def _constraint(self, listed: Term, goal: Term) -> tuple[tuple[Variable, ...], Relation]:
         fact = ("constraint", listed, goal := deref(goal))
@@ -185,9 +185,11 @@ class _Program:
                 near.append(f"{shown(name)}/{arities[0]}")
         return f"Did you mean {' or '.join(near)}?\n" if near else ""
 
-    def _fault(self, fact: Term, message: str, repair: str) -> GoalError:
+    def _fault(self, fact: Term, message: str, repair: str, latest: bool = False) -> GoalError:
         error = GoalError(message, repair)
-        error.position = clause_position(self._context, fact)
+        error.position = clause_position(self._context, fact, latest)
+        if error.position:
+            error.goal = copy(fact)  # or the engine would move the error to the query's line
         return error
 
 

@@ -12,6 +12,7 @@ from types import ModuleType
 from cilog.builtins import (
     atoms,
     chance,
+    conflict,
     control,
     csp,
     endgame,
@@ -58,6 +59,7 @@ TOPICS = (
     Topic("Games", module=games),
     Topic("Endgame tables and opening books", module=endgame),
     Topic("Constraints", "csp.cil", csp),
+    Topic("Conflicts among constraints", module=conflict),
 )
 
 

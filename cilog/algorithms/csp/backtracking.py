@@ -124,4 +124,4 @@ class Backtracking:
             [value] = self._network.solution([self._domains.current[level.variable]])
             self._observe(events.Backtracked(self._network.variables[level.variable], value))
         self._domains.unassign(level.variable, level.mark)
-        self._order.forget()
+        self._order.taken_back()

@@ -37,9 +37,10 @@ class VariableOrder:
         self._heap: list[Rank] | None = None
         self._seen = 0  # of the trail
 
-    def forget(self) -> None:
-        """Note that a choice was taken back."""
-        self._heap = None
+    def taken_back(self) -> None:
+        """Note that a choice was taken back. One that failed at once never touched the heap."""
+        if len(self._domains.trail) < self._seen:
+            self._heap = None
 
     def next(self) -> int | None:
         """Return the best open variable, or None if there is none."""

@@ -92,7 +92,7 @@ class Solver:
             left = f"{search.conflicts:,} conflict{'' if search.conflicts == 1 else 's'} left"
             message = f"{error}, with {left} (seed {self._seed}). There may be {wanted}. {advice}"
             raise type(error)(message, error.count, error.limit) from None
-        raise LimitError(f"min-conflicts gave up, as a variable has no value to try")
+        raise LimitError("min-conflicts gave up, as a variable has no value to try")
 
 
 def propagate(
