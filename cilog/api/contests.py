@@ -4,10 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from cilog.api.workspace import Workspace
-from cilog.terms.model import Key, Term, has_functor, make_list, new_var, split_list
+from cilog.terms.model import Key, Term, has_functor, key_of, make_list, new_var, split_list
 
 DEFAULT_DEPTH = 4  # plies, in a game that is too big to search to the end
 DEFAULT_DEPTH_WITH_CHANCE = 2
+DEFAULT_LOCAL_STEPS = 10_000
 
 
 @dataclass(frozen=True)
@@ -111,4 +112,35 @@ GAMES = Contest(
     verdicts=("done", "no move"),
 )
 
-CONTESTS = (SEARCH, GAMES)
+
+def _constraints(method: Term, start: Term, options: list[Term]) -> Term:
+    is_local = key_of(method)[0] == "min_conflicts"
+    setting = ("method" if is_local else "inference", method)
+    return ("solve_csp", make_list([setting, *options]), new_var("Solution"))
+
+
+def _solver_settings(workspace: Workspace, starts: list[Term], options: list[Term]) -> list[str]:
+    def unless_given(name: str, *values: object) -> list[str]:
+        is_given = any(has_functor(option, name, 1) for option in options)
+        return [""] if is_given else [f" + {name}({value})" for value in values]
+
+    orders = unless_given("select", "in_order", "smallest_domain_then_degree")
+    # With no solution to find, local search would use all its time.
+    [steps] = unless_given("max_steps", DEFAULT_LOCAL_STEPS)
+    return [*(level + order for level in _LEVELS for order in orders), f"min_conflicts{steps}"]
+
+
+_LEVELS = ("none", "forward_checking", "arc_consistency")
+CONSTRAINTS = Contest(
+    predicate=("domain", 2),
+    methods=(*_LEVELS, "min_conflicts"),
+    defaults=_solver_settings,
+    starts=(),
+    budget="max_time",
+    work="nodes",
+    results={},
+    query=_constraints,
+    verdicts=("solved", "no solution"),
+)
+
+CONTESTS = (SEARCH, GAMES, CONSTRAINTS)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from types import UnionType
 from typing import Any
 
+from cilog.algorithms.csp import events as csp_events
 from cilog.algorithms.games import events as game_events
 from cilog.algorithms.search import events as search_events
 from cilog.builtins.game_problem import program_game
@@ -14,6 +15,7 @@ from cilog.explain.proof import proof_in
 from cilog.explain.replay import MOST_INFERENCES, Replay
 from cilog.explain.rounds import Rounds
 from cilog.views.board import Artwork
+from cilog.views.from_csp import csp_scenes
 from cilog.views.from_frontier import frontier_scene
 from cilog.views.from_game import game_scenes
 from cilog.views.from_game_clauses import clause_events
@@ -27,6 +29,7 @@ from cilog.views.text import pages
 VIEWS: tuple[tuple[UnionType, Callable[[list[Any], Artwork], list[Scene]]], ...] = (
     (search_events.Event, search_scenes),
     (game_events.Event, game_scenes),
+    (csp_events.Event, csp_scenes),
 )
 
 TOO_LONG = (

@@ -87,9 +87,12 @@ def solve_csp(context: Context, options: Term) -> Iterator[tuple[Term, Term]]:
     random = context.random if settings.method is Method.MIN_CONFLICTS else None
     solver = Solver(problem, settings, context.observe, random, context.seed)
     names = [thaw(variable) for variable in problem.domains]
+    values = None
     for values in solver.solutions():
         pairs = [("=", name, thaw(value)) for name, value in zip(names, values, strict=True)]
         yield chosen.answered(nodes=solver.nodes, checks=solver.checks), make_list(pairs)
+    if values is None and not settings.given:
+        context.hint('Type "conflict." to see which constraints cannot all hold.')
 
 
 @builtin("propagate(+Level, +Given:list, -Domains:list)")

@@ -23,15 +23,25 @@ def pages(scenes: Sequence[Scene]) -> list[str]:
 
 def shortened_list(items: Sequence[Item], write: Callable[[Item], str], width: int) -> str:
     """Write a list in about this width. The first and last items stay, and the gap is counted."""
+    return f"[{shortened(items, write, width)}]"
+
+
+def shortened(
+    items: Sequence[Item],
+    write: Callable[[Item], str],
+    width: int,
+    size: Callable[[Item], int] = lambda item: 1,
+) -> str:
+    """Like `shortened_list`, with no brackets. An item counts as `size` things in the gap."""
     if len(items) <= 3:
-        return f"[{', '.join(map(write, items))}]"
+        return ", ".join(map(write, items))
     last = write(items[-1])
     kept, used = [], len(last)
     for index in range(len(items) - 1):
         text = write(items[index])
         used += len(text) + 2
         if used > width and 0 < index < len(items) - 2:
-            kept.append(f"... {len(items) - 1 - index:,} more ...")
+            kept.append(f"... {sum(map(size, items[index:-1])):,} more ...")
             break
         kept.append(text)
-    return f"[{', '.join(kept)}, {last}]"
+    return ", ".join([*kept, last])

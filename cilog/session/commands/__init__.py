@@ -4,6 +4,7 @@ from cilog.session.command import Command
 from cilog.session.commands import (
     clauses,
     comparing,
+    conflict,
     failures,
     files,
     guide,
@@ -25,6 +26,7 @@ TOPICS = (
     tracing,
     comparing,
     heuristics,
+    conflict,
     tables,
     files,
     clauses,
