@@ -43,11 +43,12 @@ def program_problem(context: Context) -> Problem:
     return Problem(program.domains, program.constraints())
 
 
-def clause_position(context: Context, fact: Term, latest: bool = False) -> Position | None:
+def _clause_position(context: Context, fact: Term, latest: bool) -> Position | None:
     """Return the place of the clause that gave a fact, if the heads are enough to tell."""
     predicate = context.store.database.predicates.get(key_of(fact))
     clauses = [c for c in predicate.clauses if unifiable(copy(c.head), fact)] if predicate else []
-    if stated := [clause for clause in clauses if not clause.body]:
+    key = variant_key(fact)
+    if stated := [clause for clause in clauses if variant_key(clause.head) == key]:
         return stated[-1 if latest else 0].position
     return clauses[0].position if len(clauses) == 1 else None
 
@@ -187,7 +188,7 @@ class _Program:
 
     def _fault(self, fact: Term, message: str, repair: str, latest: bool = False) -> GoalError:
         error = GoalError(message, repair)
-        error.position = clause_position(self._context, fact, latest)
+        error.position = _clause_position(self._context, fact, latest)
         if error.position:
             error.goal = copy(fact)  # or the engine would move the error to the query's line
         return error
