@@ -7,6 +7,8 @@ import pytest
 from cilog import GoalError, KnowledgeBase, LimitError
 from cilog.builtins.library import standard_library
 
+pytestmark = pytest.mark.filterwarnings("ignore:note.*conflict")
+
 ARCS = ["constraint([x, y], <).", "constraint([y, z], <)."]
 XYZ = "domain(x, [1, 2, 3]). domain(y, [1, 2, 3]). domain(z, [1, 2, 3]). "
 
