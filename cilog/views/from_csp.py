@@ -8,7 +8,6 @@ from cilog.algorithms.csp.problem import Choice, Constraint, Inference, Method, 
 from cilog.terms.frozen import thaw
 from cilog.views.board import Artwork
 from cilog.views.from_csp_network import (
-    LONGEST_DOMAIN,
     Network,
     constraint_text,
     counted,
@@ -21,7 +20,9 @@ from cilog.views.scene import Mark, Scene
 from cilog.views.text import shortened
 
 MOST_DRAWN_CONSTRAINTS = 10_000
-LONGEST_REASONS = 70  # characters, in a row of the table
+# In characters:
+LONGEST_REASONS = 70
+LONGEST_TIES = 24
 
 # The events that begin no step of their own.
 Detail = events.Selected | events.Removed | events.WipedOut | events.Violated
@@ -44,6 +45,10 @@ def csp_scenes(recorded: Iterable[events.Event], artwork: Artwork) -> list[Scene
             continue
         while len(unfinished) > 1 and not unfinished[-1].expects(event):
             unfinished.pop()
+        if unfinished[-1].is_stranger(event):
+            # Two runs had made the same last choice, and it was the earlier one that went on.
+            runs[-1].scene.note = left_out(steps)
+            break
         unfinished[-1].take(event)
     for run in runs:
         run.end_round()
@@ -89,6 +94,12 @@ class _Run:
         if self._branch and not self._branch[-1].is_given:
             return event == events.Backtracked(*self._branch[-1].choice)
         return isinstance(event, events.Exhausted)
+
+    def is_stranger(self, event: events.Event) -> bool:
+        """Say whether an event names a constraint of another run."""
+        if isinstance(event, events.Removed | events.WipedOut | events.Violated):
+            return event.constraint is not None and event.constraint not in self._constraints
+        return False
 
     def take(self, event: events.Event) -> None:
         self._has_answered = isinstance(event, events.Solved)
@@ -251,7 +262,7 @@ class _Run:
 def _title(started: events.Started) -> str:
     settings = started.settings
     if settings.method is Method.MIN_CONFLICTS:
-        return settings.method.value
+        return "min_conflicts"
     task = settings.method.value if started.searches else "propagation"
     return f"{task} with inference({settings.inference.value})"
 
@@ -286,4 +297,4 @@ def _text(frozen: Value) -> str:
 
 
 def _texts(frozen: Sequence[Value]) -> str:
-    return shortened(frozen, _text, LONGEST_DOMAIN)
+    return shortened(frozen, _text, LONGEST_TIES)

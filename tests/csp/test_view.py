@@ -1,0 +1,118 @@
+"""`show` for constraints, checked against the lecture's figures and the solver's own results."""
+
+import re
+
+import pytest
+from transcripts import Screen
+
+from cilog.api.showing import Showing
+from cilog.session.messages import Kind
+from cilog.syntax.parser import read_term
+from cilog.views.from_csp_network import possibilities_text, values_text
+from cilog.views.scene import Look, Mark
+
+SLIDES = "[sa=blue, q=red]"
+LEVELS = ("none", "forward_checking", "arc_consistency")
+
+
+def screen_with(*lines):
+    screen = Screen()
+    screen.type(*lines)
+    assert not screen.said(Kind.ERROR)
+    return screen
+
+
+def scenes_of(screen, query):
+    showing = Showing(screen.session.workspace.prover.query(read_term(query).term))
+    return showing.scenes(showing.next())
+
+
+@pytest.mark.parametrize(
+    "query", [f"propagate(arc_consistency, {SLIDES}, D)", f"solve_csp([given({SLIDES})], S)"]
+)
+def test_the_lectures_possibilities(query):
+    shown = screen_with("load australia.").type(f"show {query}.")
+    assert re.findall(r"possibilities: (.*)", shown)[:6] == ["2,187", "729", "96", "48", "12", "3"]
+    assert re.search(r"wa +red +removed green by different\(wa, nt\)", shown)
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_each_value_tried_is_shown_and_taken_back(level):
+    screen = screen_with("load queens.", "replace size(4).")
+    shown = screen.type(f"show solve_csp([inference({level}), nodes(N)], S).", "more.")
+    assert shown.count("choose ") == int(re.findall(r"nodes\((\d+)\)", shown)[-1])
+    shown += screen.type("more.")
+    assert shown.count("choose ") == shown.count("backtrack: ")
+    assert shown.count("start: ") == 1 and shown.count("solved") == 2
+    assert ("dead end" if level == "none" else "wipe-out") in shown
+
+
+def test_ties_are_told():
+    screen = screen_with(
+        "tell domain(a, [1, 2]).", "tell domain(b, [1, 2]).", "tell constraint([a, b], different)."
+    )
+    shown = screen.type("show solve_csp([values(least_constraining)], S).")
+    assert "a ties with b, and is declared first" in shown
+    assert "1 ties with 2, and is listed first" in shown
+    assert "tie" not in screen.type("show solve_csp([select(in_order)], S).").replace("ities", "")
+
+
+def test_local_search_that_gives_up_shows_its_moves():
+    screen = screen_with("load queens.", "replace size(3).")
+    shown = screen.type("show solve_csp([method(min_conflicts), max_steps(4)], S).")
+    assert len(re.findall(r"^(move|keep) q", shown, re.MULTILINE)) == 4
+    assert shown.index("try 1") < shown.index("gave up")
+
+
+def test_a_large_problem_stays_legible():
+    lines = screen_with("load sudoku.", "replace puzzle(hard).").type("show solve_csp([], S).")
+    steps = lines[: lines.index("Answer")].splitlines()
+    assert max(map(len, steps)) < 130 and len(steps) < 2_500
+
+
+def test_the_network_of_australia():
+    screen = screen_with("load australia.")
+    (scene,) = scenes_of(screen, f"propagate(arc_consistency, {SLIDES}, D)")
+    assert not scene.is_tree and len(scene.edges) == 9
+    assert all(node.at for node in scene.nodes)
+    domains = ["red", "green", "red", "green", "red", "blue", "red, green, blue"]
+    assert [scene.look(node).label for node in scene.nodes] == domains
+    assert [scene.look(row[1]).label for row in scene.tables[0].rows] == [*domains, "3"]
+
+
+def test_backtracking_restores_the_picture():
+    screen = screen_with("load queens.", "replace size(3).")
+    (scene,) = scenes_of(screen, "solve_csp([inference(forward_checking)], S)")
+    assert scene.looks_after(len(scene.steps)) == scene.looks_after(1)
+    assert Look(Mark.PRUNED, "(empty)") in [c.after for s in scene.steps for c in s.changes]
+
+
+def test_a_constraint_on_many_variables_is_a_node():
+    (scene,) = scenes_of(screen_with("load sudoku."), "propagate(none, [], D)")
+    assert [node.role for node in scene.nodes] == ["variable"] * 81 + ["constraint"] * 27
+    assert len(scene.edges) == 27 * 9
+
+
+@pytest.mark.parametrize(
+    "inner", ["propagate(forward_checking, [sa=red], _)", "once(solve_csp([given([t=blue])], _))"]
+)
+def test_a_run_between_the_answers_of_another(inner):
+    screen = screen_with("load australia.")
+    (alone,) = scenes_of(screen, "solve_csp([], [wa=red|_])")
+    first, *others = scenes_of(screen, f"solve_csp([], S) & {inner} & S = [wa=red|_]")
+    assert len(others) > 1
+    assert [step.lines for step in first.steps] == [step.lines for step in alone.steps]
+
+
+def test_runs_that_cannot_be_told_apart_are_cut_short():
+    screen = screen_with("load australia.")
+    scenes = scenes_of(screen, "solve_csp([], S) & once(solve_csp([], _)) & S = []")
+    assert "left out" in scenes[-1].note
+
+
+def test_long_domains_and_large_counts():
+    assert values_text([1, 2, 3, 4, "a", 6, 7]) == "1..4, a, 6, 7"
+    shown = values_text(list(range(0, 200, 2)))
+    assert shown.count(",") + int(re.search(r"(\d+) more", shown)[1]) == 100
+    assert possibilities_text([100] * 5_000) == "about 1.0 x 10^10000"
+    assert possibilities_text([100] * 50 + [0]) == "0"
