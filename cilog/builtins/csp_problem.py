@@ -189,8 +189,6 @@ class _Program:
     def _fault(self, fact: Term, message: str, repair: str, latest: bool = False) -> GoalError:
         error = GoalError(message, repair)
         error.position = _clause_position(self._context, fact, latest)
-        if error.position:
-            error.goal = copy(fact)  # or the engine would move the error to the query's line
         return error
 
 

@@ -22,7 +22,7 @@ def blame(
         value: new_var(name) for name, value in reversed(values.items()) if type(value) is Var
     }
     error.goal = copy(goal, names)
-    error.position = position
+    error.position = error.position or position
     if isinstance(error, UnboundError):
         subject = _subject(error.variable, values, names)
         shown = format_term(written, limit=LONGEST_GOAL)

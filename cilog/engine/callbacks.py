@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from operator import itemgetter
 from typing import Any
 
+from cilog.engine.assumptions import Assumptions
 from cilog.engine.compiled.machine import DONE, Frame, Machine, NegationMustWait
 from cilog.engine.engines import FIRST_BOUND, LAST_BOUND, Engines
 from cilog.engine.journal import Attempt
@@ -31,18 +32,26 @@ class Callbacks:
         self.engines = replace(engines, careful=False)
         self.attempt = attempt
         self.depth = FIRST_BOUND if engines.is_auto else -1 if bound is None else bound
+        self.bound = bound
         self.nesting = 0
         self._may_deepen = engines.is_auto
         self.machine = self._new_machine()
 
-    def relation(self, goal: Term, inputs: int, outputs: int) -> Relation | None:
+    def relation(
+        self, goal: Term, inputs: int, outputs: int, in_library: bool = False
+    ) -> Relation | None:
         if self.nesting >= DEEPEST_NESTING:
             raise LimitError(f"native algorithms call each other over {DEEPEST_NESTING} deep")
         name, arity = key_of(goal)
         key = (name, arity + inputs + outputs)
-        if self.engines.database.meaning(key) is None:
+        if self.engines.database.meaning(key, in_library) is None:
             return None
-        return Relation(self, key, arguments_of(goal), outputs)
+        return Relation(self, key, arguments_of(goal), outputs, in_library)
+
+    def refutations(self, negated: Term, assumed: Assumptions) -> Iterator[Assumptions]:
+        from cilog.engine.probability.refuting import refutations  # which calls back in turn
+
+        return refutations(negated, assumed, self)
 
     def take_care(self) -> None:
         """Go on with code that lets a `~` wait."""
@@ -74,11 +83,14 @@ class Callbacks:
 class Relation:
     """One predicate, called with its last arguments as outputs. See `protocol.Relation`."""
 
-    def __init__(self, owner: Callbacks, key: Key, given: Sequence[Term], outputs: int) -> None:
+    def __init__(
+        self, owner: Callbacks, key: Key, given: Sequence[Term], outputs: int, in_library: bool
+    ) -> None:
         self.key = key
         database = owner.engines.database
         self.is_users = key in database.predicates or key in database.functions
         self._owner = owner
+        self._in_library = in_library
         self._given = tuple(given)
         self._outputs = range(key[1] - outputs, key[1])
         self._machine: Machine | None = None
@@ -147,7 +159,7 @@ class Relation:
         program, previous = machine.program, machine.program.owner
         machine.install()
         if machine is not self._machine:
-            function = program.entry(self.key, tuple(self._outputs), at_once=True)
+            function = program.entry(self.key, tuple(self._outputs), self._in_library, at_once=True)
             self._function = partial(function, *self._given) if self._given else function
             self._done = (machine.settled, DONE) if program.careful else DONE
             self._machine = machine

@@ -26,6 +26,7 @@ class Database:
         self.predicates: dict[Key, Predicate] = {}
         self.functions: dict[Key, Builtin] = {}  # the user's predicates in Python
         self.version = 0
+        self.declared: set[str] = set()  # the kinds of declaration in use
         self._library_predicates: dict[Key, Predicate] = {}
 
     @property
@@ -62,6 +63,7 @@ class Database:
             else:
                 self.version += 1
                 predicate.declarations.append(entry)
+                self.declared.add(entry.kind)
 
     def remove(self, unwanted: Callable[[Entry], bool]) -> list[Entry]:
         """Remove the entries that pass a test, and return them."""
@@ -89,5 +91,5 @@ class Database:
 
     def _rebuild(self, entries: list[Entry]) -> None:
         self.version += 1
-        self.entries, self.predicates = [], {}
+        self.entries, self.predicates, self.declared = [], {}, set()
         self.add(entries)

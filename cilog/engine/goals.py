@@ -24,6 +24,12 @@ def is_declared(kind: str, predicate: Predicate, goal: Term) -> bool:
     )
 
 
+def needs_clauses(predicate: Predicate) -> bool:
+    """Say whether to try a declared predicate's clauses. If it is only assumed, that is all."""
+    kinds = {declaration.kind for declaration in predicate.declarations}
+    return bool(predicate.clauses) or kinds == {"deterministic"}
+
+
 def collected(template: Term, waiting: Sequence[Term]) -> tuple[Term, Sequence[Term]]:
     """Copy a solution of `findall`, with the waiting `\\=` goals that restrict it."""
     if not waiting:

@@ -4,19 +4,26 @@ A query is run again to go deeper, to go on after a reply, and to explain an ans
 engine ever has to pause for the user, or to record anything that only an explanation needs.
 """
 
+from __future__ import annotations
+
 from array import array
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
 from random import Random
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from cilog.engine.askables import Replies
+from cilog.engine.assumptions import Assumptions, Nogood
 from cilog.engine.outcomes import Call
+from cilog.engine.probability.choices import Choices
 from cilog.engine.protocol import PROGRESS_DISPLAY, Observer, Progress, Relation, Store
 from cilog.errors import GoalError
 from cilog.terms.model import Key, Term
 from cilog.terms.walk import variant_key
+
+if TYPE_CHECKING:
+    from cilog.engine.query import Query
 
 
 @dataclass
@@ -30,7 +37,10 @@ class Journal:
     seed: int
     on_random: Callable[[], None]
     store: Store
-    shown: "array[int]" = field(default_factory=lambda: array("q"))  # hashes of the texts written
+    nogoods: Sequence[Nogood]
+    start_query: Callable[[Term], Query]
+    choices: Choices = field(default_factory=Choices)
+    shown: array[int] = field(default_factory=lambda: array("q"))  # hashes of the texts written
     undefined: set[Key] = field(default_factory=set)
     decisions: dict[Hashable, bool] = field(default_factory=dict)  # for goals that gave an error
     # For `where`: whether each goal at the bound succeeded, and whether to stop at the next.
@@ -50,6 +60,8 @@ class AtBound(GoalError):
 class Relations(Protocol):
     def relation(self, goal: Term, inputs: int, outputs: int) -> Relation | None: ...
 
+    def refutations(self, negated: Term, assumed: Assumptions) -> Iterator[Assumptions]: ...
+
 
 class Attempt:
     """One run of a query. It is the Context that builtins are given."""
@@ -57,7 +69,7 @@ class Attempt:
     def __init__(
         self,
         journal: Journal,
-        callbacks: "Callable[[Attempt], Relations]",
+        callbacks: Callable[[Attempt], Relations],
         provisional: bool = False,
         silent: bool = False,
     ) -> None:
@@ -99,6 +111,16 @@ class Attempt:
 
     def relation(self, goal: Term, inputs: int, outputs: int) -> Relation | None:
         return self._callbacks().relation(goal, inputs, outputs)
+
+    def refutations(self, negated: Term, assumed: Assumptions) -> Iterator[Assumptions]:
+        """Yield the ways to settle probabilistic choices so that a goal has no proof."""
+        return self._callbacks().refutations(negated, assumed)
+
+    def query(self, goal: Term) -> Query:
+        inner = self.journal.start_query(goal)
+        inner.journal.decisions = self.journal.decisions
+        inner.journal.write, inner.journal.warn_undefined = self.write, self.undefined
+        return inner
 
     def flush(self) -> None:
         """Show the text held back, less what an earlier attempt showed."""

@@ -15,6 +15,7 @@ class Answer:
     goal: Term  # the whole query, instantiated
     values: dict[str, Term]  # of the query's named variables
     waiting: tuple[Term, ...] = ()  # the `\=` goals that it still depends on
+    assuming: tuple[Term, ...] = ()  # in sorted order
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ class Solution:
 
     values: list[Term]  # of the goal's variables, in order of first appearance
     waiting: list[Term]
+    assumed: list[Term]
 
 
 class StepLimit(Exception):

@@ -12,6 +12,7 @@ from cilog.terms.model import Key, Term
 
 if TYPE_CHECKING:
     from cilog.engine.database import Database
+    from cilog.engine.query import Query
 
 Observer: TypeAlias = Callable[[Any], None]  # of an algorithm's events
 Result = TypeVar("Result")
@@ -81,6 +82,9 @@ class Context(Protocol):
     @property
     def store(self) -> Store:
         """Where to keep what is too costly to work out for each query."""
+
+    def query(self, goal: Term) -> "Query":
+        """Return a query of its own, for a builtin that needs what each answer assumes."""
 
     def relation(self, goal: Term, inputs: int, outputs: int) -> Relation | None:
         """Return the goal with this many arguments added, outputs last; None if it is undefined."""

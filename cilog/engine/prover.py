@@ -1,9 +1,10 @@
 """A database with the settings under which its queries are proved."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import Enum
 
 from cilog.engine.askables import Replies
+from cilog.engine.assumptions import Nogood
 from cilog.engine.compiled.program import Program
 from cilog.engine.database import Database
 from cilog.engine.engines import Engines
@@ -35,6 +36,9 @@ class Prover:
         self.strategy: Strategy = DepthFirst
         self.replies = Replies()
         self.store = Store(database)
+        self.nogoods: tuple[Nogood, ...] = ()
+        self.observations: tuple[Term, ...] = ()
+        self.threshold: float | None = None  # None uses the default, and only if it must
         self.write: Callable[[str], None] = lambda text: None
         self.undefined: Callable[[Key], None] = lambda key: None
         self.hint: Callable[[str], None] = lambda text: None
@@ -47,19 +51,38 @@ class Prover:
 
     def query(self, goal: Term, bound: Bound | _Setting = _Setting.CURRENT) -> Query:
         """Return a query, which does no work until it is asked for an outcome."""
+        chosen = self.bound if isinstance(bound, _Setting) else bound
+        return Query(goal, chosen, self._engines(chosen), self._journal())
+
+    def predict(self, goal: Term, observations: Sequence[Term] | None = None) -> Query:
+        """Return a query whose answers are Predictions, given these observations or else ours."""
+        from cilog.engine.probability.predicting import Predicting
+
+        given = self.observations if observations is None else observations
+        engines = self._engines(self.bound)
+        return Predicting(goal, self.bound, engines, self._journal(), given, self.threshold)
+
+    def _engines(self, bound: Bound) -> Engines:
+        is_auto = bound is AUTO
+        return Engines(self.database, self._program, self.occurs_check, self.strategy, is_auto)
+
+    def _journal(self) -> Journal:
         seed = self._seed
 
         def on_random() -> None:
             self._seed += self._seed == seed
 
-        journal = Journal(
-            self.write, self.undefined, self.hint, self.replies, seed, on_random, self.store
+        return Journal(
+            write=self.write,
+            warn_undefined=self.undefined,
+            hint=self.hint,
+            replies=self.replies,
+            seed=seed,
+            on_random=on_random,
+            store=self.store,
+            nogoods=self.nogoods,
+            start_query=self.query,
         )
-        chosen = self.bound if isinstance(bound, _Setting) else bound
-        engines = Engines(
-            self.database, self._program, self.occurs_check, self.strategy, chosen is AUTO
-        )
-        return Query(goal, chosen, engines, journal)
 
     def compiled_source(self, key: Key) -> str:
         """Return the Python for a predicate whose last argument is an output; "" if it has none."""
@@ -77,5 +100,7 @@ class Prover:
             or program.database_version != self.database.version
             or len(program.namespace) > MOST_NAMES
         ):
-            program = self._programs[careful, for_callbacks] = Program(self.database, careful)
+            program = self._programs[careful, for_callbacks] = Program(
+                self.database, careful, for_callbacks
+            )
         return program

@@ -6,6 +6,7 @@ from enum import Enum
 from functools import cached_property
 from typing import TypeAlias
 
+from cilog.engine.assumptions import ASSUMING
 from cilog.engine.collector import collector_paused
 from cilog.engine.compiled.machine import NegationMustWait
 from cilog.engine.engines import FIRST_BOUND, LAST_BOUND, Engines, Search
@@ -25,7 +26,8 @@ from cilog.engine.stepping.frontier import DepthFirst
 from cilog.engine.stepping.search import SteppingSearch
 from cilog.errors import GoalError, LimitError
 from cilog.terms.clause import mark_locals
-from cilog.terms.model import Term, Var, deref, name_of, new_var
+from cilog.terms.model import Term, Var, deref, make_list, name_of, new_var, split_list
+from cilog.terms.order import sort_terms
 from cilog.terms.walk import copy, is_cyclic, variables, variant_key
 
 MOST_STEPS_TO_LOCATE = 20_000
@@ -162,9 +164,14 @@ class Query:
             return None
         answer = self._answer(solution)
         self._passed = self._found
-        if self._may_deepen and not self._attempt.cut_offs:
-            self._early += 1
-        elif self._may_deepen:
+        is_early = self._may_deepen and not self._attempt.cut_offs
+        self._early += is_early
+        # What was assumed with a variable in it may since have become a nogood.
+        if any(nogood.is_among(answer.assuming) for nogood in self.journal.nogoods):
+            return None
+        if is_early:
+            return answer
+        if self._may_deepen:
             self._late[_form(answer)] += 1
         elif self._late and self._late[_form(answer)]:
             self._late[_form(answer)] -= 1
@@ -188,6 +195,8 @@ class Query:
         self._passed, self._search, self._scout = self._early, None, None
 
     def _send_scout(self) -> None:
+        if self._engines.database.declared & ASSUMING:
+            return  # answers can then differ in what they assume
         if self._scout is None:
             attempt = self._engines.attempt(self.journal, LAST_BOUND, silent=True)
             self._scout = Scout(self._engines.compiled(self.goal, LAST_BOUND, attempt), attempt)
@@ -202,7 +211,7 @@ class Query:
                 )
 
     def _answer(self, solution: Solution) -> Answer:
-        whole = ("answer", *solution.values, *solution.waiting)
+        whole = ("answer", *solution.values, *solution.waiting, make_list(solution.assumed))
         if not self._engines.occurs_check and is_cyclic(whole):
             raise LimitError(
                 "the answer is a term that contains itself, which cannot be shown; "
@@ -214,11 +223,12 @@ class Query:
         for variable, value in zip(asked, map(deref, solution.values), strict=True):
             if type(value) is Var and name_of(variable) != "_":
                 renaming.setdefault(value, new_var(name_of(variable)))
-        copies = copy(whole, renaming)[1:]
+        _, *copies, assumed = copy(whole, renaming)
         values = dict(zip(asked, copies, strict=False))
         named = {name: values[v] for v in asked if (name := name_of(v)) and name != "_"}
-        return Answer(copy(self.goal, values), named, copies[len(asked) :])
+        assuming = tuple(sort_terms(split_list(assumed)[0], unique=True))
+        return Answer(copy(self.goal, values), named, tuple(copies[len(asked) :]), assuming)
 
 
 def _form(answer: Answer) -> Hashable:
-    return variant_key(("answer", answer.goal, *answer.waiting))
+    return variant_key(("answer", answer.goal, *answer.waiting, make_list(answer.assuming)))

@@ -27,6 +27,7 @@ class Reason(Enum):
     NEGATION = "negation"
     COLLECTED = "collected"  # its children prove the items of its list
     TOLD = "told"
+    ASSUMED = "assumed"
     DECIDED = "decided"
     WAITING = "waiting"  # a `~` that has not run yet, in a proof that is not finished
 
@@ -37,6 +38,7 @@ _REASONS = {
     Rule.BUILTIN: Reason.BUILTIN,
     Rule.NEGATION: Reason.NEGATION,
     Rule.FINDALL: Reason.COLLECTED,
+    Rule.ASSUMED: Reason.ASSUMED,
     Rule.TOLD: Reason.TOLD,
     Rule.DECIDED: Reason.DECIDED,
 }

@@ -16,6 +16,7 @@ _NOTES = {
     Reason.BUILTIN: "built-in",
     Reason.COLLECTED: "built-in",
     Reason.NEGATION: "no proof exists",
+    Reason.ASSUMED: "assumed",
     Reason.TOLD: "you told me",
     Reason.DECIDED: "you let it succeed",
     Reason.WAITING: "still waiting",

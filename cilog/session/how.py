@@ -27,6 +27,7 @@ LIST_HELP = (("whynot.", "examine the goal, to find out why an item is missing")
 LEAVES = {
     Reason.FACT: "{} is a fact",
     Reason.BUILTIN: "{} is built-in.",
+    Reason.ASSUMED: "{} is assumed.",
     Reason.TOLD: "You told me {} is true.",
     Reason.DECIDED: "{} was not proved: you let it succeed.",
     Reason.WAITING: "{} is waiting for its variables to have values.",

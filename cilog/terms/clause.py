@@ -62,6 +62,9 @@ class Declaration:
     pattern: Term
     position: Position | None = None
     origin: Origin = TOLD
+    # `prob a:P, b:Q` makes one declaration for each atom, with the whole term and its place there.
+    whole: Term = None
+    place: int = 0
 
 
 def clause_from(

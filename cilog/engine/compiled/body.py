@@ -153,7 +153,9 @@ class Body:
             known = dict(code.locals)
             with code.block(f"if not ({ground})"):
                 negated = build(code, step.site.goal[1])
-                code.line(f"return negate({place(code, step.site)}, {negated}, d, {continuation})")
+                code.line(
+                    f"return negate({place(code, step.site)}, ({negated},), d, {continuation})"
+                )
             code.locals = known
         code.line(f"push((unrefuted, len(trail), attempt.cut_offs, {continuation}))")
         outputs = self._outputs(step.inner)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from enum import Enum
+from typing import NamedTuple
 
 from cilog.engine.compiled.specialising import specialised
 from cilog.engine.compiled.steps import (
@@ -51,8 +52,14 @@ class Primitive(Enum):
     NECK = "neck"  # the exception: it only tells the compiler to leave no choicepoint
 
 
+class Mode(NamedTuple):
+    careful: bool  # look for a woken `~` before every goal
+    may_specialise: bool
+    makes_choices: bool  # a `~` may have to assume the outcomes of probabilistic choices
+
+
 class Lowering:
-    """Lowers one clause. `careful` code looks for a woken `~` before every goal."""
+    """Lowers one clause."""
 
     def __init__(
         self,
@@ -60,15 +67,13 @@ class Lowering:
         in_library: bool,
         database: Database,
         procedure_of: Callable[[Predicate], Procedure],
-        careful: bool,
-        may_specialise: bool,
+        mode: Mode,
     ) -> None:
         self.clause = clause
         self.in_library = in_library
         self.database = database
         self.procedure_of = procedure_of
-        self.careful = careful
-        self.may_specialise = may_specialise and not careful
+        self.careful, self.may_specialise, self.makes_choices = mode
         self.goals = [goal for part in clause.body for goal in operands(part, "&")]
         self.uses = Counter(v for part in (clause.head, *self.goals) for v in variables(part))
 
@@ -118,6 +123,8 @@ class Lowering:
                 return Unify(arguments)
             case Control.DIFFER:
                 return Differ(arguments)
+            case Control.NOT if self.makes_choices:
+                return Delegate(arguments, "negate", site)
             case Control.NOT:
                 awaited = tuple(v for v in variables(goal) if not is_local(v))
                 return Negate(awaited, self._negated(opened(goal[1]), awaited), site)

@@ -7,13 +7,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias
 
-from cilog.engine.askables import Reply, Value, question_about
+from cilog.engine.assumptions import NOTHING, Assumptions
 from cilog.engine.blame import blame, not_callable
+from cilog.engine.compiled.declared import assume_each, enter, prove_declared
 from cilog.engine.compiled.program import Program
-from cilog.engine.goals import collected, is_conditional, is_declared
+from cilog.engine.goals import collected, is_conditional
 from cilog.engine.journal import Attempt
 from cilog.engine.negation import awaited_variable, floundered, opened
-from cilog.engine.predicate import Predicate
 from cilog.engine.protocol import Control, CutOff
 from cilog.errors import GoalError
 from cilog.terms.model import (
@@ -65,6 +65,8 @@ class Scope:
     cut_offs: int
     differences: int
     negations: tuple[Waiting, ...]
+    assumed: Assumptions
+    assumptions: list[Assumptions] = field(default_factory=list)  # of the solutions
     solutions: list[Term] = field(default_factory=list)
     restrictions: list[Term] = field(default_factory=list)
 
@@ -85,6 +87,8 @@ class Machine:
         self.choices: list[Frame] = []
         self.is_busy = lambda: False  # whether a native algorithm is in the middle of a call
         self.negations: tuple[Waiting, ...] = ()
+        self.assumed = NOTHING
+        self.makes_choices = program.makes_choices
         self._globals = {
             "attempt": attempt,
             "cut_off": cut_off or attempt.cut_off,
@@ -181,7 +185,7 @@ class Machine:
             self.attempt.cut_off()
             return None
         except GoalError as error:
-            return [new_var() for _ in builtin.outputs] if self._decide(error, place) else None
+            return [new_var() for _ in builtin.outputs] if self.decide(error, place) else None
 
     def solve(self, place: Place, arguments: Sequence[Term], d: int, k: Frame) -> Frame:
         builtin = place[0].builtin
@@ -191,7 +195,7 @@ class Machine:
             self.attempt.cut_off()
             return None
         except GoalError as error:
-            return k if self._decide(error, place) else None
+            return k if self.decide(error, place) else None
         targets = [arguments[position] for position in builtin.outputs]
         if type(solutions) in (list, tuple) and len(solutions) == 1:
             return k if all(map(self.bindings.unify, targets, solutions[0])) else None
@@ -210,10 +214,10 @@ class Machine:
         except CutOff:
             self.attempt.cut_off()
         except GoalError as error:
-            return k if self._decide(error, place) else None
+            return k if self.decide(error, place) else None
         return None
 
-    def _decide(self, error: GoalError, place: Place) -> bool:
+    def decide(self, error: GoalError, place: Place) -> bool:
         site, *values = place
         known = {
             v: value for v, value in zip(site.variables, values, strict=True) if value is not None
@@ -231,7 +235,7 @@ class Machine:
         if not is_callable(goal):
             for position in outputs:
                 arguments[position][1] = new_var()
-            return k if self._decide(not_callable(goal), place) else None
+            return k if self.decide(not_callable(goal), place) else None
         name, arity = key_of(goal)
         parts = (*arguments_of(goal), *arguments[1:])
         key = (name, len(parts))
@@ -241,31 +245,20 @@ class Machine:
             and program.database.meaning(key) is Control.OR
             and is_conditional(parts[0], program.database, in_library=False)
         ):
-            return (_enter, program.conditional(), (*deref(parts[0])[1:], parts[1], d, k))
+            return (enter, program.conditional(), (*deref(parts[0])[1:], parts[1], d, k))
         if outputs:
             outputs = tuple(arity + position - 1 for position in outputs)
-        return (_enter, program.entry(key, outputs), (*parts, d, k))
+        return (enter, program.entry(key, outputs), (*parts, d, k))
 
     def declared(self, place: Place, arguments: Sequence[Term], d: int, k: Frame) -> Frame:
-        (goal,) = arguments
-        predicate = self.program.database.meaning(key_of(goal))
-        if not isinstance(predicate, Predicate):  # it was cleared while this query was open
-            return None
-        if is_declared("askable", predicate, goal):
-            reply = self.attempt.journal.replies.recall(goal)
-            if reply is None:
-                return k if self._decide(question_about(goal), place) else None
-            if isinstance(reply, Value):
-                return k if self.bindings.unify(goal[2], reply.term) else None
-            if reply is not Reply.UNKNOWN:
-                return k if reply is Reply.YES else None
-        if is_declared("deterministic", predicate, goal):
-            k = (self._keep_first_proof, self.open_scope(), k)
-            self._set_negations(())
-        function = self.program.function(self.program.procedure(predicate))
-        return (_enter, function, (*arguments_of(goal), d, k))
+        return prove_declared(self, place, arguments[0], d, k)
 
-    def _keep_first_proof(self, frame: Frame) -> Frame:
+    def assume(self, assumed: Assumptions, k: Frame) -> Frame:
+        previous, self.assumed = self.assumed, assumed
+        self.bindings.trail.append(Undo(lambda: setattr(self, "assumed", previous)))
+        return k
+
+    def keep_first_proof(self, frame: Frame) -> Frame:
         _, scope, k = frame
         return self.settle_negations(0, (self._cut, scope, k))
 
@@ -285,7 +278,9 @@ class Machine:
 
     def open_scope(self) -> Scope:
         differences = len(self.bindings.differences)
-        return Scope(len(self.choices), self.attempt.cut_offs, differences, self.negations)
+        return Scope(
+            len(self.choices), self.attempt.cut_offs, differences, self.negations, self.assumed
+        )
 
     def commit(self, scope: Scope, d: int, k: Frame) -> Frame:
         # After a cut-off this may not be the first proof, which is the only one that counts.
@@ -302,10 +297,14 @@ class Machine:
         )
         scope.solutions.append(item)
         scope.restrictions += waiting
+        if self.assumed is not scope.assumed:
+            scope.assumptions.append(self.assumed.since(scope.assumed))
 
     def collected(self, scope: Scope, result: Term, d: int, k: Frame) -> Frame:
         if self.attempt.cut_offs != scope.cut_offs:
             return None
+        if scope.assumptions:
+            self.assume(self.assumed.joined(scope.assumptions, self.attempt.journal.nogoods), k)
         for _, left, right in scope.restrictions:
             self.bindings.differ(left, right)
         return k if self.bindings.unify(result, make_list(scope.solutions)) else None
@@ -320,11 +319,14 @@ class Machine:
     def unrefuted(self, frame: Frame) -> Frame:
         return frame[3] if self.attempt.cut_offs == frame[2] else None
 
-    def negate(self, place: Place, negated: Term, d: int, k: Frame) -> Frame:
+    def negate(self, place: Place, arguments: Sequence[Term], d: int, k: Frame) -> Frame:
+        (negated,) = arguments
         variable = awaited_variable(negated)
+        if variable is None and self.makes_choices:
+            return assume_each(self, place, self.attempt.refutations(negated, self.assumed), k)
         if variable is None:
             return (
-                _enter,
+                enter,
                 self.program.entry(_UNPROVABLE, in_library=True),
                 (opened(negated), d, k),
             )
@@ -338,8 +340,8 @@ class Machine:
         for waiting in self.negations:
             if waiting.variable.ref is not None and not awaited_variable(waiting.negated):
                 self._set_negations(tuple(w for w in self.negations if w is not waiting))
-                then = (_enter, self.wake, (d, k))
-                return self.negate(waiting.place, waiting.negated, waiting.depth, then)
+                then = (enter, self.wake, (d, k))
+                return self.negate(waiting.place, (waiting.negated,), waiting.depth, then)
         return k
 
     def hide_negations(self, d: int, k: Frame) -> Frame:
@@ -353,7 +355,7 @@ class Machine:
     def _flounder(self, frame: Frame) -> Frame:
         for waiting in self.negations:
             variable = awaited_variable(waiting.negated) or waiting.variable
-            if not self._decide(floundered(variable), waiting.place):
+            if not self.decide(floundered(variable), waiting.place):
                 return None
         return frame[1]
 
@@ -361,7 +363,3 @@ class Machine:
         previous, self.negations = self.negations, negations
         if previous is not negations:
             self.bindings.trail.append(Undo(lambda: setattr(self, "negations", previous)))
-
-
-def _enter(frame: Frame) -> Frame:
-    return frame[1](*frame[2])

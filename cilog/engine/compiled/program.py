@@ -10,7 +10,7 @@ from cilog.engine.compiled.code import CONSTANT_PREFIX
 from cilog.engine.compiled.factoring import factored
 from cilog.engine.compiled.functions import Functions, Version
 from cilog.engine.compiled.integers import quotient
-from cilog.engine.compiled.lowering import Lowering
+from cilog.engine.compiled.lowering import Lowering, Mode
 from cilog.engine.compiled.steps import Procedure, Rule
 from cilog.engine.compiled.tables import table_source
 from cilog.engine.database import Database
@@ -26,10 +26,11 @@ NO_OUTPUTS: frozenset[int] = frozenset()
 class Program:
     """Generated functions and their globals, for one version of a database."""
 
-    def __init__(self, database: Database, careful: bool) -> None:
+    def __init__(self, database: Database, careful: bool, for_callbacks: bool = False) -> None:
         self.database = database
         self.database_version = database.version
         self.careful = careful
+        self.makes_choices = "prob" in database.declared and not for_callbacks
         self.namespace: dict[str, Any] = {
             "ATOMIC": ATOMIC,
             "Var": Var,
@@ -136,7 +137,11 @@ class Program:
         # Only written clauses make copies: copies that made copies might do so for ever.
         is_written = owner.predicate is not None
         return Lowering(
-            clause, owner.in_library, self.database, self.procedure, self.careful, is_written
+            clause,
+            owner.in_library,
+            self.database,
+            self.procedure,
+            Mode(self.careful, is_written and not self.careful, self.makes_choices),
         ).rule()
 
     def _clause_functions(self, version: Version) -> Callable[[Clause], Any]:

@@ -35,7 +35,7 @@ class CompiledSearch:
             self._next = result
             raise StepLimit
         values = [destination[1] for destination in self._destinations]
-        return Solution(values, machine.bindings.undecided())
+        return Solution(values, machine.bindings.undecided(), machine.assumed.terms)
 
     def __del__(self) -> None:
         # Choicepoints refer back to the machine, so they would otherwise wait for the collector.

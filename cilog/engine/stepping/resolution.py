@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from cilog.engine.askables import Reply, Value, question_about
+from cilog.engine.assumptions import suppositions
 from cilog.engine.blame import blame, not_callable
 from cilog.engine.database import Database
+from cilog.engine.goals import is_declared, needs_clauses
 from cilog.engine.journal import AtBound, Attempt
 from cilog.engine.predicate import Predicate
 from cilog.engine.protocol import Builtin, Control, CutOff
@@ -57,7 +59,17 @@ class Resolver:
         for subgoal in reversed(inference.subgoals):
             agenda = (subgoal, agenda)
         history = (inference, state.history)
-        return [State(agenda, moment, history, differences, state.negations, state.steps + 1)]
+        return [
+            State(
+                agenda,
+                moment,
+                history,
+                differences,
+                state.negations,
+                state.steps + 1,
+                state.assumed,
+            )
+        ]
 
     def _still_waiting(self, differences: tuple[Term, ...]) -> tuple[Term, ...] | None:
         if not differences or not self.timeline.trail:
@@ -95,7 +107,38 @@ class Resolver:
             state, Rule.LIBRARY if in_library else Rule.CLAUSE, body, clause, in_library
         )
 
-    def by_asking(self, state: State) -> list[State] | None:
+    def by_declarations(self, state: State, predicate: Predicate) -> list[State]:
+        """Try to assume the goal, then to ask about it, then its clauses."""
+        term, journal = deref(state.agenda[0].term), self.attempt.journal
+        try:
+            ways = list(suppositions(predicate, term, state.assumed, journal.choices))
+        except GoalError as error:
+            return self.after_error(state, error)
+        children = []
+        for way in ways:
+            unified = self.timeline.unify(term, way.instance)
+            if assumed := unified and state.assumed.including(way, journal.nogoods):
+                children += self.proved(state._replace(assumed=assumed), Rule.ASSUMED)
+            self.timeline.undo(0)
+        told = self._by_asking(state) if is_declared("askable", predicate, term) else None
+        if told is None and needs_clauses(predicate):
+            told = self.by_clauses(state, predicate)
+        return children + (told or [])
+
+    def by_refuting(self, state: State, negated: Term) -> list[State]:
+        """Prove a `~` in a program with probabilistic choices, whose outcomes it may assume."""
+        try:
+            ways = state.more or self.attempt.refutations(negated, state.assumed)
+            assumed = next(ways, None)
+        except GoalError as error:
+            return self.after_error(state, error)
+        if assumed is None:
+            return []
+        rule = Rule.ASSUMED if assumed.outcomes else Rule.NEGATION
+        others = state._replace(more=ways, steps=state.steps + 1)
+        return [*self.proved(state._replace(assumed=assumed), rule), others]
+
+    def _by_asking(self, state: State) -> list[State] | None:
         """Return the children that the user's reply gives, or None if the reply is `unknown`."""
         term = deref(state.agenda[0].term)
         reply = self.attempt.journal.replies.recall(term)

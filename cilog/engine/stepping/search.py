@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum
 
+from cilog.engine.assumptions import Assumptions
 from cilog.engine.blame import not_callable
 from cilog.engine.database import Database
 from cilog.engine.goals import collected, is_conditional, is_declared
@@ -44,6 +45,7 @@ class Scope:
     then: Sequence[Goal] = ()
     otherwise: Term = None
     solutions: list[State] = field(default_factory=list)
+    assumptions: list[Assumptions] = field(default_factory=list)
     items: list[Term] = field(default_factory=list)
     restrictions: list[Term] = field(default_factory=list)
 
@@ -108,7 +110,7 @@ class SteppingSearch:
             self.timeline.move_to(state.moment)
             self.attempt.muted = state.repeated or scope.muted
             self.on_select(state)
-            if state.negations and self._wake(state):
+            if state.negations and not state.more and self._wake(state):
                 continue
             if state.agenda:
                 self.on_call(state)
@@ -118,7 +120,7 @@ class SteppingSearch:
                 scope.frontier.add(children)
             elif all(map(self._may_flounder, state.negations)):
                 if scope.purpose is Purpose.QUERY:
-                    return Solution(self._asked, list(state.differences))
+                    return Solution(self._asked, list(state.differences), state.assumed.terms)
                 self._solved(scope, state)
         raise StepLimit
 
@@ -138,22 +140,22 @@ class SteppingSearch:
             return self.resolver.by_builtin(state, meaning)
         if isinstance(meaning, Control):
             return self._control(state, meaning, term)
-        if isinstance(meaning, Predicate) and is_declared("askable", meaning, term):
-            children = self.resolver.by_asking(state)
-            if children is not None:
-                return children
-        if isinstance(meaning, Predicate) and is_declared("deterministic", meaning, term):
-            scope = self._open(Purpose.DETERMINISTIC, state)
-            alone = state._replace(agenda=(goal, None), negations=())
-            scope.frontier.add(self.resolver.by_clauses(alone, meaning))
-            return []
-        return self.resolver.by_clauses(state, meaning)
+        if not isinstance(meaning, Predicate) or not meaning.declarations:
+            return self.resolver.by_clauses(state, meaning)
+        if not is_declared("deterministic", meaning, term):
+            return self.resolver.by_declarations(state, meaning)
+        scope = self._open(Purpose.DETERMINISTIC, state)
+        alone = state._replace(agenda=(goal, None), negations=())
+        scope.frontier.add(self.resolver.by_declarations(alone, meaning))
+        return []
 
     def _control(self, state: State, control: Control, term: Term) -> list[State]:
         goal, rest = state.agenda
         match control:
             case Control.NOT if awaited_variable(term[1]):
                 return [state._replace(agenda=rest, negations=(*state.negations, goal))]
+            case Control.NOT if "prob" in self.database.declared:
+                return self.resolver.by_refuting(state, term[1])
             case Control.NOT:
                 self._search(Purpose.NEGATION, state, opened(term[1]))
             case Control.UNPROVABLE:
@@ -175,7 +177,10 @@ class SteppingSearch:
             if not awaited_variable(negated):
                 others = tuple(other for other in state.negations if other is not goal)
                 woken = state._replace(agenda=(goal, state.agenda), negations=others)
-                self._search(Purpose.NEGATION, woken, opened(negated))
+                if "prob" in self.database.declared:
+                    self.scope.frontier.add(self.resolver.by_refuting(woken, negated))
+                else:
+                    self._search(Purpose.NEGATION, woken, opened(negated))
                 return True
         return False
 
@@ -218,6 +223,7 @@ class SteppingSearch:
             scope.solutions.append(state)
             scope.items.append(item)
             scope.restrictions += restrictions
+            scope.assumptions.append(state.assumed.since(outer.assumed))
         elif scope.purpose is Purpose.CONDITION and self.attempt.cut_offs != scope.cut_offs:
             self._close([])  # this may not be the first proof, which is the only one that counts
         else:
@@ -233,7 +239,9 @@ class SteppingSearch:
         if scope.purpose is Purpose.NEGATION:
             return self.resolver.proved(outer, Rule.NEGATION)
         if scope.purpose is Purpose.FINDALL:
-            outer = outer._replace(differences=(*outer.differences, *scope.restrictions))
+            assumed = outer.assumed.joined(scope.assumptions, self.attempt.journal.nogoods)
+            differences = (*outer.differences, *scope.restrictions)
+            outer = outer._replace(differences=differences, assumed=assumed)
             result = deref(outer.agenda[0].term)[3]
             states = self.resolver.by_unifying(outer, result, make_list(scope.items), Rule.FINDALL)
             for state in states:

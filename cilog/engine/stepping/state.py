@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any, NamedTuple, TypeAlias
 
+from cilog.engine.assumptions import NOTHING, Assumptions
 from cilog.engine.stepping.timeline import Moment
 from cilog.terms.clause import Clause
 from cilog.terms.model import Term
@@ -26,6 +27,7 @@ class Rule(Enum):
     CONTROL = "control"  # `&`, `;`, `call` and the like: the goal holds if its parts do
     NEGATION = "negation"
     FINDALL = "findall"
+    ASSUMED = "assumed"
     TOLD = "told"  # the user was asked
     DECIDED = "decided"  # the user let it succeed after an error or a cut-off
 
@@ -62,6 +64,7 @@ class State(NamedTuple):
     differences: tuple[Term, ...] = ()  # the `\\=` goals that wait
     negations: tuple[Goal, ...] = ()  # the `~` goals that wait
     steps: int = 0
+    assumed: Assumptions = NOTHING
     more: Iterator[Any] | None = None  # further solutions of the first goal, a builtin
     repeated: bool = False  # the strategy has explored this state before
 
