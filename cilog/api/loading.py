@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from cilog.api.draft import Draft, Place
 from cilog.api.locate import is_bundled
 from cilog.api.reading import Ask, Load, Part, Program, Step
-from cilog.api.statements import entry_key
+from cilog.api.statements import entry_key, with_alternatives
 from cilog.api.wording import format_key, listed
 from cilog.engine.database import Database, Entry
 from cilog.engine.prover import Prover
@@ -76,12 +76,13 @@ class Loader:
 
     def _make_way_for(self, part: Part, program: Program) -> None:
         """Remove the old part of this name, and others' clauses for what the new one defines."""
-        removed = self._draft.remove(
-            lambda entry: (
-                entry.origin.file != part.origin.file
-                and (entry.origin.part == part.origin.part or _defines(entry, part))
+
+        def is_in_the_way(entry: Entry) -> bool:
+            return entry.origin.file != part.origin.file and (
+                entry.origin.part == part.origin.part or _defines(entry, part)
             )
-        )
+
+        removed = self._draft.remove(with_alternatives(is_in_the_way, self._draft.entries()))
         by_file: dict[str | None, list[Entry]] = {}
         for entry in removed:
             by_file.setdefault(entry.origin.file, []).append(entry)

@@ -20,6 +20,7 @@ SETTINGS = {
     "bound": statements.bound_of,
     "occurs_check": statements.occurs_check_of,
     "strategy": statements.strategy_of,
+    "prob_threshold": statements.threshold_of,
 }
 FILE_COMMANDS = (*LOADS, "provides", "ask", "tell", *SETTINGS, *DECLARATIONS)
 DEEPEST_LOAD = 50
@@ -110,7 +111,8 @@ class Reader:
                 if statement.command == "provides":
                     tables.clear()
                 elif entries and isinstance(last := entries[-1], Clause) and last.is_row:
-                    tables.add(last.key)
+                    # A later `prob(...)` may be a declaration, though this one is a fact.
+                    tables.update([] if last.key[0] in DECLARATIONS else [last.key])
             previous = statement
 
     def _take(self, statement: Statement, previous: Statement | None, program: Program) -> None:

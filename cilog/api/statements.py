@@ -1,19 +1,33 @@
 """What a statement gives, whether it is typed or in a file: clauses, a goal, a setting."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from cilog.engine.arithmetic import evaluate
 from cilog.engine.database import Entry
+from cilog.engine.probability.choices import weights_of
 from cilog.engine.protocol import PROTECTED
 from cilog.engine.prover import AUTO
 from cilog.engine.stepping.frontier import STRATEGIES
-from cilog.errors import Diagnostic, ProgramError
+from cilog.errors import Diagnostic, GoalError, ProgramError
 from cilog.syntax import wellformed
 from cilog.syntax.statements import Statement
 from cilog.terms.clause import Clause, Declaration, Origin, clause_from, mark_locals
-from cilog.terms.model import Key, Term, Text, is_callable, key_of, operands
+from cilog.terms.model import (
+    Float,
+    Key,
+    Term,
+    Text,
+    has_functor,
+    is_callable,
+    key_of,
+    name_of,
+    operands,
+)
+from cilog.terms.walk import is_ground, variables
 
-DECLARATIONS = ("askable", "assumable", "deterministic")
+DECLARATIONS = ("askable", "assumable", "deterministic", "prob", "arbitrary")
 BEST_FIRST_NEEDS_PYTHON = "best_first needs a function to rank proofs, so it is set from Python"
 
 
@@ -40,9 +54,23 @@ def entries_of(statement: Statement, origin: Origin) -> list[Entry]:
     term = statement.term
     if statement.command in DECLARATIONS:
         return _declarations(statement.command, term, statement, origin)
-    if type(term) is tuple and len(term) == 2 and term[0] in DECLARATIONS:
+    if type(term) is tuple and len(term) == 2 and _declares(*term):
         return _declarations(term[0], term[1], statement, origin)
     return [clause_of(statement, origin)]
+
+
+def with_alternatives(
+    unwanted: Callable[[Entry], bool], entries: Iterable[Entry]
+) -> Callable[[Entry], bool]:
+    """Widen a test, so that the atoms of one `prob` declaration pass it together."""
+    wholes = {
+        id(entry.whole)
+        for entry in entries
+        if isinstance(entry, Declaration) and entry.whole and unwanted(entry)
+    }
+    return lambda entry: (
+        unwanted(entry) or (isinstance(entry, Declaration) and id(entry.whole) in wholes)
+    )
 
 
 def clause_of(statement: Statement, origin: Origin) -> Clause:
@@ -94,6 +122,18 @@ def strategy_of(statement: Statement) -> Setting:
     raise refusal(statement, "this is not a strategy for finding proofs", choices)
 
 
+def threshold_of(statement: Statement) -> Setting:
+    """Return the probability below which a statement lets proofs be dropped."""
+    term = statement.term
+    if type(term) in (int, Float) and 0 <= (value := evaluate(term)) <= 1:
+        return Setting("threshold", float(value))
+    raise refusal(
+        statement,
+        "the threshold must be a probability from 0 to 1",
+        "For example: prob_threshold 0.0001.",
+    )
+
+
 def file_name_of(statement: Statement) -> str:
     """Return the file that a statement names, as in `hw1`, `'hw 1.pl'` or `week2/hw1`."""
     names = []
@@ -108,9 +148,57 @@ def file_name_of(statement: Statement) -> str:
     return "/".join(names)
 
 
+def _declares(word: str, argument: Term) -> bool:
+    """Tell `prob(a:0.3)`, which declares, from a fact such as `prob(heads)`."""
+    if word == "prob":
+        return all(map(_is_alternative, operands(argument, ",")))
+    if word == "arbitrary":
+        return has_functor(argument, "=", 2)
+    return word in DECLARATIONS
+
+
+def _is_alternative(term: Term) -> bool:
+    return has_functor(term, ":", 2) and is_callable(term[1]) and type(term[2]) is not str
+
+
+def _choice(whole: Term, statement: Statement, origin: Origin) -> list[Entry]:
+    alternatives = operands(whole, ",")
+    if not all(has_functor(one, ":", 2) and is_callable(one[1]) for one in alternatives):
+        raise refusal(
+            statement,
+            "prob needs a goal, a colon and its probability",
+            "For example: prob rain:0.3. Or: prob die(low):2, die(high):4.",
+        )
+    atoms = [one[1] for one in alternatives]
+    in_atoms = set(variables(("atoms", *atoms)))
+    if loose := [variable for variable in variables(whole) if variable not in in_atoms]:
+        raise refusal(
+            statement,
+            f"nothing gives {name_of(loose[0]) or '_'} a value, so this probability is unknown",
+            "Write a number, or make it an argument, as in: prob flip(Coin, P):P.",
+        )
+    try:
+        # A weight with a variable in it can be checked only when it is used.
+        weights_of([one if is_ground(one[2]) else (":", one[1], 1) for one in alternatives])
+    except GoalError as error:
+        raise refusal(statement, error.message, error.repair) from None
+    for atom in atoms:
+        _refuse_protected(key_of(atom), statement)
+    return [
+        Declaration("prob", atom, statement.position, origin, whole, place)
+        for place, atom in enumerate(atoms)
+    ]
+
+
 def _declarations(kind: str, term: Term, statement: Statement, origin: Origin) -> list[Entry]:
+    if kind == "prob":
+        return _choice(term, statement, origin)
     patterns = operands(term, ",")
     for pattern in patterns:
+        if kind == "arbitrary" and not has_functor(pattern, "=", 2):
+            raise refusal(
+                statement, "arbitrary needs the form F=Value", "For example: arbitrary size(_)=V."
+            )
         if not is_callable(pattern) or key_of(pattern) in (("<-", 2), (":-", 2)):
             raise refusal(
                 statement, f"{kind} needs the pattern of a goal", f"For example: {kind} lit(_)."

@@ -6,7 +6,7 @@ from cilog.engine.outcomes import Answer, BoundReached, Call, Outcome
 from cilog.explain.loop import remedies
 from cilog.syntax.printer import format_term
 from cilog.syntax.quoting import format_atom
-from cilog.terms.model import Key, Term, Var
+from cilog.terms.model import Key, Term, Var, make_list
 
 SYMBOLS = "-+*/\\^<>=~:.?@#&$"
 LONGEST_GOAL = 200  # characters, in a report about a goal; an answer is never shortened
@@ -29,9 +29,11 @@ def sentence(text: str) -> str:
 
 
 def answer_lines(answer: Answer) -> list[str]:
-    """Return the `Answer:` line, then a line for each `\\=` that still waits."""
+    """Return the `Answer:` line, what it assumes, and a line for each `\\=` that still waits."""
     names: dict[Var, str] = {}
     lines = [sentence(f"Answer: {format_term(answer.goal, names)}")]
+    if answer.assuming:
+        lines.append(f"Assuming: {format_term(make_list(answer.assuming), names)}.")
     return lines + [sentence(f"  provided {format_term(goal, names)}") for goal in answer.waiting]
 
 

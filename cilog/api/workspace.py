@@ -17,6 +17,8 @@ from cilog.syntax.statements import Statement
 from cilog.terms.clause import TOLD, Clause
 from cilog.terms.model import Key, Term
 
+SET_BY_FILES = ("bound", "occurs_check", "strategy", "threshold", "nogoods")
+
 
 class Workspace:
     """Every change is all or nothing: one that raises ProgramError leaves no trace."""
@@ -60,7 +62,11 @@ class Workspace:
         """Make one clause the whole definition of its predicate."""
         clause = statements.clause_of(statement, TOLD)
         draft = Draft(self.database)
-        place = draft.vacate(lambda entry: statements.entry_key(entry) == clause.key)
+        place = draft.vacate(
+            statements.with_alternatives(
+                lambda entry: statements.entry_key(entry) == clause.key, self.database.entries
+            )
+        )
         draft.insert([clause], place)
         with self._all_or_nothing():
             draft.publish()
@@ -69,12 +75,15 @@ class Workspace:
     def remove(self, unwanted: Callable[[Entry], bool]) -> list[Entry]:
         """Remove the clauses and declarations that pass a test, and return them."""
         with self._all_or_nothing():
-            return self.database.remove(unwanted)
+            return self.database.remove(
+                statements.with_alternatives(unwanted, self.database.entries)
+            )
 
     def clear(self) -> None:
-        """Forget every clause, declaration, file and reply."""
+        """Forget every clause, declaration, file, reply, observation and nogood."""
         self.remove(lambda entry: True)
         self.files = []
+        self.prover.observations = self.prover.nogoods = ()
         self.prover.store.kept.clear()
         self.prover.replies.forget(lambda goal: True)
 
@@ -93,13 +102,13 @@ class Workspace:
 
     @contextmanager
     def _all_or_nothing(self) -> Iterator[None]:
-        prover = self.prover
-        settings = prover.bound, prover.occurs_check, prover.strategy
+        settings = {name: getattr(self.prover, name) for name in SET_BY_FILES}
         try:
             with self.database.transaction():
                 yield
         except BaseException:
-            prover.bound, prover.occurs_check, prover.strategy = settings
+            for name, value in settings.items():
+                setattr(self.prover, name, value)
             raise
 
     def _report_all(self, diagnostics: list[Diagnostic]) -> None:

@@ -155,6 +155,40 @@ def assumables(conversation: Conversation, request: Request) -> Dialog[None]:
     yield from _declared(conversation.workspace, "assumable")
 
 
+@command("arbitrary GOAL")
+def arbitrary(conversation: Conversation, request: Request) -> None:
+    """Let a proof assume a value for something, but only one.
+
+    For example:
+        arbitrary colour(Thing)=Value.
+    """
+    conversation.workspace.tell([request.statement])
+
+
+@command("arbitraries")
+def arbitraries(conversation: Conversation, request: Request) -> Dialog[None]:
+    """List the arbitrary declarations."""
+    yield from _declared(conversation.workspace, "arbitrary")
+
+
+@command("prob GOAL:P")
+def prob(conversation: Conversation, request: Request) -> None:
+    """Declare a chance event, or alternatives of which one is true.
+
+    For example:
+        prob rain:0.3.
+        prob spin(T)=red:2, spin(T)=blue:1.
+        prob flip(Coin, P):P.
+    """
+    conversation.workspace.tell([request.statement])
+
+
+@command("probs")
+def probs(conversation: Conversation, request: Request) -> Dialog[None]:
+    """List the prob declarations."""
+    yield from _declared(conversation.workspace, "prob")
+
+
 @command("compiled NAME")
 def compiled(conversation: Conversation, request: Request) -> Dialog[None]:
     """Show the Python that a predicate is compiled to.
@@ -209,19 +243,23 @@ def _instances(entries: Iterable[Entry], pattern: Term) -> Iterator[Entry]:
             if Bindings().unify(head, copy(pattern)):
                 if isinstance(entry, Clause):
                     yield Clause(head, tuple(goals))
+                elif entry.whole:
+                    yield entry
                 else:
                     yield Declaration(entry.kind, head)
 
 
 def _shown(entries: Iterable[Entry]) -> Iterator[Message]:
-    lines = [
-        format_clause(entry)
-        if isinstance(entry, Clause)
-        else wording.sentence(f"{entry.kind} {format_term(entry.pattern)}")
-        for entry in entries
-    ]
-    if lines:
-        yield line("\n".join(lines))
+    # The atoms of one `prob` declaration share a line.
+    distinct = {id(getattr(entry, "whole", None) or entry): entry for entry in entries}
+    if distinct:
+        yield line("\n".join(map(_written, distinct.values())))
+
+
+def _written(entry: Entry) -> str:
+    if isinstance(entry, Clause):
+        return format_clause(entry)
+    return wording.sentence(f"{entry.kind} {format_term(entry.whole or entry.pattern)}")
 
 
 def _declared(workspace: Workspace, kind: str) -> Iterator[Message]:
