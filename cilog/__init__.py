@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from cilog.api.answers import Answer, Answers, CutOffError
+    from cilog.api.answers import Answer, Answers, CutOffError, Prediction
     from cilog.api.knowledge_base import CilogWarning, KnowledgeBase
     from cilog.api.proofs import Proof
     from cilog.api.strategies import Node, best_first
@@ -23,6 +23,7 @@ __all__ = [
     "KnowledgeBase",
     "LimitError",
     "Node",
+    "Prediction",
     "ProgramError",
     "Proof",
     "Text",
@@ -42,6 +43,7 @@ _HOMES = {
     "KnowledgeBase": "api.knowledge_base",
     "LimitError": "errors",
     "Node": "api.strategies",
+    "Prediction": "api.answers",
     "ProgramError": "errors",
     "Proof": "api.proofs",
     "Text": "terms.model",

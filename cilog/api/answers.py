@@ -1,8 +1,11 @@
 """The answers to a query, as Python sees them."""
 
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from __future__ import annotations
 
+from collections.abc import Callable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from cilog.api.predictions import format_bounds
 from cilog.api.proofs import Proof
 from cilog.api.wording import cut_off_lines
 from cilog.engine import outcomes
@@ -13,6 +16,9 @@ from cilog.explain.proof import proof_in
 from cilog.syntax.printer import format_term
 from cilog.terms.convert import Variable, to_python
 from cilog.terms.model import Var
+
+if TYPE_CHECKING:
+    from cilog.engine.probability import predicting
 
 
 class CutOffError(LimitError):
@@ -26,20 +32,16 @@ class CutOffError(LimitError):
         return str(self.args[0])
 
 
-class Answer(Mapping[str, Any]):
-    """The value of each named variable in one proof. `str` gives the query with them filled in."""
+class _Instance(Mapping[str, Any]):
+    """The value of each named variable of a query. `str` gives the query with them filled in."""
 
-    def __init__(self, found: outcomes.Answer, replay: Callable[[], SteppingSearch]) -> None:
-        self._replay = replay
+    def __init__(self, found: outcomes.Answer) -> None:
         self._goal = found.goal
         variables: dict[Var, Variable] = {}
         self._values = {name: to_python(term, variables) for name, term in found.values.items()}
         # The `\=` goals that this answer still depends on.
         self.waiting: tuple[Any, ...] = tuple(to_python(goal, variables) for goal in found.waiting)
-
-    def proof(self) -> Proof:
-        """Return how this answer was proved. Ask before the knowledge base changes."""
-        return Proof(proof_in(self._replay()))
+        self._assuming = tuple(to_python(goal, variables) for goal in found.assuming)
 
     def __getitem__(self, name: str) -> Any:
         return self._values[name]
@@ -57,8 +59,48 @@ class Answer(Mapping[str, Any]):
     def __str__(self) -> str:
         return format_term(self._goal)
 
+
+class Answer(_Instance):
+    """The value of each named variable in one proof. `str` gives the query with them filled in."""
+
+    def __init__(self, found: outcomes.Answer, replay: Callable[[], SteppingSearch]) -> None:
+        super().__init__(found)
+        self._replay = replay
+
+    @property
+    def assuming(self) -> tuple[Any, ...]:
+        """What the proof assumed, in sorted order."""
+        return self._assuming
+
+    def proof(self) -> Proof:
+        """Return how this answer was proved. Ask before the knowledge base changes."""
+        return Proof(proof_in(self._replay()))
+
     def __repr__(self) -> str:
         return f"<Answer: {format_term(self._goal, limit=1000)}>"
+
+
+class Prediction(_Instance):
+    """The values in one instance of a query, whose probability is from `low` to `high`."""
+
+    def __init__(self, found: predicting.Prediction, why_inexact: str) -> None:
+        super().__init__(found)
+        self.low, self.high = found.low, found.high
+        self.is_remainder = found.is_remainder  # it stands for any instance that was not found
+        self._why_inexact = why_inexact
+
+    @property
+    def probability(self) -> float:
+        """The exact probability. It raises LimitError if only an interval is known."""
+        if self.low != self.high:
+            raise LimitError(f"{self._equation()}. {self._why_inexact} Use low and high.")
+        return self.low
+
+    def __repr__(self) -> str:
+        return f"<Prediction: {self._equation()}>"
+
+    def _equation(self) -> str:
+        return f"P({format_term(self._goal, limit=1000)}|Obs)={format_bounds(self.low, self.high)}"
 
 
 class Answers(Iterator[Answer]):

@@ -7,8 +7,8 @@ import warnings
 from collections.abc import Callable
 from typing import Any, Literal, TextIO, TypeAlias, TypeVar
 
-from cilog.api import functions, statements
-from cilog.api.answers import Answers
+from cilog.api import functions, predictions, statements
+from cilog.api.answers import Answers, Prediction
 from cilog.api.strategies import Strategy, best_first, engine_strategy
 from cilog.api.wording import first_outcome_lines, format_key
 from cilog.api.workspace import Workspace
@@ -103,16 +103,31 @@ class KnowledgeBase:
 
     def ask(self, query: str, /, **values: object) -> Answers:
         """Return a query's answers. Each keyword gives its value to the variable of that name."""
-        [statement] = _with_values([parser.read_term(query, "<query>")], values)
-        running = self._workspace.prover.query(statements.goal_of(statement))
+        running = self._workspace.prover.query(_goal(query, values))
+        return Answers(running, self._search(running))
 
-        def search() -> Outcome:
-            try:
-                return self._next_outcome(running)
-            finally:
-                self._warn()
+    def predict(self, query: str, /, **values: object) -> list[Prediction]:
+        """Return the probability of each instance of a query, given the observations."""
+        prover = self._workspace.prover
+        found = predictions.all_predictions(self._search(prover.predict(_goal(query, values))))
+        return [Prediction(one, predictions.why_inexact(prover)) for one in found]
 
-        return Answers(running, search)
+    def observe(self, query: str, /, **values: object) -> Prediction:
+        """Record a query's one possible instance as true, and return how likely it was."""
+        prover, goal = self._workspace.prover, _goal(query, values)
+        found = predictions.all_predictions(self._search(prover.predict(goal)))
+        observed = predictions.observe_only_instance(prover, goal, found)
+        return Prediction(observed, predictions.why_inexact(prover))
+
+    def unobserve(self, *, all: bool = False) -> None:
+        """Take back the latest observation, if there is one, or all of them."""
+        prover = self._workspace.prover
+        prover.observations = () if all else prover.observations[:-1]
+
+    @property
+    def observations(self) -> tuple[Any, ...]:
+        """What has been observed, oldest first."""
+        return tuple(to_python(goal) for goal in self._workspace.prover.observations)
 
     def predicate(self, signature: str) -> Callable[[Function], Function]:
         """Return a decorator that makes a function a predicate, such as `square(+N, -Square)`.
@@ -129,6 +144,15 @@ class KnowledgeBase:
             return function
 
         return define
+
+    def _search(self, query: Query) -> Callable[[], Outcome]:
+        def search() -> Outcome:
+            try:
+                return self._next_outcome(query)
+            finally:
+                self._warn()
+
+        return search
 
     def _next_outcome(self, query: Query) -> Outcome:
         while True:
@@ -177,6 +201,11 @@ def _callers_level() -> int:
     while frame and frame.f_globals.get("__package__") == __package__:
         frame, level = frame.f_back, level + 1
     return level
+
+
+def _goal(query: str, values: dict[str, object]) -> Term:
+    [statement] = _with_values([parser.read_term(query, "<query>")], values)
+    return statements.goal_of(statement)
 
 
 def _with_values(written: list[Statement], values: dict[str, object]) -> list[Statement]:

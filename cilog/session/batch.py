@@ -3,25 +3,27 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import TYPE_CHECKING
 
-from cilog.api import statements
+from cilog.api import predictions, statements
 from cilog.engine.outcomes import Answer, BoundReached, Outcome
 from cilog.errors import GoalError, LimitError, ProgramError
 from cilog.session import proving
 from cilog.session.consulting import described
-from cilog.session.dialog import line
+from cilog.session.dialog import hint, line
 from cilog.session.loop import Session
 from cilog.session.messages import Kind, Message
 from cilog.syntax import parser
 from cilog.syntax.printer import format_term
-from cilog.terms.model import Var
+from cilog.terms.model import Term, Var
 
 if TYPE_CHECKING:
     from cilog.api.showing import Showing
+    from cilog.engine.probability.predicting import Prediction
 
 JSON_VERSION = 1
 
@@ -31,7 +33,7 @@ class Ending(Enum):
 
     ENOUGH = "enough"  # it found as many answers as were asked for
     EXHAUSTED = "exhausted"  # no other answer exists
-    CUT_OFF = "cut_off"  # by the depth bound
+    CUT_OFF = "cut_off"  # by the depth bound, or so that a probability is only an interval
     STOPPED = "stopped"  # by another limit, or by the user
     ERROR = "error"
 
@@ -51,7 +53,7 @@ class Run:
 
     def search(self, text: str, most: int | None) -> Ending:
         workspace = self.session.workspace
-        goal = statements.goal_of(parser.read_term(_without_ask(text), "<query>"))
+        goal = _goal(text, "ask")
         query = workspace.prover.query(goal)
         if self.shows_steps:
             from cilog.api.showing import Showing
@@ -70,6 +72,23 @@ class Run:
             if self.as_json:
                 self.answers.append(_as_data(outcome))
         return Ending.ENOUGH
+
+    def predict(self, text: str, observed: Sequence[str], most: int | None) -> Ending:
+        prover, goal = self.session.workspace.prover, _goal(text, "predict")
+        for seen in [_goal(one, "observe") for one in observed]:
+            instances = predictions.all_predictions(prover.predict(seen).next)
+            predictions.observe_only_instance(prover, seen, instances)
+        found = predictions.all_predictions(prover.predict(goal).next)
+        for prediction in found[:most]:
+            self.count += 1
+            self._show(Message(Kind.ANSWER, "\n".join(predictions.prediction_lines(prediction))))
+            if self.as_json:
+                self.answers.append(_prediction_as_data(prediction))
+        if any(prediction.low != prediction.high for prediction in found[:most]):
+            self.message = predictions.why_inexact(prover)
+            self._show(hint(self.message))
+            return Ending.CUT_OFF
+        return Ending.ENOUGH if self.count == most else Ending.EXHAUSTED
 
     def give_up(self, ending: Ending, message: str) -> Ending:
         self.message = message
@@ -103,19 +122,16 @@ def run_query(
     session: Session, text: str, most: int | None, as_json: bool, shows_steps: bool = False
 ) -> int:
     """Show up to `most` answers. Return the status: 0 an answer, 1 no, 2 an error, 3 a limit."""
-    run, output = Run(session, as_json, shows_steps), list[str]()
-    prover = session.workspace.prover
-    write = prover.write
-    if as_json:
-        prover.write = output.append
-    try:
-        ending = _ending(run, text, most)
-    finally:
-        prover.write = write
-    if as_json:
-        session.say(line(_document(run, text, ending, "".join(output))))
-    session.end_line()
-    return run.status(ending)
+    run = Run(session, as_json, shows_steps)
+    return _report(run, text, lambda: run.search(text, most))
+
+
+def run_prediction(
+    session: Session, text: str, observed: Sequence[str], most: int | None, as_json: bool
+) -> int:
+    """Observe some goals, then show up to `most` probabilities. Return the status, as above."""
+    run = Run(session, as_json)
+    return _report(run, text, lambda: run.predict(text, observed, most))
 
 
 def unloaded_as_json(session: Session, text: str, errors: list[str], shows_steps: bool) -> str:
@@ -123,6 +139,22 @@ def unloaded_as_json(session: Session, text: str, errors: list[str], shows_steps
     message = "\n".join(errors) or "Stopped before the programs were loaded."
     run = Run(session, as_json=True, shows_steps=shows_steps, message=message)
     return _document(run, text, Ending.ERROR if errors else Ending.STOPPED, "")
+
+
+def _report(run: Run, text: str, work: Callable[[], Ending]) -> int:
+    session, as_json, output = run.session, run.as_json, list[str]()
+    prover = session.workspace.prover
+    write = prover.write
+    if as_json:
+        prover.write = output.append
+    try:
+        ending = _ending(run, work)
+    finally:
+        prover.write = write
+    if as_json:
+        session.say(line(_document(run, text, ending, "".join(output))))
+    session.end_line()
+    return run.status(ending)
 
 
 def _document(run: Run, text: str, ending: Ending, output: str) -> str:
@@ -139,9 +171,9 @@ def _document(run: Run, text: str, ending: Ending, output: str) -> str:
     return json.dumps(document | ({"steps": run.steps} if run.shows_steps else {}), indent=2)
 
 
-def _ending(run: Run, text: str, most: int | None) -> Ending:
+def _ending(run: Run, work: Callable[[], Ending]) -> Ending:
     try:
-        return run.search(text, most)
+        return work()
     except (ProgramError, GoalError) as error:
         return run.give_up(Ending.ERROR, str(error))
     except LimitError as error:
@@ -154,9 +186,10 @@ def _ending(run: Run, text: str, most: int | None) -> Ending:
     return run.give_up(Ending.STOPPED, f"{cause} before the search was complete.")
 
 
-def _without_ask(text: str) -> str:
-    """Drop an `ask` that was copied along with the query."""
-    return re.sub(r"^\s*ask\s+(?=[\w~(\['])", "", text)
+def _goal(text: str, command: str) -> Term:
+    """Read a query, less the command word if that was copied along with it."""
+    query = re.sub(rf"^\s*{command}\s+(?=[\w~(\['])", "", text)
+    return statements.goal_of(parser.read_term(query, "<query>"))
 
 
 def _as_data(answer: Answer) -> dict[str, object]:
@@ -165,4 +198,15 @@ def _as_data(answer: Answer) -> dict[str, object]:
         "text": format_term(answer.goal, names),
         "values": {name: format_term(term, names) for name, term in answer.values.items()},
         "waiting": [format_term(goal, names) for goal in answer.waiting],
+        "assuming": [format_term(goal, names) for goal in answer.assuming],
+    }
+
+
+def _prediction_as_data(prediction: Prediction) -> dict[str, object]:
+    low, high = prediction.low, prediction.high
+    return _as_data(prediction) | {
+        "probability": low if low == high else None,
+        "low": low,
+        "high": high,
+        "is_remainder": prediction.is_remainder,
     }

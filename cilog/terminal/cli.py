@@ -33,5 +33,5 @@ def _run(arguments: Sequence[str] | None, console: Console) -> int:
 
     if options.compare is not None:
         return compare(options, console)
-    run = converse if options.ask is None else answer_query
+    run = converse if options.query is None else answer_query
     return run(options, console)

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from cilog.engine.prover import AUTO
-from cilog.session.batch import run_query, unloaded_as_json
+from cilog.session.batch import run_prediction, run_query, unloaded_as_json
 from cilog.session.loop import Session
 from cilog.session.messages import Kind, Message
 from cilog.terminal.console import DIAGNOSTICS, Console
@@ -18,7 +18,7 @@ from cilog.terminal.watcher import Watcher
 
 
 def answer_query(options: Namespace, console: Console) -> int:
-    """Load the programs and print the answers to `--ask`. Return the exit status."""
+    """Load the programs and print the answers to `--ask` or `--predict`. Return the status."""
     loading, errors = True, list[str]()
 
     def show(message: Message) -> None:
@@ -36,10 +36,12 @@ def answer_query(options: Namespace, console: Console) -> int:
             is_error = bool(errors) and not work.interrupted
             if options.json:
                 causes = errors if is_error else []
-                console.show_line(unloaded_as_json(session, options.ask, causes, options.show))
+                console.show_line(unloaded_as_json(session, options.query, causes, options.show))
             return Status.ERROR if is_error else Status.STOPPED
         loading = False
         most = None if options.all else options.max or 1
+        if options.predict is not None:
+            return run_prediction(session, options.predict, options.observe, most, options.json)
         return run_query(session, options.ask, most, options.json, options.show)
 
 

@@ -9,19 +9,27 @@ EPILOG = """\
 examples:
   cilog psearch
   cilog psearch dfs --ask "psearch([[a]], X)"
+  cilog sprinkler --observe wet_grass --predict rain
 
-exit status with --ask: 0 an answer, 1 no, 2 an error, 3 stopped by a limit"""
+exit status with --ask or --predict:
+  0 an answer, 1 no, 2 an error, 3 stopped by a limit"""
 
 
 def parse_options(arguments: Sequence[str] | None) -> Namespace:
     """Return the options, or exit with a message if they make no sense."""
     parser = _parser()
     options = parser.parse_intermixed_args(arguments)
+    modes = [mode for mode in ("ask", "predict", "compare") if getattr(options, mode) is not None]
+    if len(modes) > 1:
+        parser.error(f"give --{modes[0]} or --{modes[1]}, not both")
+    options.query = options.predict if options.ask is None else options.ask
+    if options.observe and options.predict is None:
+        parser.error("--observe needs --predict, as in --observe wet --predict rain")
+    if options.show and options.predict is not None:
+        parser.error("--show goes with --ask, not with --predict")
     for flag in ("all", "max", "json", "show"):
-        if getattr(options, flag) and options.ask is None:
+        if getattr(options, flag) and options.query is None:
             parser.error(f'--{flag} needs a query, as in --ask "p(X)" --{flag}')
-    if options.compare is not None and options.ask is not None:
-        parser.error("give --ask or --compare, not both")
     return options
 
 
@@ -37,6 +45,14 @@ def _parser() -> ArgumentParser:
     add = parser.add_argument
     add("programs", nargs="*", metavar="PROGRAM", help="a file, or a bundled program's name")
     add("--ask", metavar="QUERY", help="print the first answer and exit")
+    add("--predict", metavar="QUERY", help="print the probability of a query and exit")
+    add(
+        "--observe",
+        action="append",
+        default=[],
+        metavar="GOAL",
+        help="with --predict: take a goal to be true; it can be repeated",
+    )
     add(
         "--compare",
         nargs="?",
