@@ -2,12 +2,13 @@
 
 from random import Random
 
+from cilog.api.statements import entries_of
 from cilog.builtins.library import standard_library
 from cilog.engine.database import Database
 from cilog.engine.prover import Prover
 from cilog.errors import Source
 from cilog.syntax.parser import read_program, read_term
-from cilog.terms.clause import Declaration, clause_from
+from cilog.terms.clause import TOLD
 
 ARITIES = {"p": 1, "q": 2, "r": 2, "s": 3, "t": 0}
 LIBRARY = standard_library()
@@ -17,10 +18,7 @@ def prover_for(text):
     statements, errors = read_program(Source("test.cil", text))
     assert not errors, errors
     database = Database(LIBRARY)
-    database.add(
-        Declaration(s.command, s.term) if s.command else clause_from(s.term, s.source, s.offset)
-        for s in statements
-    )
+    database.add(entry for statement in statements for entry in entries_of(statement, TOLD))
     return Prover(database)
 
 

@@ -25,6 +25,10 @@ class _FirstCutOff(Exception):
     """Under `bound auto`, a call was cut off at the first bound."""
 
 
+class Looping(Exception):
+    """A call runs into a loop."""
+
+
 class Callbacks:
     """A machine apart from the query's own, so that either engine can use it."""
 
@@ -33,6 +37,7 @@ class Callbacks:
         self.attempt = attempt
         self.depth = FIRST_BOUND if engines.is_auto else -1 if bound is None else bound
         self.bound = bound
+        self._refuses_loops = False
         self.nesting = 0
         self._may_deepen = engines.is_auto
         self.machine = self._new_machine()
@@ -53,6 +58,10 @@ class Callbacks:
 
         return refutations(negated, assumed, self)
 
+    def watch_for_loops(self) -> None:
+        """Have the next call go deeper as `bound auto` does, but raise Looping at a loop."""
+        self.depth, self._may_deepen, self._refuses_loops = FIRST_BOUND, True, True
+
     def take_care(self) -> None:
         """Go on with code that lets a `~` wait."""
         self.engines.careful = True
@@ -60,9 +69,12 @@ class Callbacks:
 
     def go_deeper(self, goal: Term) -> None:
         """Raise the bound, as `bound auto` does, unless this goal loops."""
-        self._may_deepen = False
         journal = self.attempt.journal
-        if loop := self.engines.loop_in(goal, FIRST_BOUND, journal):
+        loop = self.engines.loop_in(goal, FIRST_BOUND, journal)
+        if loop and self._refuses_loops:
+            raise Looping
+        self._may_deepen = False
+        if loop:
             journal.loop = loop
         else:
             self.depth = LAST_BOUND

@@ -13,7 +13,7 @@ World: TypeAlias = list[tuple[Choice, frozenset[int]]]  # the outcomes left open
 
 NEVER, ALWAYS = 0, 1
 FIRST_ALLOWANCE = 20_000
-MOST_WORK = 5_000_000
+MOST_WORK = 3_000_000
 
 
 class _OverAllowance(Exception):

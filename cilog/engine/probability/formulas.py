@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum
 from math import prod
+from typing import TypeAlias
 
 from cilog.engine.probability.choices import Choice
 
@@ -65,32 +66,43 @@ def _joined(connective: Connective, parts: tuple[Formula, ...], likelihood: floa
     return Formula(connective, parts, likelihood, 1 + max(part.height for part in parts))
 
 
+_Place: TypeAlias = tuple[int, ...]  # in an order; `(*place, n)` comes just after `place`
+
+
+@dataclass(slots=True)
+class _Visit:
+    whole: Formula
+    parts: Iterator[Formula]
+    inherited: _Place  # where to put a new choice until a part has been seen
+    latest: _Place = ()
+
+
 def choice_order(roots: Iterable[Formula]) -> list[Choice]:
     """Order the choices so that those which are used together stand together.
 
-    A walk takes the tallest part first, and puts each new choice just after the last one of the
-    part that it most recently left. So a chain comes out in time order, however it was asked for.
+    A walk takes the tallest part first, and puts each new choice just after the last choice of the
+    parts beside it. So a chain comes out in time order, however it was asked for.
     """
-    places: dict[Choice, tuple[int, ...]] = {}
-    last: dict[Formula, tuple[int, ...]] = {}
-    anchor: tuple[int, ...] = ()
-    stack: list[tuple[Formula | None, Iterator[Formula]]] = [(None, _tallest_first(roots))]
+    places: dict[Choice, _Place] = {}
+    last: dict[Formula, _Place] = {}
+    end: _Place = ()
+    stack = [_Visit(TRUE, _tallest_first(roots), ())]
     while stack:
-        whole, parts = stack[-1]
-        for part in parts:
-            if part.choice and part.choice not in places:
-                last[part] = places[part.choice] = (*anchor, len(places))
-            elif part.choice:
-                anchor = last[part] = places[part.choice]
-            elif part in last:
-                anchor = last[part]
-            else:
-                stack.append((part, _tallest_first(part.parts)))
-                break
-        else:
-            stack.pop()
-            if whole:
-                last[whole] = max((last[part] for part in whole.parts), default=anchor)
+        visit = stack[-1]
+        part = next(visit.parts, None)
+        if part is None:
+            last[visit.whole] = stack.pop().latest
+            part = visit.whole
+        elif part.choice:
+            after = visit.latest or visit.inherited
+            new = (len(places),) if after in (end, ()) else (*after, len(places))
+            last[part] = places.setdefault(part.choice, new)
+            end = max(end, last[part])
+        elif part not in last:
+            stack.append(_Visit(part, _tallest_first(part.parts), visit.latest or visit.inherited))
+            continue
+        if stack:
+            stack[-1].latest = max(stack[-1].latest, last[part])
     return sorted(places, key=places.__getitem__)
 
 

@@ -7,8 +7,9 @@ from math import inf
 from typing import NamedTuple
 
 from cilog.engine.blame import blame
-from cilog.engine.callbacks import Callbacks
-from cilog.engine.goals import is_conditional
+from cilog.engine.callbacks import Callbacks, Looping
+from cilog.engine.database import Database
+from cilog.engine.goals import is_conditional, is_declared
 from cilog.engine.negation import awaited_variable, opened
 from cilog.engine.predicate import Predicate
 from cilog.engine.probability.choices import ChoiceReached
@@ -18,7 +19,7 @@ from cilog.engine.protocol import Control, CutOff
 from cilog.errors import GoalError
 from cilog.terms.model import Key, Term, arguments_of, deref, has_functor, is_callable, key_of
 from cilog.terms.unify import Bindings
-from cilog.terms.walk import copy, is_ground, variant_key
+from cilog.terms.walk import copy, is_ground, subterms, variant_key
 
 DEFAULT_THRESHOLD = 1e-6
 DEEPEST_PROOF = 3_000  # unless the depth bound says otherwise
@@ -49,13 +50,14 @@ def ground(goals: Sequence[Term], callbacks: Callbacks, threshold: float | None)
 
 class _Grounder:
     def __init__(self, callbacks: Callbacks, threshold: float | None) -> None:
-        self.callbacks = callbacks
+        self.callbacks = Callbacks(callbacks.engines, callbacks.bound, callbacks.attempt)
         self.attempt = callbacks.attempt
         self.database = callbacks.engines.database
         self.threshold = threshold
         self.bound = None if callbacks.engines.is_auto else callbacks.bound
         self.tables = Tables()
-        self.uncertain: set[tuple[Key, bool]] = set()  # predicates seen to reach a choice
+        # The predicates to solve here, and not on the compiled engine. More are found by trying.
+        self.uncertain = {(key, False) for key in _reaching_choices(self.database)}
 
     def results(self, goals: Sequence[Term]) -> list[Result]:
         depth = DEEPEST_PROOF if self.callbacks.engines.is_auto else self.bound
@@ -107,11 +109,13 @@ class _Grounder:
         if (key, place.in_library) not in self.uncertain:
             try:
                 return self._certain(goal, place)
-            except ChoiceReached:
+            except (ChoiceReached, Looping) as reason:
                 if isinstance(meaning, Predicate):
                     self.uncertain.add((key, place.in_library))
                 elif cases := _as_cases(goal, meaning):
                     return (yield self._body(goal, [cases], place))
+                elif isinstance(reason, Looping):
+                    return CUT_OFF
                 else:
                     raise
         assert isinstance(meaning, Predicate)
@@ -124,7 +128,9 @@ class _Grounder:
             if place.depth:
                 self.attempt.undefined(key_of(goal))
             return Result() if place.depth else CUT_OFF
-        if self.bound is not None:
+        if self.bound is None:
+            self.callbacks.watch_for_loops()
+        else:
             self.callbacks.depth = place.depth
         answers = []
 
@@ -162,6 +168,8 @@ class _Grounder:
 
     def _clauses(self, goal: Term, predicate: Predicate, place: Place) -> Task:
         results = [self._chosen(goal, predicate)]
+        if any(is_declared(kind, predicate, goal) for kind in ("askable", "assumable")):
+            return self._certain(goal, place)
         if predicate.clauses and not place.depth and not predicate.in_library:
             return union([*results, CUT_OFF])
         inner = Place(
@@ -185,6 +193,25 @@ class _Grounder:
             succeeds = self.attempt.decision(blame(error, goal, goal, goal, None))
             return Result(((copy(("answer", goal)), TRUE),) if succeeds else ())
         return Result(merged((("answer", c.outcomes[n]), outcome_of(c, n)) for c, n in found))
+
+
+def _reaching_choices(database: Database) -> set[Key]:
+    """Return the predicates that have choices, or whose rules mention one that reaches a choice."""
+    callers: dict[Key, set[Key]] = {}
+    for key, predicate in database.predicates.items():
+        for clause in predicate.clauses:
+            for part in filter(
+                is_callable, subterms(("body", *clause.body)) if clause.body else ()
+            ):
+                callers.setdefault(key_of(part), set()).add(key)
+    found = [
+        k for k, p in database.predicates.items() if any(d.kind == "prob" for d in p.declarations)
+    ]
+    reaching = set(found)
+    for key in found:
+        found += callers.get(key, reaching) - reaching
+        reaching.update(callers.get(key, ()))
+    return reaching
 
 
 def still_waiting(answer: Term) -> list[Term]:

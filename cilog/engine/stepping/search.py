@@ -7,11 +7,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum
 
+from cilog.engine.askables import Question
 from cilog.engine.assumptions import Assumptions
 from cilog.engine.blame import not_callable
 from cilog.engine.database import Database
 from cilog.engine.goals import collected, is_conditional, is_declared
-from cilog.engine.journal import Attempt
+from cilog.engine.journal import AtBound, Attempt
 from cilog.engine.negation import awaited_variable, floundered, opened
 from cilog.engine.outcomes import Solution, StepLimit, allowance
 from cilog.engine.predicate import Predicate
@@ -20,6 +21,7 @@ from cilog.engine.stepping.frontier import DepthFirst, Frontier
 from cilog.engine.stepping.resolution import Resolver
 from cilog.engine.stepping.state import Goal, Inference, Rule, State
 from cilog.engine.stepping.timeline import Timeline
+from cilog.errors import GoalError
 from cilog.terms.clause import Clause
 from cilog.terms.model import Term, Var, deref, is_callable, key_of, make_list, operands
 from cilog.terms.walk import copy, variables
@@ -42,6 +44,7 @@ class Scope:
     outer: State  # its first goal is the one that this search decides
     cut_offs: int
     muted: bool = False
+    error: tuple[GoalError, State] | None = None  # put off, and where it arose
     then: Sequence[Goal] = ()
     otherwise: Term = None
     solutions: list[State] = field(default_factory=list)
@@ -100,29 +103,53 @@ class SteppingSearch:
             self.steps += 1
             scope = self._scopes[-1]
             state = scope.frontier.select()
-            if state is None:
-                if scope.purpose is Purpose.QUERY:
-                    self.on_select(None)
-                    return None
-                self._close(self._exhausted(scope))
-                continue
-            self.state = state
-            self.timeline.move_to(state.moment)
-            self.attempt.muted = state.repeated or scope.muted
-            self.on_select(state)
-            if state.negations and not state.more and self._wake(state):
-                continue
-            if state.agenda:
-                self.on_call(state)
-                children = self._expand(state)
-                if self.observe:
-                    self.observe(state, children)
-                scope.frontier.add(children)
-            elif all(map(self._may_flounder, state.negations)):
-                if scope.purpose is Purpose.QUERY:
+            if state is None and scope.purpose is Purpose.QUERY:
+                self.on_select(None)
+                return None
+            try:
+                if state is None:
+                    self._close(self._exhausted(scope))
+                elif self._explore(scope, state):
                     return Solution(self._asked, list(state.differences), state.assumed.terms)
-                self._solved(scope, state)
+            except GoalError as error:
+                if not self._put_off(error):
+                    raise
         raise StepLimit
+
+    def _explore(self, scope: Scope, state: State) -> bool:
+        """Take one step from a state, and say whether it is a solution of the query."""
+        self.state = state
+        self.timeline.move_to(state.moment)
+        self.attempt.muted = state.repeated or scope.muted
+        self.on_select(state)
+        if state.negations and not state.more and self._wake(state):
+            return False
+        if state.agenda:
+            self.on_call(state)
+            children = self._expand(state)
+            if self.observe:
+                self.observe(state, children)
+            scope.frontier.add(children)
+        elif all(map(self._may_flounder, state.negations)):
+            if scope.purpose is Purpose.QUERY:
+                return True
+            self._solved(scope, state)
+        return False
+
+    def _put_off(self, error: GoalError) -> bool:
+        """Keep an error under a `~` until no proof has been found that would make it moot.
+
+        Another strategy tries branches that a depth-first search would never have reached.
+        """
+        if self._new_frontier is DepthFirst or isinstance(error, Question | AtBound):
+            return False
+        if self.scope.error and self.scope.error[0] is error:
+            self._scopes.pop()
+        negations = [n for n, s in enumerate(self._scopes) if s.purpose is Purpose.NEGATION]
+        if negations:
+            del self._scopes[negations[-1] + 1 :]
+            self.scope.error = self.scope.error or (error, self.state)
+        return bool(negations)
 
     def run_through(self, most_steps: int | None) -> None:
         """Search on, past any solutions, for the sake of what happens on the way."""
@@ -233,6 +260,9 @@ class SteppingSearch:
     def _exhausted(self, scope: Scope) -> list[State]:
         """Return what follows from a search that has no more proofs: nothing, if it was cut off."""
         outer = scope.outer
+        if scope.error:
+            error, self.state = scope.error
+            raise error
         if self.attempt.cut_offs != scope.cut_offs:
             return []
         self.timeline.move_to(outer.moment)

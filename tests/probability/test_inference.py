@@ -1,0 +1,183 @@
+"""Probabilities against a sum over every world, and against known recurrences."""
+
+from itertools import product
+from math import prod
+from random import Random
+
+import pytest
+from random_programs import goal_of, prover_for
+
+from cilog.engine.outcomes import Answer
+from cilog.errors import GoalError
+from cilog.syntax.printer import format_term
+
+
+def predictions(prover, text, *observed):
+    query = prover.predict(goal_of(text), [goal_of(one) for one in observed])
+    found = {}
+    while isinstance(answer := query.next(), Answer):
+        found[format_term(answer.goal)] = (answer.low, answer.high)
+    return found
+
+
+def exactly(prover, text, *observed):
+    ((low, high),) = predictions(prover, text, *observed).values()
+    assert low == high
+    return low
+
+
+class Network:
+    """Random stratified rules over a few choices. Atoms of one layer may depend on each other."""
+
+    def __init__(self, seed):
+        random = Random(seed)
+        self.choices = [
+            {f"c{n}({v})": random.choice([1, 2, 5]) for v in "abc"[: random.choice([2, 3])]}
+            for n in range(2)
+        ]
+        self.facts = {f"f{n}": random.choice([0, 0.1, 0.5, 0.7, 1]) for n in range(3)}
+        below = [*self.facts, *(atom for choice in self.choices for atom in choice)]
+        self.layers = []
+        for layer in "pq":
+            atoms = [f"{layer}({n})" for n in range(3)]
+            literals = below + [f"~{atom}" for atom in below] + atoms * 2
+            rules = [(a, random.sample(literals, random.choice([1, 2, 3]))) for a in atoms * 2]
+            self.layers.append(rules)
+            below = below + atoms * 2
+        self.queries = random.sample(below[-12:], 2)
+        self.observed = random.choice(["", "~"]) + random.choice(below)
+
+    def program(self):
+        lines = [f"prob {atom}:{p}." for atom, p in self.facts.items()]
+        lines += [f"prob {', '.join(f'{a}:{w}' for a, w in c.items())}." for c in self.choices]
+        lines += [f"{h} <- {' & '.join(body)}." for rules in self.layers for h, body in rules]
+        return "\n".join(lines)
+
+    def probability(self, *literals):
+        options = [[(a, w / sum(c.values())) for a, w in c.items()] for c in self.choices]
+        options += [[(atom, p), (None, 1 - p)] for atom, p in self.facts.items()]
+        total = 0
+        for world in product(*options):
+            true = {atom for atom, _ in world}
+            for rules in self.layers:
+                for _ in rules:
+                    true |= {head for head, body in rules if holds(body, true)}
+            total += holds(literals, true) * prod(p for _, p in world)
+        return total
+
+
+def holds(literals, true):
+    return all((one.lstrip("~") in true) != one.startswith("~") for one in literals)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_probabilities_are_sums_over_worlds(seed):
+    network = Network(seed)
+    prover, observed = prover_for(network.program()), network.observed
+    evidence = network.probability(observed)
+    assert exactly(prover, observed) == pytest.approx(evidence)
+    for query in network.queries if evidence > 1e-12 else []:
+        expected = network.probability(query, observed) / evidence
+        prover.bound = None
+        assert exactly(prover, query, observed) == pytest.approx(expected)
+        for bound, threshold in [(1, None), (2, None), (4, None), (None, 0.3)]:
+            prover.bound, prover.threshold = bound, threshold
+            ((low, high),) = predictions(prover, query, observed).values()
+            assert 0 <= low <= expected + 1e-12 and expected - 1e-12 <= high <= 1
+        prover.threshold = None
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_what_ask_assumes_makes_its_answer_true_on_both_engines(seed):
+    network = Network(seed)
+    query = prover_for(network.program()).query(goal_of(network.queries[0]), 3)
+    plain = query.stepping()
+    for _ in range(10):
+        answer, solution = query.next(), plain.next()
+        assert isinstance(answer, Answer) == bool(solution)
+        if not solution:
+            break
+        assumed = [format_term(term) for term in answer.assuming]
+        assert sorted(assumed) == sorted(map(format_term, solution.assumed))
+        given = network.probability(*assumed)
+        assert given > 0
+        assert network.probability(network.queries[0], *assumed) == pytest.approx(given)
+
+
+def test_two_hundred_causes():
+    program = "prob on(_):0.01. prob works(_):0.5. e <- between(1, 200, N) & on(N) & works(N)."
+    assert exactly(prover_for(program), "e") == pytest.approx(1 - 0.995**200)
+
+
+CHAIN = """
+    prob start(a):0.5, start(b):0.3, start(c):0.2.
+    prob next(T,S,stay):0.7, next(T,S,go):0.3.
+    prob right(_):0.8.
+    after(a,b). after(b,c). after(c,a).
+    at(0,S) <- start(S).
+    at(T,S) <- T > 0 & U is T-1 & at(U,R) & next(U,R,Move) & moved(Move,R,S).
+    moved(stay,S,S).
+    moved(go,R,S) <- after(R,S).
+    seen(T,S) <- right(T) & at(T,S).
+    seen(T,S) <- at(T,R) & after(R,S) & ~right(T).
+"""
+
+
+@pytest.mark.parametrize("order", ["forwards", "backwards", "shuffled"])
+def test_filtering_agrees_with_the_forward_algorithm(order):
+    belief, state, observed, random = [0.5, 0.3, 0.2], 0, [], Random(1)
+    for time in range(1, 26):
+        state = (state + (random.random() < 0.3)) % 3
+        seen = (state + (random.random() < 0.2)) % 3
+        belief = [0.7 * belief[s] + 0.3 * belief[s - 1] for s in range(3)]
+        belief = [p * [0.8, 0.2, 0][(seen - s) % 3] for s, p in enumerate(belief)]
+        observed.append(f"seen({time},{'abc'[seen]})")
+    if order != "forwards":
+        observed.reverse() if order == "backwards" else random.shuffle(observed)
+    found = predictions(prover_for(CHAIN), "at(25,S)", *observed)
+    assert [low for low, _ in found.values()] == pytest.approx([p / sum(belief) for p in belief])
+
+
+def test_endless_proofs_give_a_narrow_true_interval():
+    program = "prob heads(_):0.5. even(N) <- heads(N). even(N) <- M is N+1 & ~heads(N) & ~even(M)."
+    ((low, high),) = predictions(prover_for(program), "even(0)").values()
+    assert low < 2 / 3 < high < low + 1e-5
+
+
+def test_a_cycle_through_negation_is_never_given_a_number():
+    prover = prover_for("prob a:0.5. liar <- a & ~liar.")
+    assert predictions(prover, "liar") == {"liar": (0, 0.5)}
+
+
+def test_paths_in_a_graph_with_cycles():
+    program = """
+        prob up(_,_):0.5. wire(a,b). wire(b,c). wire(a,c).
+        link(X,Y) <- wire(X,Y) & up(X,Y). link(X,Y) <- link(Y,X).
+        path(X,Y) <- path(X,Z) & link(Z,Y). path(X,Y) <- link(X,Y).
+    """
+    assert exactly(prover_for(program), "path(c,a)") == 0.625
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("coin(0.3)", 0.3),
+        ("X \\= red & ball(X) & X \\= blue", 0.25),
+        ("~ball(X) & X = red", 0.5),
+        ("(coin(0.2) -> ball(red) ; true)", 0.9),
+        ("forall(member(P, [0.5, 0.2]), coin(P))", 0.1),
+        ("maplist(coin, [0.5, 0.2, 0.5])", 0.1),
+        ("~ball(_)", 0),
+        ("die = 6", 0.1),
+    ],
+)
+def test_constructs(query, expected):
+    program = "prob coin(P):P. prob ball(red):2, ball(blue):1, ball(green):1."
+    program += " prob die=6:0.1, die=1:0.9. X = X." if "=" in query.replace("\\=", "") else ""
+    assert exactly(prover_for(program), query) == expected
+
+
+@pytest.mark.parametrize("query", ["coin(2)", "coin(P)", "findall(X, coin(0.5), L)"])
+def test_what_has_no_probability_is_an_error(query):
+    with pytest.raises(GoalError):
+        predictions(prover_for("prob coin(P):P."), query)
