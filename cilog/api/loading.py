@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from cilog.api.draft import Draft, Place
 from cilog.api.locate import is_bundled
-from cilog.api.reading import Ask, Load, Part, Program, Step
+from cilog.api.reading import Ask, CreateNogoods, Load, Part, Program, Step
 from cilog.api.statements import entry_key, with_alternatives
 from cilog.api.wording import format_key, listed
 from cilog.engine.database import Database, Entry
@@ -23,8 +23,10 @@ class Loader:
         prover: Prover,
         report: Callable[[Diagnostic], None],
         ask: Callable[[Term], None],
+        create_nogoods: Callable[[], None],
         is_reload: bool,
     ) -> None:
+        self._create_nogoods = create_nogoods
         self._is_reload = is_reload
         self._database = database
         self._prover = prover
@@ -100,6 +102,9 @@ class Loader:
             elif isinstance(step, Ask):
                 self._draft.publish()
                 self._ask(step.goal)
+            elif isinstance(step, CreateNogoods):
+                self._draft.publish()
+                self._create_nogoods()
             elif not isinstance(step, Load):
                 setattr(self._prover, step.name, step.value)
             elif step.only_missing:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from cilog import resources
 from cilog.errors import Diagnostic, Position, ProgramError
 
 SUFFIXES = (".cil", ".pl", ".ail", ".ailog")
+WORKING_FOLDER = Path()
 
 
 @dataclass(frozen=True)
@@ -44,28 +46,41 @@ def programs_in(folder: Path) -> list[str]:
 
 
 def locate(
-    name: str, loading: ProgramFile | None = None, position: Position | None = None
+    name: str,
+    loading: ProgramFile | None = None,
+    position: Position | None = None,
+    folder: Path = WORKING_FOLDER,
 ) -> ProgramFile:
     """Look beside the loading file, then in the working folder, then among the bundled programs."""
     found = None
-    for found in _candidates(name, loading):
+    for found in _candidates(name, loading, folder):
         # A student's own dfs.cil may well begin with `load dfs.`
         if loading is None or found.path != loading.path:
             break
     if found is None:
-        raise ProgramError(_not_found(name, loading, position))
+        raise ProgramError(_not_found(name, loading, position, folder))
     return found
 
 
-def _candidates(name: str, loading: ProgramFile | None) -> Iterator[ProgramFile]:
+def folder_called(name: str, working: Path, position: Position) -> Path:
+    """Return the folder that `cd` names, starting from the working one."""
+    with suppress(OSError, ValueError, RuntimeError):  # a name that no folder could have
+        for spelling in (name, name.replace("\\", "/")):
+            if (folder := working / Path(spelling).expanduser()).is_dir():
+                return folder.resolve()
+    repair = f"Looked in {working.resolve()}."
+    raise ProgramError(Diagnostic(f"there is no folder called '{name}'", position, repair))
+
+
+def _candidates(name: str, loading: ProgramFile | None, working: Path) -> Iterator[ProgramFile]:
     if loading and not is_bundled(loading.identity):
         for relative in _files_called(name, loading.path.parent):
             shown = os.path.normpath(Path(loading.name).parent / relative)
             yield ProgramFile((loading.path.parent / relative).resolve(), shown)
     # A bundled program means its bundled neighbours, whatever the working folder holds.
     if not (loading and is_bundled(loading.identity)):
-        for relative in _files_called(name, Path()):
-            yield ProgramFile(relative.resolve(), str(relative))
+        for relative in _files_called(name, working):
+            yield ProgramFile((working / relative).resolve(), str(relative))
     if path := bundled_programs().get(name.removesuffix(".cil")):
         yield ProgramFile(path.resolve(), path.name)
 
@@ -82,16 +97,18 @@ def _files_called(name: str, folder: Path) -> Iterator[Path]:
                 yield path
 
 
-def _not_found(name: str, loading: ProgramFile | None, position: Position | None) -> Diagnostic:
+def _not_found(
+    name: str, loading: ProgramFile | None, position: Position | None, working: Path
+) -> Diagnostic:
     from difflib import get_close_matches
 
     wanted = Path(name.replace("\\", "/"))
     known = [*bundled_programs()]
-    for folder in [Path(), *([loading.path.parent] if loading else [])]:
+    for folder in [working, *([loading.path.parent] if loading else [])]:
         known += [(wanted.parent / one).as_posix() for one in programs_in(folder / wanted.parent)]
     if near := get_close_matches(wanted.as_posix().removesuffix(".cil"), known, 1, 0.7):
         repair = f"Did you mean '{near[0]}'?"
     else:
         beside = f"beside {loading.name}, " if loading else ""
-        repair = f"Looked {beside}in {Path().resolve()} and among the bundled programs."
+        repair = f"Looked {beside}in {working.resolve()} and among the bundled programs."
     return Diagnostic(f"there is no file called '{name}'", position, repair)

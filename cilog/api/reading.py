@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TypeAlias
 
 from cilog.api import statements
 from cilog.api.locate import ProgramFile, locate
 from cilog.api.statements import DECLARATIONS, Setting, refusal
+from cilog.builtins.library import standard_library
 from cilog.engine.database import Entry
 from cilog.errors import Diagnostic, ProgramError
 from cilog.syntax import diagnostics, files, lint, parser, prolog
@@ -22,7 +24,7 @@ SETTINGS = {
     "strategy": statements.strategy_of,
     "prob_threshold": statements.threshold_of,
 }
-FILE_COMMANDS = (*LOADS, "provides", "ask", "tell", *SETTINGS, *DECLARATIONS)
+FILE_COMMANDS = (*LOADS, "provides", "ask", "tell", "allow", *SETTINGS, *DECLARATIONS)
 DEEPEST_LOAD = 50
 MOST_LOADS = 10_000
 
@@ -38,7 +40,11 @@ class Load:
     only_missing: bool  # as `requires` does
 
 
-Step: TypeAlias = list[Entry] | Load | Ask | Setting
+class CreateNogoods:
+    """Records the nogoods of the clauses so far."""
+
+
+Step: TypeAlias = list[Entry] | Load | Ask | Setting | CreateNogoods
 
 
 @dataclass(eq=False)
@@ -71,7 +77,8 @@ class Program:
 class Reader:
     """Reads one file and all that it loads, each once, collecting every error and warning."""
 
-    def __init__(self) -> None:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
         self.found: list[Diagnostic] = []
         self._programs: dict[tuple[str, bool], Program] = {}
         self._open: list[ProgramFile] = []
@@ -111,8 +118,9 @@ class Reader:
                 if statement.command == "provides":
                     tables.clear()
                 elif entries and isinstance(last := entries[-1], Clause) and last.is_row:
-                    # A later `prob(...)` may be a declaration, though this one is a fact.
-                    tables.update([] if last.key[0] in DECLARATIONS else [last.key])
+                    # A later statement with one of these names may be more than a fact.
+                    is_plain = last.key[0] not in (*DECLARATIONS, "create_nogoods")
+                    tables.update([last.key] if is_plain else [])
             previous = statement
 
     def _take(self, statement: Statement, previous: Statement | None, program: Program) -> None:
@@ -121,6 +129,10 @@ class Reader:
                 statement = prolog.from_prolog(statement)
             if statement.command is None and has_functor(statement.term, ":-", 1):
                 self.found.append(_skipped_directive(statement))
+            elif statement.command is None and _is_word(statement.term, "create_nogoods"):
+                program.parts[-1].steps.append(CreateNogoods())
+            elif statement.command == "allow":
+                self.found += statements.allow_warnings(statement, standard_library())
             elif statement.command in (None, "tell", *DECLARATIONS):
                 self._take_entries(statement, previous, program.parts[-1])
             elif statement.command == "provides":
@@ -145,10 +157,14 @@ class Reader:
             return Ask(statements.goal_of(statement))
         if statement.command in SETTINGS:
             return SETTINGS[statement.command](statement)
+        if statement.command == "cd":
+            repair = "A file's loads look beside it first, so write: load 'folder/name'."
+            raise refusal(statement, "cd works only at the prompt", repair)
         raise ProgramError(diagnostics.unknown_command(statement, FILE_COMMANDS))
 
     def _nested_load(self, statement: Statement, program: Program) -> Load:
-        file = locate(statements.file_name_of(statement), program.file, statement.position)
+        name = statements.file_name_of(statement)
+        file = locate(name, program.file, statement.position, self._folder)
         paths = [one.path for one in self._open]
         if file.path in paths:
             circle = [one.name for one in (*self._open[paths.index(file.path) :], file)]
@@ -164,6 +180,10 @@ class Reader:
             raise refusal(statement, f"this would load files more than {MOST_LOADS:,} times")
         program.loads += nested.loads
         return Load(nested, only_missing=statement.command == "requires")
+
+
+def _is_word(term: Term, word: str) -> bool:
+    return type(term) is str and term == word
 
 
 def _new_part(statement: Statement, program: Program) -> Part:

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from cilog.api.wording import format_key
 from cilog.engine.arithmetic import evaluate
 from cilog.engine.database import Entry
 from cilog.engine.probability.choices import weights_of
-from cilog.engine.protocol import PROTECTED
+from cilog.engine.protocol import PROTECTED, Library
 from cilog.engine.prover import AUTO
 from cilog.engine.stepping.frontier import STRATEGIES
 from cilog.errors import Diagnostic, GoalError, ProgramError
@@ -132,6 +133,23 @@ def threshold_of(statement: Statement) -> Setting:
         "the threshold must be a probability from 0 to 1",
         "For example: prob_threshold 0.0001.",
     )
+
+
+def allow_warnings(statement: Statement, library: Library) -> list[Diagnostic]:
+    """Return a warning for each goal that `allow` names, unless it is one of our builtins."""
+    goals = operands(statement.term, ",")
+    if not all(map(is_callable, goals)):
+        raise refusal(statement, "allow needs a goal", "For example: allow length(_, _).")
+    return [
+        Diagnostic(
+            f"{format_key(key)} is not built-in, and there is no Prolog to hand it to",
+            statement.position,
+            'This line does nothing. Write clauses for it, or see "help builtins."',
+            "warning",
+        )
+        for key in map(key_of, goals)
+        if not library.is_public(key)
+    ]
 
 
 def file_name_of(statement: Statement) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from cilog.engine.assumptions import Nogood
 from cilog.engine.outcomes import Answer, BoundReached, Call, Outcome
 from cilog.explain.loop import remedies
 from cilog.syntax.printer import format_term
@@ -34,7 +35,14 @@ def answer_lines(answer: Answer) -> list[str]:
     lines = [sentence(f"Answer: {format_term(answer.goal, names)}")]
     if answer.assuming:
         lines.append(f"Assuming: {format_term(make_list(answer.assuming), names)}.")
-    return lines + [sentence(f"  provided {format_term(goal, names)}") for goal in answer.waiting]
+    return lines + _provided(answer.waiting, names)
+
+
+def assumption_lines(label: str, assumptions: Nogood) -> list[str]:
+    """Return a labelled list of assumptions, then a line for each `\\=` that it depends on."""
+    names: dict[Var, str] = {}
+    first = f"{label}: {format_term(make_list(assumptions.terms), names)}."
+    return [first, *_provided(assumptions.provided, names)]
 
 
 def refuted(goal: Term) -> str:
@@ -62,6 +70,10 @@ def first_outcome_lines(goal: Term, outcome: Outcome) -> list[str]:
     if isinstance(outcome, Answer):
         return answer_lines(outcome)
     return cut_off_lines(outcome) if isinstance(outcome, BoundReached) else [refuted(goal)]
+
+
+def _provided(goals: Sequence[Term], names: dict[Var, str]) -> list[str]:
+    return [sentence(f"  provided {format_term(goal, names)}") for goal in goals]
 
 
 def _call_line(call: Call, names: dict[Var, str]) -> str:

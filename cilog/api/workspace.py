@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from cilog.api import advice, statements
 from cilog.api.draft import Draft
 from cilog.api.loading import Loader
-from cilog.api.locate import ProgramFile, locate
+from cilog.api.locate import WORKING_FOLDER, ProgramFile, locate
+from cilog.api.nogoods import NogoodRecord
 from cilog.api.reading import Reader
 from cilog.builtins.library import standard_library
 from cilog.engine.database import Database, Entry
@@ -32,12 +33,14 @@ class Workspace:
         self.prover.undefined = self._warn_of_undefined
         self.prover.hint = lambda text: report(Diagnostic(text, severity="note"))
         self.report = report
+        self.nogoods = NogoodRecord(self.prover, report)
+        self.folder = WORKING_FOLDER  # where files are looked for, which `cd` changes
         # The files loaded by name, in the order of their last load, and whether each is Prolog.
         self.files: list[tuple[ProgramFile, bool]] = []
 
     def load(self, name: str, ask: Callable[[Term], None], is_prolog: bool = False) -> None:
         """Load a file. `ask` is given each of its queries in its turn."""
-        file = locate(name)
+        file = locate(name, folder=self.folder)
         self._load([(file, is_prolog)], ask, is_reload=False)
         self.files = [loaded for loaded in self.files if loaded[0].path != file.path]
         self.files.append((file, is_prolog))
@@ -83,7 +86,8 @@ class Workspace:
         """Forget every clause, declaration, file, reply, observation and nogood."""
         self.remove(lambda entry: True)
         self.files = []
-        self.prover.observations = self.prover.nogoods = ()
+        self.prover.observations = ()
+        self.nogoods.forget()
         self.prover.store.kept.clear()
         self.prover.replies.forget(lambda goal: True)
 
@@ -94,21 +98,24 @@ class Workspace:
     def _load(
         self, files: list[tuple[ProgramFile, bool]], ask: Callable[[Term], None], is_reload: bool
     ) -> None:
-        reader = Reader()
+        reader = Reader(self.folder)
         programs = [reader.checked(file, is_prolog) for file, is_prolog in files]
         self._report_all(reader.found)
         with self._all_or_nothing():
-            Loader(self.database, self.prover, self.report, ask, is_reload).load(programs)
+            create = self.nogoods.create
+            Loader(self.database, self.prover, self.report, ask, create, is_reload).load(programs)
 
     @contextmanager
     def _all_or_nothing(self) -> Iterator[None]:
         settings = {name: getattr(self.prover, name) for name in SET_BY_FILES}
+        made_from = self.nogoods.made_from
         try:
             with self.database.transaction():
                 yield
         except BaseException:
             for name, value in settings.items():
                 setattr(self.prover, name, value)
+            self.nogoods.made_from = made_from
             raise
 
     def _report_all(self, diagnostics: list[Diagnostic]) -> None:

@@ -10,6 +10,7 @@ from functools import cache
 from types import ModuleType
 
 from cilog.builtins import (
+    abduction,
     atoms,
     chance,
     conflict,
@@ -60,6 +61,7 @@ TOPICS = (
     Topic("Endgame tables and opening books", module=endgame),
     Topic("Constraints", "csp.cil", csp),
     Topic("Conflicts among constraints", module=conflict),
+    Topic("Abduction and diagnosis", "abduction.cil", abduction),
 )
 
 

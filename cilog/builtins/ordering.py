@@ -4,6 +4,7 @@ from cilog.builtins.declare import builtin
 from cilog.builtins.signature import refusal
 from cilog.terms.model import Term, deref, has_functor
 from cilog.terms.order import compare, sort_terms
+from cilog.terms.unify import unifiable
 from cilog.terms.walk import identical
 
 
@@ -25,6 +26,16 @@ def not_same(left: Term, right: Term) -> bool:
     Answer: X\==a.
     """
     return not identical(left, right)
+
+
+@builtin("@Left #= @Right")
+def cannot_unify(left: Term, right: Term) -> bool:
+    """Left and Right cannot be unified as they are now. Unlike `\\=`, it never waits.
+
+    cilog: ask X #= b.
+    No.
+    """
+    return not unifiable(left, right)
 
 
 @builtin("compare(?Order:atom, @Left, @Right)")

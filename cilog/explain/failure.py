@@ -10,7 +10,9 @@ from cilog.engine.outcomes import Answer, BoundReached, Outcome, StepLimit
 from cilog.engine.query import Query
 from cilog.engine.stepping.search import SteppingSearch
 from cilog.engine.stepping.state import Goal, Inference, ancestors
+from cilog.explain.assuming import broken_nogood
 from cilog.explain.failure_reasons import (
+    Cause,
     Reason,
     Suggest,
     mismatches,
@@ -21,7 +23,7 @@ from cilog.explain.failure_reasons import (
 from cilog.explain.failure_search import DeadEnd, DeadEnds
 from cilog.explain.mismatch import are_alike, cited, nearest, needs, shown, slips
 from cilog.terms.clause import Clause
-from cilog.terms.model import Term, deref, is_callable, key_of
+from cilog.terms.model import Term, deref, is_callable, key_of, make_list
 from cilog.terms.walk import subterms
 
 MOST_STEPS = 100_000
@@ -62,6 +64,7 @@ class Account:
     failure: Failure | None = None
     is_complete: bool = True  # False if the search was longer than MOST_STEPS
     rests_on_rulings: bool = False  # the user let some goal fail or succeed
+    assuming: str | None = None  # what the first answer assumes
 
 
 def account_of(
@@ -73,14 +76,19 @@ def account_of(
     """
     outcome = outcome or query.next()
     if isinstance(outcome, Answer):
-        return Account(shown(outcome.goal), Verdict.TRUE, query.bound)
+        assuming = shown(make_list(outcome.assuming)) if outcome.assuming else None
+        return Account(shown(outcome.goal), Verdict.TRUE, query.bound, assuming=assuming)
     asked = shown(query.goal)
     if isinstance(outcome, BoundReached):
         return Account(asked, Verdict.CUT_OFF, outcome.bound)
     ends, is_complete = DeadEnds(query.stepping()), True
     try:
-        if ends.search.next(MOST_STEPS):  # its answers had all been taken already
-            return Account(asked, Verdict.TRUE, query.bound)
+        if solution := ends.search.next(MOST_STEPS):
+            if nogood := broken_nogood(solution.assumed, query.journal.nogoods):
+                reason = Reason(Cause.INCONSISTENT, f"It has a proof, but {nogood}.")
+                refused = Failure(asked, None, reason, (), (), (), 0, ())
+                return Account(asked, Verdict.FALSE, query.bound, refused)
+            return Account(asked, Verdict.TRUE, query.bound)  # its answers had all been taken
     except StepLimit:
         is_complete = False
     end = ends.furthest()
@@ -92,7 +100,8 @@ def account_of(
 def account_lines(account: Account) -> list[str]:
     """Return an account as text."""
     if account.verdict is Verdict.TRUE:
-        return [f"{account.query} is true, so there is no failure to explain."]
+        given = f" assuming {account.assuming}" if account.assuming else ""
+        return [f"{account.query} is true{given}, so there is no failure to explain."]
     if account.verdict is Verdict.CUT_OFF:
         return [
             f"{account.query} is not known to be false: "

@@ -14,6 +14,7 @@ from cilog.engine.protocol import Control
 from cilog.engine.stepping.search import SteppingSearch
 from cilog.engine.stepping.state import Rule, State
 from cilog.errors import GoalError
+from cilog.explain.assuming import ways_to_assume
 from cilog.explain.failure_search import DeadEnd
 from cilog.explain.mismatch import (
     Mismatch,
@@ -47,6 +48,7 @@ class Cause(Enum):
     DIFFERENCE = "difference"  # a `\=`, perhaps one that was waiting
     UNDEFINED = "undefined"
     TOLD = "told"  # the user said so
+    INCONSISTENT = "inconsistent"  # it cannot be assumed with what has been
     BUILTIN = "builtin"
 
 
@@ -77,10 +79,17 @@ def reason_for(end: DeadEnd, search: SteppingSearch, suggest: Suggest) -> Reason
         guess = suggest(key)
         text = f"{name_and_arity(key)} has no clauses."
         return Reason(Cause.UNDEFINED, text, guesses=(guess,) if guess else ())
+    if meaning is Control.NOT and not end.proof:
+        text = f"Nothing more can be assumed that would make {shown(goal[1])} false."
+        return Reason(Cause.INCONSISTENT, text)
     if end.proof:
         return _negation(end, end.proof, search)
     if isinstance(meaning, Predicate) and not meaning.in_library:
-        return _told(end, meaning, search) or _by_clauses(end, meaning)
+        return (
+            _refused(end, meaning, search)
+            or _told(end, meaning, search)
+            or _by_clauses(end, meaning)
+        )
     if meaning is Control.DIFFER:
         return Reason(Cause.DIFFERENCE, "Its two sides are identical.")
     if meaning is Control.UNIFY and not unifiable(goal[1], goal[2]):
@@ -112,6 +121,14 @@ def _by_clauses(end: DeadEnd, predicate: Predicate) -> Reason:
     text = f"{part} {first.argument} does not match: {name} {needs(closest)}."
     guesses = tuple(slips(first)) or tuple(islice(swaps(goal, clauses), 1))
     return Reason(Cause.MISMATCH, text, first.clause, first.argument, guesses)
+
+
+def _refused(end: DeadEnd, predicate: Predicate, search: SteppingSearch) -> Reason | None:
+    goal, journal = deref(end.goal.term), search.attempt.journal
+    for _, obstacle in ways_to_assume(goal, predicate, end.state.assumed, journal):
+        if obstacle:
+            return Reason(Cause.INCONSISTENT, f"It cannot be assumed, as {obstacle}.")
+    return None
 
 
 def _told(end: DeadEnd, predicate: Predicate, search: SteppingSearch) -> Reason | None:
@@ -147,6 +164,8 @@ def _negation(end: DeadEnd, proof: State, search: SteppingSearch) -> Reason:
         clause = None
     if inference.rule is Rule.TOLD:
         because = f"you told me {held} is true"
+    elif inference.rule is Rule.ASSUMED:
+        because = f"{held} can be assumed"
     elif clause and clause.body:
         body = " & ".join(shown(subgoal.term) for subgoal in inference.subgoals)
         because = f"{held} follows from {body}"

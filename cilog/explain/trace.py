@@ -28,6 +28,7 @@ class Port(Enum):
 
     CALL = "Call"
     EXIT = "Exit"
+    ASSUME = "Assume"  # it exits without a proof
     REDO = "Redo"
     FAIL = "Fail"
     WAIT = "Wait"  # a `~` whose variables have no values yet
@@ -169,7 +170,8 @@ class _Tracer:
         self._boxes[inference] = box
         if not inference.subgoals:
             box.has_exited = True
-            self._emit(Port.EXIT, box, state.moment)
+            port = Port.ASSUME if inference.rule is Rule.ASSUMED else Port.EXIT
+            self._emit(port, box, state.moment)
             self._exit_above(box, state.moment)
 
     def _exit_above(self, box: _Box, moment: Moment) -> None:

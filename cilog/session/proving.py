@@ -21,6 +21,7 @@ from cilog.terms.model import Term
 
 AFTER_NO = 'Type "explain." to see where it failed, or "whynot." to look for yourself.'
 ANSWER_PROMPT = Prompt("  [ok,more,how,help]: ", ("ok", "more", "how", "proof", "help"))
+ASSUMING_PROMPT = Prompt("  [more,ok,how,help]: ", ANSWER_PROMPT.choices)
 ANSWER_HELP = (
     ("more.", "look for another answer"),
     ("how.", "walk through the proof of this answer, a rule at a time"),
@@ -53,6 +54,7 @@ def answer_query(
     workspace = conversation.workspace
     query: Query | None = workspace.prover.query(goal)
     conversation.last_query = goal
+    workspace.nogoods.advise()
     while query is not None:
         advance, answered = begin(conversation, query), False
         while isinstance(outcome := (yield from advance()), Answer):
@@ -72,6 +74,7 @@ def answer_query(
 
 def first_answer(workspace: Workspace, goal: Term) -> Iterator[Message]:
     """Give a query's first answer or its verdict, and ask nothing."""
+    workspace.nogoods.advise()
     try:
         outcome = workspace.prover.query(goal).next()
     except (GoalError, LimitError) as error:
@@ -101,7 +104,7 @@ def _wants_more(conversation: Conversation, query: Query, answer: Answer) -> Dia
     proof = cache(lambda: proof_of(query))
     while True:
         yield shown
-        reply = yield ANSWER_PROMPT
+        reply = yield ASSUMING_PROMPT if answer.assuming else ANSWER_PROMPT
         if reply.choice in ("ok", "more"):
             return bool(reply.choice == "more")
         if reply.choice == "how":

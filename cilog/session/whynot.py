@@ -4,12 +4,15 @@ from collections.abc import Generator, Sequence
 from typing import Any, TypeAlias
 
 from cilog.engine.askables import Reply, Value
+from cilog.engine.assumptions import NOTHING
 from cilog.engine.goals import is_conditional, is_declared
 from cilog.engine.negation import awaited_variable, opened
 from cilog.engine.outcomes import Answer, BoundReached, Outcome
 from cilog.engine.predicate import Predicate
 from cilog.engine.protocol import Control
 from cilog.engine.query import Bound, Query
+from cilog.errors import GoalError
+from cilog.explain.assuming import broken_nogood, extended, ways_to_assume
 from cilog.explain.mismatch import shown
 from cilog.explain.proof import proof_of
 from cilog.session.command import Conversation
@@ -25,6 +28,7 @@ from cilog.terms.model import (
     has_functor,
     is_callable,
     key_of,
+    make_list,
     operands,
 )
 from cilog.terms.unify import Bindings, unifiable
@@ -98,9 +102,16 @@ class _Examiner:
         self._conversation = conversation
         self._prover = conversation.workspace.prover
         self._database = conversation.workspace.database
+        self._journal = self._prover.query("true").journal
+        self._assumed = NOTHING  # by the answers chosen on the way to the present goal
 
     def body(self, body: Term, bound: Bound) -> Inquiry:
         """Go along a conjunction by the answers that the user picks, to the goal that fails."""
+        before = self._assumed
+        yield from self._conjuncts(body, bound)
+        self._assumed = before
+
+    def _conjuncts(self, body: Term, bound: Bound) -> Inquiry:
         goals: list[Term] = operands(body, "&")
         waiting: list[Term] = []
         while goals:
@@ -115,6 +126,10 @@ class _Examiner:
             answer = yield from self._chosen_answer(first, bound)
             if answer is None:
                 return
+            if obstacle := self._assume(answer):
+                needed = shown(make_list(answer.assuming))
+                yield line(f"   That answer assumes {needed}, but {obstacle}.")
+                return
             rest = self._instance(first, answer.goal, [*waiting, *answer.waiting, *goals])
             assert rest is not None
             held = rest[: len(rest) - len(goals)]
@@ -122,6 +137,14 @@ class _Examiner:
             goals = [goal for goal in held if not _must_wait(goal)] + rest[len(held) :]
         for goal in waiting:
             yield self._goal(goal, bound)
+
+    def _assume(self, answer: Answer) -> str | None:
+        """Take on what an answer assumes, or say what prevents that."""
+        assumed = extended(self._assumed, answer.assuming, self._journal)
+        if assumed is None:
+            return f"{shown(make_list(self._assumed.terms))} rules that out"
+        self._assumed = assumed
+        return broken_nogood(assumed.terms, self._journal.nogoods)
 
     def _chosen_answer(self, goal: Term, bound: Bound) -> Generator[Any, Any, Answer | None]:
         """Offer a goal's answers. If the user takes none of them, examine the goal."""
@@ -163,6 +186,10 @@ class _Examiner:
         return self._builtin(goal, bound)
 
     def _atom(self, goal: Term, predicate: Predicate | None, bound: Bound) -> Inquiry:
+        if predicate and (verdicts := self._on_assuming(goal, predicate)):
+            yield line("\n".join(verdicts))
+            if not predicate.clauses and not is_declared("askable", predicate, goal):
+                return
         if predicate and is_declared("askable", predicate, goal):
             if self._prover.replies.recall(goal) is None:
                 yield from self._first(goal, bound)
@@ -176,6 +203,19 @@ class _Examiner:
             self._prover.undefined(key_of(goal))
         else:
             yield self._rules(goal, predicate, bound - 1 if isinstance(bound, int) else bound)
+
+    def _on_assuming(self, goal: Term, predicate: Predicate) -> list[str]:
+        try:
+            return [
+                f"   {instance} cannot be assumed, as {obstacle}."
+                if obstacle
+                else f"   {instance} can be assumed. It doesn't fail."
+                for instance, obstacle in ways_to_assume(
+                    goal, predicate, self._assumed, self._journal
+                )
+            ]
+        except GoalError as error:
+            return [f"   {shown(goal)} cannot be decided: {error.message}."]
 
     def _rules(self, goal: Term, predicate: Predicate, bound: Bound) -> Inquiry:
         is_fact = False

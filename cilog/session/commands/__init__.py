@@ -2,6 +2,7 @@
 
 from cilog.session.command import Command
 from cilog.session.commands import (
+    abduction,
     clauses,
     comparing,
     conflict,
@@ -28,6 +29,7 @@ TOPICS = (
     comparing,
     heuristics,
     conflict,
+    abduction,
     tables,
     probability,
     files,

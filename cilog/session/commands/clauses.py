@@ -109,6 +109,7 @@ def check(conversation: Conversation, request: Request) -> Dialog[None]:
                 yield line(f"Warning: no clauses for {format_term(goal, names)} in rule {rule}.")
                 if near := _suggestion(workspace, key_of(goal)):
                     yield hint(f"  {near}")
+    workspace.nogoods.advise()
     if not faults:
         yield line("Every goal in a rule has a clause that could match it.")
 

@@ -3,10 +3,10 @@
 from functools import partial
 
 from cilog.api import statements
-from cilog.api.locate import bundled_programs
+from cilog.api.locate import bundled_programs, folder_called
 from cilog.session import proving
 from cilog.session.command import Conversation, command
-from cilog.session.dialog import Dialog, Request, line, table
+from cilog.session.dialog import Dialog, Request, diagnosed, line, table
 from cilog.terms.model import Term
 
 
@@ -47,6 +47,31 @@ def reload(conversation: Conversation, request: Request) -> Dialog[None]:
     workspace.reload(partial(_show_first, conversation))
     for file, _ in workspace.files:
         yield line(f"CILOG theory {file.name} loaded.")
+
+
+@command("cd [FOLDER]")
+def cd(conversation: Conversation, request: Request) -> Dialog[None]:
+    """Change the folder that load looks in; alone, show it.
+
+    For example:
+        cd 'week 2'.
+    """
+    workspace = conversation.workspace
+    if request.argument is None:
+        yield line(f"Files are looked for in {workspace.folder.resolve()}")
+    else:
+        name = statements.file_name_of(request.statement)
+        workspace.folder = folder_called(name, workspace.folder, request.typed.position)
+
+
+@command("allow GOAL", is_listed=False)
+def allow(conversation: Conversation, request: Request) -> Dialog[None]:
+    """In AILog, this handed a goal to the Prolog that it ran in.
+
+    Here every builtin is allowed already, and nothing else can be reached.
+    """
+    library = conversation.workspace.library
+    yield from map(diagnosed, statements.allow_warnings(request.statement, library))
 
 
 @command("programs")

@@ -25,6 +25,28 @@ ARTICLES = {
   [a, b, c]  [First|Rest]  []       lists
   M is N - 1                        arithmetic happens only in "is" and comparisons
   % to the end of the line          a comment, as is /* this */""",
+    "abduction": """\
+  assumable ok(Part).               a proof may assume these; its answer lists them
+  arbitrary colour(Thing)=Value.    it may assume one value for each thing
+  tell false <- lit & dark.         says what cannot be true together
+  create_nogoods.  nogoods.         make ask obey the clauses for false; list the result
+  abduce QUERY.                     the minimal sets of assumptions that explain a query
+  conflicts.                        the minimal sets that prove false
+  diagnoses.                        the minimal sets to give up
+For an example, type "help doorbell.\"""",
+    "prob": """\
+  predict QUERY.                    its probability, given the observations
+  observe QUERY.  unobserve.        add an observation; take the last one back
+  observations.  probs.             list the observations; list the declarations
+  explanations.  worlds.            show the cases in which the observations hold
+  prob_threshold P.                 drop proofs that are less likely, and give an interval""",
+    "advanced": """\
+  askable GOAL.                     the user is asked whether it is true
+  deterministic GOAL.               only the first proof of each call is kept
+  bound N.  strategy NAME.          how deep proofs go, and the order of the search
+  explain.  whynot.  trace.  check. find out why a program goes wrong
+  prload FILE.  cd FOLDER.          load Prolog; look for files elsewhere
+See also "help abduction.", "help prob." and "help builtins.\"""",
     "provides": """\
 In a file, "provides NAME." opens a part, which runs to the next one. A knowledge base
 holds one part of each name, so loading a part removes the old one, and replaces every
