@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING
 from cilog.engine.outcomes import BoundReached
 from cilog.engine.prover import Prover
 from cilog.errors import Diagnostic, GoalError, LimitError
+from cilog.terms.model import Term, is_callable, key_of, operands
 
 if TYPE_CHECKING:
     from cilog.builtins.dependencies import Rules
     from cilog.explain.abduction import Proofs
 
+NEED_NO_NOGOODS = (("minimal_explanation", 2), ("minimal_conflict", 1), ("minimal_diagnosis", 1))
 RECORD = 'Type "create_nogoods." to'
 MAY_BE_MISSING = "The nogoods found until then are recorded, but others may be missing."
 
@@ -65,8 +67,10 @@ class NogoodRecord:
     def forget(self) -> None:
         self._prover.nogoods, self.made_from, self._has_hinted = (), None, False
 
-    def advise(self) -> None:
+    def advise(self, query: Term = "true") -> None:
         """Warn if the nogoods are out of date. Say once if they are wanted but were never made."""
+        if all(is_callable(g) and key_of(g) in NEED_NO_NOGOODS for g in operands(query, "&")):
+            return
         database = self._prover.database
         if self.made_from is not None:
             if self.made_from != self._rules():

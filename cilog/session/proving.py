@@ -54,7 +54,7 @@ def answer_query(
     workspace = conversation.workspace
     query: Query | None = workspace.prover.query(goal)
     conversation.last_query = goal
-    workspace.nogoods.advise()
+    workspace.nogoods.advise(goal)
     while query is not None:
         advance, answered = begin(conversation, query), False
         while isinstance(outcome := (yield from advance()), Answer):
@@ -74,7 +74,7 @@ def answer_query(
 
 def first_answer(workspace: Workspace, goal: Term) -> Iterator[Message]:
     """Give a query's first answer or its verdict, and ask nothing."""
-    workspace.nogoods.advise()
+    workspace.nogoods.advise(goal)
     try:
         outcome = workspace.prover.query(goal).next()
     except (GoalError, LimitError) as error:
