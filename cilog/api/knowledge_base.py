@@ -104,6 +104,8 @@ class KnowledgeBase:
     def ask(self, query: str, /, **values: object) -> Answers:
         """Return a query's answers. Each keyword gives its value to the variable of that name."""
         running = self._workspace.prover.query(_goal(query, values))
+        if self._workspace.nogoods.made_from is not None:
+            self._workspace.nogoods.advise()
         return Answers(running, self._search(running))
 
     def predict(self, query: str, /, **values: object) -> list[Prediction]:
@@ -128,6 +130,11 @@ class KnowledgeBase:
     def observations(self) -> tuple[Any, ...]:
         """What has been observed, oldest first."""
         return tuple(to_python(goal) for goal in self._workspace.prover.observations)
+
+    def create_nogoods(self) -> None:
+        """Record the sets of assumptions that prove `false`, so that later answers avoid them."""
+        self._workspace.nogoods.create()
+        self._warn()
 
     def predicate(self, signature: str) -> Callable[[Function], Function]:
         """Return a decorator that makes a function a predicate, such as `square(+N, -Square)`.

@@ -1,14 +1,18 @@
 """What lies behind a probability, a page at a time: its explanations and its worlds."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import islice
 from math import prod
 
 from cilog.api import wording
 from cilog.api.predictions import format_probability
-from cilog.engine.outcomes import Answer, BoundReached
+from cilog.engine.outcomes import Answer, BoundReached, StepLimit
+from cilog.engine.probability.grounding import DEEPEST_PROOF
 from cilog.engine.probability.predicting import Prediction
+from cilog.engine.prover import AUTO, Prover, Query
 from cilog.engine.stepping.search import SteppingSearch
+from cilog.errors import GoalError, LimitError
 from cilog.explain.proof import proof_in
 from cilog.session.command import Conversation
 from cilog.session.consulting import next_outcome
@@ -19,6 +23,7 @@ from cilog.syntax.printer import format_term
 from cilog.terms.model import Term, make_list
 
 PAGE = 20
+MOST_SHALLOW_STEPS = 5_000
 WORLDS_PROMPT = Prompt("  [ok,more,help]: ", ("ok", "more", "help"))
 EXPLANATIONS_PROMPT = Prompt("  [ok,more,how i,help]: ", ("ok", "more", "how", "help"))
 PAGE_HELP = (("more.", f"list the next {PAGE}"), ("ok.", "stop looking at this list"))
@@ -73,7 +78,7 @@ class _Explanations:
         self.ended = False
         self._conversation = conversation
         self._searches: list[SteppingSearch] = []
-        self._query = conversation.workspace.prover.query(goal)
+        self._query = _query_for(conversation.workspace.prover, goal)
         self._query.on_start = self._searches.append
 
     def next_page(self) -> Dialog[None]:
@@ -94,6 +99,21 @@ class _Explanations:
         """Return the probability of the choices that the latest proof made."""
         made = self._searches[-1].state.assumed.outcomes
         return float(prod(sum(choice.weights[n] for n in sorted(open_)) for choice, open_ in made))
+
+
+def _query_for(prover: Prover, goal: Term) -> Query:
+    """Return a query that finds shallow proofs first, unless looking for one takes too long.
+
+    A long chain has no shallow proof, and exponentially many shallow ways to begin one.
+    """
+    query = prover.query(goal)
+    if prover.bound is AUTO:
+        try:
+            with suppress(GoalError, LimitError):  # the query itself will meet these
+                query.stepping().next(MOST_SHALLOW_STEPS)
+        except StepLimit:
+            return prover.query(goal, DEEPEST_PROOF)
+    return query
 
 
 def _row(number: int, terms: Sequence[Term], probability: float) -> Message:
