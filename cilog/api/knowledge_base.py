@@ -103,9 +103,10 @@ class KnowledgeBase:
 
     def ask(self, query: str, /, **values: object) -> Answers:
         """Return a query's answers. Each keyword gives its value to the variable of that name."""
-        running = self._workspace.prover.query(_goal(query, values))
+        goal = _goal(query, values)
+        running = self._workspace.prover.query(goal)
         if self._workspace.nogoods.made_from is not None:
-            self._workspace.nogoods.advise()
+            self._workspace.nogoods.advise(goal)
         return Answers(running, self._search(running))
 
     def predict(self, query: str, /, **values: object) -> list[Prediction]:

@@ -54,7 +54,7 @@ class Run:
     def search(self, text: str, most: int | None) -> Ending:
         workspace = self.session.workspace
         goal = _goal(text, "ask")
-        workspace.nogoods.advise()
+        workspace.nogoods.advise(goal)
         query = workspace.prover.query(goal)
         if self.shows_steps:
             from cilog.api.showing import Showing
