@@ -43,6 +43,7 @@ class Showing:
 
     def __init__(self, query: Query) -> None:
         self.query = query
+        self.latest: list[Scene] = []  # what `scenes` last returned
         self._recorder = Recorder()
         query.new_observer = self._recorder.new_observer
         self._replay: Replay | None = None
@@ -69,7 +70,8 @@ class Showing:
         Call this, or `new_pages`, once for each outcome.
         """
         self._is_proof = False
-        return self._native_scenes() or self._replayed_scenes(outcome)
+        self.latest = self._native_scenes() or self._replayed_scenes(outcome)
+        return self.latest
 
     def new_pages(self, outcome: Outcome | None) -> list[str]:
         """Return the text of each step up to an outcome, less what earlier calls returned."""

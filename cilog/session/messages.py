@@ -5,6 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from cilog.views.scene import Scene
 
 
 class Kind(Enum):
@@ -25,7 +29,8 @@ class Message:
     kind: Kind
     text: str
     pages: tuple[str, ...] = ()  # of STEPS: the same text, a step at a time
+    scenes: tuple[Scene, ...] = ()  # of STEPS: the run so far, for a front end that draws
 
     @classmethod
-    def of_steps(cls, pages: Sequence[str]) -> Message:
-        return cls(Kind.STEPS, "\n".join(pages), tuple(pages))
+    def of_steps(cls, pages: Sequence[str], scenes: Sequence[Scene] = ()) -> Message:
+        return cls(Kind.STEPS, "\n".join(pages), tuple(pages), tuple(scenes))

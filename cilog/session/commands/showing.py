@@ -71,4 +71,4 @@ def _with_steps_before_errors(
 
 def _steps(showing: Showing, outcome: Outcome | None) -> Iterator[Message]:
     if pages := showing.new_pages(outcome):
-        yield Message.of_steps(pages)
+        yield Message.of_steps(pages, showing.latest)
