@@ -1,8 +1,25 @@
-"""Lets `python -m cilog` stand for `cilog`."""
+"""The `cilog` command. Each front end is imported only if it is the one that was asked for."""
 
 import sys
+from collections.abc import Sequence
 
-from cilog.terminal.cli import main
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the front end that the first argument names, and return its exit status."""
+    match list(sys.argv[1:] if arguments is None else arguments):
+        case ["playground", *rest]:
+            from cilog.web.cli import main as playground
+
+            return playground(rest)
+        case ["test", *rest]:
+            from cilog.grading.cli import main as grade
+
+            return grade(rest)
+        case everything:
+            from cilog.terminal.cli import main as terminal
+
+            return terminal(everything)
+
 
 if __name__ == "__main__":
     sys.exit(main())

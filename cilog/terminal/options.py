@@ -11,6 +11,10 @@ examples:
   cilog psearch dfs --ask "psearch([[a]], X)"
   cilog sprinkler --observe wet_grass --predict rain
 
+other commands, each with its own --help:
+  cilog playground   serve or build a page that runs cilog in a browser
+  cilog test         run a file of checks, on one program or many submissions
+
 exit status with --ask or --predict:
   0 an answer, 1 no, 2 an error, 3 stopped by a limit"""
 
