@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context
+from math import nextafter
 from typing import TYPE_CHECKING
 
 from cilog.api.wording import LONGEST_GOAL, listed, sentence
@@ -55,15 +56,17 @@ def threshold_in_use(prover: Prover) -> float:
     return DEFAULT_THRESHOLD if prover.threshold is None else prover.threshold
 
 
-def why_inexact(prover: Prover) -> str:
+def why_inexact(prover: Prover, high: float = 1) -> str:
     """Name the settings that can have cut proofs off."""
+    if high <= nextafter(0, 1):
+        return "This is an interval because the probability is too small to write as a float."
     causes = []
     if prover.bound is not AUTO and prover.bound is not None:
         causes.append(f"reached depth-bound {prover.bound}")
     if prover.threshold or (prover.threshold is None and not causes):
         causes.append(f"fell below prob_threshold {format_probability(threshold_in_use(prover))}")
     if prover.bound is AUTO or prover.bound is None:
-        causes.append("did not end")
+        causes.append("did not end, or depended on their own negation")
     return f"This is an interval because some proofs {listed(causes, 'or')}."
 
 

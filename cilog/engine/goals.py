@@ -5,9 +5,12 @@ from collections.abc import Sequence
 from cilog.engine.database import Database
 from cilog.engine.predicate import Predicate
 from cilog.engine.protocol import Control
-from cilog.terms.model import Term, deref, has_functor
+from cilog.errors import LimitError
+from cilog.terms.model import ATOMIC, Term, deref, has_functor
 from cilog.terms.unify import unifiable
 from cilog.terms.walk import copy, variables
+
+MOST_SOLUTIONS = 3_000_000
 
 
 def is_conditional(term: Term, database: Database, in_library: bool) -> bool:
@@ -30,10 +33,15 @@ def needs_clauses(predicate: Predicate) -> bool:
     return bool(predicate.clauses) or kinds == {"deterministic"}
 
 
-def collected(template: Term, waiting: Sequence[Term]) -> tuple[Term, Sequence[Term]]:
-    """Copy a solution of `findall`, with the waiting `\\=` goals that restrict it."""
+def collected(template: Term, waiting: Sequence[Term], count: int) -> tuple[Term, Sequence[Term]]:
+    """Copy one more solution of `findall`, with the waiting `\\=` goals that restrict it."""
+    if count == MOST_SOLUTIONS:
+        raise LimitError(
+            f"findall, bagof or setof found over {MOST_SOLUTIONS:,} solutions, which is the limit"
+        )
     if not waiting:
-        return copy(template), ()
+        template = deref(template)
+        return template if type(template) in ATOMIC else copy(template), ()
     own = set(variables(template))
     relevant = [goal for goal in waiting if own.intersection(variables(goal))]
     _, item, *restrictions = copy(("solution", template, *relevant))

@@ -52,7 +52,7 @@ class Prover:
     def query(self, goal: Term, bound: Bound | _Setting = _Setting.CURRENT) -> Query:
         """Return a query, which does no work until it is asked for an outcome."""
         chosen = self.bound if isinstance(bound, _Setting) else bound
-        return Query(goal, chosen, self._engines(chosen), self._journal())
+        return Query(goal, chosen, self._engines(chosen), self._journal(chosen))
 
     def predict(self, goal: Term, observations: Sequence[Term] | None = None) -> Query:
         """Return a query whose answers are Predictions, given these observations or else ours."""
@@ -60,13 +60,15 @@ class Prover:
 
         given = self.observations if observations is None else observations
         engines = self._engines(self.bound)
-        return Predicting(goal, self.bound, engines, self._journal(), given, self.threshold)
+        return Predicting(
+            goal, self.bound, engines, self._journal(self.bound), given, self.threshold
+        )
 
     def _engines(self, bound: Bound) -> Engines:
         is_auto = bound is AUTO
         return Engines(self.database, self._program, self.occurs_check, self.strategy, is_auto)
 
-    def _journal(self) -> Journal:
+    def _journal(self, bound: Bound) -> Journal:
         seed = self._seed
 
         def on_random() -> None:
@@ -81,7 +83,7 @@ class Prover:
             on_random=on_random,
             store=self.store,
             nogoods=self.nogoods,
-            start_query=self.query,
+            start_query=lambda goal: self.query(goal, bound),
         )
 
     def compiled_source(self, key: Key) -> str:

@@ -68,7 +68,7 @@ def _wants_more(
     while True:
         yield Message(Kind.ANSWER, "\n".join(predictions.prediction_lines(prediction)))
         if prediction.low != prediction.high:
-            yield hint(predictions.why_inexact(conversation.workspace.prover))
+            yield hint(predictions.why_inexact(conversation.workspace.prover, prediction.high))
         reply = yield PROMPT
         if reply.choice in ("ok", "more"):
             return bool(reply.choice == "more")

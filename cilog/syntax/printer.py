@@ -9,7 +9,7 @@ from cilog.syntax.grammar import ARGUMENT_PRIORITY, INFIX, PREFIX, SYMBOL_CHARAC
 from cilog.syntax.numbers import format_float, format_integer
 from cilog.syntax.quoting import format_atom, quote
 from cilog.terms.clause import Clause
-from cilog.terms.model import NIL, Float, Term, Text, Var, deref, name_of
+from cilog.terms.model import ATOMIC, NIL, Float, Term, Text, Var, deref, name_of
 from cilog.terms.walk import is_cyclic
 
 _SPACED = {name: f" {name} " for name in ("&", "<-", ":-", "-->", "=>", ";", "->", "*->", "|")}
@@ -121,7 +121,15 @@ class _Writer:
         return quote(text, '"') if type(term) is Text else format_atom(text)
 
     def rest_of_list(self, rest: Term) -> None:
-        if type(rest) is list:
+        if self.limit is None and type(rest) is list and type(rest[0]) in ATOMIC:
+            # Long lists are mostly of constants. A run of them holds no variable, so no cycle.
+            items = [""]
+            while type(rest) is list and type(rest[0]) in ATOMIC:
+                item, rest = rest
+                items.append(self.constant(item))
+            self.write(", ".join(items))
+            self.tasks.append((rest, None))
+        elif type(rest) is list:
             self.write(", ")
             self.tasks += ((rest[1], None), (rest[0], ARGUMENT_PRIORITY))
         elif type(rest) is str and rest == NIL:

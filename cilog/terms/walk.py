@@ -5,6 +5,8 @@ from typing import Any
 
 from cilog.terms.model import ATOMIC, Term, Var, deref
 
+MANY_PARTS = 10_000
+
 
 def subterms(term: Term) -> Iterator[Term]:
     """Yield a term and all that is inside it, dereferenced, from left to right."""
@@ -30,39 +32,36 @@ def variables(term: Term) -> list[Var]:
 
 def is_ground(term: Term) -> bool:
     """Say whether a term has no unbound variable."""
+    return not occurs(None, term)
+
+
+def occurs(variable: Var | None, term: Term) -> bool:
+    """Say whether an unbound variable is inside a term. None stands for any."""
     # The loop runs over a list that it extends, which is the cheapest queue that Python has.
     parts = [term]
+    seen: set[int] | None = None
     for part in parts:
         kind = type(part)
-        if kind is list:
+        if kind is Var:
+            if part.ref is not None:
+                parts.append(part.ref)
+            elif variable is None or part is variable:
+                return True
+        elif kind is list or kind is tuple:
+            if len(parts) > MANY_PARTS:
+                # A term that shares its parts can be exponentially larger than its memory.
+                seen = set() if seen is None else seen
+                if id(part) in seen:
+                    continue
+                seen.add(id(part))
             while type(part) is list:
                 item, part = part
                 if type(item) not in ATOMIC:
                     parts.append(item)
-            if type(part) is not str:
+            if kind is list:
                 parts.append(part)
-        elif kind is tuple:
-            if not ATOMIC.issuperset(map(type, part)):
+            elif not ATOMIC.issuperset(map(type, part)):
                 parts += part
-        elif kind is Var:
-            if part.ref is None:
-                return False
-            parts.append(part.ref)
-    return True
-
-
-def occurs(variable: Var, term: Term) -> bool:
-    """Say whether an unbound variable is inside a term."""
-    parts = [term]
-    for part in parts:
-        kind = type(part)
-        if kind is list or kind is tuple:
-            parts += part
-        elif kind is Var:
-            if part is variable:
-                return True
-            if part.ref is not None:
-                parts.append(part.ref)
     return False
 
 
@@ -168,19 +167,27 @@ def identical(left: Term, right: Term) -> bool:
 
 def is_cyclic(term: Term) -> bool:
     """Say whether a term contains itself, as it can when the occurs check is off."""
-    inside: set[int] = set()
-    finished: set[int] = set()
-    pending = [(term, False)]
+    # Every cycle goes through a bound variable, so only those need to be tracked.
+    is_open: dict[Var, bool] = {}
+    pending = [(variable, False) for variable in _nearest_bound_variables(term)]
     while pending:
-        term, leaving = pending.pop()
-        term = deref(term)
+        variable, leaving = pending.pop()
         if leaving:
-            inside.remove(id(term))
-            finished.add(id(term))
-        elif id(term) in inside:
+            is_open[variable] = False
+        elif variable not in is_open:
+            is_open[variable] = True
+            pending.append((variable, True))
+            pending += ((inner, False) for inner in _nearest_bound_variables(variable.ref))
+        elif is_open[variable]:
             return True
-        elif type(term) in (tuple, list) and id(term) not in finished:
-            inside.add(id(term))
-            pending.append((term, True))
-            pending += ((part, False) for part in term)
     return False
+
+
+def _nearest_bound_variables(term: Term) -> Iterator[Var]:
+    pending = [term]
+    while pending:
+        part = pending.pop()
+        if type(part) is list or type(part) is tuple:
+            pending += part
+        elif type(part) is Var and part.ref is not None:
+            yield part

@@ -109,6 +109,12 @@ def test_two_hundred_causes():
     assert exactly(prover_for(program), "e") == pytest.approx(1 - 0.995**200)
 
 
+def test_a_tiny_probability_is_not_zero_and_can_be_observed():
+    prover = prover_for("prob on(_):0.01. all <- numlist(1, 200, L) & maplist(on, L).")
+    assert predictions(prover, "all") == {"all": (0, 5e-324)}
+    assert exactly(prover, "on(201)", "all") == 0.01
+
+
 CHAIN = """
     prob start(a):0.5, start(b):0.3, start(c):0.2.
     prob next(T,S,stay):0.7, next(T,S,go):0.3.

@@ -292,9 +292,8 @@ class Machine:
     def collect(self, scope: Scope, template: Term, d: int, k: Frame) -> Frame:
         bindings = self.bindings
         restricted = len(bindings.differences) > scope.differences
-        item, waiting = collected(
-            template, bindings.undecided(scope.differences) if restricted else ()
-        )
+        undecided = bindings.undecided(scope.differences) if restricted else ()
+        item, waiting = collected(template, undecided, len(scope.solutions))
         scope.solutions.append(item)
         scope.restrictions += waiting
         if self.assumed is not scope.assumed:

@@ -131,9 +131,9 @@ class _Odds:
         )
         low = least_for / (least_for + most_against) if most_against else Decimal(1)
         high = most_for / (most_for + least_against) if most_for else Decimal(0)
-        if low == high:
+        if low == high and (float(low) or not low):
             return float(low), float(high)
-        # Rounding must not make an interval false, or make it look exact.
+        # Rounding must not make an interval false, or make it, or what is too small, look exact.
         return _outward(low, 0), _outward(high, 1)
 
 

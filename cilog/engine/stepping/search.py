@@ -246,7 +246,7 @@ class SteppingSearch:
         elif scope.purpose is Purpose.FINDALL:
             older = set(map(id, outer.differences))
             newer = [goal for goal in state.differences if id(goal) not in older]
-            item, restrictions = collected(deref(outer.agenda[0].term)[1], newer)
+            item, restrictions = collected(deref(outer.agenda[0].term)[1], newer, len(scope.items))
             scope.solutions.append(state)
             scope.items.append(item)
             scope.restrictions += restrictions
