@@ -4,6 +4,7 @@ from itertools import islice
 from random import Random
 
 import pytest
+from random_programs import prover_for
 
 from cilog.builtins import library_file
 from cilog.builtins.library import StandardLibrary, standard_library
@@ -103,16 +104,6 @@ def test_random_choices_cover_their_range(kb):
     assert seen("random_permutation([a, b], A)") == ["[[a, b], [b, a]]"]
 
 
-class QuietContext:
-    random = Random(0)
-
-    def write(self, text):
-        text.encode()
-
-    def relation(self, goal, inputs, outputs):
-        return None
-
-
 ODD_TERMS = (
     "odd(_, a, '', [], 0, -1, 2, 55296, 1000000000000000000000, 2.5, 1.0Inf, 1.5NaN, \"s\", f(_), "
     "a-1, 1/0, @<, [a], [_], [1, 2], [a|_], [a|b], [a-1, b], [[a]], [55296], [f, 1], [1, 2.5])."
@@ -122,12 +113,14 @@ ODD_TERMS = (
 def test_any_arguments_give_solutions_or_an_error_of_ours():
     library, random = standard_library(), Random(1)
     terms = read_term(ODD_TERMS).term[1:]
-    solved = 0
+    prover, solved = prover_for(""), 0
+    prover.write = str.encode
+    context = prover.query("true").stepping().attempt
     for definition in map(library.find, library.public_keys()):
         for _ in range(300 if isinstance(definition, Builtin) else 0):
             arguments = [copy(random.choice(terms)) for _ in definition.inputs]
             try:
-                found = definition.run(QuietContext(), *arguments)
+                found = definition.run(context, *arguments)
                 solutions = list(islice(found, 3)) if definition.many else [found]
             except CilogError:
                 continue
