@@ -1,11 +1,14 @@
 """The `cilog` command. Each front end is imported only if it is the one that was asked for."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the front end that the first argument names, and return its exit status."""
+    atexit.register(gc.freeze)  # a process that is ending need not look for garbage
     match list(sys.argv[1:] if arguments is None else arguments):
         case ["playground", *rest]:
             from cilog.web.cli import main as playground

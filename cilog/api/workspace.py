@@ -10,6 +10,7 @@ from cilog.api.locate import WORKING_FOLDER, ProgramFile, locate
 from cilog.api.nogoods import NogoodRecord
 from cilog.api.reading import Reader
 from cilog.builtins.library import standard_library
+from cilog.engine.collector import collector_paused
 from cilog.engine.database import Database, Entry
 from cilog.engine.prover import Prover
 from cilog.errors import Diagnostic
@@ -99,7 +100,8 @@ class Workspace:
         self, files: list[tuple[ProgramFile, bool]], ask: Callable[[Term], None], is_reload: bool
     ) -> None:
         reader = Reader(self.folder)
-        programs = [reader.checked(file, is_prolog) for file, is_prolog in files]
+        with collector_paused():
+            programs = [reader.checked(file, is_prolog) for file, is_prolog in files]
         self._report_all(reader.found)
         with self._all_or_nothing():
             create = self.nogoods.create

@@ -4,7 +4,7 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-MANY_OBJECTS = 100_000
+MANY_OBJECTS = 10_000
 
 
 @contextmanager

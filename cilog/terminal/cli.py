@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from cilog.engine.collector import collector_paused
 from cilog.terminal.console import Console, standard_streams
 from cilog.terminal.options import parse_options
 from cilog.terminal.status import Status
@@ -29,7 +30,9 @@ def _run(arguments: Sequence[str] | None, console: Console) -> int:
         console.show_line(f"cilog {version('cilog-prolog')}")
         return Status.SUCCESS
 
-    from cilog.terminal.modes import answer_query, compare, converse
+    # Importing makes many objects and no garbage.
+    with collector_paused():
+        from cilog.terminal.modes import answer_query, compare, converse
 
     if options.compare is not None:
         return compare(options, console)

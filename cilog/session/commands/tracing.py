@@ -1,15 +1,21 @@
 """The trace: a line for each call that a query makes, and for what becomes of it."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from cilog.api import wording
 from cilog.api.statements import refusal
 from cilog.engine.query import Query
 from cilog.engine.stepping.frontier import DepthFirst
-from cilog.explain.trace import Chosen, Deepened, Event, follow
 from cilog.session.command import Conversation, command
 from cilog.session.dialog import Dialog, Request, line
 from cilog.syntax.printer import format_term
 from cilog.syntax.quoting import format_atom
 from cilog.terms.model import Key, Term, has_functor, operands
+
+if TYPE_CHECKING:
+    from cilog.explain.trace import Chosen, Deepened, Event
 
 DEEPEST_INDENT = 20
 LONGEST_GOAL = 120  # characters
@@ -39,11 +45,15 @@ def trace(conversation: Conversation, request: Request) -> Dialog[None]:
 def attach_trace(conversation: Conversation, query: Query) -> None:
     """Have a query print its trace as it runs, if tracing is on."""
     if conversation.traced is not None:
+        from cilog.explain.trace import follow
+
         depth_first = conversation.workspace.prover.strategy is DepthFirst
         follow(query, conversation.traced, depth_first, lambda e: conversation.say(line(_text(e))))
 
 
 def _text(event: Event | Deepened) -> str:
+    from cilog.explain.trace import Deepened
+
     if isinstance(event, Deepened):
         return f"Going deeper, to bound {event.bound:,}, from the first cut-off."
     indent = "  " * (1 + min(event.depth, DEEPEST_INDENT))
