@@ -51,6 +51,12 @@ _HOMES = {
     "best_first": "api.strategies",
 }
 
+
+def load_ipython_extension(shell: object) -> None:
+    """Add `%%cilog` cells to a notebook. IPython calls this for `%load_ext cilog`."""
+    import_module("cilog.jupyter.magic").Magic(shell).install()
+
+
 if not TYPE_CHECKING:  # or a type checker would accept any misspelt name
 
     def __getattr__(name):

@@ -4,7 +4,8 @@ import inspect
 import os
 import sys
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, Literal, TextIO, TypeAlias, TypeVar
 
 from cilog.api import functions, predictions, statements
@@ -52,7 +53,8 @@ class KnowledgeBase:
         self._asker = asker
         self._output = output
         self._warnings: list[Diagnostic] = []
-        self._workspace = Workspace(self._write, self._warnings.append)
+        self._report: Callable[[Diagnostic], None] = self._warnings.append
+        self._workspace = Workspace(self._write, lambda diagnostic: self._report(diagnostic))
         self.bound = bound
         self.strategy = strategy
         if seed is not None:
@@ -193,6 +195,20 @@ class KnowledgeBase:
         self._warnings.clear()
         for diagnostic in waiting:
             warnings.warn(str(diagnostic), CilogWarning, stacklevel=_callers_level())
+
+
+@contextmanager
+def borrowed(
+    kb: KnowledgeBase, write: Callable[[str], None], report: Callable[[Diagnostic], None]
+) -> Iterator[Workspace]:
+    """Lend a knowledge base to a front end, which meanwhile gets its output and its warnings."""
+    prover = kb._workspace.prover
+    own = prover.write, kb._report
+    prover.write, kb._report = write, report
+    try:
+        yield kb._workspace
+    finally:
+        prover.write, kb._report = own
 
 
 def _as_reply(value: object, question: Question) -> Reply | Value:

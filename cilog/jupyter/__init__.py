@@ -1,0 +1,1 @@
+"""The notebook front end: `%%cilog` cells. Only `%load_ext cilog` imports it."""
