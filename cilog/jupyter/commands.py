@@ -40,12 +40,14 @@ class Commands:
     def needing_argument(self) -> dict[str, bool]:
         """Say of each command whether it needs an argument."""
         commands = self._conversation.commands.values()
-        table = {one.name: one.needs_argument for one in commands if one.name not in LEAVING}
-        return table | {"how": False}
+        return {one.name: one.needs_argument for one in commands} | {"how": False}
 
     def run(self, statement: Statement) -> None:
         """Run a command to its end. Raise ProgramError if it is wrongly written."""
         request, prover = Request.of(statement), self._conversation.workspace.prover
+        if request.choice in LEAVING:
+            self._output.say(hint(f"{request} does nothing in a notebook."))
+            return
         observations = prover.observations
         try:
             with closing(self._dialog(request)) as dialog:

@@ -175,6 +175,10 @@ def test_commands_see_the_clauses_above_them(page):
     assert page.values() == [1, 2]
 
 
+def test_quit_is_not_taken_for_a_fact(page):
+    assert page.cell("quit.\np(1).\nlisting.") == "quit does nothing in a notebook.\np(1).\n"
+
+
 def test_files_are_loaded_and_reloaded(page):
     Path("week").mkdir()
     Path("week/f.cil").write_text("p(1).")
