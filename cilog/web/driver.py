@@ -15,7 +15,7 @@ from cilog.session.messages import Kind, Message
 
 # The commands that have a lasting effect even if they change no clause.
 LASTING = re.compile(
-    r"(bound|cd|clear|create_nogoods|load|observe|occurs_check|prload|prob_threshold|reload"
+    r"(bound|cd|clear|create_nogoods|load|occurs_check|prload|prob_threshold|reload"
     r"|seed|stats|strategy|trace|unobserve)\b"
 )
 COMMENTS = re.compile(r"%[^\n]*|/\*.*?\*/", re.DOTALL)
@@ -64,12 +64,23 @@ class RecordedSession(Session):
     def __init__(self, emit: Callable[[Message], None], record: Callable[[str], None]) -> None:
         super().__init__(emit)
         self._record = record
+        self._exchange: list[str] = []  # the last command and its replies, if not yet recorded
 
     def _take(self, text: str) -> None:
-        before = self.workspace.database.state
+        database, prover = self.workspace.database, self.workspace.prover
+        state, observations, dialog = database.state, prover.observations, self._dialog
         super()._take(text)
-        if self.workspace.database.state != before or LASTING.match(COMMENTS.sub("", text).strip()):
+        # A reply leaves its dialog open, or ends it; any other dialog is a new command's.
+        if dialog is None or self._dialog not in (dialog, None):
+            self._exchange = []
+        self._exchange.append(text)
+        if database.state != state or LASTING.match(COMMENTS.sub("", text).strip()):
             self._record(text)
+            self._exchange = []
+        elif prover.observations is not observations:  # which depends on the replies too
+            for statement in self._exchange:
+                self._record(statement)
+            self._exchange = []
 
 
 class Driver:
@@ -88,7 +99,6 @@ class Driver:
         self._is_replaying = True
         try:
             self._session.send(statement)
-            self._session.interrupt()
         finally:
             self._is_replaying = False
 
@@ -105,14 +115,14 @@ class Driver:
             self._session = RecordedSession(self._show, self._record)
             self._post("forget")
             self._show(Message(Kind.HINT, "Starting again, with an empty knowledge base."))
-        self.ready()
+        self._ready()
 
     def interrupt(self) -> None:
         """Drop any half-typed statement and any dialog."""
         self._session.interrupt()
-        self.ready()
+        self._ready()
 
-    def ready(self) -> None:
+    def _ready(self) -> None:
         """Tell the page which prompt is waiting."""
         self._outbox.flush()
         session = self._session

@@ -16,12 +16,14 @@ from cilog.session.loop import BANNER
 
 Site: TypeAlias = dict[str, bytes]  # by relative path
 
-PYODIDE_VERSION = "314.0.8"
+# Later ones have Python 3.13 or 3.14, which overflow the browser's stack when they free a list
+# of a few thousand items. Python 3.12 frees nested tuples in pieces.
+PYODIDE_VERSION = "0.27.7"
 PYODIDE_CDN = f"https://cdn.jsdelivr.net/pyodide/v{PYODIDE_VERSION}/full/"
-# Modules are renamed, as some hosts do not know that ".mjs" is JavaScript.
+# The module is renamed, as some hosts do not know that ".mjs" is JavaScript.
 PYODIDE_FILES = {
     "pyodide.mjs": "pyodide.js",
-    "pyodide.asm.mjs": "pyodide.asm.js",
+    "pyodide.asm.js": "pyodide.asm.js",
     "pyodide.asm.wasm": "pyodide.asm.wasm",
     "pyodide-lock.json": "pyodide-lock.json",
     "python_stdlib.zip": "python_stdlib.zip",
@@ -42,10 +44,7 @@ def make_site(pyodide: Path | None = None) -> Site:
         "format": FORMAT,
         "version": 1,
         "banner": BANNER.replace(', or "quit." to leave', ', or "quit." to start again'),
-        "pyodide": {
-            "folder": "pyodide/" if local else PYODIDE_CDN,
-            "suffix": ".js" if local else ".mjs",
-        },
+        "pyodide": "pyodide/pyodide.js" if local else f"{PYODIDE_CDN}pyodide.mjs",
         "programs": [
             {"name": name, "topic": path.parent.name, "text": path.read_text(encoding="utf-8")}
             for name, path in bundled_programs().items()
@@ -69,17 +68,23 @@ def write_site(site: Site, folder: Path) -> None:
 
 
 def _is_playground(folder: Path) -> bool:
+    return _field(folder / MANIFEST, "format") == FORMAT
+
+
+def _field(path: Path, name: str) -> object:
+    """Return a field of the JSON object in a file, or None if there is no such thing."""
     try:
-        manifest = json.loads((folder / MANIFEST).read_bytes())
+        content = json.loads(path.read_bytes())
     except (OSError, ValueError):
-        return False
-    return isinstance(manifest, dict) and manifest.get("format") == FORMAT
+        return None
+    return content.get(name) if isinstance(content, dict) else None
 
 
 def _pyodide_files(folder: Path) -> Site:
-    if missing := [name for name in PYODIDE_FILES if not (folder / name).is_file()]:
+    is_whole = all((folder / name).is_file() for name in PYODIDE_FILES)
+    if not is_whole or _field(folder / "package.json", "version") != PYODIDE_VERSION:
         raise SiteError(
-            f"{folder} is not a Pyodide that the page can use: it has no {missing[0]}.\n"
+            f"{folder} does not hold Pyodide {PYODIDE_VERSION}, which the page needs.\n"
             f'  Run "npm install pyodide@{PYODIDE_VERSION}", and give node_modules/pyodide.'
         )
     return {f"pyodide/{new}": (folder / old).read_bytes() for old, new in PYODIDE_FILES.items()}

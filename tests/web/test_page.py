@@ -17,6 +17,9 @@ PROGRAM = """\
 loop <- loop.
 flood(N) <- write(N) & nl & M is N + 1 & flood(M).
 markup('<img src=x>').
+nest(0, z).
+nest(N, s(X)) <- N > 0 & M is N - 1 & nest(M, X).
+deep <- nest(50000, X) & nest(50000, Y) & X = Y.
 """
 
 
@@ -83,16 +86,18 @@ def editing(page):
     page.click("#load")
     enter(page, "ask markup(X).", "Answer: markup('<img src=x>').")
     assert page.locator("#transcript img").count() == 0
+    enter(page, "bound none. ask deep.", "Answer: deep.")
 
 
 def stopping(page):
     page.fill("#editor", PROGRAM + "never(loaded")
-    enter(page, "tell kept(yes). bound none. ask flood(0).", "Earlier output is not kept")
+    assert "could not go on" not in page.text_content("#transcript")
+    enter(page, "tell kept(yes). ask flood(0).", "Earlier output is not kept")
     page.click("#stop")
     said(page, "Stopped.")
     assert len(page.text_content("#transcript")) < 250_000
     enter(page, "ask kept(X) & markup(_) & add_to_frontier([new], [old], F).", "[new, old]).")
-    enter(page, "bound none. ask write(looping) & nl & loop.")
+    enter(page, "ask write(looping) & nl & loop.")
     expect(page.locator("#transcript .output").last).to_have_text("looping")
     page.keyboard.press("Escape")
     expect(page.locator("#status")).to_have_text("Starting Python…")

@@ -46,6 +46,8 @@ const interpreter = new Interpreter(site.pyodide, {
     part("status").textContent = STATUS[interpreter.state];
     part("prompt").textContent = interpreter.state === "running" ? "" : interpreter.prompt;
     part("stop").disabled = !interpreter.canStop;
+    part("stop").classList.toggle("urgent", interpreter.state === "running");
+    part("screen").scrollTo(0, part("screen").scrollHeight);
   },
 });
 

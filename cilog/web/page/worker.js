@@ -7,13 +7,9 @@ let python, driver;
 const written = new Map();
 
 async function start({ pyodide, journal }) {
-  const folder = new URL(pyodide.folder, import.meta.url).href;
-  const [{ loadPyodide }, { default: createPyodideModule }, archive] = await Promise.all([
-    import(`${folder}pyodide${pyodide.suffix}`),
-    import(`${folder}pyodide.asm${pyodide.suffix}`),
-    download("python.zip"),
-  ]);
-  python = await loadPyodide({ indexURL: folder, createPyodideModule, env: { HOME } });
+  const module = new URL(pyodide, import.meta.url);
+  const [{ loadPyodide }, archive] = await Promise.all([import(module), download("python.zip")]);
+  python = await loadPyodide({ indexURL: new URL(".", module).href, env: { HOME } });
   python.unpackArchive(archive, "zip", { extractDir: PACKAGES });
   python.runPython(`import sys; sys.path.insert(0, "${PACKAGES}"); sys.dont_write_bytecode = True`);
   driver = python.pyimport("cilog.web.driver").Driver((json) => postMessage(JSON.parse(json)));
@@ -21,7 +17,7 @@ async function start({ pyodide, journal }) {
     write(files);
     driver.replay(statement);
   }
-  driver.ready();
+  driver.interrupt();
 }
 
 async function download(name) {
