@@ -1,16 +1,20 @@
 """Finds the file that a `load` names."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeAlias
 
 from cilog import resources
 from cilog.errors import Diagnostic, Position, ProgramError
 
 SUFFIXES = (".cil", ".pl", ".ail", ".ailog")
 WORKING_FOLDER = Path()
+
+# Given a path with links followed, says whether it may be loaded. Bundled programs always may.
+Fence: TypeAlias = Callable[[Path], bool]
 
 
 @dataclass(frozen=True)
@@ -50,13 +54,22 @@ def locate(
     loading: ProgramFile | None = None,
     position: Position | None = None,
     folder: Path = WORKING_FOLDER,
+    fence: Fence | None = None,
 ) -> ProgramFile:
     """Look beside the loading file, then in the working folder, then among the bundled programs."""
     found = None
-    for found in _candidates(name, loading, folder):
+    candidates = _candidates(name, loading, folder)
+    if fence:
+        candidates = (one for one in candidates if fence(one.path) or is_bundled(one.identity))
+    for found in candidates:
         # A student's own dfs.cil may well begin with `load dfs.`
         if loading is None or found.path != loading.path:
             break
+    if found is None and fence:
+        # The same words whether or not the file exists, so that they tell nothing of the outside.
+        message = f"there is no file called '{name}' in this submission"
+        repair = "A submission can load only its own files and the bundled programs."
+        raise ProgramError(Diagnostic(message, position, repair))
     if found is None:
         raise ProgramError(_not_found(name, loading, position, folder))
     return found

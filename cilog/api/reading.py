@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeAlias
 
 from cilog.api import statements
-from cilog.api.locate import ProgramFile, locate
+from cilog.api.locate import Fence, ProgramFile, locate
 from cilog.api.statements import DECLARATIONS, Setting, refusal
 from cilog.builtins.library import standard_library
 from cilog.engine.database import Entry
@@ -27,6 +28,9 @@ SETTINGS = {
 FILE_COMMANDS = (*LOADS, "provides", "ask", "tell", "allow", *SETTINGS, *DECLARATIONS)
 DEEPEST_LOAD = 50
 MOST_LOADS = 10_000
+
+# Is shown each statement of the outermost file, and says whether it has dealt with it.
+Claim: TypeAlias = Callable[[Statement], bool]
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,8 +81,12 @@ class Program:
 class Reader:
     """Reads one file and all that it loads, each once, collecting every error and warning."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(
+        self, folder: Path, fence: Fence | None = None, claim: Claim | None = None
+    ) -> None:
         self._folder = folder
+        self._fence = fence
+        self._claim = claim
         self.found: list[Diagnostic] = []
         self._programs: dict[tuple[str, bool], Program] = {}
         self._open: list[ProgramFile] = []
@@ -125,6 +133,8 @@ class Reader:
 
     def _take(self, statement: Statement, previous: Statement | None, program: Program) -> None:
         try:
+            if self._claim and len(self._open) == 1 and self._claim(statement):
+                return
             if program.is_prolog:
                 statement = prolog.from_prolog(statement)
             if statement.command is None and has_functor(statement.term, ":-", 1):
@@ -164,7 +174,7 @@ class Reader:
 
     def _nested_load(self, statement: Statement, program: Program) -> Load:
         name = statements.file_name_of(statement)
-        file = locate(name, program.file, statement.position, self._folder)
+        file = locate(name, program.file, statement.position, self._folder, self._fence)
         paths = [one.path for one in self._open]
         if file.path in paths:
             circle = [one.name for one in (*self._open[paths.index(file.path) :], file)]

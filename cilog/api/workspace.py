@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from cilog.api import advice, statements
 from cilog.api.draft import Draft
 from cilog.api.loading import Loader
-from cilog.api.locate import WORKING_FOLDER, ProgramFile, locate
+from cilog.api.locate import WORKING_FOLDER, Fence, ProgramFile, locate
 from cilog.api.nogoods import NogoodRecord
-from cilog.api.reading import Reader
+from cilog.api.reading import Claim, Reader
 from cilog.builtins.library import standard_library
 from cilog.engine.collector import collector_paused
 from cilog.engine.database import Database, Entry
@@ -36,13 +36,23 @@ class Workspace:
         self.report = report
         self.nogoods = NogoodRecord(self.prover, report)
         self.folder = WORKING_FOLDER  # where files are looked for, which `cd` changes
+        self.fence: Fence | None = None  # if set, it limits which files a load can find
         # The files loaded by name, in the order of their last load, and whether each is Prolog.
         self.files: list[tuple[ProgramFile, bool]] = []
 
     def load(self, name: str, ask: Callable[[Term], None], is_prolog: bool = False) -> None:
         """Load a file. `ask` is given each of its queries in its turn."""
-        file = locate(name, folder=self.folder)
-        self._load([(file, is_prolog)], ask, is_reload=False)
+        self.load_file(locate(name, folder=self.folder, fence=self.fence), ask, is_prolog)
+
+    def load_file(
+        self,
+        file: ProgramFile,
+        ask: Callable[[Term], None],
+        is_prolog: bool = False,
+        claim: Claim | None = None,
+    ) -> None:
+        """Load a file that has been found, less the statements that `claim` takes."""
+        self._load([(file, is_prolog)], ask, is_reload=False, claim=claim)
         self.files = [loaded for loaded in self.files if loaded[0].path != file.path]
         self.files.append((file, is_prolog))
 
@@ -97,9 +107,13 @@ class Workspace:
         return [*self.database.predicates, *self.database.functions]
 
     def _load(
-        self, files: list[tuple[ProgramFile, bool]], ask: Callable[[Term], None], is_reload: bool
+        self,
+        files: list[tuple[ProgramFile, bool]],
+        ask: Callable[[Term], None],
+        is_reload: bool,
+        claim: Claim | None = None,
     ) -> None:
-        reader = Reader(self.folder)
+        reader = Reader(self.folder, self.fence, claim)
         with collector_paused():
             programs = [reader.checked(file, is_prolog) for file, is_prolog in files]
         self._report_all(reader.found)

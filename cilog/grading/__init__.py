@@ -1,0 +1,1 @@
+"""`cilog test`: runs a checks file on submissions, and reports their marks."""

@@ -1,0 +1,34 @@
+from pathlib import Path
+
+import pytest
+
+from cilog.grading.checks import read_checks
+from cilog.grading.running import run_check
+from cilog.grading.submissions import add_submission
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    """Give a function that writes a file under a new working folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def write(name, text):
+        path = Path(name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, "utf-8")
+        return path
+
+    return write
+
+
+@pytest.fixture
+def grade(write):
+    """Give a function that runs checks on a text or a path, in this process."""
+
+    def grade(checks, submission=""):
+        found = read_checks(write("checks.cil", checks))
+        is_text = isinstance(submission, str)
+        add_submission(write("student.cil", submission) if is_text else submission, found)
+        return [run_check(check, found.workspace) for check in found.checks]
+
+    return grade
