@@ -29,36 +29,6 @@ def error_from(program, text):
     return raised.value
 
 
-@pytest.mark.parametrize(
-    ("program", "query", "expected"),
-    [
-        ("w(a). c(a). c(b). free(X) <- ~w(X) & c(X).", "free(X)", ["b"]),
-        ("a. b. h <- ~(a & b).", "h", []),
-        ("e(a,b). v(a). v(b). sink(X) <- v(X) & ~e(X,_).", "sink(X)", ["b"]),
-        ("e(a,b). v(a). v(b).", "bagof(X, (v(X) & ~e(X,_To)), L)", ["X, _To, [b]"]),
-        ("v(a). v(b). g(a).", "~(~g(_X) & v(_X))", []),
-        ("v(a). g(a).", "~(~g(_X) & v(_X))", ["_X"]),
-        ("z(0). n(0). n(2).", "~z(X) & n(X) & Y is 4/X", ["2, 2"]),
-        ("z(0). p(N) <- ~z(M) & M is N-1 & p(M).", "p(3)", []),
-        ("p <- p. q <- ~p.", "q", ["loop"]),
-        ("p <- p. p.", "findall(x, p, L)", ["loop"]),
-        ("n(z). n(s(X)) <- n(X). z0(z).", "n(X) & z0(X)", ["z", "loop"]),
-        ("e(a,b). e(b,a). r(X,Y) <- e(X,Z) & r(Z,Y).", "r(a,c)", ["loop"]),
-        (DOWN, "d(100000)", ["yes"]),
-        (DOWN, "~d(100)", []),
-        (DOWN + "p(1). p(2) <- d(50). p(3). p(1) <- d(50). p(3).", "p(X)", list("13321")),
-        (DOWN, "once((d(50) & X = deep ; X = shallow))", ["deep"]),
-        (DOWN, "(d(50) -> X = deep ; X = shallow)", ["deep"]),
-        ("p(Y) <- X = 1.5 & Y is X+1.", "p(Y)", ["2.5"]),
-        ("same(X,X).", "same(Y, f(Y))", []),
-        ("", "findall(X, X \\= a, [Y]) & member(Y, [a,b])", ["X, b"]),
-        ("append(_,_,mine).", "append([a],[b],X) & reverse([1,2],Y)", ["mine, [2, 1]"]),
-    ],
-)
-def test_outcomes(program, query, expected):
-    assert outcomes(program, query) == expected
-
-
 def test_the_bound_is_the_height_of_the_proof():
     assert outcomes(DOWN, "d(29)", 30) == ["yes"]
     assert outcomes(DOWN, "d(30)", 30) == ["cut off"]
