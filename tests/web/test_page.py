@@ -72,6 +72,9 @@ def picture(page):
     expect(page.frame_locator("#picture").locator("svg:visible").first).to_be_visible(
         timeout=30_000
     )
+    frame = page.frame_locator("#picture")
+    frame.get_by_role("button", name="Next").click()
+    expect(frame.locator("body")).to_contain_text("Step 2 of")
     assert page.get_attribute("#picture", "sandbox") == "allow-scripts"
     page.click("#show-program")
 
