@@ -22,7 +22,7 @@ from cilog.views.from_game_clauses import clause_events
 from cilog.views.from_proof import proof_scene
 from cilog.views.from_search import search_scenes
 from cilog.views.recorder import MOST_STEPS, Recorder, RecordFull, left_out
-from cilog.views.scene import Scene
+from cilog.views.scene import Scene, Subject
 from cilog.views.text import pages
 
 # Each family of algorithms: its events, and the view that folds them into scenes.
@@ -39,10 +39,14 @@ TOO_LONG = (
 
 
 class Showing:
-    """A query that is watched. It gives the same outcomes as any other."""
+    """A query that is watched. It gives the same outcomes as any other.
 
-    def __init__(self, query: Query) -> None:
+    `keep` is handed the scenes whenever they are made.
+    """
+
+    def __init__(self, query: Query, keep: Callable[[list[Scene]], None] | None = None) -> None:
         self.query = query
+        self._keep = keep
         self.latest: list[Scene] = []  # what `scenes` last returned
         self._recorder = Recorder()
         query.new_observer = self._recorder.new_observer
@@ -71,6 +75,8 @@ class Showing:
         """
         self._is_proof = False
         self.latest = self._native_scenes() or self._replayed_scenes(outcome)
+        if self._keep:
+            self._keep(self.latest)
         return self.latest
 
     def new_pages(self, outcome: Outcome | None) -> list[str]:
@@ -85,8 +91,15 @@ class Showing:
         return texts[len(shown) :]
 
     def _artwork(self) -> Artwork:
-        context = self.query.stepping().attempt  # which is silent
-        return Artwork(context.relation("board", 1, 1), context.relation("position", 1, 2))
+        relation = self.query.stepping().attempt.relation  # which is silent
+        return Artwork(
+            boards=relation("board", 1, 1),
+            positions=relation("position", 1, 2),
+            neighbors=relation("neighbors", 1, 1),
+            costs=relation("cost", 2, 1),
+            grid_size=relation("grid_size", 0, 2),
+            walls=relation("wall", 2, 0),
+        )
 
     def _native_scenes(self) -> list[Scene]:
         scenes: list[Scene] = []
@@ -114,4 +127,4 @@ class Showing:
         if is_proved:
             self._is_proof = True
             return [proof_scene(proof_in(replay.search))]
-        return [Scene("the proof", note=TOO_LONG)] if answer else []
+        return [Scene("the proof", note=TOO_LONG, subject=Subject.PROOF)] if answer else []

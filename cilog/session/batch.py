@@ -15,6 +15,7 @@ from cilog.errors import GoalError, LimitError, ProgramError
 from cilog.session import proving
 from cilog.session.consulting import described
 from cilog.session.dialog import hint, line
+from cilog.session.gallery import Gallery
 from cilog.session.loop import Session
 from cilog.session.messages import Kind, Message
 from cilog.syntax import parser
@@ -45,6 +46,7 @@ class Run:
     session: Session
     as_json: bool
     shows_steps: bool = False
+    is_drawn: bool = False  # so its scenes are kept in the gallery
     count: int = 0
     answers: list[dict[str, object]] = field(default_factory=list)  # kept only for JSON
     steps: list[list[str]] = field(default_factory=list)  # likewise
@@ -56,10 +58,10 @@ class Run:
         goal = _goal(text, "ask")
         workspace.nogoods.advise(goal)
         query = workspace.prover.query(goal)
-        if self.shows_steps:
+        if self.shows_steps or self.is_drawn:
             from cilog.api.showing import Showing
 
-            self.showing = Showing(query)
+            self.showing = Showing(query, Gallery.of(workspace).begin(workspace).update)
         while most is None or self.count < most:
             outcome = (self.showing or query).next()
             self._show_steps(outcome)
@@ -107,10 +109,12 @@ class Run:
 
     def _show_steps(self, outcome: Outcome | None) -> None:
         pages = self.showing.new_pages(outcome) if self.showing else []
+        if not self.shows_steps:
+            return
         if self.as_json:
             self.steps += [page.split("\n") for page in pages]
-        elif pages:
-            self.session.say(Message.of_steps(pages))
+        elif pages and self.showing:
+            self.session.say(Message.of_steps(pages, self.showing.latest))
 
     def _show(self, message: Message) -> None:
         if not self.as_json or message.kind is Kind.HINT:
@@ -120,10 +124,15 @@ class Run:
 
 
 def run_query(
-    session: Session, text: str, most: int | None, as_json: bool, shows_steps: bool = False
+    session: Session,
+    text: str,
+    most: int | None,
+    as_json: bool,
+    shows_steps: bool = False,
+    is_drawn: bool = False,
 ) -> int:
     """Show up to `most` answers. Return the status: 0 an answer, 1 no, 2 an error, 3 a limit."""
-    run = Run(session, as_json, shows_steps)
+    run = Run(session, as_json, shows_steps, is_drawn)
     return _report(run, text, lambda: run.search(text, most))
 
 

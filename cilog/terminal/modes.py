@@ -9,9 +9,12 @@ from contextlib import suppress
 
 from cilog.engine.prover import AUTO
 from cilog.session.batch import run_prediction, run_query, unloaded_as_json
+from cilog.session.gallery import Gallery
 from cilog.session.loop import Session
 from cilog.session.messages import Kind, Message
+from cilog.terminal import pictures
 from cilog.terminal.console import DIAGNOSTICS, Console
+from cilog.terminal.graphviz import run_graphviz
 from cilog.terminal.piped import PipedPrompt
 from cilog.terminal.status import Status
 from cilog.terminal.watcher import Watcher
@@ -30,7 +33,7 @@ def answer_query(options: Namespace, console: Console) -> int:
 
     session = Session(show)
     with Watcher(console, options.timeout).watching() as work:
-        loaded = _prepare(session, options)
+        loaded = pictures.can_write(session, options) and _prepare(session, options)
         if work.interrupted or not loaded:
             # A load that ends with no error has been stopped: by Ctrl-C, time or memory.
             is_error = bool(errors) and not work.interrupted
@@ -42,7 +45,20 @@ def answer_query(options: Namespace, console: Console) -> int:
         most = None if options.all else options.max or 1
         if options.predict is not None:
             return run_prediction(session, options.predict, options.observe, most, options.json)
-        return run_query(session, options.ask, most, options.json, options.show)
+        if not options.pictures:
+            return run_query(session, options.ask, most, options.json, options.show)
+        status = run_query(session, options.ask, most, options.json, options.show, is_drawn=True)
+        if options.beside is not None and status != Status.ERROR and not work.interrupted:
+            loading = True
+            query = pictures.second_query(session, options)
+            if query is None:
+                return Status.STOPPED if work.interrupted else Status.ERROR
+            _apply_settings(session, options)
+            loading = False
+            second = run_query(session, query, most, False, options.show, is_drawn=True)
+            status = second if second == Status.ERROR else max(status, second)
+    # Out of the time limit, as the steps of a run that was stopped tell why it was long.
+    return pictures.write_all(session, options, status)
 
 
 def compare(options: Namespace, console: Console) -> int:
@@ -78,6 +94,7 @@ def converse(options: Namespace, console: Console) -> int:
             console.show(message)
 
     session = Session(show)
+    Gallery.of(session.workspace).graphviz = run_graphviz
     watcher = Watcher(console, options.timeout)
     read = _line_editor(session, console) if interactive else _pipe(session, console)
 

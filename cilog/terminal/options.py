@@ -34,7 +34,22 @@ def parse_options(arguments: Sequence[str] | None) -> Namespace:
     for flag in ("all", "max", "json", "show"):
         if getattr(options, flag) and options.query is None:
             parser.error(f'--{flag} needs a query, as in --ask "p(X)" --{flag}')
+    _check_pictures(parser, options)
     return options
+
+
+def _check_pictures(parser: ArgumentParser, options: Namespace) -> None:
+    given = {flag: getattr(options, flag) for flag in ("html", "svg", "dot")}
+    options.pictures = {flag: name for flag, name in given.items() if name is not None}
+    for flag, name in options.pictures.items():
+        if options.ask is None or not name:
+            parser.error(f'--{flag} needs a query and a file, as in --ask "p(X)" --{flag} p.{flag}')
+    if len(set(options.pictures.values())) < len(options.pictures):
+        parser.error("each picture needs a file of its own")
+    if options.beside is not None and not options.pictures:
+        parser.error('--beside needs a picture, as in --beside "load dfs" --html both.html')
+    if options.beside is not None and options.json:
+        parser.error("give --beside or --json, not both")
 
 
 def _parser() -> ArgumentParser:
@@ -68,6 +83,10 @@ def _parser() -> ArgumentParser:
     how_many("--all", action="store_true", help="print every answer")
     how_many("--max", type=_count, metavar="N", help="print at most N answers")
     add("--show", action="store_true", help="print the steps that lead to each answer")
+    add("--html", metavar="FILE", help="write a page that steps through the run")
+    add("--svg", metavar="FILE", help="write a picture of the run")
+    add("--dot", metavar="FILE", help="write the run as a graph for Graphviz")
+    add("--beside", metavar="QUERY", help='draw a second run: a query, or "load PROGRAM"')
     add("--json", action="store_true", help="print the answers as JSON")
     add("--bound", type=_bound, metavar="N|none|auto", help="the depth bound (default: auto)")
     add("--strategy", type=_strategy, metavar="NAME", help="the order in which proofs are sought")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import TypeAlias, TypeVar
 
 from cilog.engine.protocol import CutOff, Relation
@@ -19,18 +20,22 @@ LONGEST_SQUARE = 24  # characters
 FURTHEST = 1e15
 
 
+@dataclass(frozen=True)
 class Artwork:
-    """The program's `board/2` and `position/3`. What they cannot give is simply not drawn."""
+    """The predicates that pictures consult. What they cannot give is simply not drawn."""
 
-    def __init__(self, board: Relation | None = None, position: Relation | None = None) -> None:
-        self._board = board
-        self._position = position
+    boards: Relation | None = None
+    positions: Relation | None = None
+    neighbors: Relation | None = None
+    costs: Relation | None = None
+    grid_size: Relation | None = None
+    walls: Relation | None = None
 
     def board(self, state: Term) -> Board:
-        return _asked(self._board, board_of, state) or ()
+        return asked(self.boards, board_of, state) or ()
 
     def place(self, state: Term) -> Place | None:
-        return _asked(self._position, _place_of, state)
+        return asked(self.positions, _place_of, state)
 
 
 def board_of(rows: Term) -> Board:
@@ -43,7 +48,7 @@ def board_of(rows: Term) -> Board:
 
 def with_labels(board: Board, labels: Relation | None) -> Board:
     """Return a board with `board_labels/2` on its left and above it, if they fit it exactly."""
-    match _asked(labels, _labels_of):
+    match asked(labels, _labels_of):
         case (rows, columns) if board and [*map(len, board)] == [len(columns)] * len(rows):
             labelled = ((label, *row) for label, row in zip(rows, board, strict=True))
             return (("", *columns), *labelled)
@@ -62,7 +67,8 @@ def board_lines(board: Board) -> list[str]:
     ]
 
 
-def _asked(relation: Relation | None, read: Callable[..., Result], *given: Term) -> Result | None:
+def asked(relation: Relation | None, read: Callable[..., Result], *given: Term) -> Result | None:
+    """Return what is read from the first proof, or None if there is none or an error."""
     # A program may use these names for something else, which must not spoil its query.
     with suppress(GoalError, LimitError, CutOff):
         if relation and all(map(is_ground, given)):

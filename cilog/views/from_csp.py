@@ -229,6 +229,7 @@ class _Run:
         self._current = list(range(len(values)))
         for variable, value in enumerate(values):
             self._network.show_variable(variable, Mark.CHOSEN, _text(value))
+        self._network.show_solution([*map(thaw, values)])
 
     def _end(self, line: str) -> None:
         self._step(line)

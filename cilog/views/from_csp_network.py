@@ -5,9 +5,10 @@ from itertools import groupby
 from math import log10, prod
 
 from cilog.syntax.printer import format_term
-from cilog.terms.model import Term
+from cilog.terms.model import NIL, Term
 from cilog.views.board import Artwork
-from cilog.views.scene import Cell, Edge, Mark, Node, Scene, Table
+from cilog.views.scene import SOLUTION, Cell, Edge, Mark, Node, Scene, Subject, Table
+from cilog.views.terrain import grid_filled_by, square_of
 from cilog.views.text import shortened
 
 MOST_ROWS = 12  # of a whole table in text
@@ -27,16 +28,20 @@ class Network:
     def __init__(self, title: str, variables: Sequence[Term], total: str, artwork: Artwork) -> None:
         self.names = [name_text(variable) for variable in variables]
         self.is_small = len(variables) <= MOST_ROWS
+        grid = None if artwork.positions else grid_filled_by(variables)
         nodes = [
-            Node(name, at=artwork.place(variable), role="variable")
+            Node(name, at=(square_of if grid else artwork.place)(variable), role="variable")
             for name, variable in zip(self.names, variables, strict=True)
         ]
         self._rows = [(Cell(name), Cell()) for name in self.names]
         self._total = (Cell(total), Cell())
         table = Table("domains", ("variable", "domain"), [*self._rows, self._total])
         self.scene = Scene(title, is_tree=False, nodes=nodes, tables=[table])
+        self.scene.subject, self.scene.terrain = Subject.CONSTRAINTS, grid
+        self._variables, self._artwork = variables, artwork
         self._drawings: list[list[Node | Edge]] = []
         self._lit: list[int] = []
+        self._solution: Node | None = None
 
     def add_constraint(self, label: str, scope: Iterable[int]) -> None:
         """Join two variables by an edge, or any other number of them to a node of their own."""
@@ -60,11 +65,23 @@ class Network:
         self.scene.mark(self.scene.nodes[variable], mark, domain)
         self.scene.mark(self._rows[variable][1], mark, domain)
 
+    def show_solution(self, values: Sequence[Term]) -> None:
+        """Show the program's board for a solution, if it has one, until the next `light`."""
+        solution: Term = NIL
+        for variable, value in zip(self._variables[::-1], values[::-1], strict=True):
+            solution = [("=", variable, value), solution]
+        if not self.scene.terrain and (board := self._artwork.board(solution)):
+            self._solution = Node("solution", board, role=SOLUTION)
+            self.scene.nodes.append(self._solution)
+            self.scene.mark(self._solution, Mark.CHOSEN)
+
     def show_total(self, count: str) -> None:
         self.scene.mark(self._total[1], Mark.WAITING, count)
 
     def light(self, constraints: Iterable[int], mark: Mark = Mark.CURRENT) -> None:
         """Pick out these constraints in place of those picked out before."""
+        if self._solution:
+            self.scene.mark(self._solution, Mark.HIDDEN)
         before, self._lit = self._lit, list(dict.fromkeys(constraints))
         self._mark_constraints(sorted(set(before) - set(self._lit)), Mark.WAITING)
         self._mark_constraints(self._lit, mark)

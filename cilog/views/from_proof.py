@@ -4,7 +4,7 @@ from cilog.explain.proof import Proof
 from cilog.explain.proof_text import MOST_LINES, in_preorder, note_on, tree_lines
 from cilog.syntax.printer import format_term
 from cilog.terms.model import Var
-from cilog.views.scene import Edge, Mark, Node, Scene
+from cilog.views.scene import Edge, Mark, Node, Scene, Subject
 
 LONGEST_LABEL = 100
 
@@ -12,7 +12,8 @@ LONGEST_LABEL = 100
 def proof_scene(proof: Proof) -> Scene:
     """Return the tree of a proof's goals. Its text is what the `proof` command prints."""
     names: dict[Var, str] = {}
-    scene = Scene(f"the proof of {format_term(proof.term, names, limit=LONGEST_LABEL)}")
+    title = f"the proof of {format_term(proof.term, names, limit=LONGEST_LABEL)}"
+    scene = Scene(title, subject=Subject.PROOF)
     above: list[Node] = []
     for line, (part, level) in zip(tree_lines(proof), in_preorder(proof), strict=True):
         if len(scene.steps) == MOST_LINES:

@@ -10,7 +10,7 @@ from cilog.algorithms.games.problem import Move, Player, State
 from cilog.syntax.printer import format_term
 from cilog.terms.frozen import Frozen, thaw
 from cilog.views.board import Artwork, board_lines
-from cilog.views.scene import Cell, Edge, Mark, Node, Scene, Table
+from cilog.views.scene import Cell, Edge, Mark, Node, Scene, Subject, Table
 from cilog.views.search_tree import number_text
 from cilog.views.sheet import Column, heading_lines, row_line
 from cilog.views.text import shortened_list
@@ -43,7 +43,7 @@ class GameTree:
     """Builds the tree, with a step for going down to each node and one for backing its value up."""
 
     def __init__(self, title: str, start: State, prunes: bool, artwork: Artwork) -> None:
-        self.scene = Scene(title)
+        self.scene = Scene(title, subject=Subject.GAME)
         self._start = start
         self._prunes = prunes
         self._artwork = artwork

@@ -6,9 +6,11 @@ a look, which starts out hidden. A step lists the looks that it changes, both be
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import TypeAlias
+
+SOLUTION = "solution"  # the role of a board that stands beside a constraint network
 
 
 class Mark(Enum):
@@ -20,6 +22,15 @@ class Mark(Enum):
     DONE = "done"  # expanded, valued, assigned or proved
     PRUNED = "pruned"  # dropped, cut or ruled out
     CHOSEN = "chosen"  # part of the answer
+
+
+class Subject(Enum):
+    """What a scene is of, which decides the words of a picture's legend."""
+
+    SEARCH = "search"
+    GAME = "game"
+    CONSTRAINTS = "constraints"
+    PROOF = "proof"
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +58,24 @@ class Edge:
     source: Node
     target: Node
     label: str = ""
+    is_one_way: bool = False  # so that it needs an arrowhead
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Squares for nodes to lie on. A square is (column, row), and (1, 1) is the top left."""
+
+    columns: int
+    rows: int
+    walls: tuple[tuple[int, int], ...] = ()
+
+
+@dataclass(frozen=True)
+class Roads:
+    """A problem's own graph, whether or not the search reached all of it."""
+
+    places: tuple[Node, ...]
+    arcs: tuple[Edge, ...]
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -96,7 +125,13 @@ class Scene:
     tables: list[Table] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
     note: str = ""  # what was left out, if anything
-    _looks: dict[Part, Look] = field(default_factory=dict, init=False, repr=False)
+    subject: Subject = Subject.SEARCH
+    terrain: Grid | Roads | None = None  # what a picture draws the run on
+    _looks: dict[Part, Look] = field(default_factory=dict, repr=False)  # shared with a copy
+
+    def unplayed(self) -> Scene:
+        """Return a scene with the same parts and no steps."""
+        return replace(self, steps=[], _looks={})
 
     def step(self, *lines: str) -> None:
         """Begin a step."""

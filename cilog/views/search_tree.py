@@ -9,7 +9,8 @@ from math import isqrt
 from cilog.syntax.printer import format_term
 from cilog.terms.model import ATOMIC, Term, split_list
 from cilog.views.board import Artwork, Board
-from cilog.views.scene import Edge, Mark, Node, Scene
+from cilog.views.scene import Edge, Grid, Mark, Node, Scene
+from cilog.views.terrain import square_of, terrain_around
 from cilog.views.text import shortened_list
 
 MOST_PATHS = 10_000
@@ -55,7 +56,11 @@ class SearchTree:
     ) -> Tip:
         """Return a path that extends another to a node. It is hidden until a step marks it."""
         board = self._artwork.board(node) or _board(node)
-        drawn = Node(node_text(node), board, self._artwork.place(node))
+        if not self.scene.nodes:
+            self.scene.terrain = terrain_around(node, self._artwork, node_text)
+        is_on_grid = isinstance(self.scene.terrain, Grid)
+        at = square_of(node) if is_on_grid else self._artwork.place(node)
+        drawn = Node(node_text(node), board, at)
         edge = Edge(parent.node, drawn) if parent else None
         self.scene.nodes.append(drawn)
         self.scene.edges += [edge] if edge else []

@@ -10,6 +10,7 @@ from cilog.session.commands import (
     files,
     guide,
     heuristics,
+    pictures,
     playing,
     probability,
     proofs,
@@ -22,6 +23,7 @@ from cilog.session.commands import (
 TOPICS = (
     queries,
     showing,
+    pictures,
     playing,
     proofs,
     failures,

@@ -1,0 +1,135 @@
+"""Keeps the latest runs that were shown, and writes them to files as pictures."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from enum import Enum
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cilog.api.workspace import Workspace
+from cilog.errors import Diagnostic, ProgramError
+
+if TYPE_CHECKING:
+    from cilog.views.scene import Scene
+
+MOST_RUNS = 4  # side by side
+MOST_STILLS = 4  # of one run's scenes
+
+
+class Format(Enum):
+    """A kind of picture, by the extensions of its files."""
+
+    SVG = (".svg",)
+    HTML = (".html", ".htm")
+    DOT = (".dot", ".gv")
+
+    @classmethod
+    def of(cls, name: str) -> Format | None:
+        return next((form for form in cls if name.lower().endswith(form.value)), None)
+
+
+@dataclass
+class Shown:
+    """A run so far, and the programs that were loaded when it began."""
+
+    programs: list[str]
+    scenes: Sequence[Scene] = ()
+
+    def update(self, scenes: Sequence[Scene]) -> None:
+        """Keep the scenes, unless there are none: "No more answers" leaves the last proof."""
+        self.scenes = scenes or self.scenes
+
+
+@dataclass
+class Gallery:
+    """`graphviz` is set by a front end that can run it."""
+
+    runs: list[Shown] = field(default_factory=list)
+    graphviz: Callable[[str], str | None] | None = None
+
+    @classmethod
+    def of(cls, workspace: Workspace) -> Gallery:
+        gallery: Gallery = workspace.prover.store.kept.setdefault(cls, cls())
+        return gallery
+
+    def begin(self, workspace: Workspace) -> Shown:
+        """Make room for another run."""
+        shown = Shown([Path(file.name).stem for file, _ in workspace.files])
+        self.runs = [*self.runs, shown][-MOST_RUNS:]
+        return shown
+
+    def write(self, name: str, form: Format, count: int) -> None:
+        """Draw the last so many runs in a file. Raise ProgramError if that cannot be done."""
+        runs = _told_apart(self.runs[-count:])
+        if not runs or not all(runs):
+            repair = "A query needs a search or an answer to have a picture."
+            raise _refusal(f"there is nothing to draw, so {name} was not written", repair)
+        check_writable(name, form)
+        picture = self._picture(runs, form).encode()
+        with _reporting(name):
+            Path(name).write_bytes(picture)
+
+    def _picture(self, runs: list[list[Scene]], form: Format) -> str:
+        from cilog.views.dot import dot
+        from cilog.views.html import html
+        from cilog.views.svg import svg_row
+
+        if form is Format.HTML:
+            return html(*runs, graphviz=self.graphviz)
+        scenes = [scene for run in runs for scene in _first_of(run)]
+        return dot(*scenes) if form is Format.DOT else svg_row(scenes, graphviz=self.graphviz)
+
+
+def check_writable(name: str, form: Format) -> None:
+    """Raise ProgramError if a picture could not be written here. It leaves no trace."""
+    path = Path(name)
+    with _reporting(name):
+        if path.is_file() and path.stat().st_size and Format.of(name) is not form:
+            repair = f"Choose a name that ends in {form.value[0]}."
+            raise _refusal(f"{name} exists, and a picture would replace it", repair)
+        if not os.path.lexists(path):
+            path.touch(exist_ok=False)
+            path.unlink()
+        elif not path.is_fifo():  # opening a pipe would end its reader's input
+            path.open("ab").close()
+
+
+def _told_apart(runs: Sequence[Shown]) -> list[list[Scene]]:
+    """Where runs have the same title, add to each the program that sets it apart."""
+    named = []
+    for run in runs:
+        titles = [scene.title for scene in run.scenes[:1]]
+        twins = [r for r in runs if titles == [scene.title for scene in r.scenes[:1]]]
+        others = [twin.programs for twin in twins if twin.programs != run.programs]
+        own = [name for name in run.programs if not all(name in other for other in others)]
+        suffix = f", with {(own or run.programs)[-1]}" if others and run.programs else ""
+        named.append([replace(scene, title=scene.title + suffix) for scene in run.scenes])
+    return named
+
+
+def _first_of(scenes: list[Scene]) -> list[Scene]:
+    if len(scenes) <= MOST_STILLS:
+        return scenes
+    last = scenes[MOST_STILLS - 1]
+    note = f"{last.note} Only the first {MOST_STILLS} of {len(scenes):,} searches are drawn."
+    return [*scenes[: MOST_STILLS - 1], replace(last, note=note.strip())]
+
+
+@contextmanager
+def _reporting(name: str) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError:
+        message = f"{name} cannot be written, as its folder does not exist"
+        raise _refusal(message, "Make the folder, or choose another.") from None
+    except (OSError, ValueError) as error:
+        reason = str(getattr(error, "strerror", None) or error).lower()
+        raise _refusal(f"{name} cannot be written: {reason}", "Choose another name.") from None
+
+
+def _refusal(message: str, repair: str) -> ProgramError:
+    return ProgramError(Diagnostic(message, repair=repair))
