@@ -4,7 +4,7 @@ SECONDS = 10
 
 
 def run_graphviz(source: str) -> str | None:
-    """Return the layout of a DOT graph in the `plain` format, or None if there is none to be had."""
+    """Return the layout of a DOT graph in the `plain` format, or None if that fails."""
     import shutil
     import subprocess
 

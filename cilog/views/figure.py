@@ -41,7 +41,7 @@ class Piece:
 
 
 class Figure:
-    """`pieces` are in drawing order, and lie within `size`. `scene` has the parts that are drawn."""
+    """`pieces` are in drawing order, and lie within `size`. `scene` is as it is drawn."""
 
     def __init__(
         self, scene: Scene, graphviz: Graphviz | None = None, most_nodes: int = MOST_NODES

@@ -69,7 +69,13 @@ def test_a_large_picture_scrolls_to_the_step(page, tmp_path):
 
 def test_names_stay_text(page, tmp_path):
     name = "'</pre></title><script>alert(1)</script><img src=\"x\">'"
-    events = visit(page, tmp_path, f"tell is_goal({name}).", "tell neighbors(_, []).", f"show search(astar, {name}, P).")
+    events = visit(
+        page,
+        tmp_path,
+        f"tell is_goal({name}).",
+        "tell neighbors(_, []).",
+        f"show search(astar, {name}, P).",
+    )
     assert name in page.inner_text("pre.now")
     assert name in page.inner_text("h1")
     assert (page.locator("script").count(), page.locator("img").count(), events) == (1, 0, [])
