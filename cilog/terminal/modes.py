@@ -94,11 +94,11 @@ def converse(options: Namespace, console: Console) -> int:
             console.show(message)
 
     session = Session(show)
-    Gallery.of(session.workspace).graphviz = run_graphviz
     watcher = Watcher(console, options.timeout)
     read = _line_editor(session, console) if interactive else _pipe(session, console)
 
     def attempt(action: Callable[..., object], *arguments: object) -> None:
+        Gallery.of(session.workspace).graphviz = run_graphviz  # "clear" makes a new gallery
         try:
             with watcher.watching():
                 action(*arguments)

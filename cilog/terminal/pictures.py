@@ -35,9 +35,10 @@ def write_all(session: Session, options: Namespace, status: int) -> int:
     """Write the pictures of runs that ended with this status. Return the exit status."""
     gallery = Gallery.of(session.workspace)
     gallery.graphviz = run_graphviz
-    has_scenes = bool(gallery.runs) and all(run.scenes for run in gallery.runs)
+    wanted = 1 if options.beside is None else 2
+    has_scenes = len(gallery.runs) == wanted and all(run.scenes for run in gallery.runs)
     if status == Status.ERROR and not has_scenes:
-        return status
+        return status  # the error has been reported, and explains the missing picture
     try:
         for flag, name in options.pictures.items():
             gallery.write(name, Format[flag.upper()], len(gallery.runs))

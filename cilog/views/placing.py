@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from itertools import accumulate, combinations
-from math import cos, inf, sin, tau
+from math import copysign, cos, inf, sin, tau
 from typing import TypeAlias
 
 from cilog.views.ink import SMALL, Point, width_of
@@ -12,11 +12,16 @@ from cilog.views.tidy import tidy
 
 # A front end's way to run Graphviz: DOT goes in, and its `plain` format or None comes out.
 Graphviz: TypeAlias = Callable[[str], str | None]
+Needs: TypeAlias = dict[tuple[Node, Node], Point]  # two middles must be this far apart in x or y
 
 GAP = 16  # between neighbors in a tree
 CLEARANCE = 30  # between the nodes of a graph
 WIDEST_GRAPH = 5_000
 POINTS_PER_INCH = 72
+SLIDE = 1_000  # a graph any wider is drawn SQUEEZE times as large, if nudging can make it fit
+SQUEEZE = 0.6
+NUDGES = 60
+MOST_NUDGED = 100
 
 
 def tree_places(scene: Scene, sizes: Mapping[Node, Point]) -> dict[Node, Point]:
@@ -62,18 +67,43 @@ def _spread(
     """Scale places until no nodes touch. Return None if some are missing or too close for that."""
     if len(places) < len(sizes):
         return None
+    needs: Needs = {}
     scale = extent = 0.0
     for a, b in combinations(places, 2):
+        across, down = ((p + q) / 2 + CLEARANCE for p, q in zip(sizes[a], sizes[b], strict=True))
+        label = labels.get(frozenset((a, b)), 0)
+        needs[a, b] = (across + label, down + SMALL) if label else (across, down)
         apart = [abs(p - q) for p, q in zip(places[a], places[b], strict=True)]
-        needed = [(p + q) / 2 + CLEARANCE for p, q in zip(sizes[a], sizes[b], strict=True)]
-        needed[0] += max(labels.get(frozenset((a, b)), 0) - CLEARANCE / 2, 0)
-        scale = max(scale, min(n / d if d else inf for n, d in zip(needed, apart, strict=True)))
-        extent = max(extent, *apart)
+        enough = (n / d if d else inf for n, d in zip(needs[a, b], apart, strict=True))
+        scale, extent = max(scale, min(enough)), max(extent, *apart)
     if scale == inf or scale * extent > widest:
         return None
     if extent:
         scale = max(scale, min(70 * len(places), 560) / extent)
+    is_sparse = widest < inf and scale * extent > SLIDE and len(places) <= MOST_NUDGED
+    closer = _nudged(_scaled(places, scale * SQUEEZE), needs) if is_sparse else None
+    return closer or _scaled(places, scale)
+
+
+def _scaled(places: Mapping[Node, Point], scale: float) -> dict[Node, Point]:
     return {node: (x * scale, y * scale) for node, (x, y) in places.items()}
+
+
+def _nudged(places: dict[Node, Point], needs: Needs) -> dict[Node, Point] | None:
+    """Push apart the nodes that touch, so that one close pair does not make all the type small."""
+    for _ in range(NUDGES):
+        is_settled = True
+        for (a, b), (across, down) in needs.items():
+            (ax, ay), (bx, by) = places[a], places[b]
+            x_short, y_short = across - abs(bx - ax), down - abs(by - ay)
+            if min(x_short, y_short) > 1:
+                dx = copysign(x_short / 2, bx - ax) if x_short < y_short else 0
+                dy = 0 if dx else copysign(y_short / 2, by - ay)
+                places[a], places[b] = (ax - dx, ay - dy), (bx + dx, by + dy)
+                is_settled = False
+        if is_settled:
+            return places
+    return None
 
 
 def _circle(nodes: list[Node]) -> dict[Node, Point]:

@@ -55,6 +55,12 @@ def test_a_file_that_cannot_be_written_is_found_before_the_run(name):
     assert "Traceback" not in done.stderr
 
 
+@pytest.mark.parametrize("beside", ["load missing", "p("])
+def test_half_a_comparison_is_not_written(beside):
+    assert cilog(*ASK, "--beside", beside, "--svg", "a.svg").returncode == 2
+    assert not Path("a.svg").exists()
+
+
 def test_no_answer_and_no_search_leave_no_file():
     done = cilog("--ask", "1 = 2", "--svg", "a.svg")
     assert (done.returncode, Path("a.svg").exists()) == (1, False)
