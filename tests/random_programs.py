@@ -108,6 +108,8 @@ class Writer:
         clauses = [clause for name in ARITIES for clause in self.predicate(name)]
         if self.random.random() < 0.1:
             clauses.append(f"deterministic {self.atom('q')}")
+        if self.random.random() < 0.1:
+            clauses += [f"assumable {self.atom('r')}" for _ in range(2)]
         return "".join(f"{clause}.\n" for clause in clauses)
 
     def query(self):

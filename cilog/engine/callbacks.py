@@ -9,7 +9,8 @@ from operator import itemgetter
 from typing import Any
 
 from cilog.engine.assumptions import Assumptions
-from cilog.engine.compiled.machine import DONE, Frame, Machine, NegationMustWait
+from cilog.engine.compiled.driver import DONE, Frame
+from cilog.engine.compiled.machine import Machine, NegationMustWait
 from cilog.engine.engines import FIRST_BOUND, LAST_BOUND, Engines
 from cilog.engine.journal import Attempt
 from cilog.engine.protocol import CutOff

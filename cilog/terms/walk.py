@@ -32,7 +32,9 @@ def variables(term: Term) -> list[Var]:
 
 def is_ground(term: Term) -> bool:
     """Say whether a term has no unbound variable."""
-    return not occurs(None, term)
+    while type(term) is list and type(term[0]) in ATOMIC:  # a flat list is the usual case
+        term = term[1]
+    return type(term) in ATOMIC or not occurs(None, term)
 
 
 def occurs(variable: Var | None, term: Term) -> bool:

@@ -15,8 +15,8 @@ BATCHES = 4
 MOST_ANSWERS = 12
 
 
-def form(goal, waiting):
-    return variant_key(("answer", goal, *waiting))
+def form(goal, waiting, assumed):
+    return variant_key(("answer", goal, *waiting)), set(map(variant_key, assumed))
 
 
 def plain_outcomes(query):
@@ -27,7 +27,7 @@ def plain_outcomes(query):
         try:
             while len(outcomes) < MOST_ANSWERS and (solution := search.next(1500)):
                 values = dict(zip(variables(query.goal), solution.values, strict=True))
-                outcomes.append(form(copy(query.goal, values), solution.waiting))
+                outcomes.append(form(copy(query.goal, values), solution.waiting, solution.assumed))
         except GoalError as error:
             errors.append(variant_key(error.goal))
             query.decide(error, succeed=False)
@@ -51,7 +51,7 @@ def compiled_outcomes(query):
         if not isinstance(outcome, Answer):
             outcomes.append("exhausted" if isinstance(outcome, Exhausted) else "cut off")
             break
-        outcomes.append(form(outcome.goal, outcome.waiting))
+        outcomes.append(form(outcome.goal, outcome.waiting, outcome.assuming))
     return outcomes, errors
 
 

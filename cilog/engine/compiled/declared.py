@@ -14,7 +14,8 @@ from cilog.errors import GoalError
 from cilog.terms.model import Term, arguments_of, key_of
 
 if TYPE_CHECKING:
-    from cilog.engine.compiled.machine import Frame, Machine, Place
+    from cilog.engine.compiled.driver import Frame, Place
+    from cilog.engine.compiled.machine import Machine
 
 
 def enter(frame: Frame) -> Frame:

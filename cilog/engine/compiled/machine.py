@@ -1,21 +1,18 @@
-"""Runs compiled code: the choicepoint stack, the driver loop, and what the code calls on."""
+"""The goals that steer a search over compiled code."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from cilog.engine.assumptions import NOTHING, Assumptions
-from cilog.engine.blame import blame, not_callable
+from cilog.engine.blame import not_callable
 from cilog.engine.compiled.declared import assume_each, enter, prove_declared
-from cilog.engine.compiled.program import Program
+from cilog.engine.compiled.driver import Driver, Frame, Place
 from cilog.engine.goals import collected, is_conditional
-from cilog.engine.journal import Attempt
 from cilog.engine.negation import awaited_variable, floundered, opened
-from cilog.engine.protocol import Control, CutOff
-from cilog.errors import GoalError
+from cilog.engine.protocol import Control
 from cilog.terms.model import (
     Term,
     Var,
@@ -26,26 +23,13 @@ from cilog.terms.model import (
     make_list,
     new_var,
 )
-from cilog.terms.unify import Bindings, Undo
-from cilog.terms.walk import copy
+from cilog.terms.unify import Undo
 
-Frame: TypeAlias = Any  # a continuation or choicepoint; as a result, None for failure
-Place: TypeAlias = tuple[Any, ...]  # a Site, then the values of its variables
-
-# The methods that generated code calls by name.
-_METHODS = """as_cell as_compound compute solve call declared undefined negate refuted unrefuted
-    open_scope commit otherwise collect collected wake hide_negations settle_negations""".split()  # noqa: SIM905
-
-DONE = ("done",)  # the continuation of a call from a native algorithm
 _UNPROVABLE = (Control.UNPROVABLE.value, 1)
 
 
 class NegationMustWait(Exception):
     """Code that never looks for a woken `~` has met one that must wait: run careful code."""
-
-
-class _Stop(Exception):
-    """Leaves the driver loop, which then needs no test of its own."""
 
 
 class Waiting(NamedTuple):
@@ -71,159 +55,19 @@ class Scope:
     restrictions: list[Term] = field(default_factory=list)
 
 
-class Machine:
-    """The state of one depth-first search over compiled code."""
+class Machine(Driver):
+    """A driver that also proves `call`, conditions, `findall`, `~` and declared goals."""
 
-    def __init__(
-        self,
-        program: Program,
-        attempt: Attempt,
-        occurs_check: bool,
-        cut_off: Callable[[], None] | None = None,
-    ) -> None:
-        self.program = program
-        self.attempt = attempt
-        self.bindings = bindings = Bindings(occurs_check)
-        self.choices: list[Frame] = []
-        self.is_busy = lambda: False  # whether a native algorithm is in the middle of a call
-        self.negations: tuple[Waiting, ...] = ()
-        self.assumed = NOTHING
-        self.makes_choices = program.makes_choices
-        self._globals = {
-            "attempt": attempt,
-            "cut_off": cut_off or attempt.cut_off,
-            "choices": self.choices,
-            "push": self.choices.append,
-            "trail": bindings.trail,
-            "unify": bindings.unify,
-            "differ": bindings.differ,
-            "undo": bindings.undo,
-            **{name: getattr(self, name) for name in _METHODS},
-        }
+    METHODS = (
+        *Driver.METHODS,
+        *("call", "declared", "undefined"),
+        *("open_scope", "commit", "otherwise", "collect", "collected"),
+        *("negate", "refuted", "unrefuted", "wake", "hide_negations", "settle_negations"),
+    )
 
-    def install(self) -> None:
-        """Point the program's globals at this machine."""
-        self.program.namespace.update(self._globals)
-        self.program.owner = self
-
-    @contextmanager
-    def active(self) -> Iterator[None]:
-        """Install this machine for a while. Queries can interleave and nest."""
-        previous = self.program.owner
-        self.install()
-        try:
-            yield
-        finally:
-            self.program.owner = previous
-            self.program.namespace.update(
-                previous._globals if previous else dict.fromkeys(self._globals)
-            )
-
-    def run(self, k: Frame, steps: Iterable[object]) -> Frame:
-        """Take steps until a `stop` is reached, giving True, or no choice is left, giving False.
-
-        If the steps run out first, return the continuation to go on from.
-        """
-        choices, trail = self.choices, self.bindings.trail
-        try:
-            for _ in steps:
-                if k is None:
-                    if not choices:
-                        return False
-                    k = choices.pop()
-                    mark = k[1]
-                    while len(trail) > mark:
-                        trail.pop().ref = None
-                k = k[0](k)
-        except _Stop:
-            return True
-        return k
-
-    def proves(self, k: Frame, floor: int) -> bool:
-        """Run until DONE is reached, and say so, or until only `floor` choices are left."""
-        choices, trail = self.choices, self.bindings.trail
-        while k is not DONE:
-            if k is None:
-                if len(choices) == floor:
-                    return False
-                k = choices.pop()
-                mark = k[1]
-                while len(trail) > mark:
-                    trail.pop().ref = None
-            k = k[0](k)
-        return True
-
-    def settled(self, frame: Frame) -> Frame:
-        return self.settle_negations(0, frame[1])
-
-    def stop(self, _: Frame) -> Frame:
-        raise _Stop
-
-    # Matching a structure against what is not plainly one.
-
-    def as_cell(self, term: Term) -> Term:
-        term = deref(term)
-        if type(term) is Var:
-            cell = [new_var(), new_var()]
-            return cell if self.bindings.unify(term, cell, False) else None
-        return term if type(term) is list else None
-
-    def as_compound(self, term: Term, name: str, arity: int) -> Term:
-        term = deref(term)
-        if type(term) is Var:
-            compound = (name, *[new_var() for _ in range(arity)])
-            return compound if self.bindings.unify(term, compound, False) else None
-        return term if type(term) is tuple else None
-
-    # Builtins.
-
-    def compute(self, place: Place, *inputs: Term) -> Any:
-        builtin = place[0].builtin
-        try:
-            return builtin.run(self.attempt, *inputs)
-        except CutOff:
-            self.attempt.cut_off()
-            return None
-        except GoalError as error:
-            return [new_var() for _ in builtin.outputs] if self.decide(error, place) else None
-
-    def solve(self, place: Place, arguments: Sequence[Term], d: int, k: Frame) -> Frame:
-        builtin = place[0].builtin
-        try:
-            solutions = builtin.run(self.attempt, *[arguments[p] for p in builtin.inputs])
-        except CutOff:
-            self.attempt.cut_off()
-            return None
-        except GoalError as error:
-            return k if self.decide(error, place) else None
-        targets = [arguments[position] for position in builtin.outputs]
-        if type(solutions) in (list, tuple) and len(solutions) == 1:
-            return k if all(map(self.bindings.unify, targets, solutions[0])) else None
-        mark = len(self.bindings.trail)
-        return self._next_solution((self._next_solution, mark, iter(solutions), targets, place, k))
-
-    def _next_solution(self, frame: Frame) -> Frame:
-        _, mark, solutions, targets, place, k = frame
-        bindings = self.bindings
-        try:
-            for solution in solutions:
-                if all(map(bindings.unify, targets, solution)):
-                    self.choices.append(frame)
-                    return k
-                bindings.undo(mark)
-        except CutOff:
-            self.attempt.cut_off()
-        except GoalError as error:
-            return k if self.decide(error, place) else None
-        return None
-
-    def decide(self, error: GoalError, place: Place) -> bool:
-        site, *values = place
-        known = {
-            v: value for v, value in zip(site.variables, values, strict=True) if value is not None
-        }
-        goal = copy(site.goal, known)
-        return self.attempt.decision(blame(error, goal, site.goal, goal, site.position))
+    # Each of these is replaced, never changed, and the trail puts the old value back.
+    negations: tuple[Waiting, ...] = ()
+    assumed = NOTHING
 
     # Goals that are only known when they are reached.
 
@@ -350,6 +194,9 @@ class Machine:
     def settle_negations(self, d: int, k: Frame) -> Frame:
         """End a proof. A `~` that still waits now would wait for ever."""
         return self.wake(d, (self._flounder, k)) if self.negations else k
+
+    def settled(self, frame: Frame) -> Frame:
+        return self.settle_negations(0, frame[1])
 
     def _flounder(self, frame: Frame) -> Frame:
         for waiting in self.negations:

@@ -1,6 +1,7 @@
 """A query's answers, from compiled code."""
 
-from cilog.engine.compiled.machine import Frame, Machine
+from cilog.engine.compiled.driver import Frame
+from cilog.engine.compiled.machine import Machine
 from cilog.engine.compiled.program import Program
 from cilog.engine.journal import Attempt
 from cilog.engine.outcomes import Solution, StepLimit, allowance

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from cilog.engine.compiled.code import Code, packed
 from cilog.engine.compiled.functions import Names, Version
-from cilog.engine.predicate import Predicate
+from cilog.engine.predicate import ArgumentIndex, Predicate
 from cilog.terms.clause import Clause
 
 
@@ -42,12 +42,21 @@ def _write_entry(code: Code, version: Version, predicate: Predicate) -> None:
             code.extend(["if not d: return cut_off()", "d -= 1"])
         code.extend(f"if type(a{p}) is Var: a{p} = deref(a{p})" for p in inputs)
         if len(inputs) == 1:
-            index, value = predicate.index(inputs[0]), f"a{inputs[0]}"
-            simple = f"type({value}) in ATOMIC and not {code.constant(index.open)}"
-            lookup = f"{code.constant(index.keyed.get)}({value}, ()) if {simple} else {lookup}"
-        code.line(f"rows = {lookup}")
+            _write_direct_lookup(code, version, predicate.index(inputs[0]))
+        with code.block("else" if len(inputs) == 1 else None):
+            code.line(f"rows = {lookup}")
         frame = packed("None", "len(trail)", "rows", "0", "len(rows)", *version.parameters)
         code.line(f"return {version.name}_rows({frame})")
+
+
+def _write_direct_lookup(code: Code, version: Version, index: ArgumentIndex) -> None:
+    """Look a constant up in the index itself. If that gives one row, it needs no matching."""
+    value = f"a{index.position}"
+    with code.block(f"if type({value}) in ATOMIC and not {code.constant(index.open)}"):
+        code.line(f"rows = {code.constant(index.keyed)}.get({value}, ())")
+        with code.block("if len(rows) == 1 and rows[0].is_row"):
+            code.extend(f"a{p}[1] = rows[0].head[{p + 1}]" for p in sorted(version.outputs))
+            code.line("return k")
 
 
 def _write_row(code: Code, version: Version, choicepoint: str) -> None:

@@ -9,7 +9,7 @@ from cilog.engine.predicate import Predicate
 from cilog.errors import GoalError, UnboundError
 from cilog.syntax.printer import format_term
 from cilog.terms.clause import Declaration
-from cilog.terms.model import Term, operands
+from cilog.terms.model import Key, Term, operands
 from cilog.terms.unify import Bindings
 from cilog.terms.walk import copy, is_ground, variables, variant_key
 
@@ -56,6 +56,8 @@ class Choices:
 
     def __init__(self) -> None:
         self._known: dict[Hashable, Choice] = {}
+        # The predicates, the library's marked, that are known to depend on a choice or to loop.
+        self.uncertain: set[tuple[Key, bool]] = set()
 
     def matching(self, predicate: Predicate, goal: Term) -> Iterator[tuple[Choice, int]]:
         """Yield each choice that has an outcome which unifies with a goal, and which one it is."""

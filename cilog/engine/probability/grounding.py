@@ -57,7 +57,9 @@ class _Grounder:
         self.bound = None if callbacks.engines.is_auto else callbacks.bound
         self.tables = Tables()
         # The predicates to solve here, and not on the compiled engine. More are found by trying.
-        self.uncertain = {(key, False) for key in _reaching_choices(self.database)}
+        self.uncertain = self.attempt.journal.choices.uncertain
+        if not self.uncertain:
+            self.uncertain.update((key, False) for key in _reaching_choices(self.database))
 
     def results(self, goals: Sequence[Term]) -> list[Result]:
         depth = DEEPEST_PROOF if self.callbacks.engines.is_auto else self.bound
