@@ -49,7 +49,7 @@ SEARCH = Contest(
     methods=(*_STRATEGIES, "depth_bounded"),
     defaults=lambda workspace, starts, options: _STRATEGIES,
     starts=("start(Name, Start)",),
-    budget="time",
+    budget="max_time",
     work="expanded",
     results={
         "arcs": lambda values: len(split_list(values["Path"])[0]) - 1,

@@ -37,7 +37,7 @@ OPTIONS = (
     Option("heuristic(Name)", _read_heuristic),
     Option("prune(Which)", one_of("none", "cycles", "visited")),
     Option("max_expanded(N)", read_count),
-    Option("time(Seconds)", read_seconds),
+    Option("max_time(Seconds)", read_seconds),
     Option("cost(C)"),
     Option("expanded(N)"),
     Option("generated(N)"),
@@ -75,7 +75,7 @@ def search_with_options(
     - `prune(visited)`, the default: drop a path if one at least as good has reached its node.
     - `prune(cycles)`: drop only a path that comes back to one of its own nodes.
     - `prune(none)`: keep every path, as `psearch` does.
-    - `max_expanded(N)`, `time(Seconds)`: give up at this limit, which does not mean No.
+    - `max_expanded(N)`, `max_time(Seconds)`: give up at this limit, which does not mean No.
 
     These are results, counted from the start of the search:
 
@@ -121,7 +121,7 @@ def _solutions(
         start_node(start),
         prune=Prune(options.get("prune", "visited")),
         max_expanded=options.get("max_expanded"),
-        seconds=options.get("time"),
+        seconds=options.get("max_time"),
         observe=context.observe,
     )
     path = None

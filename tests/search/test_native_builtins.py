@@ -123,7 +123,7 @@ def test_the_defaults_for_strategies_written_as_clauses():
         (LINE, "astar, s, [expand(N)]", "Did you mean expanded(N)?"),
         (LINE, "astar, s, [prune(cycle)]", "Did you mean cycles?"),
         (LINE, "astar, s, [prune(none), prune(cycles)]", "prune only once"),
-        (LINE, "astar, s, [time(-1)]", "a number of seconds"),
+        (LINE, "astar, s, [max_time(-1)]", "a number of seconds"),
         (LINE, "astar, s, [cost(c)]", "needs a number"),
         (LINE, "astar, s, [Option]", "an option that it knows"),
         (LINE, "astar, s, cost(C)", "needs a list as Options"),
@@ -134,7 +134,7 @@ def test_an_error_names_its_cause(program, arguments, words):
         values(program, f"search({arguments}, X)")
 
 
-@pytest.mark.parametrize("option", ["max_expanded(50)", "time(0)"])
+@pytest.mark.parametrize("option", ["max_expanded(50)", "max_time(0)"])
 def test_a_limit_is_never_a_no(option):
     with pytest.raises(LimitError, match="gave up"):
         values(ENDLESS, f"~search(breadth_first, 0, [{option}], _) & X = 1")
