@@ -3,7 +3,7 @@
 from cilog.errors import GoalError, Position, UnboundError
 from cilog.syntax.printer import format_term
 from cilog.terms.model import Term, Var, deref, name_of, new_var
-from cilog.terms.walk import copy, occurs
+from cilog.terms.walk import copy, variables
 
 LONGEST_GOAL = 200
 
@@ -47,7 +47,7 @@ def _values(written: Term, instance: Term) -> dict[str, Term]:
 def _subject(variable: Term, values: dict[str, Term], names: dict[Var, Term]) -> str:
     if variable in names and (name := name_of(names[variable])):
         return name
-    holders = [name for name, value in values.items() if occurs(variable, value)]
+    holders = [name for name, value in values.items() if variable in variables(value)]
     return f"part of {holders[0]}" if holders else "a variable"
 
 

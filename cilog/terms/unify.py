@@ -1,12 +1,14 @@
 """Unification, the trail that undoes it, and `\\=` goals that wait for it."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeAlias
 
 from cilog.terms.model import ATOMIC, Term, Var, deref
-from cilog.terms.walk import occurs
+from cilog.terms.walk import unbound_in
 
 Pair: TypeAlias = tuple[Term, Term]
+MOST_GROUND_TERMS = 64
 _STRUCTURES = frozenset((tuple, list))
 
 
@@ -30,6 +32,7 @@ class Bindings:
         # Every `\=` that had to wait, oldest first, and those that each variable would wake.
         self.differences: list[Pair] = []
         self.watched: dict[Var, list[Pair]] = {}
+        self._ground: dict[int, Term] = {}  # large terms that these bindings make ground, by `id`
 
     def undo(self, mark: int) -> None:
         """Take back all that happened since the trail had this length."""
@@ -91,13 +94,22 @@ class Bindings:
             left, right, pending = pending
 
     def _would_cycle(self, variable: Var, value: Term) -> bool:
-        return self.occurs_check and occurs(variable, value)
+        if not self.occurs_check:
+            return False
+        unbound, was_long = unbound_in(value, self._ground)
+        if was_long and not unbound:
+            # Remembering this keeps the check from being quadratic on a term that keeps growing.
+            if len(self._ground) == MOST_GROUND_TERMS:
+                del self._ground[next(iter(self._ground))]
+            self._ground[id(value)] = value
+            self.trail.append(Undo(partial(self._ground.pop, id(value), None)))
+        return variable in unbound
 
     def unifier(self, left: Term, right: Term) -> list[Pair] | None:
         """Return the bindings that would unify two terms, or None, and bind nothing."""
         trial = Bindings(self.occurs_check)
         unified = trial.unify(left, right)
-        needed = [(variable, variable.ref) for variable in trial.trail]
+        needed = [(variable, variable.ref) for variable in trial.trail if type(variable) is Var]
         trial.undo(0)
         return needed if unified else None
 

@@ -1,10 +1,11 @@
 """Walks over whole terms. Each keeps its own stack, so no term is too deep."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Container, Hashable, Iterator
 from typing import Any
 
 from cilog.terms.model import ATOMIC, Term, Var, deref
 
+LONG_WALK = 64
 MANY_PARTS = 10_000
 
 
@@ -34,37 +35,41 @@ def is_ground(term: Term) -> bool:
     """Say whether a term has no unbound variable."""
     while type(term) is list and type(term[0]) in ATOMIC:  # a flat list is the usual case
         term = term[1]
-    return type(term) in ATOMIC or not occurs(None, term)
+    return type(term) in ATOMIC or not unbound_in(term)[0]
 
 
-def occurs(variable: Var | None, term: Term) -> bool:
-    """Say whether an unbound variable is inside a term. None stands for any."""
+def unbound_in(term: Term, ground: Container[int] = ()) -> tuple[list[Var], bool]:
+    """Return a term's unbound variables, in any order, and whether the walk was a long one.
+
+    It skips the structures whose `id` is in `ground`.
+    """
+    found, cells = [], 0
+    seen: set[int] = set()
     # The loop runs over a list that it extends, which is the cheapest queue that Python has.
     parts = [term]
-    seen: set[int] | None = None
     for part in parts:
         kind = type(part)
         if kind is Var:
-            if part.ref is not None:
+            if part.ref is None:
+                found.append(part)
+            else:
                 parts.append(part.ref)
-            elif variable is None or part is variable:
-                return True
-        elif kind is list or kind is tuple:
+        elif (kind is list or kind is tuple) and not (ground and id(part) in ground):
             if len(parts) > MANY_PARTS:
                 # A term that shares its parts can be exponentially larger than its memory.
-                seen = set() if seen is None else seen
                 if id(part) in seen:
                     continue
                 seen.add(id(part))
-            while type(part) is list:
+            while type(part) is list and not (ground and id(part) in ground):
                 item, part = part
+                cells += 1
                 if type(item) not in ATOMIC:
                     parts.append(item)
             if kind is list:
                 parts.append(part)
             elif not ATOMIC.issuperset(map(type, part)):
                 parts += part
-    return False
+    return found, cells + len(parts) > LONG_WALK
 
 
 def renamed(variable: Var) -> Var:

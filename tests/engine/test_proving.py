@@ -81,6 +81,11 @@ def test_mutual_recursion_and_nested_negation_need_no_python_stack():
     assert outcomes(chain, "p0") == ["yes"]
 
 
+def test_the_occurs_check_forgets_that_a_term_was_ground_when_it_no_longer_is():
+    query = "numlist(1, 200, L) & T = [X|L] & W = [Y] & (X = a & Y = T & fail ; X = T)"
+    assert not isinstance(prover_for("").query(goal_of(query)).next(), Answer)
+
+
 def test_large_clauses_compile():
     goals = " & ".join(f"next(X{n}, X{n + 1})" for n in range(500))
     items = ", ".join(f"X{n}" for n in range(1000))

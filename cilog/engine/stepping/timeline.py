@@ -38,7 +38,7 @@ class Timeline(Bindings):
         """Return a moment for the bindings made since `now`, and take them back."""
         if not self.trail:
             return self.now
-        bound = [(variable, variable.ref) for variable in self.trail]
+        bound = [(variable, variable.ref) for variable in self.trail if type(variable) is Var]
         self.undo(0)
         return Moment(self, self.now, bound, self.now.height + 1)
 
