@@ -25,13 +25,15 @@ LONGEST_REASONS = 70
 LONGEST_TIES = 24
 
 # The events that begin no step of their own.
-Detail = events.Selected | events.Removed | events.WipedOut | events.Violated
+Detail = events.Selected | events.Removed | events.WipedOut | events.Violated | events.Resumed
+# Those after which a run sends no more, unless it is resumed.
+Last = events.Solved | events.Exhausted | events.Propagated
 
 
 def csp_scenes(recorded: Iterable[events.Event], artwork: Artwork) -> list[Scene]:
     """Return a scene for each call of the solver, in the order that they began."""
     runs: list[_Run] = []
-    unfinished: list[_Run] = []  # one may run inside another, or between its answers
+    working: list[_Run] = []  # one may run inside a relation of another
     steps = 0
     for event in recorded:
         if not isinstance(event, Detail):
@@ -41,15 +43,15 @@ def csp_scenes(recorded: Iterable[events.Event], artwork: Artwork) -> list[Scene
             steps += 1
         if isinstance(event, events.Started):
             runs.append(_Run(event, artwork))
-            unfinished.append(runs[-1])
-            continue
-        while len(unfinished) > 1 and not unfinished[-1].expects(event):
-            unfinished.pop()
-        if unfinished[-1].is_stranger(event):
-            # Two runs had made the same last choice, and it was the earlier one that went on.
-            runs[-1].scene.note = left_out(steps)
-            break
-        unfinished[-1].take(event)
+            working.append(runs[-1])
+        elif isinstance(event, events.Resumed):
+            working += (run for run in runs if run.started is event.started)
+        else:
+            while working[-1].is_stranger(event):  # an inner run was cut off at the depth bound
+                working.pop()
+            working[-1].take(event)
+            if not working[-1].is_working:
+                working.pop()
     for run in runs:
         run.end_round()
     return [run.scene for run in runs]
@@ -69,7 +71,7 @@ class _Run:
 
     def __init__(self, started: events.Started, artwork: Artwork) -> None:
         problem = started.problem
-        self._started = started
+        self.started = started
         self._is_local = started.settings.method is Method.MIN_CONFLICTS
         self._numbers = {variable: n for n, variable in enumerate(problem.domains)}
         self._constraints = {constraint: n for n, constraint in enumerate(problem.constraints)}
@@ -79,21 +81,11 @@ class _Run:
         self._current: list[int] = []  # the variables that the latest step is about
         self._selected: events.Selected | None = None
         self._round: list[events.Removed] = []
-        self._is_over = self._has_answered = False
+        self.is_working = True  # until it gives an answer or ends
         total = "conflicts" if self._is_local else "possibilities"
         self._network = Network(_title(started), [*map(thaw, problem.domains)], total, artwork)
         self.scene = self._network.scene
         self._begin(problem.constraints)
-
-    def expects(self, event: events.Event) -> bool:
-        """Say whether an event can be this run's. One that has answered may have been dropped."""
-        if self._is_over or not self._has_answered:
-            return not self._is_over
-        if self._is_local:
-            return isinstance(event, events.Restarted)
-        if self._branch and not self._branch[-1].is_given:
-            return event == events.Backtracked(*self._branch[-1].choice)
-        return isinstance(event, events.Exhausted)
 
     def is_stranger(self, event: events.Event) -> bool:
         """Say whether an event names a constraint of another run."""
@@ -102,7 +94,7 @@ class _Run:
         return False
 
     def take(self, event: events.Event) -> None:
-        self._has_answered = isinstance(event, events.Solved)
+        self.is_working = not isinstance(event, Last)
         if isinstance(event, events.Removed):
             self._round.append(event)
             return
@@ -125,9 +117,9 @@ class _Run:
             case events.Solved(values):
                 self._solve(values)
             case events.Exhausted():
-                self._end("no choices are left to try")
+                self._step("no choices are left to try")
             case events.Propagated():
-                self._end("propagation ends")
+                self._step("propagation ends")
 
     def end_round(self) -> None:
         """Show what the round has removed, if one is under way."""
@@ -169,7 +161,7 @@ class _Run:
         self._step(f"choose {_text(event.variable)} = {_text(event.value)}{given}")
         selected, self._selected = self._selected, None
         if selected and selected.ties:
-            order = self._started.settings.select.value
+            order = self.started.settings.select.value
             tie = f"{_text(event.variable)} ties with {_texts(selected.ties)}"
             self.scene.say(f"  tie on {order}: {tie}, and is declared first")
         if event.ties:
@@ -182,7 +174,7 @@ class _Run:
         self._tabulate({})
 
     def _fail(self, event: events.WipedOut | events.Violated) -> None:
-        self._is_over = not self._started.searches
+        self.is_working = self.started.searches
         if event.constraint:
             self._network.light([self._constraints[event.constraint]], Mark.PRUNED)
         if isinstance(event, events.Violated):
@@ -230,10 +222,6 @@ class _Run:
         for variable, value in enumerate(values):
             self._network.show_variable(variable, Mark.CHOSEN, _text(value))
         self._network.show_solution([*map(thaw, values)])
-
-    def _end(self, line: str) -> None:
-        self._step(line)
-        self._is_over = True
 
     def _step(self, line: str) -> None:
         """Begin a step, in which nothing is picked out yet."""

@@ -104,10 +104,14 @@ def test_a_run_between_the_answers_of_another(inner):
     assert [step.lines for step in first.steps] == [step.lines for step in alone.steps]
 
 
-def test_runs_that_cannot_be_told_apart_are_cut_short():
-    screen = screen_with("load australia.")
+def test_an_inner_run_that_makes_the_same_choices_keeps_only_its_own():
+    screen = screen_with("load queens.", "replace size(4).")
+    (whole,) = scenes_of(screen, "solve_csp([], [])")
+    (first,) = scenes_of(screen, "solve_csp([], _)")
     scenes = scenes_of(screen, "solve_csp([], S) & once(solve_csp([], _)) & S = []")
-    assert "left out" in scenes[-1].note
+    assert [[step.lines for step in scene.steps] for scene in scenes] == [
+        [step.lines for step in scene.steps] for scene in (whole, first, first)
+    ]
 
 
 def test_long_domains_and_large_counts():

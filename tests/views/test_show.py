@@ -188,3 +188,18 @@ def test_keys(keys, kept, left):
         keyboard.send_text(keys)
         assert Stepper(list("vwxyz")).run() == kept
         assert "".join(press.data for press in get_typeahead(keyboard)) == left
+
+
+@pytest.mark.parametrize("strategy", ["depth_first", "ida_star", "branch_and_bound"])
+def test_a_search_between_the_answers_of_another_keeps_only_its_own_steps(strategy):
+    screen = Screen()
+    screen.type("load psearch.")
+
+    def steps(query):
+        showing = Showing(screen.session.workspace.prover.query(parser.read_term(query).term))
+        return [[step.lines for step in scene.steps] for scene in showing.scenes(showing.next())]
+
+    outer, inner = f"search({strategy}, a, P)", "once(search(breadth_first, e, _))"
+    first, *others = steps(f"{outer} & {inner} & P = []")
+    assert [first] == steps(f"{outer} & P = []")
+    assert others and others == steps(inner) * len(others)

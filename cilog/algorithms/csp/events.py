@@ -13,6 +13,7 @@ every variable is `Assigned`. `Exhausted` ends a search that ran to its end. Pro
 only the given choices, and ends with `Propagated` unless it fails.
 
 Local search sends `Started`, and for each try a `Restarted` and its `Moved` events.
+Other runs can come between two answers, so either method sends `Resumed` when it is asked for more.
 The variables and values of `solve_csp/2` are frozen terms: see `cilog.terms.frozen.thaw`.
 """
 
@@ -109,6 +110,13 @@ class Solved:
 
 
 @dataclass(frozen=True, slots=True)
+class Resumed:
+    """The run that began with `started` goes on after an answer."""
+
+    started: Started
+
+
+@dataclass(frozen=True, slots=True)
 class Exhausted:
     """There are no more choices to try."""
 
@@ -150,6 +158,7 @@ Event: TypeAlias = (
     | Violated
     | Backtracked
     | Solved
+    | Resumed
     | Exhausted
     | Propagated
     | Restarted

@@ -67,8 +67,9 @@ class Solver:
 
     def solutions(self) -> Iterator[tuple[Value, ...]]:
         """Yield each solution once, in the order of declaration. A limit raises LimitError."""
+        started = events.Started(self._problem, self._settings, searches=True)
         if self._observe:
-            self._observe(events.Started(self._problem, self._settings, searches=True))
+            self._observe(started)
         method = self._method
         for values in (
             self._local(method) if isinstance(method, MinConflicts) else method.solutions()
@@ -80,6 +81,8 @@ class Solver:
             else:
                 with self._budget.paused(), self._clock.paused():
                     yield values
+            if self._observe:
+                self._observe(events.Resumed(started))
 
     def _local(self, search: MinConflicts) -> Iterator[tuple[Value, ...]]:
         advice = "Only method(backtracking) can rule one out"

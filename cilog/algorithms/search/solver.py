@@ -79,6 +79,8 @@ class Search:
                 observe(events.Found(path))
             with self._budget.paused():
                 yield path
+            if observe:
+                observe(events.Resumed(path))
         if observe:
             observe(events.Exhausted())
 
