@@ -4,10 +4,12 @@ import os
 import platform
 import sys
 from argparse import ArgumentParser
+from importlib.util import find_spec
 from pathlib import Path
+from shutil import which
 from tempfile import TemporaryDirectory
 
-from benchmarks import csp, endgame, games, loading, resolution, search, startup, swi
+from benchmarks import csp, endgame, games, loading, resolution, search, startup, swi, telling
 from benchmarks.comparison import Setting, report
 
 # To add a comparison, write a module that defines one, and list it here.
@@ -15,11 +17,30 @@ COMPARISONS = (
     resolution.COMPARISON,
     startup.COMPARISON,
     loading.COMPARISON,
+    telling.COMPARISON,
     search.COMPARISON,
     games.COMPARISON,
     endgame.COMPARISON,
     csp.COMPARISON,
 )
+
+# Each peer's module, and its name as a package.
+PEERS = {
+    "clausal": "clausal (needs Python 3.13)",
+    "simpleai": "simpleai",
+    "easyAI": "easyAI",
+    "constraint": "python-constraint2",
+}
+
+
+def advice() -> list[str]:
+    """Return how to install the systems that are missing."""
+    lines = []
+    if not which("swipl"):
+        lines.append("To measure SWI-Prolog, install it so that `swipl` is on the PATH.")
+    if missing := [name for module, name in PEERS.items() if not find_spec(module)]:
+        lines.append(f"To measure {', '.join(missing)}, run: pip install -e '.[bench]'")
+    return lines
 
 
 def main() -> int:
@@ -38,6 +59,8 @@ def main() -> int:
 
     python = f"{platform.python_implementation()} {platform.python_version()}"
     print(f"{python}; {swi.version()}; {platform.system()}, {os.cpu_count()} cores")
+    for line in advice():
+        print(line)
     with TemporaryDirectory() as folder:
         setting = Setting(Path(folder), options.runs, options.cap)
         failures = sum(report(c, c.chosen(options.names), setting) for c in COMPARISONS)

@@ -10,7 +10,12 @@ CHECKOUT = Path(__file__).parent.parent
 LEAST_SECONDS = 0.3  # a quick case is repeated for this long, to steady its best time
 LEAST_WIDTH = 14
 
-Row = Sequence[float | None]  # None where the other system is not installed
+Cell = float | str | None  # a figure, why there is none, or None if its system is not installed
+Row = Sequence[Cell]
+
+
+class AtLeast(float):
+    """A lower bound: a figure that rests on a run that was stopped at a cap."""
 
 
 class CaseError(Exception):
@@ -53,9 +58,12 @@ class Column:
     title: str
     is_ratio: bool = False
 
-    def cell(self, value: float | None) -> str:
+    def cell(self, value: Cell) -> str:
         """Return a figure as the table shows it."""
-        return "-" if value is None else f"{value:,.{2 if self.is_ratio else 1}f}"
+        if value is None or isinstance(value, str):
+            return value or "-"
+        sign = "> " if isinstance(value, AtLeast) else ""
+        return f"{sign}{value:,.{2 if self.is_ratio else 1}f}"
 
 
 @dataclass(frozen=True)
@@ -101,8 +109,11 @@ def report(comparison: Comparison, cases: Sequence[str], setting: Setting) -> in
 
 
 def _mean(column: Column, values: Row) -> str:
-    known = [value for value in values if value is not None]
-    return column.cell(geometric_mean(known)) if column.is_ratio and known else ""
+    known = [value for value in values if isinstance(value, float)]
+    if not (column.is_ratio and known):
+        return ""
+    mean = geometric_mean(known)
+    return column.cell(AtLeast(mean) if AtLeast in map(type, known) else mean)
 
 
 def _print_row(cells: Sequence[str]) -> None:
