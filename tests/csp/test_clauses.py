@@ -1,10 +1,10 @@
 """The constraint solvers in clauses, against the lectures, brute force and the native solver."""
 
 import math
-import random
 from itertools import permutations, product
 
 import pytest
+from csp.random_problems import VALUES, brute_force, narrowed, random_given, random_problem
 
 from cilog import CilogError, KnowledgeBase
 
@@ -25,60 +25,35 @@ def answers(kb, query):
     return [tuple(pair.args[1] for pair in answer["X"]) for answer in kb.ask(query)]
 
 
-def random_problem(seed):
-    """Return domains, constraints as (scope, allowed tuples), and the same problem loaded."""
-    chance = random.Random(seed)
-    domains = [chance.sample(range(4), chance.randint(1, 4)) for _ in range(chance.randint(3, 5))]
-    clauses = [f"domain(v({n}), {values})" for n, values in enumerate(domains)]
-    constraints = []
-    for number in range(chance.randint(1, 4)):
-        if chance.random() < 0.4:
-            scope = chance.sample(range(len(domains)), chance.randint(2, min(4, len(domains))))
-            relation, allowed = "all_different", list(permutations(range(4), len(scope)))
-        else:
-            scope = chance.choices(range(len(domains)), k=chance.randint(1, 3))
-            rows = product(range(4), repeat=len(scope))
-            relation, allowed = f"r({number})", [row for row in rows if chance.random() < 0.7]
-            names = ", ".join("ABC"[: len(scope)])
-            clauses.append(f"r({number}, {names}) <- member([{names}], {[*map(list, allowed)]})")
-        clauses.append(f"constraint([{', '.join(f'v({n})' for n in scope)}], {relation})")
-        constraints.append((scope, set(allowed)))
-    return domains, constraints, stated(*clauses)
+def clauses_of(problem):
+    for name, values in problem.domains.items():
+        yield f"domain({name}, {list(values)})"
+    for number, constraint in enumerate(problem.constraints):
+        scope, relation = constraint.variables, constraint.relation.name
+        if relation != "all_different":
+            rows = product(VALUES, repeat=len(scope))
+            allowed = [list(row) for row in rows if constraint.relation.holds(*row)]
+            relation, names = f"r({number})", "ABCD"[: len(scope)]
+            head = ", ".join([str(number), *names])
+            yield f"r({head}) <- member([{', '.join(names)}], {allowed})"
+        yield f"constraint([{', '.join(scope)}], {relation})"
 
 
-def satisfying(domains, constraints):
-    return [
-        values
-        for values in product(*domains)
-        if all(tuple(values[n] for n in scope) in allowed for scope, allowed in constraints)
-    ]
-
-
-def arc_consistent(domains, constraints):
-    """Return the largest domains in which each constraint alone can use every value."""
-    while True:
-        before = domains
-        for constraint in constraints:
-            rows = satisfying(domains, [constraint])
-            domains = [
-                [v for v in d if any(r[n] == v for r in rows)] for n, d in enumerate(domains)
-            ]
-        if domains == before:
-            return [tuple(domains)] if all(domains) else []
-
-
+@pytest.mark.filterwarnings("ignore:.*(conflict|constraint/2 has no clauses)")
 @pytest.mark.parametrize("seed", range(40))
 def test_clauses_native_and_brute_force_agree(seed):
-    domains, constraints, kb = random_problem(seed)
-    expected = satisfying(domains, constraints)
+    problem = random_problem(seed)
+    kb = stated(*clauses_of(problem))
+    expected = brute_force(problem)
     for solver in SOLVERS:
         assert answers(kb, f"{solver}(X)") == expected
     assert sorted(answers(kb, "solve_csp([], X)")) == sorted(expected)
-    first = domains[0][0]
-    for given, start in (("[]", domains), (f"[v(0)={first}]", [[first], *domains[1:]])):
-        left = arc_consistent(start, constraints)
-        assert answers(kb, f"arc_consistent({given}, X)") == left
-        assert answers(kb, f"propagate(arc_consistency, {given}, X)") == left
+    for given in ([], random_given(problem, seed)):
+        domains = narrowed(problem, given, lambda constraint, variable: True)
+        left = [tuple(map(list, domains.values()))] if domains else []
+        choices = ", ".join(f"{name}={value}" for name, value in given)
+        assert answers(kb, f"arc_consistent([{choices}], X)") == left
+        assert answers(kb, f"propagate(arc_consistency, [{choices}], X)") == left
 
 
 @pytest.mark.parametrize(
