@@ -13,8 +13,7 @@ from cilog.algorithms.csp.problem import (
     all_different,
 )
 from cilog.builtins.kinds import is_nil
-from cilog.builtins.search_problem import shown
-from cilog.builtins.signature import refusal
+from cilog.builtins.signature import refusal, shown
 from cilog.engine.protocol import Context
 from cilog.errors import GoalError, Position
 from cilog.terms.frozen import freeze, thaw

@@ -9,7 +9,7 @@ from cilog.algorithms.games.problem import Game, Move, State
 from cilog.builtins.endgame_rules import Rules, rules_of
 from cilog.builtins.game_problem import GROUND, program_game
 from cilog.builtins.options import Options
-from cilog.builtins.search_problem import shown
+from cilog.builtins.signature import shown
 from cilog.engine.protocol import Context, Progress, Store
 from cilog.errors import GoalError, LimitError
 from cilog.terms.frozen import freeze, thaw

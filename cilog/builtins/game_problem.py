@@ -5,8 +5,9 @@ from math import fsum, isnan
 from typing import Any
 
 from cilog.algorithms.games.problem import Game, Lottery, Move, Player, State
-from cilog.builtins.search_problem import shown
-from cilog.engine.arithmetic import FUNCTIONS, Number, evaluate
+from cilog.builtins.kinds import evaluate_first, is_arithmetic
+from cilog.builtins.signature import shown
+from cilog.engine.arithmetic import Number, evaluate
 from cilog.engine.protocol import Context, Relation
 from cilog.errors import GoalError
 from cilog.terms.frozen import freeze, thaw
@@ -75,14 +76,8 @@ def checked_value(source: str, state: Term, term: Term) -> Number:
     if type(term) is Float and not isnan(term.value):
         return term.value
     repair = "A value is a number, and the higher it is the better for max."
-    if _is_arithmetic(term):
-        repair = "Only `is` and the comparisons do arithmetic. Compute it with `is`."
     message = f"{source} gives {shown(term)} for {shown(state)}, which is not a number"
-    raise GoalError(message, repair)
-
-
-def _is_arithmetic(term: Term) -> bool:
-    return type(term) is tuple and key_of(term) in FUNCTIONS
+    raise GoalError(message, evaluate_first(term) or repair)
 
 
 def _freeze_both(move: Term, state: Term) -> tuple[Move, State]:
@@ -201,7 +196,7 @@ class _Rules:
 
     def _probability(self, source: str, term: Term) -> Number:
         term = deref(term)
-        is_fraction = _is_arithmetic(term) and freeze(term) is not None
+        is_fraction = is_arithmetic(term) and freeze(term) is not None
         number = term.value if type(term) is Float else evaluate(term) if is_fraction else term
         if (type(number) is int or type(number) is float) and 0 <= number <= 1:
             return number

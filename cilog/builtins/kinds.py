@@ -24,8 +24,14 @@ def is_nil(term: Term) -> bool:
     return type(term) is str and term == NIL
 
 
-def _evaluate_first(term: Term) -> str | None:
-    if type(term) is tuple and (term[0], len(term) - 1) in FUNCTIONS:
+def is_arithmetic(term: Term) -> bool:
+    """Say whether a dereferenced term is an expression such as `1+2`."""
+    return type(term) is tuple and (term[0], len(term) - 1) in FUNCTIONS
+
+
+def evaluate_first(term: Term) -> str | None:
+    """Return the repair for an expression that stands where a number must, or else None."""
+    if is_arithmetic(term):
         return "Only `is` and the comparisons do arithmetic. Compute this first, with `is`."
     return None
 
@@ -33,13 +39,13 @@ def _evaluate_first(term: Term) -> str | None:
 def read_integer(parameter: Parameter, term: Term) -> int:
     if type(term) is int:
         return term
-    raise parameter.refuse(term, "an integer", _evaluate_first(term))
+    raise parameter.refuse(term, "an integer", evaluate_first(term))
 
 
 def read_count(parameter: Parameter, term: Term) -> int:
     if type(term) is int and term >= 0:
         return term
-    raise parameter.refuse(term, "an integer of 0 or more", _evaluate_first(term))
+    raise parameter.refuse(term, "an integer of 0 or more", evaluate_first(term))
 
 
 def read_limit(parameter: Parameter, term: Term) -> Number:
@@ -56,7 +62,7 @@ def read_number(parameter: Parameter, term: Term) -> Number:
         return term.value
     if type(term) is int:
         return term
-    raise parameter.refuse(term, "a number", _evaluate_first(term))
+    raise parameter.refuse(term, "a number", evaluate_first(term))
 
 
 def read_atom(parameter: Parameter, term: Term) -> str:

@@ -4,21 +4,15 @@ from collections.abc import Callable
 from typing import Any
 
 from cilog.algorithms.search.problem import Node, Problem
-from cilog.builtins.kinds import is_nil
-from cilog.builtins.signature import LONGEST_TERM_SHOWN
-from cilog.engine.arithmetic import FUNCTIONS, Number
+from cilog.builtins.kinds import evaluate_first, is_nil
+from cilog.builtins.signature import shown
+from cilog.engine.arithmetic import Number
 from cilog.engine.protocol import Context, Relation
 from cilog.errors import GoalError
-from cilog.syntax.printer import format_term
 from cilog.terms.frozen import freeze, thaw
 from cilog.terms.model import Float, Term, Var, deref, key_of, split_list
 
 GROUND = "A search compares nodes, so every part of a node needs a value."
-
-
-def shown(term: Term) -> str:
-    """Return a term as an error message names it."""
-    return format_term(term, limit=LONGEST_TERM_SHOWN)
 
 
 def start_node(term: Term) -> Node:
@@ -49,11 +43,7 @@ def _amount(term: Term, subject: Callable[[], str]) -> Number:
         raise GoalError(f"{subject()} is {shown(term)}, which is not 0 or more", repair)
     if type(term) is Var:
         raise GoalError(f"{subject()} was given no value", "Its last argument must be a number.")
-    is_sum = type(term) is tuple and key_of(term) in FUNCTIONS
-    advice = (
-        "Only `is` and the comparisons do arithmetic. Compute it with `is`." if is_sum else None
-    )
-    raise GoalError(f"{subject()} is {shown(term)}, which is not a number", advice)
+    raise GoalError(f"{subject()} is {shown(term)}, which is not a number", evaluate_first(term))
 
 
 def program_problem(context: Context, heuristic: Term | None) -> Problem:

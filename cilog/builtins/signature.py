@@ -33,11 +33,16 @@ class Parameter:
         return refusal(term, f"{self.predicate} needs {wanted} as {self.name}", repair)
 
 
+def shown(term: Term) -> str:
+    """Return a term as an error message names it."""
+    return format_term(term, limit=LONGEST_TERM_SHOWN)
+
+
 def refusal(term: Term, need: str, repair: str | None = None) -> GoalError:
     """Return the error for a dereferenced term that fails a need, as "f/1 needs a list"."""
     if type(term) is Var:
         return UnboundError(term, need, repair)
-    return GoalError(f"{need}, but got {format_term(term, limit=LONGEST_TERM_SHOWN)}", repair)
+    return GoalError(f"{need}, but got {shown(term)}", repair)
 
 
 @dataclass(frozen=True)

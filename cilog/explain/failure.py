@@ -21,7 +21,7 @@ from cilog.explain.failure_reasons import (
     reason_lines,
 )
 from cilog.explain.failure_search import DeadEnd, DeadEnds
-from cilog.explain.mismatch import are_alike, cited, nearest, needs, shown, slips
+from cilog.explain.mismatch import are_alike, cited, nearest, needs, place_of, shown, slips
 from cilog.terms.clause import Clause
 from cilog.terms.model import Term, deref, is_callable, key_of, make_list
 from cilog.terms.walk import subterms
@@ -181,9 +181,7 @@ def _goals_before(link: Goal, end: DeadEnd) -> Iterator[Term]:
 def _call(use: Inference, search: SteppingSearch) -> str:
     assert use.goal and use.clause
     search.timeline.move_to(use.moment)
-    at = use.clause.position
-    place = f"  ({at.file}:{at.line})" if at and use.clause.origin.file else ""
-    return shown(use.goal.term) + place
+    return shown(use.goal.term) + place_of(use.clause)
 
 
 def _also_tried(end: DeadEnd, ends: DeadEnds) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from enum import Enum
 from itertools import islice
 from typing import TypeAlias
 
-from cilog.engine.arithmetic import evaluate
+from cilog.engine.arithmetic import evaluate, to_term
 from cilog.engine.askables import Reply, Value
 from cilog.engine.goals import is_declared
 from cilog.engine.predicate import Predicate
@@ -29,7 +29,7 @@ from cilog.explain.mismatch import (
     unevaluated,
 )
 from cilog.terms.clause import Clause
-from cilog.terms.model import Float, Key, Term, deref, is_callable, key_of, make_list
+from cilog.terms.model import Key, Term, deref, is_callable, key_of, make_list
 from cilog.terms.unify import unifiable
 from cilog.terms.walk import variables, variant_key
 
@@ -176,8 +176,7 @@ def _negation(end: DeadEnd, proof: State, search: SteppingSearch) -> Reason:
 
 
 def _value(expression: Term) -> Term:
-    value = evaluate(expression)
-    return Float(value) if isinstance(value, float) else value
+    return to_term(evaluate(expression))
 
 
 def _arithmetic(goal: Term) -> Reason:

@@ -37,8 +37,13 @@ def shown(term: Term) -> str:
 def cited(clause: Clause) -> str:
     """Return a clause, with its file and line if it came from a file."""
     text = format_clause(clause) if clause.body else f"{shown(clause.head)}."
+    return text + place_of(clause)
+
+
+def place_of(clause: Clause) -> str:
+    """Return a clause's file and line, to end a line with; nothing if it was typed."""
     at = clause.position
-    return f"{text}  ({at.file}:{at.line})" if at and clause.origin.file else text
+    return f"  ({at.file}:{at.line})" if at and clause.origin.file else ""
 
 
 def mismatch(goal: Term, clause: Clause) -> Mismatch | None:

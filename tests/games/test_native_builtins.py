@@ -134,7 +134,7 @@ def test_a_depth_limit_ends_a_game_with_cycles():
         (TREES, "alphabeta, max([1]), [depth_reached(_)]", "needs a search with a depth limit"),
         ("to_move(a, white).", "minimax, a, []", "gives white for a"),
         ("terminal(a, win).", "minimax, a, []", "gives win for a, which is not a number"),
-        ("terminal(a, 1 - 2).", "minimax, a, []", "Compute it with `is`"),
+        ("terminal(a, 1 - 2).", "minimax, a, []", "Compute this first, with `is`"),
         ("to_move(a, max). move(a, go, f(_)).", "minimax, a, []", "move/3 gives for a"),
         (ENDLESS, "alphabeta, a, [table]", "come back to a"),
         (ENDLESS, "mcts(9), a, []", "depth(N)"),

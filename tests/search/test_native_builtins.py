@@ -104,7 +104,7 @@ def test_the_defaults_for_strategies_written_as_clauses():
     ("program", "arguments", "words"),
     [
         (LINE + "cost(s, a, -1).", "astar, s", "arc from s to a is -1, which is not 0 or more"),
-        (LINE + "cost(s, a, 1+2).", "astar, s", "Compute it with `is`"),
+        (LINE + "cost(s, a, 1+2).", "astar, s", "Compute this first, with `is`"),
         (LINE + "cost(_, _, _).", "astar, s", "arc from s to a was given no value"),
         (LINE + "h(a, far).", "best_first, s", "estimate for a is far, which is not a number"),
         (LINE + "h(a, -0.5).", "ida_star, s", "estimate for a is -0.5"),
