@@ -54,6 +54,22 @@ class Draft:
             self._items[at:at] = entries
             self._changed = True
 
+    def catch_up(self) -> None:
+        """Take in what was done to the database, keeping each mark before its next entry."""
+        held = self._database.entries
+        remaining = set(held)
+        marks_before: dict[Entry, list[Place]] = {}
+        marks: list[Place] = []
+        for item in self._items:
+            if isinstance(item, Place):
+                marks.append(item)
+            elif marks and item in remaining:
+                marks_before[item], marks = marks, []
+        self._items = []
+        for entry in held:
+            self._items += [*marks_before.get(entry, ()), entry]
+        self._items += marks
+
     def publish(self) -> None:
         """Make the database hold this draft. Appending keeps its indexes and compiled code."""
         if not self._changed:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 
 from cilog.api.draft import Draft, Place
-from cilog.api.locate import is_bundled
-from cilog.api.reading import Ask, CreateNogoods, Load, Part, Program, Step
+from cilog.api.locate import is_bundled, is_cell
+from cilog.api.reading import Action, Ask, CreateNogoods, Load, Part, Program, Step
 from cilog.api.statements import entry_key, with_alternatives
 from cilog.api.wording import format_key, listed
 from cilog.engine.database import Database, Entry
@@ -35,16 +35,15 @@ class Loader:
         self._draft = Draft(database)
         self._defined: dict[str | None, set[Key]] = {}  # by each file that was applied
 
-    def load(self, programs: list[Program]) -> None:
+    def load(self, programs: list[Program], replacing: Callable[[Entry], bool] | None) -> None:
+        """Put each program in the place of the entries that pass a test, or else of its own."""
         for program in programs:
-            self._replace_file(program, None)
+            self._replace(program, self._draft.vacate(replacing or _given_by(program)))
         self._draft.publish()
         for warning in self._spanning_predicates():
             self._report(warning)
 
-    def _replace_file(self, program: Program, outer: Place | None) -> None:
-        identity = program.file.identity
-        place = self._draft.vacate(lambda entry: entry.origin.file == identity, outer)
+    def _replace(self, program: Program, place: Place) -> None:
         for part in program.parts:
             if part.origin.part is not None:
                 self._make_way_for(part, program)
@@ -105,12 +104,21 @@ class Loader:
             elif isinstance(step, CreateNogoods):
                 self._draft.publish()
                 self._create_nogoods()
+            elif isinstance(step, Action):
+                self._act(step)
             elif not isinstance(step, Load):
                 setattr(self._prover, step.name, step.value)
             elif step.only_missing:
                 self._supply_missing(step.program, place)
             else:
-                self._replace_file(step.program, place)
+                self._replace(step.program, self._draft.vacate(_given_by(step.program), place))
+
+    def _act(self, action: Action) -> None:
+        self._draft.publish()
+        before = self._database.state
+        action.run()
+        if self._database.state != before:
+            self._draft.catch_up()
 
     def _spanning_predicates(self) -> Iterator[Diagnostic]:
         for key in sorted(set().union(*self._defined.values())):
@@ -118,6 +126,11 @@ class Loader:
             last = {clause.origin.file: clause for clause in predicate.clauses} if predicate else {}
             if len(last) > 1:
                 yield _spanning(key, list(last.values()))
+
+
+def _given_by(program: Program) -> Callable[[Entry], bool]:
+    identity = program.file.identity
+    return lambda entry: entry.origin.file == identity
 
 
 def _defines(entry: Entry, part: Part) -> bool:
@@ -133,9 +146,10 @@ def _giver(entry: Entry) -> str:
 
 def _spanning(key: Key, clauses: list[Clause]) -> Diagnostic:
     givers = listed([*map(_giver, clauses)])
-    if all(clause.origin.file for clause in clauses):
+    cells = sum(is_cell(clause.origin.file) for clause in clauses)
+    if all(clause.origin.file for clause in clauses) and cells in (0, len(clauses)):
         count = "two" if len(clauses) == 2 else len(clauses)
-        message = f"{format_key(key)} spans {count} files, {givers}"
+        message = f"{format_key(key)} spans {count} {'cells' if cells else 'files'}, {givers}"
     else:
         message = f"{format_key(key)} has clauses from {givers}"
     repair = "All its clauses are kept."

@@ -21,11 +21,12 @@ Fence: TypeAlias = Callable[[Path], bool]
 class ProgramFile:
     path: Path  # absolute, with links followed
     name: str  # as messages show it
+    cell: str | None = None  # the identity of a notebook's cell, whose path names no file
 
     @property
     def identity(self) -> str:
         """What a clause's origin records: the same however the file was named."""
-        return str(self.path)
+        return self.cell or str(self.path)
 
 
 def bundled_programs() -> dict[str, Path]:
@@ -38,6 +39,11 @@ def is_bundled(identity: str | None) -> bool:
     """Say whether a clause's file is one that comes with the package."""
     folder = resources.folder("programs").resolve()
     return identity is not None and Path(identity).is_relative_to(folder)
+
+
+def is_cell(identity: str | None) -> bool:
+    """Say whether a clause's file is a notebook's cell."""
+    return identity is not None and identity.startswith("<cell")
 
 
 def programs_in(folder: Path) -> list[str]:

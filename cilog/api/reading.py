@@ -12,7 +12,7 @@ from cilog.api.locate import Fence, ProgramFile, locate
 from cilog.api.statements import DECLARATIONS, Setting, refusal
 from cilog.builtins.library import standard_library
 from cilog.engine.database import Entry
-from cilog.errors import Diagnostic, ProgramError
+from cilog.errors import Diagnostic, ProgramError, Source
 from cilog.syntax import diagnostics, files, lint, parser, prolog
 from cilog.syntax.statements import Statement
 from cilog.terms.clause import Clause, Origin
@@ -28,9 +28,6 @@ SETTINGS = {
 FILE_COMMANDS = (*LOADS, "provides", "ask", "tell", "allow", *SETTINGS, *DECLARATIONS)
 DEEPEST_LOAD = 50
 MOST_LOADS = 10_000
-
-# Is shown each statement of the outermost file, and says whether it has dealt with it.
-Claim: TypeAlias = Callable[[Statement], bool]
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +45,18 @@ class CreateNogoods:
     """Records the nogoods of the clauses so far."""
 
 
-Step: TypeAlias = list[Entry] | Load | Ask | Setting | CreateNogoods
+@dataclass(frozen=True, eq=False)
+class Action:
+    """Work of the caller's own, which sees the clauses so far and may change them."""
+
+    run: Callable[[], None]
+
+
+Step: TypeAlias = list[Entry] | Load | Ask | Setting | CreateNogoods | Action
+
+# Is shown each statement of the outermost file. It returns the steps that the statement stands
+# for, or None to leave it to the reader.
+Claim: TypeAlias = Callable[[Statement], list[Step] | None]
 
 
 @dataclass(eq=False)
@@ -84,24 +92,27 @@ class Reader:
     def __init__(
         self, folder: Path, fence: Fence | None = None, claim: Claim | None = None
     ) -> None:
-        self._folder = folder
+        self.folder = folder
         self._fence = fence
-        self._claim = claim
+        self.claim = claim
         self.found: list[Diagnostic] = []
         self._programs: dict[tuple[str, bool], Program] = {}
         self._open: list[ProgramFile] = []
 
-    def checked(self, file: ProgramFile, is_prolog: bool) -> Program:
-        """Return a file's program, or raise ProgramError with all that is wrong."""
-        program = self._read(file, is_prolog)
+    def checked(self, file: ProgramFile, is_prolog: bool, source: Source | None = None) -> Program:
+        """Return a file's program, or raise ProgramError with all that is wrong.
+
+        `source` is its text, if that is not on disk.
+        """
+        program = self._read(file, is_prolog, source)
         if errors := [one for one in self.found if one.severity == "error"]:
             raise ProgramError(*sorted(errors, key=_place))
         return program
 
-    def _read(self, file: ProgramFile, is_prolog: bool) -> Program:
+    def _read(self, file: ProgramFile, is_prolog: bool, source: Source | None = None) -> Program:
         if known := self._programs.get((file.identity, is_prolog)):
             return known
-        written, found = parser.read_program(files.read_source(file.path, file.name))
+        written, found = parser.read_program(source or files.read_source(file.path, file.name))
         self.found += found
         program = Program(file, is_prolog, [Part(Origin(file.identity))])
         self._open.append(file)
@@ -133,7 +144,9 @@ class Reader:
 
     def _take(self, statement: Statement, previous: Statement | None, program: Program) -> None:
         try:
-            if self._claim and len(self._open) == 1 and self._claim(statement):
+            steps = self.claim(statement) if self.claim and len(self._open) == 1 else None
+            if steps is not None:
+                program.parts[-1].steps += steps
                 return
             if program.is_prolog:
                 statement = prolog.from_prolog(statement)
@@ -174,7 +187,8 @@ class Reader:
 
     def _nested_load(self, statement: Statement, program: Program) -> Load:
         name = statements.file_name_of(statement)
-        file = locate(name, program.file, statement.position, self._folder, self._fence)
+        beside = None if program.file.cell else program.file
+        file = locate(name, beside, statement.position, self.folder, self._fence)
         paths = [one.path for one in self._open]
         if file.path in paths:
             circle = [one.name for one in (*self._open[paths.index(file.path) :], file)]

@@ -8,7 +8,7 @@ from cilog.api.draft import Draft
 from cilog.api.loading import Loader
 from cilog.api.locate import WORKING_FOLDER, Fence, ProgramFile, locate
 from cilog.api.nogoods import NogoodRecord
-from cilog.api.reading import Claim, Reader
+from cilog.api.reading import Claim, Program, Reader
 from cilog.builtins.library import standard_library
 from cilog.engine.collector import collector_paused
 from cilog.engine.database import Database, Entry
@@ -53,12 +53,29 @@ class Workspace:
     ) -> None:
         """Load a file that has been found, less the statements that `claim` takes."""
         self._load([(file, is_prolog)], ask, is_reload=False, claim=claim)
+        self.note_loaded(file, is_prolog)
+
+    def note_loaded(self, file: ProgramFile, is_prolog: bool) -> None:
+        """Make a file the last of those that `reload` reads."""
         self.files = [loaded for loaded in self.files if loaded[0].path != file.path]
         self.files.append((file, is_prolog))
 
     def reload(self, ask: Callable[[Term], None]) -> None:
         """Load again every file that was loaded by name, and the user's files that they require."""
         self._load(self.files, ask, is_reload=True)
+
+    def apply(
+        self,
+        programs: list[Program],
+        ask: Callable[[Term], None],
+        is_reload: bool = False,
+        replacing: Callable[[Entry], bool] | None = None,
+    ) -> None:
+        """Load checked programs, in the place of their own old entries or of those named."""
+        create = self.nogoods.create
+        with self._all_or_nothing():
+            loader = Loader(self.database, self.prover, self.report, ask, create, is_reload)
+            loader.load(programs, replacing)
 
     def tell(self, written: list[Statement]) -> None:
         """Add clauses and declarations after those already held."""
@@ -117,21 +134,19 @@ class Workspace:
         with collector_paused():
             programs = [reader.checked(file, is_prolog) for file, is_prolog in files]
         self._report_all(reader.found)
-        with self._all_or_nothing():
-            create = self.nogoods.create
-            Loader(self.database, self.prover, self.report, ask, create, is_reload).load(programs)
+        self.apply(programs, ask, is_reload)
 
     @contextmanager
     def _all_or_nothing(self) -> Iterator[None]:
         settings = {name: getattr(self.prover, name) for name in SET_BY_FILES}
-        made_from = self.nogoods.made_from
+        made_from, files, folder = self.nogoods.made_from, self.files, self.folder
         try:
             with self.database.transaction():
                 yield
         except BaseException:
             for name, value in settings.items():
                 setattr(self.prover, name, value)
-            self.nogoods.made_from = made_from
+            self.nogoods.made_from, self.files, self.folder = made_from, files, folder
             raise
 
     def _report_all(self, diagnostics: list[Diagnostic]) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cilog.api import statements
 from cilog.api.locate import ProgramFile
-from cilog.api.reading import FILE_COMMANDS
+from cilog.api.reading import FILE_COMMANDS, Step
 from cilog.api.statements import refusal
 from cilog.api.wording import format_key
 from cilog.api.workspace import Workspace
@@ -73,7 +73,8 @@ def read_checks(path: Path) -> Checks:
     return found
 
 
-def _take(statement: Statement, found: Checks) -> bool:
+def _take(statement: Statement, found: Checks) -> list[Step] | None:
+    """Take a statement of the checks format. Return None for one that any file could hold."""
     term = statement.term
     match statement.command:
         case "check":
@@ -94,10 +95,10 @@ def _take(statement: Statement, found: Checks) -> bool:
         case None if has_functor(term[1] if has_functor(term, "check", 1) else term, "=>", 2):
             raise refusal(statement, "a check starts with the word check and a space", EXAMPLE)
         case word if word is None or word in FILE_COMMANDS:
-            return False
+            return None
         case _:
             raise ProgramError(diagnostics.unknown_command(statement, (*COMMANDS, *FILE_COMMANDS)))
-    return True
+    return []
 
 
 def _check_of(statement: Statement) -> Check:

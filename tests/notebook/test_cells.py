@@ -250,3 +250,18 @@ def test_steps_are_drawn_in_a_sandbox_with_a_still_beside_it(page):
 def test_nothing_else_imports_ipython():
     code = "import cilog.terminal.cli, sys; cilog.KnowledgeBase(); print('IPython' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+def test_a_spread_predicate_is_said_to_be_in_cells_or_in_files(page):
+    page.cell("p(1).", heading="one")
+    assert "p/1 spans two cells, one and two" in page.cell("p(2).", heading="two")
+    Path("f.cil").write_text("p(3).")
+    assert "p/1 has clauses from one, two and f.cil" in page.cell("load f.")
+
+
+def test_a_cell_that_fails_keeps_the_folder_and_the_files(page):
+    Path("week").mkdir()
+    Path("week/f.cil").write_text("p(1).")
+    before = page.cell("cd.\nreload.")
+    assert "changed nothing" in page.cell("cd week.\nload f.\nseed many.")
+    assert page.cell("cd.\nreload.") == before
