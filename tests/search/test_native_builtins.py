@@ -104,6 +104,8 @@ def test_the_defaults_for_strategies_written_as_clauses():
     ("program", "arguments", "words"),
     [
         (LINE + "cost(s, a, -1).", "astar, s", "arc from s to a is -1, which is not 0 or more"),
+        (LINE + "cost(s, a, C) <- C is 10**400. h(a, 0.5).", "astar, s", "too large to add up"),
+        (LINE + "cost(s, a, 0.5). h(a, H) <- H is 10**400.", "astar, s", "too large to add up"),
         (LINE + "cost(s, a, 1+2).", "astar, s", "Compute this first, with `is`"),
         (LINE + "cost(_, _, _).", "astar, s", "arc from s to a was given no value"),
         (LINE + "h(a, far).", "best_first, s", "estimate for a is far, which is not a number"),
