@@ -115,14 +115,14 @@ class KnowledgeBase:
         """Return the probability of each instance of a query, given the observations."""
         prover = self._workspace.prover
         found = predictions.all_predictions(self._search(prover.predict(_goal(query, values))))
-        return [Prediction(one, predictions.why_inexact(prover)) for one in found]
+        return [Prediction(one, predictions.why_inexact(prover, one.high)) for one in found]
 
     def observe(self, query: str, /, **values: object) -> Prediction:
         """Record a query's one possible instance as true, and return how likely it was."""
         prover, goal = self._workspace.prover, _goal(query, values)
         found = predictions.all_predictions(self._search(prover.predict(goal)))
         observed = predictions.observe_only_instance(prover, goal, found)
-        return Prediction(observed, predictions.why_inexact(prover))
+        return Prediction(observed, predictions.why_inexact(prover, observed.high))
 
     def unobserve(self, *, all: bool = False) -> None:
         """Take back the latest observation, if there is one, or all of them."""

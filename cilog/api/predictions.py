@@ -56,8 +56,8 @@ def threshold_in_use(prover: Prover) -> float:
     return DEFAULT_THRESHOLD if prover.threshold is None else prover.threshold
 
 
-def why_inexact(prover: Prover, high: float = 1) -> str:
-    """Name the settings that can have cut proofs off."""
+def why_inexact(prover: Prover, high: float) -> str:
+    """Say why a probability of at most `high` is known only as an interval."""
     if high <= nextafter(0, 1):
         return "This is an interval because the probability is too small to write as a float."
     causes = []

@@ -29,7 +29,7 @@ WIDEST_DECIMAL = 64  # bits; JSON readers refuse or round much wider integers
 BUILD_AGAIN = 'Build the table with "endgame." and save it again.'
 
 
-def save_table(store: Store, name: str) -> int:
+def save_table(store: Store, name: str, folder: Path) -> int:
     """Write the table, over nothing but an earlier table. Return its number of positions."""
     kept = _identifiable(store)
     if not kept.entries:
@@ -44,16 +44,16 @@ def save_table(store: Store, name: str) -> int:
     if len(data) > MOST_BYTES:
         raise _too_large(name)
     with _reporting(name, "written"):
-        path = Path(os.path.realpath(name))
+        path = Path(os.path.realpath(folder / name))
         if path.exists() and not _is_table(path):
             raise _refusal(f"{name} exists and is not an endgame table", "Choose another name.")
         _write_atomically(path, data)
     return len(rows)
 
 
-def load_table(store: Store, name: str) -> int:
+def load_table(store: Store, name: str, folder: Path) -> int:
     """Put a saved table in place of the present one. Return its number of positions."""
-    kept, body = _identifiable(store), _checked_body(name)
+    kept, body = _identifiable(store), _checked_body(name, folder)
     try:
         whole = json.loads(body)
         rules, has_declared, entries = whole["rules"], whole["has_declared"], _table(whole["rows"])
@@ -66,9 +66,9 @@ def load_table(store: Store, name: str) -> int:
     return len(entries)
 
 
-def check_is_new(name: str) -> None:
+def check_is_new(name: str, folder: Path) -> None:
     """Refuse a name that is taken. A book is a program, which its owner may have edited."""
-    if os.path.lexists(name):
+    if os.path.lexists(folder / name):
         raise _refusal(f"{name} exists already", "Choose another name, or remove that file first.")
 
 
@@ -77,12 +77,12 @@ def book_text(facts: Iterable[Term]) -> str:
     return "\n".join(format_clause(Clause(fact)) for fact in facts)
 
 
-def save_book(facts: Iterable[Term], name: str) -> None:
+def save_book(facts: Iterable[Term], name: str, folder: Path) -> None:
     """Write facts as a new program."""
     text = f"% An opening book, for a search with the option book.\n\n{book_text(facts)}\n"
-    check_is_new(name)
+    check_is_new(name, folder)
     with _reporting(name, "written"):
-        _write_atomically(Path(name), text.encode())
+        _write_atomically(folder / name, text.encode())
 
 
 def _identifiable(store: Store) -> KeptTable:
@@ -95,9 +95,9 @@ def _identifiable(store: Store) -> KeptTable:
     return kept
 
 
-def _checked_body(name: str) -> bytes:
+def _checked_body(name: str, folder: Path) -> bytes:
     with _reporting(name, "read"):
-        path = Path(name)
+        path = folder / name
         if not _is_table(path):
             raise _refusal(f"{name} is not an endgame table", "save_endgame writes one.")
         if path.stat().st_size > MOST_BYTES:

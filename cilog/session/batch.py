@@ -15,7 +15,6 @@ from cilog.errors import GoalError, LimitError, ProgramError
 from cilog.session import proving
 from cilog.session.consulting import described
 from cilog.session.dialog import hint, line
-from cilog.session.gallery import Gallery
 from cilog.session.loop import Session
 from cilog.session.messages import Kind, Message
 from cilog.syntax import parser
@@ -61,7 +60,7 @@ class Run:
         if self.shows_steps or self.is_drawn:
             from cilog.api.showing import Showing
 
-            self.showing = Showing(query, Gallery.of(workspace).begin(workspace).update)
+            self.showing = Showing(query, self.session.gallery.begin(workspace).update)
         while most is None or self.count < most:
             outcome = (self.showing or query).next()
             self._show_steps(outcome)
@@ -87,8 +86,8 @@ class Run:
             self._show(Message(Kind.ANSWER, "\n".join(predictions.prediction_lines(prediction))))
             if self.as_json:
                 self.answers.append(_prediction_as_data(prediction))
-        if any(prediction.low != prediction.high for prediction in found[:most]):
-            self.message = predictions.why_inexact(prover)
+        if highs := [one.high for one in found[:most] if one.low != one.high]:
+            self.message = predictions.why_inexact(prover, max(highs))
             self._show(hint(self.message))
             return Ending.CUT_OFF
         return Ending.ENOUGH if self.count == most else Ending.EXHAUSTED

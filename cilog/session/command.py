@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from inspect import cleandoc
 from typing import TypeAlias
 
 from cilog.api.workspace import Workspace
 from cilog.session.dialog import Dialog, Request
+from cilog.session.gallery import Gallery
 from cilog.session.messages import Message
 from cilog.terms.model import Key, Term
 
@@ -24,6 +25,7 @@ class Conversation:
     reports_runtime: bool = False
     last_query: Term | None = None
     traced: frozenset[str | Key] | None = None  # None for no trace; empty for every predicate
+    gallery: Gallery = field(default_factory=Gallery)
     finished: bool = False
 
 
@@ -37,6 +39,7 @@ class Command:
     help: str  # one line, a blank line, and the rest
     run: Action
     is_listed: bool
+    is_lasting: bool
 
     @property
     def name(self) -> str:
@@ -60,10 +63,13 @@ class Command:
         return re.findall(r"\w+", self.usage)[1:]
 
 
-def command(usage: str, is_listed: bool = True) -> Callable[[Action], Command]:
+def command(
+    usage: str, *, is_listed: bool = True, is_lasting: bool = False
+) -> Callable[[Action], Command]:
     """Declare a command by its usage, such as `bound [N|none]`. The docstring is its help.
 
     Square brackets make the argument optional. FILE completes to programs, TOPIC to help topics,
-    and QUERY, CLAUSE, GOAL and NAME to predicates.
+    and QUERY, CLAUSE, GOAL and NAME to predicates. A lasting command can affect later ones without
+    changing a clause, as a setting does.
     """
-    return lambda run: Command(usage, cleandoc(run.__doc__ or ""), run, is_listed)
+    return lambda run: Command(usage, cleandoc(run.__doc__ or ""), run, is_listed, is_lasting)

@@ -19,7 +19,7 @@ def completions(conversation: Conversation, typed: str, replies: Iterable[str]) 
     if naming := NAMING_A_FILE.search(typed):
         command = conversation.commands.get(naming[1])
         if command and "FILE" in command.arguments:
-            return _files(naming[2])
+            return _files(naming[2], conversation.workspace.folder)
     _, statement = parser.split_statements(f"{typed}_")  # a period being typed ends nothing yet
     statement = statement[:-1]
     if not statement and typed.rpartition("\n")[2].lstrip().startswith("%"):
@@ -50,11 +50,11 @@ def _arguments(conversation: Conversation, command: Command, typed: str) -> list
     return [word for word in words if PLAIN_WORD.fullmatch(word)]
 
 
-def _files(typed: str) -> list[str]:
+def _files(typed: str, working: Path) -> list[str]:
     """Complete a file's name, in quotes if it needs them or has them."""
     quoted = typed.startswith("'")
     folder, slash, _ = typed.removeprefix("'").rpartition("/")
-    names = [folder + slash + name for name in programs_in(Path(folder + slash))]
+    names = [folder + slash + name for name in programs_in(working / (folder + slash))]
     names += [] if slash else bundled_programs()
     return [
         name if not quoted and PLAIN_WORD.fullmatch(name) else "'" + name.replace("'", "''") + "'"

@@ -10,6 +10,7 @@ from enum import Enum
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from cilog.api.locate import WORKING_FOLDER
 from cilog.api.workspace import Workspace
 from cilog.errors import Diagnostic, ProgramError
 
@@ -53,6 +54,7 @@ class Gallery:
 
     @classmethod
     def of(cls, workspace: Workspace) -> Gallery:
+        """Return the gallery that a workspace's session began with, until `clear`."""
         gallery: Gallery = workspace.prover.store.kept.setdefault(cls, cls())
         return gallery
 
@@ -62,16 +64,16 @@ class Gallery:
         self.runs = [*self.runs, shown][-MOST_RUNS:]
         return shown
 
-    def write(self, name: str, form: Format, count: int) -> None:
+    def write(self, name: str, form: Format, count: int, folder: Path = WORKING_FOLDER) -> None:
         """Draw the last so many runs in a file. Raise ProgramError if that cannot be done."""
         runs = _told_apart(self.runs[-count:])
         if not runs or not all(runs):
             repair = "A query needs a search or an answer to have a picture."
             raise _refusal(f"there is nothing to draw, so {name} was not written", repair)
-        check_writable(name, form)
+        check_writable(name, form, folder)
         picture = self._picture(runs, form).encode()
         with _reporting(name):
-            Path(name).write_bytes(picture)
+            (folder / name).write_bytes(picture)
 
     def _picture(self, runs: list[list[Scene]], form: Format) -> str:
         from cilog.views.dot import dot
@@ -84,9 +86,9 @@ class Gallery:
         return dot(*scenes) if form is Format.DOT else svg_row(scenes, graphviz=self.graphviz)
 
 
-def check_writable(name: str, form: Format) -> None:
+def check_writable(name: str, form: Format, folder: Path = WORKING_FOLDER) -> None:
     """Raise ProgramError if a picture could not be written here. It leaves no trace."""
-    path = Path(name)
+    path = folder / name
     with _reporting(name):
         if path.is_file() and path.stat().st_size and Format.of(name) is not form:
             repair = f"Choose a name that ends in {form.value[0]}."

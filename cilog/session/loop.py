@@ -13,7 +13,9 @@ from cilog.session.commands.files import load_file
 from cilog.session.consulting import described
 from cilog.session.dialog import Dialog, Prompt, Request, diagnosed, hint
 from cilog.session.dispatch import run_command
+from cilog.session.gallery import Gallery
 from cilog.session.messages import Kind, Message
+from cilog.session.record import Record
 from cilog.syntax import parser
 
 TOP_PROMPT = "cilog: "
@@ -30,10 +32,16 @@ class Session:
 
     banner = BANNER
 
-    def __init__(self, emit: Callable[[Message], None]) -> None:
+    def __init__(
+        self, emit: Callable[[Message], None], record: Callable[[str], None] = lambda text: None
+    ) -> None:
+        """`record` is given each statement that a new session would need, to catch up."""
         self._emit = emit
         self.workspace = Workspace(self._write, self._report)
         self._conversation = Conversation(self.workspace, command_table(), self.say)
+        self._record = Record(self.workspace, record)
+        self.gallery = self._conversation.gallery
+        self.workspace.prover.store.kept[Gallery] = self.gallery  # for `Gallery.of`
         self._unfinished = ""
         self._dialog: Dialog[None] | None = None
         self._question: Prompt | None = None
@@ -149,9 +157,12 @@ class Session:
         written, errors = parser.read_program(Source(INPUT, text.rstrip()))
         self._report_all(errors)
         for request in map(Request.of, written):
-            with self._reporting_errors():
-                if self._dialog and self._is_reply(request):
-                    self._resume(self._dialog, request)
+            dialog = self._dialog if self._is_reply(request) else None
+            command = None if dialog else self._conversation.commands.get(request.word or "")
+            is_lasting = command is not None and command.is_lasting
+            with self._record.running(text, bool(dialog), is_lasting), self._reporting_errors():
+                if dialog:
+                    self._resume(dialog, request)
                 else:
                     self._end_dialog()
                     self._resume(run_command(self._conversation, request), None)

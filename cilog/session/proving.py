@@ -12,11 +12,11 @@ from cilog.errors import GoalError, LimitError
 from cilog.explain.proof import proof_of
 from cilog.explain.proof_text import tree_lines
 from cilog.session.command import Conversation
-from cilog.session.commands.tracing import attach_trace
 from cilog.session.consulting import described, next_outcome
 from cilog.session.dialog import Dialog, Leave, Prompt, diagnosed, hint, line, table, unknown_reply
 from cilog.session.how import how_dialog
 from cilog.session.messages import Kind, Message
+from cilog.session.tracing import attach_trace
 from cilog.terms.model import Term
 
 AFTER_NO = 'Type "explain." to see where it failed, or "whynot." to look for yourself.'

@@ -5,7 +5,6 @@ page keeps each statement that changed the knowledge base, and has the next work
 """
 
 import json
-import re
 import time
 from collections import deque
 from collections.abc import Callable
@@ -13,12 +12,6 @@ from collections.abc import Callable
 from cilog.session.loop import TOP_PROMPT, Session
 from cilog.session.messages import Kind, Message
 
-# The commands that have a lasting effect even if they change no clause.
-LASTING = re.compile(
-    r"(bound|cd|clear|create_nogoods|load|occurs_check|prload|prob_threshold|reload"
-    r"|seed|stats|strategy|trace|unobserve)\b"
-)
-COMMENTS = re.compile(r"%[^\n]*|/\*.*?\*/", re.DOTALL)
 BATCH_SECONDS = 0.2
 UNBATCHED = 40  # messages in that time that go at once, as nothing may follow to push them out
 MOST_CHARACTERS = 200_000  # in a batch; the page keeps no more
@@ -58,31 +51,6 @@ class Outbox:
         self._characters, self._is_cut = 0, False
 
 
-class RecordedSession(Session):
-    """A session that reports each statement with a lasting effect, once it has run."""
-
-    def __init__(self, emit: Callable[[Message], None], record: Callable[[str], None]) -> None:
-        super().__init__(emit)
-        self._record = record
-        self._exchange: list[str] = []  # the last command and its replies, if not yet recorded
-
-    def _take(self, text: str) -> None:
-        database, prover = self.workspace.database, self.workspace.prover
-        state, observations, dialog = database.state, prover.observations, self._dialog
-        super()._take(text)
-        # A reply leaves its dialog open, or ends it; any other dialog is a new command's.
-        if dialog is None or self._dialog not in (dialog, None):
-            self._exchange = []
-        self._exchange.append(text)
-        if database.state != state or LASTING.match(COMMENTS.sub("", text).strip()):
-            self._record(text)
-            self._exchange = []
-        elif prover.observations is not observations:  # which depends on the replies too
-            for statement in self._exchange:
-                self._record(statement)
-            self._exchange = []
-
-
 class Driver:
     """What the worker calls. `post` is given each event, as a JSON object with a `type`."""
 
@@ -92,7 +60,7 @@ class Driver:
         self._post_json = post
         self._outbox = Outbox(self._post, clock)
         self._is_replaying = False
-        self._session = RecordedSession(self._show, self._record)
+        self._session = Session(self._show, self._record)
 
     def replay(self, statement: str) -> None:
         """Run a recorded statement again, in silence."""
@@ -112,7 +80,7 @@ class Driver:
             advice = "This is a fault in cilog itself. Please report it, with what you typed."
             self._show(Message(Kind.ERROR, f"internal error: {cause}\n  {advice}"))
         if self._session.finished:
-            self._session = RecordedSession(self._show, self._record)
+            self._session = Session(self._show, self._record)
             self._post("forget")
             self._show(Message(Kind.HINT, "Starting again, with an empty knowledge base."))
         self._ready()

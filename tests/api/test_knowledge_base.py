@@ -6,7 +6,15 @@ from itertools import islice
 import pytest
 
 import cilog
-from cilog import CilogWarning, Compound, CutOffError, GoalError, KnowledgeBase, ProgramError
+from cilog import (
+    CilogWarning,
+    Compound,
+    CutOffError,
+    GoalError,
+    KnowledgeBase,
+    LimitError,
+    ProgramError,
+)
 
 
 @pytest.fixture
@@ -140,3 +148,11 @@ assert answers and settings() == before
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+
+
+def test_a_probability_too_small_for_a_float_is_not_blamed_on_a_setting():
+    kb = KnowledgeBase()
+    kb.tell("prob a : 1.0e-200. prob b : 1.0e-200.")
+    for prediction in (*kb.predict("a & b"), kb.observe("a & b")):
+        with pytest.raises(LimitError, match="too small to write"):
+            _ = prediction.probability

@@ -3,7 +3,7 @@ import json
 import pytest
 from transcripts import Screen
 
-from cilog.session.batch import run_query
+from cilog.session.batch import run_prediction, run_query
 from cilog.session.messages import Kind
 
 CASES = [
@@ -48,3 +48,10 @@ def test_json_holds_output_and_survives_an_interrupt(screen):
     assert (document["version"], document["ending"], document["output"]) == (1, "stopped", "hi")
     assert [answer["values"] for answer in document["answers"]] == [{"X": "[a]"}]
     assert not screen.said(Kind.OUTPUT)
+
+
+def test_a_probability_too_small_for_a_float_is_not_blamed_on_a_setting():
+    screen = Screen()
+    screen.type("prob a : 1.0e-200.", "prob b : 1.0e-200.")
+    run_prediction(screen.session, "a & b", [], None, as_json=False)
+    assert "too small to write" in screen.shown()

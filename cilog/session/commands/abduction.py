@@ -85,7 +85,7 @@ def diagnoses(conversation: Conversation, request: Request) -> Dialog[None]:
         yield line('... and more; "ask minimal_diagnosis(D)." gives them all.')
 
 
-@command("create_nogoods")
+@command("create_nogoods", is_lasting=True)
 def create_nogoods(conversation: Conversation, request: Request) -> Dialog[None]:
     """Record the conflicts, so that no answer assumes one.
 

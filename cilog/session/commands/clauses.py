@@ -68,7 +68,7 @@ def listing(conversation: Conversation, request: Request) -> Dialog[None]:
         yield _nothing_matches(workspace, _pattern(request))
 
 
-@command("clear [GOAL|asked]")
+@command("clear [GOAL|asked]", is_lasting=True)
 def clear(conversation: Conversation, request: Request) -> Dialog[None]:
     """Remove all the clauses and declarations, or those that match.
 
@@ -80,6 +80,7 @@ def clear(conversation: Conversation, request: Request) -> Dialog[None]:
     workspace = conversation.workspace
     if request.argument is None:
         workspace.clear()
+        conversation.gallery.runs.clear()
         return
     replies = workspace.prover.replies
     if type(request.argument) is str and request.argument == "asked":

@@ -16,7 +16,7 @@ def load_file(conversation: Conversation, name: str, is_prolog: bool = False) ->
     conversation.say(line(f"CILOG theory {name} {'consulted' if is_prolog else 'loaded'}."))
 
 
-@command("load FILE")
+@command("load FILE", is_lasting=True)
 def load(conversation: Conversation, request: Request) -> None:
     """Load a file, or a bundled program.
 
@@ -28,7 +28,7 @@ def load(conversation: Conversation, request: Request) -> None:
     load_file(conversation, statements.file_name_of(request.statement))
 
 
-@command("prload FILE")
+@command("prload FILE", is_lasting=True)
 def prload(conversation: Conversation, request: Request) -> None:
     r"""Load a file that is written in Prolog.
 
@@ -37,7 +37,7 @@ def prload(conversation: Conversation, request: Request) -> None:
     load_file(conversation, statements.file_name_of(request.statement), is_prolog=True)
 
 
-@command("reload")
+@command("reload", is_lasting=True)
 def reload(conversation: Conversation, request: Request) -> Dialog[None]:
     """Load all the files again, after you have edited them."""
     workspace = conversation.workspace
@@ -49,9 +49,9 @@ def reload(conversation: Conversation, request: Request) -> Dialog[None]:
         yield line(f"CILOG theory {file.name} loaded.")
 
 
-@command("cd [FOLDER]")
+@command("cd [FOLDER]", is_lasting=True)
 def cd(conversation: Conversation, request: Request) -> Dialog[None]:
-    """Change the folder that load looks in; alone, show it.
+    """Change the folder for loading and saving; alone, show it.
 
     For example:
         cd 'week 2'.

@@ -3,7 +3,7 @@
 from cilog.api.statements import file_name_of, refusal
 from cilog.session.command import Conversation, command
 from cilog.session.dialog import Dialog, Request, line
-from cilog.session.gallery import MOST_RUNS, Format, Gallery
+from cilog.session.gallery import MOST_RUNS, Format
 from cilog.terms.model import operands
 
 
@@ -19,7 +19,7 @@ def draw(conversation: Conversation, request: Request) -> Dialog[None]:
     file, *rest = operands(request.argument, ",")
     name = file_name_of(Request(request.word, file, request.typed).statement)
     count = rest[0] if rest else 1
-    form, gallery = Format.of(name), Gallery.of(conversation.workspace)
+    form, gallery = Format.of(name), conversation.gallery
     if form is None:
         message = "a picture's name ends in .html, .svg or .dot"
         raise refusal(request.typed, message, "For example: draw 'search.html'.")
@@ -30,5 +30,5 @@ def draw(conversation: Conversation, request: Request) -> Dialog[None]:
         message = f"only {len(gallery.runs)} of the {count} runs" if gallery.runs else "nothing"
         verb = "have" if len(gallery.runs) > 1 else "has"
         raise refusal(request.typed, f"{message} {verb} been shown", 'Type "show QUERY." first.')
-    gallery.write(name, form, count)
+    gallery.write(name, form, count, conversation.workspace.folder)
     yield line(f"Wrote {name}.")

@@ -35,7 +35,7 @@ def observe(conversation: Conversation, request: Request) -> Dialog[None]:
     return observe_dialog(conversation, statements.goal_of(request.statement))
 
 
-@command("unobserve [all]")
+@command("unobserve [all]", is_lasting=True)
 def unobserve(conversation: Conversation, request: Request) -> Dialog[None]:
     """Take back the latest observation, or all of them."""
     prover = conversation.workspace.prover
@@ -88,7 +88,7 @@ def worlds(conversation: Conversation, request: Request) -> Dialog[None]:
         yield line(NO_OBSERVATIONS)
 
 
-@command("prob_threshold [P]")
+@command("prob_threshold [P]", is_lasting=True)
 def prob_threshold(conversation: Conversation, request: Request) -> Dialog[None]:
     """Show or set how unlikely a proof must be for predict to drop it.
 

@@ -19,7 +19,7 @@ def ask(conversation: Conversation, request: Request) -> Dialog[None]:
     return proving.answer_query(conversation, statements.goal_of(request.statement))
 
 
-@command("bound [N|none|auto]")
+@command("bound [N|none|auto]", is_lasting=True)
 def bound(conversation: Conversation, request: Request) -> Dialog[None]:
     """Show or set how deep a proof may be.
 
@@ -34,7 +34,7 @@ def bound(conversation: Conversation, request: Request) -> Dialog[None]:
         yield line(f"Current depth bound is {shown}")
 
 
-@command("strategy [STRATEGY]")
+@command("strategy [STRATEGY]", is_lasting=True)
 def strategy(conversation: Conversation, request: Request) -> Dialog[None]:
     """Show or set the order in which proofs are sought.
 
@@ -49,7 +49,7 @@ def strategy(conversation: Conversation, request: Request) -> Dialog[None]:
         yield line(f"The strategy is {next(names, 'one set from Python')}.")
 
 
-@command("occurs_check [on|off]")
+@command("occurs_check [on|off]", is_lasting=True)
 def occurs_check(conversation: Conversation, request: Request) -> Dialog[None]:
     """Show or set whether X is kept from unifying with f(X).
 
@@ -62,7 +62,7 @@ def occurs_check(conversation: Conversation, request: Request) -> Dialog[None]:
         yield line(f"The occurs check is {'on' if prover.occurs_check else 'off'}.")
 
 
-@command("seed N")
+@command("seed N", is_lasting=True)
 def seed(conversation: Conversation, request: Request) -> None:
     """Start the random numbers again from a seed.
 
@@ -73,7 +73,7 @@ def seed(conversation: Conversation, request: Request) -> None:
     conversation.workspace.prover.seed(request.argument)
 
 
-@command("stats [runtime|none]")
+@command("stats [runtime|none]", is_lasting=True)
 def stats(conversation: Conversation, request: Request) -> Dialog[None]:
     """Count the clauses, or turn the timing of each answer on or off."""
     if request.argument is None:

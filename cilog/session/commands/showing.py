@@ -13,7 +13,6 @@ from cilog.session import proving
 from cilog.session.command import Conversation, command
 from cilog.session.consulting import next_outcome
 from cilog.session.dialog import Dialog, Request
-from cilog.session.gallery import Gallery
 from cilog.session.messages import Kind, Message
 
 if TYPE_CHECKING:
@@ -34,7 +33,7 @@ def show(conversation: Conversation, request: Request) -> Dialog[None]:
 def _watched(conversation: Conversation, query: Query) -> proving.Advance:
     from cilog.api.showing import Showing
 
-    shown = Gallery.of(conversation.workspace).begin(conversation.workspace)
+    shown = conversation.gallery.begin(conversation.workspace)
     return partial(_shown_outcome, conversation, Showing(query, shown.update))
 
 

@@ -54,7 +54,7 @@ def save_endgame(conversation: Conversation, request: Request) -> Dialog[None]:
     from cilog.api.table_files import save_table
 
     name = file_name_of(request.statement)
-    count = save_table(conversation.workspace.prover.store, name)
+    count = save_table(conversation.workspace.prover.store, name, conversation.workspace.folder)
     yield line(f"Saved {_positions(count)} in {name}.")
 
 
@@ -67,7 +67,7 @@ def read_endgame(conversation: Conversation, request: Request) -> Dialog[None]:
     from cilog.api.table_files import load_table
 
     name = file_name_of(request.statement)
-    count = load_table(conversation.workspace.prover.store, name)
+    count = load_table(conversation.workspace.prover.store, name, conversation.workspace.folder)
     yield line(f"Read {_positions(count)} from {name}.")
 
 
@@ -98,10 +98,11 @@ def save_book(conversation: Conversation, request: Request) -> Dialog[None]:
 
     file, *rest = operands(request.argument, ",")
     name = file_name_of(Request(request.word, file, request.typed).statement)
-    table_files.check_is_new(name)  # before the search, which may be long
+    folder = conversation.workspace.folder
+    table_files.check_is_new(name, folder)  # before the search, which may be long
     facts = yield from _book(conversation, request, rest, "save_book 'opening.cil',")
     if facts is not None:
-        table_files.save_book(facts, name)
+        table_files.save_book(facts, name, folder)
         yield line(f"Saved moves for {_positions(len(facts))} in {name}.")
 
 

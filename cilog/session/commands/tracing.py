@@ -1,27 +1,14 @@
-"""The trace: a line for each call that a query makes, and for what becomes of it."""
-
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+"""The command that chooses which predicates are traced."""
 
 from cilog.api import wording
 from cilog.api.statements import refusal
-from cilog.engine.query import Query
-from cilog.engine.stepping.frontier import DepthFirst
 from cilog.session.command import Conversation, command
 from cilog.session.dialog import Dialog, Request, line
-from cilog.syntax.printer import format_term
 from cilog.syntax.quoting import format_atom
 from cilog.terms.model import Key, Term, has_functor, operands
 
-if TYPE_CHECKING:
-    from cilog.explain.trace import Chosen, Deepened, Event
 
-DEEPEST_INDENT = 20
-LONGEST_GOAL = 120  # characters
-
-
-@command("trace [on|off|NAME]")
+@command("trace [on|off|NAME]", is_lasting=True)
 def trace(conversation: Conversation, request: Request) -> Dialog[None]:
     """Show each call, exit, redo and failure of the queries that follow.
 
@@ -42,25 +29,6 @@ def trace(conversation: Conversation, request: Request) -> Dialog[None]:
     yield line(_setting(conversation.traced))
 
 
-def attach_trace(conversation: Conversation, query: Query) -> None:
-    """Have a query print its trace as it runs, if tracing is on."""
-    if conversation.traced is not None:
-        from cilog.explain.trace import follow
-
-        depth_first = conversation.workspace.prover.strategy is DepthFirst
-        follow(query, conversation.traced, depth_first, lambda e: conversation.say(line(_text(e))))
-
-
-def _text(event: Event | Deepened) -> str:
-    from cilog.explain.trace import Deepened
-
-    if isinstance(event, Deepened):
-        return f"Going deeper, to bound {event.bound:,}, from the first cut-off."
-    indent = "  " * (1 + min(event.depth, DEEPEST_INDENT))
-    depth = f"[{event.depth}] " if event.depth > DEEPEST_INDENT else ""
-    return f"{indent}{depth}{event.port.value}: {format_term(event.goal, limit=LONGEST_GOAL)}"
-
-
 def _predicate(term: Term, request: Request) -> str | Key:
     if type(term) is str:
         return term
@@ -73,7 +41,7 @@ def _predicate(term: Term, request: Request) -> str | Key:
     )
 
 
-def _setting(traced: Chosen | None) -> str:
+def _setting(traced: frozenset[str | Key] | None) -> str:
     if traced is None:
         return "Tracing is off."
     return f"Tracing {wording.listed(sorted(map(_written, traced))) or 'every predicate'}."
