@@ -102,9 +102,8 @@ class MinConflicts:
         """Return the values with the fewest conflicts. One that has too many is tested no more."""
         most = 1
         while True:
-            within = [self._domains[variable]] * (
-                most + 1
-            )  # those with at most 0, 1, ... conflicts
+            # The values with at most 0, 1, ... conflicts.
+            within = [self._domains[variable]] * (most + 1)
             for allowed, _ in self._verdicts(variable, within):
                 for limit in range(most, 0, -1):
                     within[limit] = within[limit] & allowed | within[limit - 1]
