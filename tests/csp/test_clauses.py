@@ -4,7 +4,7 @@ import math
 from itertools import permutations, product
 
 import pytest
-from csp.random_problems import VALUES, brute_force, narrowed, random_given, random_problem
+from csp.random_problems import brute_force, narrowed, random_given, random_problem
 
 from cilog import CilogError, KnowledgeBase
 
@@ -31,7 +31,7 @@ def clauses_of(problem):
     for number, constraint in enumerate(problem.constraints):
         scope, relation = constraint.variables, constraint.relation.name
         if relation != "all_different":
-            rows = product(VALUES, repeat=len(scope))
+            rows = product(*(problem.domains[name] for name in scope))
             allowed = [list(row) for row in rows if constraint.relation.holds(*row)]
             relation, names = f"r({number})", "ABCD"[: len(scope)]
             head = ", ".join([str(number), *names])
