@@ -49,7 +49,7 @@ def main() -> int:
     parser = ArgumentParser(prog="python -m benchmarks", description=__doc__)
     add = parser.add_argument
     add("names", nargs="*", metavar="NAME", help=f"run only these, out of: {', '.join(names)}")
-    add("--runs", type=int, default=5, help="take the best of at least so many (default: 5)")
+    add("--runs", type=int, default=5, help="take the best of so many, unless slow (default: 5)")
     add("--cap", type=float, default=60, help="seconds that a process may take (default: 60)")
     options = parser.parse_args()
     if unknown := [name for name in options.names if name not in names]:

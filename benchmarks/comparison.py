@@ -8,6 +8,7 @@ from statistics import geometric_mean
 
 CHECKOUT = Path(__file__).parent.parent
 LEAST_SECONDS = 0.3  # a quick case is repeated for this long, to steady its best time
+MOST_SECONDS = 2.5  # and a slow one is not repeated once it has taken this long
 LEAST_WIDTH = 14
 
 Cell = float | str | None  # a figure, why there is none, or None if its system is not installed

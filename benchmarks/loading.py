@@ -20,7 +20,7 @@ def measure(case: str, setting: Setting) -> Row:
 
 
 def _best_load(program: Path, last_fact: str, setting: Setting) -> float:
-    return min(timing.load_seconds(program, last_fact, setting) for _ in range(setting.runs))
+    return timing.best_of(lambda: timing.load_seconds(program, last_fact, setting), setting.runs)
 
 
 def _facts(count: int, setting: Setting) -> tuple[Path, str]:

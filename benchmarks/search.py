@@ -55,9 +55,11 @@ def _cost(program: str, goal: str, setting: Setting) -> tuple[float, float | Non
 
 
 def _peer_seconds(solve: Callable[[], int], expected: int, setting: Setting) -> float:
-    if solve() != expected:
-        raise CaseError("wrong result in Python")
-    return timing.best_seconds(solve, setting.runs)
+    def solve_and_check() -> None:
+        if solve() != expected:
+            raise CaseError("wrong result in Python")
+
+    return timing.best_seconds(solve_and_check, setting.runs)
 
 
 CASES = {"astar": _astar, "all_boards": _all_boards, "tenfold_grid": _tenfold_grid}

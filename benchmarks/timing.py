@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks.comparison import LEAST_SECONDS, Setting
+from benchmarks.comparison import LEAST_SECONDS, MOST_SECONDS, Setting
 from cilog import KnowledgeBase
 
 
@@ -23,10 +23,15 @@ def load_seconds(program: Path, goal: str, setting: Setting) -> float:
 
 
 def best_seconds(action: Callable[[], object], runs: int) -> float:
-    """Return the least CPU time of at least so many runs."""
+    """Return the least CPU time that the action takes."""
+    return best_of(lambda: _seconds(action), runs)
+
+
+def best_of(measure: Callable[[], float], runs: int) -> float:
+    """Return the least of so many times: of more if they are short, and fewer if they are long."""
     times: list[float] = []
-    while len(times) < runs or sum(times) < LEAST_SECONDS:
-        times.append(_seconds(action))
+    while sum(times) < (MOST_SECONDS if len(times) < runs else LEAST_SECONDS):
+        times.append(measure())
     return min(times)
 
 
