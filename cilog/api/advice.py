@@ -21,7 +21,7 @@ GOAL_ARGUMENTS: dict[Key, tuple[int, ...]] = {
 }
 
 
-def near_keys(key: Key, own: Iterable[Key], builtin: Iterable[Key] = ()) -> list[Key]:
+def _near_keys(key: Key, own: Iterable[Key], builtin: Iterable[Key]) -> list[Key]:
     """Return predicates that might have been meant: the same name, or else a similar one."""
     from difflib import get_close_matches
 
@@ -37,9 +37,9 @@ def near_keys(key: Key, own: Iterable[Key], builtin: Iterable[Key] = ()) -> list
     return []
 
 
-def suggestion(key: Key, own: Iterable[Key], builtin: Iterable[Key] = ()) -> str | None:
+def suggestion(key: Key, own: Iterable[Key], builtin: Iterable[Key]) -> str | None:
     """Return a question that names the near predicates, if there are any."""
-    near = near_keys(key, own, builtin)
+    near = _near_keys(key, own, builtin)
     return f"Did you mean {listed([*map(format_key, near)], 'or')}?" if near else None
 
 

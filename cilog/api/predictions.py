@@ -7,7 +7,7 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context
 from math import nextafter
 from typing import TYPE_CHECKING
 
-from cilog.api.wording import LONGEST_GOAL, listed, sentence
+from cilog.api.wording import LONGEST_GOAL, listed, provided_lines
 from cilog.engine.outcomes import Outcome
 from cilog.engine.prover import AUTO, Prover
 from cilog.errors import Diagnostic, ProgramError
@@ -45,7 +45,7 @@ def prediction_lines(prediction: Prediction) -> list[str]:
     names: dict[Var, str] = {}
     bounds = format_bounds(prediction.low, prediction.high)
     lines = [f"Answer: P({format_term(prediction.goal, names)}|Obs)={bounds}."]
-    lines += [sentence(f"  provided {format_term(goal, names)}") for goal in prediction.waiting]
+    lines += provided_lines(prediction.waiting, names)
     return lines + ["  for any instance that was not found."] * prediction.is_remainder
 
 

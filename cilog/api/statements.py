@@ -45,9 +45,14 @@ def refusal(statement: Statement, message: str, repair: str | None = None) -> Pr
     return ProgramError(Diagnostic(message, statement.position, repair))
 
 
+def entry_head(entry: Entry) -> Term:
+    """Return a clause's head, or a declaration's pattern."""
+    return entry.head if isinstance(entry, Clause) else entry.pattern
+
+
 def entry_key(entry: Entry) -> Key:
     """Return the predicate that a clause or declaration belongs to."""
-    return key_of(entry.head if isinstance(entry, Clause) else entry.pattern)
+    return key_of(entry_head(entry))
 
 
 def entries_of(statement: Statement, origin: Origin) -> list[Entry]:
@@ -152,10 +157,13 @@ def allow_warnings(statement: Statement, library: Library) -> list[Diagnostic]:
     ]
 
 
-def file_name_of(statement: Statement) -> str:
-    """Return the file that a statement names, as in `hw1`, `'hw 1.pl'` or `week2/hw1`."""
+def file_name_of(statement: Statement, argument: Term | None = None) -> str:
+    """Return the file that a statement names, as in `hw1`, `'hw 1.pl'` or `week2/hw1`.
+
+    If it has several arguments, give the one that is the name.
+    """
     names = []
-    for part in operands(statement.term, "/"):
+    for part in operands(statement.term if argument is None else argument, "/"):
         if type(part) not in (str, Text, int):
             raise refusal(
                 statement,

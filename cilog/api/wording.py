@@ -35,14 +35,14 @@ def answer_lines(answer: Answer) -> list[str]:
     lines = [sentence(f"Answer: {format_term(answer.goal, names)}")]
     if answer.assuming:
         lines.append(f"Assuming: {format_term(make_list(answer.assuming), names)}.")
-    return lines + _provided(answer.waiting, names)
+    return lines + provided_lines(answer.waiting, names)
 
 
 def assumption_lines(label: str, assumptions: Nogood) -> list[str]:
     """Return a labelled list of assumptions, then a line for each `\\=` that it depends on."""
     names: dict[Var, str] = {}
     first = f"{label}: {format_term(make_list(assumptions.terms), names)}."
-    return [first, *_provided(assumptions.provided, names)]
+    return [first, *provided_lines(assumptions.provided, names)]
 
 
 def refuted(goal: Term) -> str:
@@ -72,7 +72,8 @@ def first_outcome_lines(goal: Term, outcome: Outcome) -> list[str]:
     return cut_off_lines(outcome) if isinstance(outcome, BoundReached) else [refuted(goal)]
 
 
-def _provided(goals: Sequence[Term], names: dict[Var, str]) -> list[str]:
+def provided_lines(goals: Sequence[Term], names: dict[Var, str]) -> list[str]:
+    """Return a line for each `\\=` goal that something depends on."""
     return [sentence(f"  provided {format_term(goal, names)}") for goal in goals]
 
 

@@ -123,6 +123,12 @@ class Workspace:
         """Return the predicates that the user has defined."""
         return [*self.database.predicates, *self.database.functions]
 
+    def suggestion(self, key: Key) -> str | None:
+        """Return a question that names what an undefined predicate may be a slip for."""
+        if self.database.meaning(key) is not None:
+            return None
+        return advice.suggestion(key, self.own_keys(), self.library.public_keys())
+
     def _load(
         self,
         files: list[tuple[ProgramFile, bool]],

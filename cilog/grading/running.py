@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
 
-from cilog.api import advice, wording
+from cilog.api import wording
 from cilog.api.workspace import Workspace
 from cilog.engine.outcomes import Answer, BoundReached
 from cilog.engine.prover import DEFAULT_SEED
@@ -18,7 +18,7 @@ from cilog.grading.expectations import (
     form_of,
     reported_variables,
 )
-from cilog.terms.model import Key, name_of
+from cilog.terms.model import name_of
 from cilog.terms.walk import copy
 
 MOST_OUTPUT = 500
@@ -96,17 +96,13 @@ def _actual(check: Check, workspace: Workspace) -> tuple[Actual, str]:
 
 def _account(check: Check, actual: Actual, workspace: Workspace) -> Iterator[str]:
     """Say why the query has no answer, or else why the first missing answer is false."""
-
-    def suggest(key: Key) -> str | None:
-        return advice.suggestion(key, workspace.own_keys(), workspace.library.public_keys())
-
     goal = check.goal
     if actual.answers:
         if not (missing := check.expected.missing_from(actual)):
             return
         goal = copy(goal, dict(zip(reported_variables(goal), missing[0], strict=True)))
     try:
-        account = account_of(workspace.prover.query(goal), suggest=suggest)
+        account = account_of(workspace.prover.query(goal), suggest=workspace.suggestion)
     except CilogError:  # an instance of a query can meet an error that the query did not
         return
     if account.verdict is Verdict.FALSE:

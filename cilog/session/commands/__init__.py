@@ -5,7 +5,9 @@ from cilog.session.commands import (
     abduction,
     clauses,
     comparing,
+    compiling,
     conflict,
+    declarations,
     failures,
     files,
     guide,
@@ -36,6 +38,8 @@ TOPICS = (
     probability,
     files,
     clauses,
+    declarations,
+    compiling,
     guide,
 )
 

@@ -1,11 +1,11 @@
 """Commands that say why a query has no answer."""
 
-from cilog.api import advice, statements, wording
+from cilog.api import statements, wording
 from cilog.engine.outcomes import BoundReached
 from cilog.session.command import Conversation, command
 from cilog.session.consulting import next_outcome
 from cilog.session.dialog import Dialog, Request, line
-from cilog.terms.model import Key, Term
+from cilog.terms.model import Term
 
 
 @command("explain [QUERY]")
@@ -19,13 +19,9 @@ def explain(conversation: Conversation, request: Request) -> Dialog[None]:
     from cilog.session.whynot import quiet_query
 
     workspace = conversation.workspace
-
-    def suggest(key: Key) -> str | None:
-        return advice.suggestion(key, workspace.own_keys(), workspace.library.public_keys())
-
     query = quiet_query(conversation, _query_of(conversation, request), workspace.prover.bound)
     if outcome := (yield from next_outcome(conversation, query)):
-        lines = account_lines(account_of(query, outcome, suggest))
+        lines = account_lines(account_of(query, outcome, workspace.suggestion))
         if isinstance(outcome, BoundReached):
             lines += wording.cut_off_lines(outcome)[1:]
         yield line("\n".join(lines))

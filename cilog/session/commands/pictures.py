@@ -17,7 +17,7 @@ def draw(conversation: Conversation, request: Request) -> Dialog[None]:
         draw 'both.html', 2.
     """
     file, *rest = operands(request.argument, ",")
-    name = file_name_of(Request(request.word, file, request.typed).statement)
+    name = file_name_of(request.statement, file)
     count = rest[0] if rest else 1
     form, gallery = Format.of(name), conversation.gallery
     if form is None:

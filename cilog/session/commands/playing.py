@@ -6,7 +6,6 @@ from cilog.session.command import Conversation, command
 from cilog.session.commands.files import load_file
 from cilog.session.dialog import Dialog, Request
 from cilog.syntax.printer import format_term
-from cilog.syntax.statements import Statement
 from cilog.terms.model import operands
 
 EXAMPLE = "For example: play hexapawn, second."
@@ -35,8 +34,7 @@ def play(conversation: Conversation, request: Request) -> Dialog[None]:
     if len(parts) > 2:
         raise refusal(typed, "play takes a game and a side", EXAMPLE)
     if len(parts) == 2 or (parts and format_term(parts[0], limit=80) not in sides()):
-        game = Statement(typed.command, parts.pop(0), typed.variables, typed.source, typed.offset)
-        load_file(conversation, file_name_of(game))
+        load_file(conversation, file_name_of(typed, parts.pop(0)))
         rules = Rules(conversation.workspace)
     if reason := rules.why_unplayable():
         raise refusal(typed, *reason)

@@ -97,7 +97,7 @@ def save_book(conversation: Conversation, request: Request) -> Dialog[None]:
     from cilog.api import table_files
 
     file, *rest = operands(request.argument, ",")
-    name = file_name_of(Request(request.word, file, request.typed).statement)
+    name = file_name_of(request.statement, file)
     folder = conversation.workspace.folder
     table_files.check_is_new(name, folder)  # before the search, which may be long
     facts = yield from _book(conversation, request, rest, "save_book 'opening.cil',")
