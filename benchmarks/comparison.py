@@ -64,7 +64,8 @@ class Column:
         if value is None or isinstance(value, str):
             return value or "-"
         sign = "> " if isinstance(value, AtLeast) else ""
-        return f"{sign}{value:,.{2 if self.is_ratio else 1}f}"
+        places = 3 if value < 0.1 else 2 if self.is_ratio else 1
+        return f"{sign}{value:,.{places}f}"
 
 
 @dataclass(frozen=True)
