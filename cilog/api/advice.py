@@ -13,6 +13,17 @@ from cilog.terms.model import Key, Term, Var, arguments_of, deref, is_callable, 
 MOST_SUGGESTIONS = 3
 ARITHMETIC = ("+", "-", "*", "/", "//")
 
+# What to do instead of the Prolog predicates that a newcomer is most likely to try.
+_NO_CHANGES = "A query cannot change the clauses: pass the value as an argument, or use findall/3."
+FROM_PROLOG: dict[Key, str] = {
+    ("not", 1): "CILog writes negation with ~, as in ~p(X).",
+    ("dif", 2): "CILog writes this as X \\= Y, which waits until it can be decided.",
+    ("*->", 2): "CILog has only (Condition -> Then ; Else).",
+    ("catch", 3): "CILog has no exceptions: an error stops the query and asks what to do.",
+    **dict.fromkeys([("format", 1), ("format", 2), ("print", 1)], "Use write/1 and nl/0."),
+    **{(name, 1): _NO_CHANGES for name in ("assert", "asserta", "assertz", "retract")},
+}
+
 # The arguments that are goals, for the predicates that take goals.
 GOAL_ARGUMENTS: dict[Key, tuple[int, ...]] = {
     **dict.fromkeys([("&", 2), (";", 2), ("->", 2), ("forall", 2)], (0, 1)),
@@ -38,7 +49,9 @@ def _near_keys(key: Key, own: Iterable[Key], builtin: Iterable[Key]) -> list[Key
 
 
 def suggestion(key: Key, own: Iterable[Key], builtin: Iterable[Key]) -> str | None:
-    """Return a question that names the near predicates, if there are any."""
+    """Return what may have been meant by a predicate that has no definition."""
+    if key in FROM_PROLOG:
+        return FROM_PROLOG[key]
     near = _near_keys(key, own, builtin)
     return f"Did you mean {listed([*map(format_key, near)], 'or')}?" if near else None
 

@@ -1,0 +1,14 @@
+import pytest
+from transcripts import Screen
+
+from cilog.session.messages import Kind
+
+
+@pytest.mark.parametrize(
+    ("query", "advice"),
+    [("not(a = b)", "~p(X)"), ("dif(a, b)", "X \\= Y"), ("assertz(p)", "cannot change")],
+)
+def test_a_prolog_predicate_gets_its_cilog_form(query, advice):
+    screen = Screen()
+    screen.type(f"ask {query}.")
+    assert advice in screen.said(Kind.WARNING)[0]
