@@ -32,6 +32,7 @@ from cilog.terms.walk import copy, is_cyclic, variables, variant_key
 
 MOST_STEPS_TO_LOCATE = 20_000
 SLICE = 10_000  # steps of the first search between those of its scout
+SCOUT_BOUND = 20_000  # low enough that a scout which enters a loop soon gives up
 SLICES_BEFORE_HINT = 200
 
 
@@ -131,7 +132,7 @@ class Query:
         try:
             solution = self._search.next(SLICE if self._may_deepen else None)
         except StepLimit:
-            if self._attempt.cut_offs and not self._steps() and not self._loop:
+            if self._attempt.cut_offs and not self._steps():
                 self._send_scout()
             return None
         except NegationMustWait:
@@ -198,8 +199,8 @@ class Query:
         if self._engines.database.declared & ASSUMING:
             return  # answers can then differ in what they assume
         if self._scout is None:
-            attempt = self._engines.attempt(self.journal, LAST_BOUND, silent=True)
-            self._scout = Scout(self._engines.compiled(self.goal, LAST_BOUND, attempt), attempt)
+            attempt = self._engines.attempt(self.journal, SCOUT_BOUND, silent=True)
+            self._scout = Scout(self._engines.compiled(self.goal, SCOUT_BOUND, attempt), attempt)
         if self._scout.clears_the_way(4 * SLICE, self._passed):
             self._deepen()
         elif self._scout.answers > self._passed:

@@ -123,3 +123,13 @@ def test_a_query_without_variables_does_not_wait_for_a_hopeless_shallow_search()
 def test_shallow_answers_come_first_however_long_they_take():
     program = WIDE + "p(deep) <- wide(14) & d(50). p(shallow)."
     assert outcomes(program, "p(X)", most=2) == ["shallow", "deep"]
+
+
+def test_an_index_looks_inside_structures_and_keeps_the_order_of_clauses():
+    facts = [f"at(p({n % 10}, [{n // 10}]), {n})." for n in range(100)]
+    program = " ".join([*facts[:50], "at(p(3, _), open). at(_, any).", *facts[50:]])
+    assert outcomes(program, "at(p(3, [7]), X)") == ["open", "any", "73"]
+    assert outcomes(program, "at(p(4, [1]), X)") == ["14", "any"]
+    assert len(outcomes(program, "at(p(3, [_]), X)")) == 12
+    predicate = prover_for(program).database.predicates["at", 2]
+    assert len(predicate.candidates([goal_of("p(3, [7])"), None])) == 3
