@@ -122,6 +122,10 @@ def _not_found(
     from difflib import get_close_matches
 
     wanted = Path(name.replace("\\", "/"))
+    with suppress(OSError):  # a name that no folder could have
+        if wanted.name and (working / wanted).is_dir():
+            message = f"{name} is a folder, not a program"
+            return Diagnostic(message, position, "Name a file inside it.")
     known = [*bundled_programs()]
     for folder in [working, *([loading.path.parent] if loading else [])]:
         known += [(wanted.parent / one).as_posix() for one in programs_in(folder / wanted.parent)]
