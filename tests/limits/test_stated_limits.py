@@ -1,0 +1,36 @@
+"""The manual's figures are the code's."""
+
+from pathlib import Path
+
+import pytest
+
+from cilog.algorithms.games.faults import MOST_PLIES
+from cilog.api import reading, table_files
+from cilog.builtins.kinds import MOST_ITEMS
+from cilog.engine import arithmetic, callbacks, engines, goals
+from cilog.syntax import files, numbers, parser
+from cilog.terminal.memory import MOST_MEMORY
+
+PAGE = Path(__file__).parents[2] / "docs" / "limits.md"
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        f"program's file | {files.MOST_BYTES // 10**6} MB",
+        f"load each other | {reading.DEEPEST_LOAD} deep",
+        f"one load | {reading.MOST_LOADS:,} |",
+        f"for a file | {parser.MOST_ERRORS} |",
+        f"worked out | {numbers.MOST_DIGITS:,} digits",
+        f"worked out | {arithmetic.MOST_DIGITS:,} digits",
+        f"`setof` | {goals.MOST_SOLUTIONS:,} |",
+        f"`length(L, N)` | {MOST_ITEMS:,} |",
+        f"depth-bound) | {engines.LAST_BOUND:,} |",
+        f"through clauses | {callbacks.DEEPEST_NESTING} deep",
+        f"game search | {MOST_PLIES:,} plies",
+        f"endgame table | {table_files.MOST_BYTES // 10**6} MB",
+        f"Memory | {MOST_MEMORY // 2**30} GB",
+    ],
+)
+def test_the_page_states_the_limit(row):
+    assert row in PAGE.read_text("utf-8")
