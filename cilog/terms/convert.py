@@ -1,8 +1,9 @@
 """Terms as Python values, and back."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from enum import Enum
 from numbers import Integral, Real
 from typing import Any, TypeAlias
 
@@ -22,7 +23,18 @@ from cilog.terms.model import (
 )
 
 
-@dataclass(frozen=True, init=False)
+class _Bracket(Enum):
+    COMPOUND = "Compound("
+    END = ")"
+    LIST = "["
+    END_OF_LIST = "]"
+
+
+_OPENING = (_Bracket.COMPOUND, _Bracket.LIST)
+_CLOSING = (_Bracket.END, _Bracket.END_OF_LIST)
+
+
+@dataclass(frozen=True, init=False, eq=False)
 class Compound:
     """A term such as `arc(a, b)`, which Python writes `Compound("arc", "a", "b")`."""
 
@@ -36,7 +48,34 @@ class Compound:
         object.__setattr__(self, "args", args)
 
     def __repr__(self) -> str:
-        return f"Compound({', '.join(map(repr, (self.name, *self.args)))})"
+        pieces: list[str] = []
+        previous = None
+        for part in self._parts():
+            if pieces and not (previous in _OPENING or part in _CLOSING):
+                pieces.append(", ")
+            pieces.append(part.value if type(part) is _Bracket else repr(part))
+            previous = part
+        return "".join(pieces)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Compound):
+            return NotImplemented
+        return list(self._parts()) == list(other._parts())
+
+    def __hash__(self) -> int:
+        return hash(tuple(self._parts()))
+
+    def _parts(self) -> Iterator[object]:
+        """Yield the brackets and leaves from left to right, however deep the nesting."""
+        waiting: list[object] = [self]
+        while waiting:
+            part = waiting.pop()
+            if isinstance(part, Compound):
+                waiting += (_Bracket.END, *reversed(part.args), part.name, _Bracket.COMPOUND)
+            elif type(part) is list:
+                waiting += (_Bracket.END_OF_LIST, *reversed(part), _Bracket.LIST)
+            else:
+                yield part
 
 
 @dataclass(frozen=True)
