@@ -4,6 +4,8 @@ import sys
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+LINES_BEFORE_REPEAT = 100_000  # Python drops an interrupt that lands in a finalizer
+
 
 @dataclass
 class Count:
@@ -20,19 +22,27 @@ def _takes_interrupts(frame):
 @contextmanager
 def interrupted_after(lines):
     """Raise KeyboardInterrupt in the body once it has run this many lines of cilog."""
-    count = Count()
+    count, due = Count(), lines
+
+    def on_call(frame, *_):
+        return on_line if _takes_interrupts(frame) else None
 
     def on_line(frame, event, _):
+        nonlocal due
         if event == "line":
             count.lines += 1
-            if count.lines > lines:
+            if count.lines > due:
                 count.place = f"{frame.f_code.co_filename}:{frame.f_lineno}"
-                raise KeyboardInterrupt  # which also ends the tracing
+                due += LINES_BEFORE_REPEAT
+                # Raising ends the tracing, so the next call starts it again.
+                sys.setprofile(lambda *_: sys.gettrace() or sys.settrace(on_call))
+                raise KeyboardInterrupt
         return on_line
 
-    previous = sys.gettrace()
-    sys.settrace(lambda frame, *_: on_line if _takes_interrupts(frame) else None)
+    tracer, profiler = sys.gettrace(), sys.getprofile()
+    sys.settrace(on_call)
     try:
         yield count
     finally:
-        sys.settrace(previous)
+        sys.setprofile(profiler)
+        sys.settrace(tracer)
