@@ -52,12 +52,6 @@ class Gallery:
     runs: list[Shown] = field(default_factory=list)
     graphviz: Callable[[str], str | None] | None = None
 
-    @classmethod
-    def of(cls, workspace: Workspace) -> Gallery:
-        """Return the gallery that a workspace's session began with, until `clear`."""
-        gallery: Gallery = workspace.prover.store.kept.setdefault(cls, cls())
-        return gallery
-
     def begin(self, workspace: Workspace) -> Shown:
         """Make room for another run."""
         shown = Shown([Path(file.name).stem for file, _ in workspace.files])

@@ -13,7 +13,6 @@ from cilog.session.commands.files import load_file
 from cilog.session.consulting import described
 from cilog.session.dialog import Dialog, Prompt, Request, diagnosed, hint
 from cilog.session.dispatch import run_command
-from cilog.session.gallery import Gallery
 from cilog.session.messages import Kind, Message
 from cilog.session.record import Record
 from cilog.syntax import parser
@@ -41,7 +40,6 @@ class Session:
         self._conversation = Conversation(self.workspace, command_table(), self.say)
         self._record = Record(self.workspace, record)
         self.gallery = self._conversation.gallery
-        self.workspace.prover.store.kept[Gallery] = self.gallery  # for `Gallery.of`
         self._unfinished = ""
         self._dialog: Dialog[None] | None = None
         self._question: Prompt | None = None

@@ -9,7 +9,6 @@ from contextlib import suppress
 
 from cilog.engine.prover import AUTO
 from cilog.session.batch import run_prediction, run_query, unloaded_as_json
-from cilog.session.gallery import Gallery
 from cilog.session.loop import Session
 from cilog.session.messages import Kind, Message
 from cilog.terminal import pictures
@@ -98,7 +97,7 @@ def converse(options: Namespace, console: Console) -> int:
     read = _line_editor(session, console) if interactive else _pipe(session, console)
 
     def attempt(action: Callable[..., object], *arguments: object) -> None:
-        Gallery.of(session.workspace).graphviz = run_graphviz  # "clear" makes a new gallery
+        session.gallery.graphviz = run_graphviz
         try:
             with watcher.watching():
                 action(*arguments)

@@ -4,7 +4,7 @@ import re
 from argparse import Namespace
 
 from cilog.errors import ProgramError
-from cilog.session.gallery import Format, Gallery, check_writable
+from cilog.session.gallery import Format, check_writable
 from cilog.session.loop import Session
 from cilog.session.messages import Kind, Message
 from cilog.terminal.graphviz import run_graphviz
@@ -33,7 +33,7 @@ def second_query(session: Session, options: Namespace) -> str | None:
 
 def write_all(session: Session, options: Namespace, status: int) -> int:
     """Write the pictures of runs that ended with this status. Return the exit status."""
-    gallery = Gallery.of(session.workspace)
+    gallery = session.gallery
     gallery.graphviz = run_graphviz
     wanted = 1 if options.beside is None else 2
     has_scenes = len(gallery.runs) == wanted and all(run.scenes for run in gallery.runs)
