@@ -93,11 +93,11 @@ def converse(options: Namespace, console: Console) -> int:
             console.show(message)
 
     session = Session(show)
+    session.gallery.graphviz = run_graphviz
     watcher = Watcher(console, options.timeout)
     read = _line_editor(session, console) if interactive else _pipe(session, console)
 
     def attempt(action: Callable[..., object], *arguments: object) -> None:
-        session.gallery.graphviz = run_graphviz
         try:
             with watcher.watching():
                 action(*arguments)

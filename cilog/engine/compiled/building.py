@@ -90,10 +90,15 @@ def _match_constant(code: Code, constant: str, value: str) -> None:
         code.fail_if(f"{value} != {constant}")
         return
     code.may_bind = True
-    # A bound variable is settled here when it can be: most matches fail, and a call is dear.
-    through = f"type({value}.ref) not in ATOMIC and unify({value}, {constant})"
-    as_variable = f"{value}.ref == {constant} or {through}"
-    code.fail_if(f"not ({as_variable}) if type({value}) is Var else {value} != {constant}")
+    code.may_fail = True
+    # The usual cases are spelled out, as a call of `unify` would cost more than the rest.
+    with code.block(f"if type({value}) is not Var"):
+        code.fail_if(f"{value} != {constant}")
+    with code.block(f"elif type({value}.ref) in ATOMIC"):
+        code.fail_if(f"{value}.ref != {constant}")
+    with code.block(f"elif {value}.ref is None and not watched"):
+        code.line(f"{value}.ref = {constant}; trail.append({value})")
+    code.line(f"elif not unify({value}, {constant}): {code.failure}")
 
 
 def _take_apart(code: Code, pattern: Term, value: str, known: bool) -> list[tuple[Term, str]]:

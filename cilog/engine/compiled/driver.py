@@ -55,6 +55,7 @@ class Driver:
             "choices": self.choices,
             "push": self.choices.append,
             "trail": bindings.trail,
+            "watched": bindings.watched,
             "unify": bindings.unify,
             "differ": bindings.differ,
             "undo": bindings.undo,
