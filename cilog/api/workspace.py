@@ -139,8 +139,8 @@ class Workspace:
         reader = Reader(self.folder, self.fence, claim)
         with collector_paused():
             programs = [reader.checked(file, is_prolog) for file, is_prolog in files]
-        self._report_all(reader.found)
-        self.apply(programs, ask, is_reload)
+            self._report_all(reader.found)
+            self.apply(programs, ask, is_reload)
 
     @contextmanager
     def _all_or_nothing(self) -> Iterator[None]:

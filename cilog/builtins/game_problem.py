@@ -11,7 +11,7 @@ from cilog.engine.arithmetic import Number, evaluate
 from cilog.engine.protocol import Context, Relation
 from cilog.errors import GoalError
 from cilog.terms.frozen import freeze, thaw
-from cilog.terms.model import Float, Term, deref, key_of
+from cilog.terms.model import ATOMIC, Float, Term, deref, key_of
 
 GROUND = "A game search compares states and moves, so every part of one needs a value."
 TURNS = "Each state that is not terminal needs to_move(State, Who), with max, min or chance as Who."
@@ -81,7 +81,7 @@ def checked_value(source: str, state: Term, term: Term) -> Number:
 
 
 def _freeze_both(move: Term, state: Term) -> tuple[Move, State]:
-    return freeze(move), freeze(state)
+    return move if type(move) in ATOMIC else freeze(move), freeze(state)
 
 
 class _Undefined:

@@ -66,7 +66,9 @@ def read_rows(source: Source, offset: int, statements: list[Statement]) -> int:
     while True:
         if row := flat(text, offset):
             name, inside = row.groups()
-            term = (value(name), *map(value, inside.split(",")))
+            # A table of numbers has too many different ones for a lookup to pay.
+            read = int if inside.replace(",", "").isdigit() else value
+            term = (value(name), *map(read, inside.split(",")))
         elif nested and (row := nested(text, offset)):
             term = (value(row[1]), *values.each(row[2]))
         else:

@@ -133,3 +133,8 @@ def test_an_index_looks_inside_structures_and_keeps_the_order_of_clauses():
     assert len(outcomes(program, "at(p(3, [_]), X)")) == 12
     predicate = prover_for(program).database.predicates["at", 2]
     assert len(predicate.candidates([goal_of("p(3, [7])"), None])) == 3
+
+
+def test_a_chain_of_arithmetic_conditions_needs_no_scope():
+    prover = prover_for("sign(N, S) <- (N > 0 -> S = 1 ; N =:= 0 -> S = 0 ; S = -1).")
+    assert "open_scope" not in prover.compiled_source(("sign", 2))

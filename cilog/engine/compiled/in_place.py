@@ -49,12 +49,17 @@ def _differ(code: Code, left: Term, right: Term) -> None:
         code.literal(side) if type(side) in ATOMIC else stored(code, build(code, side))
         for side in (left, right)
     ]
-    unknown = (
-        side for side, term in zip(sides, (left, right), strict=True) if type(term) not in ATOMIC
-    )
-    atomic = " and ".join(map(Shape.ATOMIC.value.format, unknown)) or "True"
-    code.may_bind = True
-    code.fail_if(f"{sides[0]} == {sides[1]} if {atomic} else not differ({sides[0]}, {sides[1]})")
+    unknown = [
+        side
+        for side, term in zip(sides, (left, right), strict=True)
+        if type(term) not in ATOMIC and code.shapes.get(side) not in (Shape.ATOMIC, Shape.INTEGER)
+    ]
+    same = f"{sides[0]} == {sides[1]}"
+    if unknown:
+        code.may_bind = True
+        atomic = " and ".join(map(Shape.ATOMIC.value.format, unknown))
+        same += f" if {atomic} else not differ({sides[0]}, {sides[1]})"
+    code.fail_if(same)
 
 
 def _compute(code: Code, step: Compute) -> None:

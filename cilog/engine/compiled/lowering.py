@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from enum import Enum
 from typing import NamedTuple
 
+from cilog.engine.compiled.integers import COMPARISONS
 from cilog.engine.compiled.specialising import specialised
 from cilog.engine.compiled.steps import (
     CallTerm,
@@ -197,7 +198,8 @@ class Lowering:
             return False
         meaning = self.database.meaning(key_of(goal), self.in_library)
         if isinstance(meaning, Builtin):
-            return not meaning.many and not meaning.calls_clauses
+            is_arithmetic = meaning.key[0] in (*COMPARISONS, "is") and not meaning.is_users
+            return not meaning.many and (is_arithmetic or not meaning.calls_clauses)
         return meaning in (Control.UNIFY, Control.DIFFER, Control.TRUE)
 
     def _isolated(self, goal: Term) -> tuple[Term, ...]:

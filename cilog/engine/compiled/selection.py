@@ -2,18 +2,19 @@
 
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import TypeAlias
 
 from cilog.engine.compiled.code import Code, Shape
 from cilog.engine.compiled.in_place import is_comparison
 from cilog.engine.compiled.integers import IntegerCode
-from cilog.engine.compiled.steps import Compute, Rule
+from cilog.engine.compiled.steps import Compute, Differ, Rule
 from cilog.engine.predicate import index_key
 from cilog.terms.model import ATOMIC, Term, Var
 
 Case: TypeAlias = dict[int, Shape]  # what is known of some arguments
 
-# With this many clauses, a variable repeated in a head is worth a case of its own.
+# With this many clauses, a variable that is repeated or tested is worth a case of its own.
 MANY_CLAUSES = 4
 # Past this many different tests, leaving a choicepoint is cheaper than looking ahead.
 MOST_LOOKAHEAD_TESTS = 16
@@ -36,7 +37,9 @@ def cases_for(rules: Sequence[Rule], inputs: Sequence[int]) -> list[Case]:
             if type(pattern) is Var and pattern in _compared(rule):
                 case[position] = Shape.INTEGER
             elif type(pattern) in ATOMIC or (
-                type(pattern) is Var and len(rules) >= MANY_CLAUSES and patterns.count(pattern) > 1
+                type(pattern) is Var
+                and len(rules) >= MANY_CLAUSES
+                and (patterns.count(pattern) > 1 or pattern in _told_from_constants(rule))
             ):
                 case.setdefault(position, Shape.ATOMIC)
     return [dict(sorted(case.items()))]
@@ -44,6 +47,12 @@ def cases_for(rules: Sequence[Rule], inputs: Sequence[int]) -> list[Case]:
 
 def _compared(rule: Rule) -> list[Var]:
     return rule.steps[0].variables if rule.steps and is_comparison(rule.steps[0]) else []
+
+
+def _told_from_constants(rule: Rule) -> list[Var]:
+    """Return the X of each `X \\= constant` that a rule opens with."""
+    opening = [step.arguments for step in takewhile(lambda s: isinstance(s, Differ), rule.steps)]
+    return [left for left, right in opening if type(left) is Var and type(right) in ATOMIC]
 
 
 def examined(rules: Sequence[Rule], inputs: Sequence[int]) -> list[int]:
