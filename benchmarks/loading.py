@@ -20,7 +20,8 @@ def measure(case: str, setting: Setting) -> Row:
 
 
 def _best_load(program: Path, last_fact: str, setting: Setting) -> float:
-    return timing.best_of(lambda: timing.load_seconds(program, last_fact, setting), setting.runs)
+    # Both sizes get the same number of runs, or the best of the smaller would be the luckier.
+    return min(timing.load_seconds(program, last_fact, setting) for _ in range(setting.runs))
 
 
 def _facts(count: int, setting: Setting) -> tuple[Path, str]:
