@@ -11,6 +11,8 @@ from cilog import GoalError, KnowledgeBase
 EASY = "003020600900305001001806400008102900700000008006708200002609500800203009005010300"
 HARD = "800000000003600000070090200050007000000045700000100030001000068008500010090000400"
 
+pytestmark = pytest.mark.filterwarnings('ignore:note. Type "conflict')
+
 
 @pytest.fixture(autouse=True)
 def empty_folder(tmp_path, monkeypatch):
