@@ -84,6 +84,7 @@ class Attempt:
         # If a deeper attempt may follow, what is written after a cut-off may never have happened.
         self._provisional = provisional
         self._silent = silent
+        self.has_kept_silent = False  # whether it had anything to show, and did not
         self._held: list[str] = []
         self._repeated = 0
         self._ruled = 0
@@ -95,13 +96,13 @@ class Attempt:
         return Random(self.journal.seed)
 
     def write(self, text: str) -> None:
-        if not self._silent and not self.muted:
+        if not self.muted and self._may_speak():
             self._held.append(text)
             if not (self._provisional and self.cut_offs):
                 self.flush()
 
     def hint(self, text: str) -> None:
-        if not self._silent and text not in self.journal.hints:
+        if text not in self.journal.hints and self._may_speak():
             self.journal.hints.add(text)
             self.journal.hint(text)
 
@@ -145,7 +146,7 @@ class Attempt:
 
     def undefined(self, key: Key) -> None:
         """Warn, once for the query, of a predicate that has no definition."""
-        if key not in self.journal.undefined and not self._silent:
+        if key not in self.journal.undefined and self._may_speak():
             self.journal.undefined.add(key)
             self.journal.warn_undefined(key)
 
@@ -157,3 +158,7 @@ class Attempt:
         if decided is None:
             raise error
         return decided
+
+    def _may_speak(self) -> bool:
+        self.has_kept_silent = self._silent
+        return not self._silent

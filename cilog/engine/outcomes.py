@@ -1,11 +1,12 @@
 """What a query can come to."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from itertools import repeat
 
 from cilog.terms.clause import Clause
-from cilog.terms.model import Term
+from cilog.terms.model import Term, make_list
+from cilog.terms.walk import variant_key
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,6 +17,10 @@ class Answer:
     values: dict[str, Term]  # of the query's named variables
     waiting: tuple[Term, ...] = ()  # the `\=` goals that it still depends on
     assuming: tuple[Term, ...] = ()  # in sorted order
+
+    def form(self) -> Hashable:
+        """Return a key that two answers share exactly when they differ only by renaming."""
+        return variant_key(("answer", self.goal, *self.waiting, make_list(self.assuming)))
 
 
 @dataclass(frozen=True)

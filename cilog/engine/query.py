@@ -132,15 +132,16 @@ class Query:
         try:
             solution = self._search.next(SLICE if self._may_deepen else None)
         except StepLimit:
-            if self._attempt.cut_offs and not self._steps():
-                self._send_scout()
-            return None
+            return self._send_scout() if self._attempt.cut_offs and not self._steps() else None
         except NegationMustWait:
             self._engines.careful, self._search, self._scout = True, None, None
             return None
         except GoalError as error:
             raise self._located(error) from error.__cause__
-        return self._unless_given(solution) if solution else self._ending()
+        if solution is None:
+            return self._ending()
+        self._found += 1
+        return self._unless_given(self._answer(solution)) if self._found > self._passed else None
 
     def _steps(self) -> bool:
         """Say whether this query needs what only the plain engine can do."""
@@ -159,12 +160,8 @@ class Query:
                     return again
         return error
 
-    def _unless_given(self, solution: Solution) -> Answer | None:
-        self._found += 1
-        if self._found <= self._passed:
-            return None
-        answer = self._answer(solution)
-        self._passed = self._found
+    def _unless_given(self, answer: Answer) -> Answer | None:
+        self._passed += 1
         is_early = self._may_deepen and not self._attempt.cut_offs
         self._early += is_early
         # What was assumed with a variable in it may since have become a nogood.
@@ -173,9 +170,9 @@ class Query:
         if is_early:
             return answer
         if self._may_deepen:
-            self._late[_form(answer)] += 1
-        elif self._late and self._late[_form(answer)]:
-            self._late[_form(answer)] -= 1
+            self._late[answer.form()] += 1
+        elif self._late and self._late[answer.form()]:
+            self._late[answer.form()] -= 1
             return None
         return answer
 
@@ -195,21 +192,27 @@ class Query:
         self.bound, self._may_deepen = LAST_BOUND, False
         self._passed, self._search, self._scout = self._early, None, None
 
-    def _send_scout(self) -> None:
+    def _send_scout(self) -> Answer | None:
         if self._engines.database.declared & ASSUMING:
-            return  # answers can then differ in what they assume
+            return None  # answers can then differ in what they assume
         if self._scout is None:
             attempt = self._engines.attempt(self.journal, SCOUT_BOUND, silent=True)
-            self._scout = Scout(self._engines.compiled(self.goal, SCOUT_BOUND, attempt), attempt)
-        if self._scout.clears_the_way(4 * SLICE, self._passed):
+            search = self._engines.compiled(self.goal, SCOUT_BOUND, attempt)
+            self._scout = Scout(search, attempt, self._answer)
+        scout = self._scout
+        if scout.clears_the_way(4 * SLICE, self._passed):
             self._deepen()
-        elif self._scout.answers > self._passed:
+            if scout.first and not self._passed and not self.new_observer:
+                self._attempt = scout.attempt  # what the first search held back never happened
+                return self._unless_given(scout.first)
+        elif scout.answers > self._passed:
             self._slices += 1
             if self._slices == SLICES_BEFORE_HINT:
                 self._attempt.hint(
                     f"there is an answer deeper than {FIRST_BOUND}, but the search for shallow "
                     'ones comes first and may be long. To skip it, stop and type "bound none."'
                 )
+        return None
 
     def _answer(self, solution: Solution) -> Answer:
         whole = ("answer", *solution.values, *solution.waiting, make_list(solution.assumed))
@@ -229,7 +232,3 @@ class Query:
         named = {name: values[v] for v in asked if (name := name_of(v)) and name != "_"}
         assuming = tuple(sort_terms(split_list(assumed)[0], unique=True))
         return Answer(copy(self.goal, values), named, tuple(copies[len(asked) :]), assuming)
-
-
-def _form(answer: Answer) -> Hashable:
-    return variant_key(("answer", answer.goal, *answer.waiting, make_list(answer.assuming)))

@@ -33,7 +33,10 @@ def variables(term: Term) -> list[Var]:
 
 def is_ground(term: Term) -> bool:
     """Say whether a term has no unbound variable."""
-    while type(term) is list and type(term[0]) in ATOMIC:  # a flat list is the usual case
+    # A flat compound or a flat list is the usual case.
+    if type(term) is tuple and ATOMIC.issuperset(map(type, term)):
+        return True
+    while type(term) is list and type(term[0]) in ATOMIC:
         term = term[1]
     return type(term) in ATOMIC or not unbound_in(term)[0]
 

@@ -6,6 +6,7 @@ from collections import Counter
 import pytest
 from random_programs import Writer, goal_of, prover_for
 
+from cilog.engine import query as queries
 from cilog.engine.outcomes import Answer, Exhausted, StepLimit
 from cilog.errors import GoalError
 from cilog.terms.walk import copy, variables, variant_key
@@ -73,3 +74,27 @@ def test_engines_agree_on_random_programs(batch):
             seen.update(o if isinstance(o, str) else "answer" for o in expected[0])
             seen["error"] += len(expected[1])
     assert min(seen[kind] for kind in ("answer", "cut off", "exhausted", "error")) > 10
+
+
+def test_bound_auto_gives_each_proof_once_whenever_its_scout_steps_in(monkeypatch):
+    monkeypatch.setattr(queries, "SLICE", 2)
+    # The first search is cut off in `deep`, with many choices open, before it reaches the goal.
+    prefix = (
+        "down(0). down(N) <- N>0 & M is N-1 & down(M).\n"
+        "deep <- between(1, 40, N) & down(40) & N = 1.\n"
+    )
+    answered = 0
+    for seed in range(PROGRAMS // 2):
+        writer = Writer(seed)
+        prover = prover_for(prefix + writer.program())
+        goal = writer.query()
+        try:
+            expected, errors = plain_outcomes(prover.query(goal_of(goal), 5))
+        except StepLimit:
+            continue
+        if expected[-1] == "exhausted" and not errors:
+            found, _ = compiled_outcomes(prover.query(goal_of(f"deep & {goal}")))
+            same, _ = compiled_outcomes(prover.query(goal_of(f"deep & {goal}"), 50))
+            assert found == same and len(found) == len(expected), f"seed {seed}: {goal}"
+            answered += len(found) > 1
+    assert answered > 10

@@ -120,6 +120,17 @@ def test_a_query_without_variables_does_not_wait_for_a_hopeless_shallow_search()
     assert outcomes(WIDE, "wide(25) & d(50)", most=1) == ["yes"]
 
 
+@pytest.mark.parametrize(("last", "shown"), [("true", []), ("write(deep)", ["deep"])])
+def test_an_answer_that_the_scout_found_shows_its_output_once_and_can_be_replayed(last, shown):
+    prover = prover_for(WIDE + "step <- d(50). step <- write(lost) & fail.")
+    written = []
+    prover.write = written.append
+    query = prover.query(goal_of(f"wide(25) & step & {last}"))
+    assert isinstance(query.next(), Answer)
+    query.replay()()
+    assert written == shown
+
+
 def test_shallow_answers_come_first_however_long_they_take():
     program = WIDE + "p(deep) <- wide(14) & d(50). p(shallow)."
     assert outcomes(program, "p(X)", most=2) == ["shallow", "deep"]
