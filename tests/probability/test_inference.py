@@ -144,6 +144,28 @@ def test_filtering_agrees_with_the_forward_algorithm(order):
     assert [low for low, _ in found.values()] == pytest.approx([p / sum(belief) for p in belief])
 
 
+def test_a_robot_among_sixteen_places_agrees_with_the_forward_algorithm():
+    places, doors, random = range(16), (2, 4, 7, 11), Random(2)
+    weights = [50, 400, 37] + [1] * 13
+    program = f"""
+        prob {", ".join(f"start({place}):1" for place in places)}.
+        prob {", ".join(f"moves(T,{n}):{weight}" for n, weight in enumerate(weights))}.
+        prob hit(_):0.8. prob false_alarm(_):0.1. {" ".join(f"door({d})." for d in doors)}
+        at(0,P) <- start(P).
+        at(T,P) <- T > 0 & U is T-1 & at(U,Q) & moves(T,N) & P is (Q+N) mod 16.
+        beep(T) <- at(T,P) & (door(P) & hit(T) ; ~door(P) & false_alarm(T)).
+    """
+    belief, observed = [1.0] * 16, []
+    for time in range(1, 13):
+        beeps = random.random() < 0.3
+        belief = [sum(belief[p - n] * w for n, w in enumerate(weights)) for p in places]
+        chances = [0.8 if place in doors else 0.1 for place in places]
+        belief = [b * (c if beeps else 1 - c) for b, c in zip(belief, chances, strict=True)]
+        observed.append(f"beep({time})" if beeps else f"~beep({time})")
+    found = predictions(prover_for(program), "at(12,P)", " & ".join(reversed(observed)))
+    assert [low for low, _ in found.values()] == pytest.approx([b / sum(belief) for b in belief])
+
+
 def test_endless_proofs_give_a_narrow_true_interval():
     program = "prob heads(_):0.5. even(N) <- heads(N). even(N) <- M is N+1 & ~heads(N) & ~even(M)."
     ((low, high),) = predictions(prover_for(program), "even(0)").values()

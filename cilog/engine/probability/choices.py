@@ -10,7 +10,7 @@ from cilog.errors import GoalError, UnboundError
 from cilog.syntax.printer import format_term
 from cilog.terms.clause import Declaration
 from cilog.terms.model import Key, Term, operands
-from cilog.terms.unify import Bindings
+from cilog.terms.unify import Bindings, unifiable
 from cilog.terms.walk import copy, is_ground, variables, variant_key
 
 
@@ -62,12 +62,12 @@ class Choices:
     def matching(self, predicate: Predicate, goal: Term) -> Iterator[tuple[Choice, int]]:
         """Yield each choice that has an outcome which unifies with a goal, and which one it is."""
         for declaration in predicate.declarations:
-            if declaration.kind == "prob":
+            if declaration.kind == "prob" and unifiable(declaration.pattern, goal):
                 _, pattern, whole = copy(("both", declaration.pattern, declaration.whole))
-                if Bindings().unify(pattern, copy(goal)):
-                    if not is_ground(whole):
-                        raise _not_ground(goal, declaration)
-                    yield self._choice(declaration, copy(whole)), declaration.place
+                Bindings().unify(pattern, copy(goal))
+                if not is_ground(whole):
+                    raise _not_ground(goal, declaration)
+                yield self._choice(declaration, copy(whole)), declaration.place
 
     def _choice(self, declaration: Declaration, whole: Term) -> Choice:
         key = (id(declaration.whole), variant_key(whole))

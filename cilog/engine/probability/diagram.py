@@ -2,22 +2,25 @@
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from math import inf
 from typing import TypeAlias
 
 from cilog.engine.probability.choices import Choice
 from cilog.engine.probability.formulas import Connective, Formula, choice_order
+from cilog.engine.probability.sweep import Sweep
 from cilog.errors import LimitError
 
 Node: TypeAlias = int
 World: TypeAlias = list[tuple[Choice, frozenset[int]]]  # the outcomes left open for some choices
 
 NEVER, ALWAYS = 0, 1
-FIRST_ALLOWANCE = 20_000
-MOST_WORK = 3_000_000
+FIRST_ALLOWANCE = 40_000
+MOST_WORK = 2_000_000  # for each method, in branches of the nodes that it combines
+SWEEP_SPEED = 4  # steps of a sweep that take about as long as one such branch
 
 
 class _OverAllowance(Exception):
-    """This order of the choices has had its turn."""
+    """This method has had its turn."""
 
 
 class Diagram:
@@ -25,7 +28,8 @@ class Diagram:
 
     def __init__(self, order: Sequence[Choice]) -> None:
         self.order = order
-        self.allowance = FIRST_ALLOWANCE
+        self._allowance = inf
+        self._work = 0
         self._levels = {choice: level for level, choice in enumerate(order)}
         self._nodes: list[tuple[int, tuple[Node, ...]]] = [(len(order), ()), (len(order), ())]
         self._numbers: dict[tuple[int, tuple[Node, ...]], Node] = {}
@@ -33,13 +37,33 @@ class Diagram:
         self._compiled: dict[Formula, Node] = {}
         self._probabilities = [Decimal(0), Decimal(1)]
 
+    def build(self, formulas: Sequence[Formula], allowance: int) -> bool:
+        """Add formulas by combining their parts, and say if the work so far is within allowance."""
+        self._allowance = allowance
+        try:
+            for formula in formulas:
+                self.node_for(formula)
+        except _OverAllowance:
+            return False
+        finally:
+            self._allowance = inf
+        return True
+
+    def take_from(self, sweep: Sweep, formulas: Sequence[Formula]) -> None:
+        """Add formulas from a finished sweep over the same order."""
+        for formula in formulas:
+            if formula not in self._compiled:
+                self._compiled[formula] = sweep.fold(formula, self._node)
+
     def node_for(self, formula: Formula) -> Node:
         compiled, pending = self._compiled, [formula]
         while pending:
             whole = pending[-1]
-            if missing := [part for part in whole.parts if part not in compiled]:
+            if whole in compiled:
+                pending.pop()
+            elif missing := [part for part in whole.parts if part not in compiled]:
                 pending += missing
-            elif pending.pop() not in compiled:
+            else:
                 compiled[whole] = self._join(whole)
         return compiled[formula]
 
@@ -115,7 +139,8 @@ class Diagram:
                 pending.pop()
                 node = self._node(min(level_one, level_two), tuple(children))
                 self._combined[connective, one, two] = node
-                if len(self._combined) > self.allowance:
+                self._work += len(children)
+                if self._work > self._allowance:
                     raise _OverAllowance
         return result
 
@@ -123,20 +148,25 @@ class Diagram:
 def diagram_for(formulas: Sequence[Formula]) -> Diagram:
     """Return a diagram that holds all these formulas.
 
-    Which end of the order is best on top depends on the program, so the two take turns.
+    The quickest method depends on the program, so three take turns: combining the parts' diagrams
+    with either end of the order on top, and a sweep.
     """
     order = choice_order(formulas)
-    diagrams = [Diagram(order), Diagram(order[::-1])]
-    while sum(diagram.allowance for diagram in diagrams) <= MOST_WORK:
-        for diagram in diagrams:
-            try:
-                for formula in formulas:
-                    diagram.node_for(formula)
-            except _OverAllowance:
-                diagram.allowance += diagram.allowance // 2
-            else:
+    forwards, backwards = Diagram(order), Diagram(order[::-1])
+    roots = [formula for formula in formulas if formula.parts or formula.choice]
+    sweep: Sweep | None = None
+    allowance = FIRST_ALLOWANCE
+    while True:
+        for diagram in (forwards, backwards):
+            if diagram.build(formulas, allowance):
                 return diagram
-    raise LimitError(
-        f"the {len(order):,} choices behind this query depend on each other in too many ways: "
-        f"their decision diagram would take over {MOST_WORK:,} steps"
-    )
+        sweep = sweep or Sweep(order, roots)
+        if sweep.finish(SWEEP_SPEED * allowance):
+            forwards.take_from(sweep, roots)
+            return forwards
+        if allowance == MOST_WORK:
+            raise LimitError(
+                f"the {len(order):,} choices behind this query depend on each other in too many "
+                f"ways: their decision diagram would take over {MOST_WORK:,} steps"
+            )
+        allowance = min(MOST_WORK, allowance + allowance // 2)

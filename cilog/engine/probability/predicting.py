@@ -77,7 +77,9 @@ class Predicting(Query):
             _Odds(holds, result.unfinished, seen, maybe_seen)
             for holds in (*(formula for _, formula in instances), FALSE)
         ]
-        diagram = diagram_for([maybe_seen, *(f for row in rows for f in row.formulas)])
+        diagram = diagram_for(
+            [maybe_seen, *(f for row in rows for f in (*row.formulas, row.holds))]
+        )
         if not diagram.probability(diagram.node_for(maybe_seen)):
             raise ProgramError(
                 Diagnostic(
