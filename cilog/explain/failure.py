@@ -12,6 +12,7 @@ from cilog.engine.stepping.search import SteppingSearch
 from cilog.engine.stepping.state import Goal, Inference, ancestors
 from cilog.explain.assuming import broken_nogood
 from cilog.explain.failure_reasons import (
+    GATHERERS,
     Cause,
     Reason,
     Suggest,
@@ -151,6 +152,7 @@ def _failure(
     calls = tuple(_call(use, search) for use in kept)
     also_tried = _also_tried(end, ends)
     notes = [*_missing_base_case(uses, search), *_other_clauses(uses[-1:], links[0], search)]
+    notes += islice(_empty_bags(end, search), 1)
     if is_complete:
         notes += islice(_never_held(end, ends, suggest), MOST_EXAMPLES)
     search.timeline.move_to(end.moment)
@@ -192,6 +194,15 @@ def _also_tried(end: DeadEnd, ends: DeadEnds) -> tuple[str, ...]:
         texts.append(shown(end.goal.term))
     _, *distinct = dict.fromkeys(texts)
     return (*distinct[:MOST_EXAMPLES], *["and others"][: len(distinct) > MOST_EXAMPLES])
+
+
+def _empty_bags(end: DeadEnd, search: SteppingSearch) -> Iterator[str]:
+    search.timeline.move_to(end.moment)
+    for goal in ancestors(end.goal):
+        if goal is not end.goal and not goal.in_library:
+            key = key_of(deref(goal.term))
+            if key in GATHERERS and key not in search.database.predicates:
+                yield f"{key[0]} fails if its goal has no proof, where findall would give []."
 
 
 def _missing_base_case(uses: list[Inference], search: SteppingSearch) -> Iterator[str]:

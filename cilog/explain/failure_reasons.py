@@ -13,6 +13,7 @@ from cilog.engine.predicate import Predicate
 from cilog.engine.protocol import Control
 from cilog.engine.stepping.search import SteppingSearch
 from cilog.engine.stepping.state import Rule, State
+from cilog.engine.stepping.timeline import Moment
 from cilog.errors import GoalError
 from cilog.explain.assuming import ways_to_assume
 from cilog.explain.failure_search import DeadEnd
@@ -35,6 +36,7 @@ from cilog.terms.walk import variables, variant_key
 
 MOST_CLAUSES_COMPARED = 2_000
 COMPARISONS = ("<", ">", "=<", ">=", "=:=", "=\\=")
+GATHERERS = (("bagof", 3), ("setof", 3))
 
 Suggest: TypeAlias = Callable[[Key], str | None]
 
@@ -95,6 +97,8 @@ def reason_for(end: DeadEnd, search: SteppingSearch, suggest: Suggest) -> Reason
     if meaning is Control.UNIFY and not unifiable(goal[1], goal[2]):
         guesses = tuple(unevaluated(deref(goal[1]), deref(goal[2])))
         return Reason(Cause.MISMATCH, "Its two sides do not unify.", guesses=guesses)
+    if key == ("forall", 2) and end.counterexample:
+        return _counterexample(end, end.counterexample, search)
     if key[1] == 2 and key[0] in ("is", *COMPARISONS) and key not in search.database.functions:
         return _broken_difference(end) or _arithmetic(goal)
     return _broken_difference(end) or _builtin(end, goal)
@@ -175,6 +179,14 @@ def _negation(end: DeadEnd, proof: State, search: SteppingSearch) -> Reason:
     return Reason(Cause.NEGATION, f"{shown(end.goal.term)} fails because {because}.", clause)
 
 
+def _counterexample(end: DeadEnd, moment: Moment, search: SteppingSearch) -> Reason:
+    search.timeline.move_to(moment)
+    _, condition, test = deref(end.goal.term)
+    text = f"{shown(condition)} holds, but {shown(test)} does not."
+    search.timeline.move_to(end.moment)
+    return Reason(Cause.BUILTIN, text)
+
+
 def _value(expression: Term) -> Term:
     return to_term(evaluate(expression))
 
@@ -198,9 +210,10 @@ def _builtin(end: DeadEnd, goal: Term) -> Reason:
     if end.inner:
         found = shown(make_list(end.inner.items))
         return Reason(Cause.MISMATCH, f"It finds {found}, not {shown(goal[3])}.", argument=3)
+    if key in GATHERERS:
+        text = f"Its goal has proofs, but they do not give {shown(goal[3])}."
+        return Reason(Cause.MISMATCH, text, argument=3)
     guesses = []
-    if key in (("bagof", 3), ("setof", 3)):
-        guesses.append(f"{key[0]} fails if its goal has no proof, where findall would give [].")
     if key in (("member", 2), ("append", 3)):
         lists = goal[2:] if key[0] == "member" else goal[1:]
         items = [part for part in map(deref, lists) if not is_list(part) and not variables(part)]

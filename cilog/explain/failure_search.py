@@ -6,7 +6,7 @@ with, an undefined predicate comes first, then the longest partial proof, then t
 """
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from cilog.engine.stepping.search import Purpose, Scope, SteppingSearch
 from cilog.engine.stepping.state import Goal, Inference, Rule, State, ancestors
@@ -24,6 +24,7 @@ class DeadEnd:
     rank: tuple[bool, int, int]
     inner: Scope | None = None  # the search that decided a `~` or a `findall`
     proof: State | None = None  # of a negated goal
+    counterexample: Moment | None = None  # when a `~` inside a library goal met its proof
 
 
 class DeadEnds:
@@ -37,6 +38,7 @@ class DeadEnds:
         # For each inference, parents first: the last subgoal with a dead end, and the best of them.
         self._best: dict[Inference, tuple[int, DeadEnd] | None] = {}
         self._openers: list[State] = []  # of the inner searches that began in their turn
+        self._empty: set[tuple[Goal, Moment]] = set()  # calls of findall that needed a solution
         search.observe, search.on_close = self._expanded, self._closed
 
     def furthest(self) -> DeadEnd | None:
@@ -46,7 +48,8 @@ class DeadEnds:
             if best and goal and not self._is_only_a_test(inference, best[0]):
                 end = best[1]
                 if end.goal.in_library and not goal.in_library:
-                    end = replace(end, goal=goal, moment=inference.moment, inner=None, proof=None)
+                    found = end.proof.moment if end.proof else None
+                    end = DeadEnd(goal, inference.moment, end.state, end.rank, counterexample=found)
                 self._offer(goal.parent, goal.index, end)
         best = self._best.get(self.search.root)
         return best[1] if best else None
@@ -56,7 +59,9 @@ class DeadEnds:
         if inference.rule is Rule.CONTROL and inference.goal and len(inference.subgoals) == 2:
             self.search.timeline.move_to(inference.moment)
             return index == 0 and has_functor(deref(inference.goal.term), ";", 2)
-        return inference.rule in (Rule.NEGATION, Rule.FINDALL)
+        if inference.rule is Rule.FINDALL:
+            return (inference.goal, inference.moment) not in self._empty
+        return inference.rule is Rule.NEGATION
 
     def _expanded(self, state: State, children: list[State]) -> None:
         goal = state.agenda[0]
@@ -83,6 +88,8 @@ class DeadEnds:
         if states or scope.purpose is Purpose.CONDITION:
             return
         goal, rest = outer.agenda
+        if scope.purpose is Purpose.FINDALL and not scope.items:
+            self._empty.add((goal, outer.moment))
         proof = self.search.state if scope.purpose is Purpose.NEGATION else None
         end = DeadEnd(goal, outer.moment, outer, self._rank(outer, False), scope, proof)
         # A `~` that waited has got as far as the goal that was next when it woke.
