@@ -135,12 +135,12 @@ class Session:
         text = re.sub("%.*", "", text).strip()
         if NEEDS_NO_PERIOD.fullmatch(text):
             return True
+        choices = self._question.choices if self._question else ()
+        if text.replace(" ", "") in (choice.replace(" ", "") for choice in choices):
+            return True
         command = self._conversation.commands.get(text)
-        return (
-            is_reply
-            and re.fullmatch(r"\w+", text) is not None
-            and (self._is_choice(text) or not (command and command.takes_argument))
-        )
+        is_word = re.fullmatch(r"\w+", text) is not None
+        return is_reply and is_word and not (command and command.takes_argument)
 
     def _is_choice(self, word: str | None) -> bool:
         return self._question is not None and word in self._question.choices

@@ -79,6 +79,13 @@ def test_an_illegal_move_asks_again_and_undo_goes_back():
     assert screen.type("b1-b2.") == by_number
 
 
+def test_a_legal_move_needs_no_period():
+    screen = Screen()
+    move = re.search(r"1\) (.*?)  2\)", screen.type("play hexapawn."))[1]
+    assert not move.isidentifier()
+    assert "I play" in screen.type(move)
+
+
 def test_a_number_is_the_move_itself_where_moves_are_numbers():
     screen = Screen()
     screen.type("play tictactoe.", "5")
