@@ -267,8 +267,12 @@ def _near_functions(name: str) -> str | None:
     names = list(dict.fromkeys(known for known, _ in FUNCTIONS))
     meant = _OTHER_SPELLINGS.get(name, name)
     near = get_close_matches(meant, names, n=1, cutoff=0.7)
-    found = [f"{known}/{arity}" if arity else known for known, arity in FUNCTIONS if known in near]
-    return f"Did you mean {' or '.join(found)}?" if found else None
+    found = [
+        f"{known}/{arity}" if arity and known.isidentifier() else known
+        for known, arity in FUNCTIONS
+        if known in near
+    ]
+    return f"Did you mean {' or '.join(dict.fromkeys(found))}?" if found else None
 
 
 def _call(function: Function, arguments: list[Number]) -> str:

@@ -11,6 +11,7 @@ from cilog.terms.model import Var, has_functor, is_callable
 
 ANSWER_REPLIES = ("ok", "more", "how")
 FILE_ONLY = ("provides", "requires")
+FROM_PROLOG = {"halt": "quit", "consult": "load", "make": "reload", "abolish": "clear"}
 
 
 def run_command(conversation: Conversation, request: Request) -> Dialog[None]:
@@ -61,6 +62,7 @@ def _not_a_command(conversation: Conversation, request: Request) -> ProgramError
     if request.word:
         from difflib import get_close_matches
 
-        near = get_close_matches(request.word, conversation.commands, 1, 0.75)
+        meant = FROM_PROLOG.get(request.word, request.word)
+        near = get_close_matches(meant, conversation.commands, 1, 0.75)
         offers += [f"Or did you mean the command {word}?" for word in near if word != request.word]
     return refusal(typed, "this is not a command", "\n".join(offers))

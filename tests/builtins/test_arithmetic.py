@@ -63,7 +63,7 @@ def test_small_results_of_huge_operands_are_not_refused():
         ("pear+1", "pear is not a number"),
         ("sqr(4)", "Did you mean sqrt/1?"),
         ("max(1, 2, 3)", "Did you mean max/2?"),
-        ("pow(2, 3)", "Did you mean **/2?"),
+        ("pow(2, 3)", "Did you mean **?"),
         ("height(ann)", "A predicate returns no value"),
         ("2.5 mod 2", "integers only"),
         ("exp(1000)", "overflow in exp(1000)"),
