@@ -151,7 +151,3 @@ class Scene:
     def look(self, part: Part) -> Look:
         """Return a part's look after the latest step."""
         return self._looks.get(part, Look())
-
-    def looks_after(self, steps: int) -> dict[Part, Look]:
-        """Return the look of each part that the first so many steps have changed."""
-        return {change.part: change.after for step in self.steps[:steps] for change in step.changes}

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from scenes import looks_after
 from transcripts import Screen
 
 from cilog.api.showing import Showing
@@ -83,7 +84,7 @@ def test_the_network_of_australia():
 def test_backtracking_restores_the_picture():
     screen = screen_with("load queens.", "replace size(3).")
     (scene,) = scenes_of(screen, "solve_csp([inference(forward_checking)], S)")
-    assert scene.looks_after(len(scene.steps)) == scene.looks_after(1)
+    assert looks_after(scene, len(scene.steps)) == looks_after(scene, 1)
     assert Look(Mark.PRUNED, "(empty)") in [c.after for s in scene.steps for c in s.changes]
 
 

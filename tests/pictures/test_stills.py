@@ -7,6 +7,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from scenes import looks_after
 from transcripts import Screen
 
 from cilog.terminal.graphviz import run_graphviz
@@ -88,7 +89,7 @@ def test_romania_is_a_whole_map_with_the_current_path():
     scene = scene_of("romania", "search(astar, arad, P)")
     drawn = staged(scene)
     assert (len(drawn.nodes), len(drawn.edges)) == (20, 23)
-    looks = drawn.looks_after(4)
+    looks = looks_after(drawn, 4)
     path = [e for e in drawn.edges if e in looks and looks[e].mark is Mark.CURRENT]
     assert sorted(edge.label for edge in path) == ["140", "99"]  # to sibiu, then to fagaras
     route = {"arad", "sibiu", "rimnicu_vilcea", "pitesti", "bucharest"}

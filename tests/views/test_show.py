@@ -8,6 +8,7 @@ from prompt_toolkit.application import create_app_session
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.input.typeahead import get_typeahead
 from prompt_toolkit.output import DummyOutput
+from scenes import looks_after
 from transcripts import Screen
 
 from cilog.api.showing import Showing
@@ -164,12 +165,12 @@ def test_a_scene_is_a_tree_that_plays_backwards(query):
     [scene] = showing.scenes(showing.next())
     assert "".join(node.label for node in scene.nodes) == "abcdefghijklmno"
     assert len(scene.edges) == 14
-    looks = scene.looks_after(len(scene.steps))
+    looks = looks_after(scene, len(scene.steps))
     assert [n.label for n in scene.nodes if looks[n].mark is Mark.CHOSEN] == list("abej")
     for count in reversed(range(len(scene.steps))):
         for change in reversed(scene.steps[count].changes):
             looks[change.part] = change.before
-        assert {p: look for p, look in looks.items() if look != Look()} == scene.looks_after(count)
+        assert {p: look for p, look in looks.items() if look != Look()} == looks_after(scene, count)
 
 
 @pytest.mark.parametrize(
