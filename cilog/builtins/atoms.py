@@ -8,7 +8,7 @@ from cilog.builtins.declare import builtin
 from cilog.builtins.kinds import check_length, items_of, text_of
 from cilog.builtins.signature import refusal
 from cilog.errors import GoalError
-from cilog.syntax.numbers import read_number
+from cilog.syntax.scanner import read_number
 from cilog.terms.model import Float, Term, Text, Var, make_list
 from cilog.terms.walk import is_ground
 

@@ -1,16 +1,16 @@
 """Builds terms as lark's LALR parser recognises the grammar's rules, with no tree in between."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any
 
 import lark
 from lark.lexer import Lexer
 
-from cilog.syntax.grammar import INFIX, PREFIX, Operator
+from cilog.syntax.grammar import GRAMMAR, INFIX, PREFIX, Operator
 from cilog.syntax.numbers import number_value
 from cilog.syntax.quoting import unquote
-from cilog.syntax.tokens import BadLiteral, OperatorClash, Token, Unreadable, loaded_grammar
+from cilog.syntax.tokens import BadLiteral, OperatorClash, Token, Unreadable
 from cilog.terms.model import NIL, Term, Text, Var, make_compound, make_list, new_var
 
 
@@ -19,10 +19,16 @@ def build(tokens: list[Token], end: Token) -> tuple[Term, dict[str, Var]]:
     variables: dict[str, Var] = {}
     stream: Any = (_for_lark(token, variables) for token in tokens)
     try:
-        return _parser().parse(stream), variables
+        return _parser().parse(stream, "statement"), variables
     except lark.UnexpectedToken as error:
         ended = error.token.type == "$END"
         raise Unreadable(end if ended else tokens[_index(tokens, error.token)]) from None
+
+
+@cache
+def lexical_forms() -> Mapping[str, str]:
+    """Return the regular expression of each terminal."""
+    return {terminal.name: terminal.pattern.to_regexp() for terminal in _parser().terminals}
 
 
 def _index(tokens: list[Token], refused: lark.Token) -> int:
@@ -93,9 +99,8 @@ class _Terms(lark.Transformer[lark.Token, Term]):
 
 @cache
 def _parser() -> lark.Lark:
-    return lark.Lark(
-        loaded_grammar(), start="statement", parser="lalr", lexer=_Scanned, transformer=_Terms()
-    )
+    starts = ["statement", "scanned"]  # lark drops the terminals that no start leads to
+    return lark.Lark(GRAMMAR, start=starts, parser="lalr", lexer=_Scanned, transformer=_Terms())
 
 
 def _grouped(run: list[Any]) -> Term:

@@ -5,11 +5,9 @@ converted here by halves, which is also much faster.
 """
 
 import math
-import re
 from functools import cache
 
 from cilog.syntax.quoting import unquote
-from cilog.syntax.tokens import lexical_forms
 from cilog.terms.model import Float, Term
 
 MOST_DIGITS = 1_000_000
@@ -17,17 +15,6 @@ _SAFE_DIGITS = 600  # Python's limit cannot be set below 640
 _SAFE_BITS = 1900
 _BASES = {"0x": 16, "0o": 8, "0b": 2}
 _NOT_FINITE = {"1.0Inf": math.inf, "1.5NaN": math.nan}
-
-
-def read_number(text: str) -> Term | None:
-    """Return the number that a text spells, with an optional sign and blanks before it, or None."""
-    text = text.lstrip().removeprefix("+") if text.lstrip()[:2] != "+-" else ""
-    if not re.fullmatch(lexical_forms()["NUMBER"], text.removeprefix("-")):
-        return None
-    try:
-        return number_value(text)
-    except ValueError:
-        return None
 
 
 def number_value(text: str) -> Term:

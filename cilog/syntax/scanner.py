@@ -7,7 +7,10 @@ character, ODD_QUOTES, OPEN_QUOTE, and OPEN_COMMENT for a comment that never end
 import re
 from functools import cache
 
-from cilog.syntax.tokens import Token, lexical_forms
+from cilog.syntax.builder import lexical_forms
+from cilog.syntax.numbers import number_value
+from cilog.syntax.tokens import Token
+from cilog.terms.model import Term
 
 _COMMENT_MARK = re.compile(r"/\*|\*/")
 _GOES_ON = ("&", ",", "<-", ":-", ";", "(", "[")
@@ -63,6 +66,17 @@ def ended(tokens: list[Token]) -> list[Token]:
     """Return a statement's tokens with an END, which is empty if it was not written."""
     last = tokens[-1]
     return tokens if last.type == "END" else [*tokens, Token("END", "", last.end, last.end)]
+
+
+def read_number(text: str) -> Term | None:
+    """Return the number that a text spells, with an optional sign and blanks before it, or None."""
+    text = text.lstrip().removeprefix("+") if text.lstrip()[:2] != "+-" else ""
+    if not re.fullmatch(lexical_forms()["NUMBER"], text.removeprefix("-")):
+        return None
+    try:
+        return number_value(text)
+    except ValueError:
+        return None
 
 
 def _end_of_comment(text: str, start: int) -> int | None:

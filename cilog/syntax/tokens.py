@@ -1,13 +1,4 @@
-"""Tokens, and the patterns in the grammar that define them."""
-
-from collections.abc import Mapping
-from functools import cache
-from typing import TYPE_CHECKING
-
-from cilog.syntax.grammar import GRAMMAR
-
-if TYPE_CHECKING:
-    from lark.load_grammar import Grammar
+"""Tokens, and the faults that stop a run of them from being read."""
 
 OPENERS = {"_OPEN": ")", "_OPEN_LIST": "]", "_OPEN_BRACE": "}"}
 CLOSERS = frozenset({"_CLOSE", "_CLOSE_LIST", "_CLOSE_BRACE"})
@@ -47,20 +38,3 @@ class OperatorClash(Unreadable):
     def __init__(self, token: Token, earlier: Token) -> None:
         super().__init__(token)
         self.earlier = earlier
-
-
-@cache
-def loaded_grammar() -> "Grammar":
-    """Return the grammar as lark reads it."""
-    from lark.load_grammar import load_grammar
-
-    grammar: Grammar
-    grammar, _ = load_grammar(GRAMMAR, "cilog.lark", [], False)  # type: ignore[no-untyped-call]
-    return grammar
-
-
-@cache
-def lexical_forms() -> Mapping[str, str]:
-    """Return the regular expression of each terminal."""
-    terminals, _, _ = loaded_grammar().compile(["statement"], "*")
-    return {terminal.name: terminal.pattern.to_regexp() for terminal in terminals}

@@ -7,10 +7,11 @@ import sys
 import pytest
 
 from cilog.errors import ProgramError, Source
-from cilog.syntax.numbers import MOST_DIGITS, format_integer, read_number
+from cilog.syntax.numbers import MOST_DIGITS, format_integer
 from cilog.syntax.parser import read_program, read_term, split_statements
 from cilog.syntax.printer import format_term
 from cilog.syntax.prolog import from_prolog
+from cilog.syntax.scanner import read_number
 from cilog.terms.model import Float, Text, make_list
 from cilog.terms.walk import identical, occurrences
 
