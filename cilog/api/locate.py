@@ -3,9 +3,8 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from cilog import resources
 from cilog.errors import Diagnostic, Position, ProgramError
@@ -17,8 +16,7 @@ WORKING_FOLDER = Path()
 Fence: TypeAlias = Callable[[Path], bool]
 
 
-@dataclass(frozen=True)
-class ProgramFile:
+class ProgramFile(NamedTuple):
     path: Path  # absolute, with links followed
     name: str  # as messages show it
     cell: str | None = None  # the identity of a notebook's cell, whose path names no file

@@ -1,8 +1,7 @@
 """What a statement gives, whether it is typed or in a file: clauses, a goal, a setting."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from cilog.api.wording import format_key
 from cilog.engine.arithmetic import evaluate
@@ -32,8 +31,7 @@ DECLARATIONS = ("askable", "assumable", "deterministic", "prob", "arbitrary")
 BEST_FIRST_NEEDS_PYTHON = "best_first needs a function to rank proofs, so it is set from Python"
 
 
-@dataclass(frozen=True)
-class Setting:
+class Setting(NamedTuple):
     """A new value for an attribute of the prover."""
 
     name: str

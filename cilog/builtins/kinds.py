@@ -1,8 +1,7 @@
 """The kinds of argument that a signature can name, and how each passes between term and Python."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from cilog.builtins.signature import Parameter, refusal
 from cilog.engine.arithmetic import FUNCTIONS, Number, to_term
@@ -105,8 +104,7 @@ def read_bound(parameter: Parameter, term: Term) -> Term:
     return term
 
 
-@dataclass(frozen=True)
-class Kind:
+class Kind(NamedTuple):
     """`read` checks a dereferenced argument and gives its value; `write` makes a result a term."""
 
     read: Callable[[Parameter, Term], Any] | None = None

@@ -5,9 +5,9 @@ heavy algorithm inside the functions that use it.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import cache
 from types import ModuleType
+from typing import NamedTuple
 
 from cilog.builtins import (
     abduction,
@@ -35,8 +35,7 @@ from cilog.terms.clause import Clause
 from cilog.terms.model import Key
 
 
-@dataclass(frozen=True)
-class Topic:
+class Topic(NamedTuple):
     """A section of the reference: a file in `programs/lib`, a module of builtins, or both."""
 
     title: str
@@ -65,8 +64,7 @@ TOPICS = (
 )
 
 
-@dataclass(frozen=True)
-class Documented:
+class Documented(NamedTuple):
     """The help for one public predicate. `text` is a description, a blank line and an example."""
 
     key: Key

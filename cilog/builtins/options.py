@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from cilog.builtins.kinds import items_of, read_number
 from cilog.builtins.signature import Mode, Parameter, refusal
@@ -12,8 +12,7 @@ from cilog.terms.model import Term, Var, deref, is_callable, key_of, make_list
 Reader: TypeAlias = Callable[[Parameter, Term], Any]  # as in `kinds.py`
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(NamedTuple):
     """An option as users see it, such as `max_expanded(N)`. With no reader, it is a result.
 
     One written with no argument, such as `table`, is a flag whose value is True. The reader of

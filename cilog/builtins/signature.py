@@ -1,8 +1,8 @@
 """Signatures such as `between(+Low:int, +High:int, ?N)`: a name, and what each argument is for."""
 
 import re
-from dataclasses import dataclass
 from enum import Enum
+from typing import NamedTuple
 
 from cilog.errors import GoalError, UnboundError
 from cilog.syntax.printer import format_term
@@ -19,8 +19,7 @@ class Mode(Enum):
     GOAL = ":"
 
 
-@dataclass(frozen=True)
-class Parameter:
+class Parameter(NamedTuple):
     """One argument of a predicate."""
 
     predicate: str
@@ -45,8 +44,7 @@ def refusal(term: Term, need: str, repair: str | None = None) -> GoalError:
     return GoalError(f"{need}, but got {shown(term)}", repair)
 
 
-@dataclass(frozen=True)
-class Signature:
+class Signature(NamedTuple):
     """A predicate's name and parameters, and its `text` as users see it, without the kinds."""
 
     key: Key

@@ -3,8 +3,7 @@
 import math
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from cilog.engine.protocol import Context
 from cilog.errors import GoalError, LimitError, UnboundError
@@ -98,8 +97,7 @@ def _float_if_equal(choose: Callable[..., Number]) -> Callable[[Number, Number],
     return lambda a, b: a if a == b and type(a) is float else choose(b, a)
 
 
-@dataclass(frozen=True, slots=True)
-class Function:
+class Function(NamedTuple):
     """Something that arithmetic can compute. A random one is first given the source of chance."""
 
     name: str

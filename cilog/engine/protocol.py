@@ -5,7 +5,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from enum import Enum
 from random import Random
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from cilog.terms.clause import Clause
 from cilog.terms.model import Key, Term
@@ -39,8 +39,7 @@ class Relation(Protocol):
     def all(self, read: Callable[..., Result], *inputs: Term) -> list[Result]: ...
 
 
-@dataclass(frozen=True)
-class Progress:
+class Progress(NamedTuple):
     """How far a long task has come. `total` is the work known so far, so it may grow."""
 
     task: str

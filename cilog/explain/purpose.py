@@ -1,14 +1,13 @@
 """Why a goal is being tried: the rules that are under way, from its own up to the query."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from cilog.engine.query import Query
 from cilog.engine.stepping.state import Rule, ancestors
 from cilog.explain.proof import Branch, Proof
 
 
-@dataclass(frozen=True)
-class Purpose:
+class Purpose(NamedTuple):
     """A rule under way. The goals of its body before the current one have been proved."""
 
     head: Proof

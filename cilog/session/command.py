@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from inspect import cleandoc
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from cilog.api.workspace import Workspace
 from cilog.session.dialog import Dialog, Request
@@ -33,8 +33,7 @@ class Conversation:
 Action: TypeAlias = Callable[[Conversation, Request], Dialog[None] | None]
 
 
-@dataclass(frozen=True)
-class Command:
+class Command(NamedTuple):
     usage: str
     help: str  # one line, a blank line, and the rest
     run: Action

@@ -3,7 +3,7 @@
 from collections.abc import Generator, Iterable
 from dataclasses import dataclass
 from enum import Enum
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from cilog.errors import Diagnostic
 from cilog.session.messages import Kind, Message
@@ -12,8 +12,7 @@ from cilog.syntax.statements import Statement
 from cilog.terms.model import Term
 
 
-@dataclass(frozen=True)
-class Prompt:
+class Prompt(NamedTuple):
     """A question. Anything but one of its choices that is a command ends the dialog, and runs."""
 
     text: str

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import Enum
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from cilog.views.scene import Scene
@@ -22,8 +21,7 @@ class Kind(Enum):
     HINT = "hint"
 
 
-@dataclass(frozen=True)
-class Message:
+class Message(NamedTuple):
     """Some text. Apart from OUTPUT and PROMPT, it is whole lines without the last newline."""
 
     kind: Kind

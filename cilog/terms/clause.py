@@ -2,14 +2,14 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from cilog.errors import Position, Source
 from cilog.terms.model import Key, Term, Var, conjunction, has_functor, key_of, name_of, operands
 from cilog.terms.walk import is_ground, occurrences, subterms
 
 
-@dataclass(frozen=True)
-class Origin:
+class Origin(NamedTuple):
     """Who gave a clause: a file (None for the prompt), and the part of it, if it has parts."""
 
     file: str | None = None
