@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from operator import itemgetter
 from typing import Any
 
 from cilog.engine.assumptions import Assumptions
@@ -19,7 +18,6 @@ from cilog.terms.model import Key, Term, arguments_of, key_of, make_compound, ne
 
 # Native algorithms that call each other through clauses do so on Python's stack.
 DEEPEST_NESTING = 40
-_SECOND = itemgetter(1)
 
 
 class _FirstCutOff(Exception):
@@ -94,11 +92,12 @@ class Callbacks:
 
 
 class Relation:
-    """One predicate, called with its last arguments as outputs. See `protocol.Relation`."""
+    """One predicate, called with up to two last arguments as outputs. See `protocol.Relation`."""
 
     def __init__(
         self, owner: Callbacks, key: Key, given: Sequence[Term], outputs: int, in_library: bool
     ) -> None:
+        assert outputs <= 2
         self.key = key
         database = owner.engines.database
         self.is_users = key in database.predicates or key in database.functions
@@ -109,7 +108,7 @@ class Relation:
         self._machine: Machine | None = None
         self._function: Any = None
         self._done: Frame = DONE
-        self._has_one_output = outputs == 1
+        self._output_count = outputs
 
     def holds(self, *inputs: Term) -> bool:
         return bool(self._solve(inputs, None, None))
@@ -128,19 +127,24 @@ class Relation:
             return self._solve_after_setting_up(inputs, read, found)
         choices, trail, attempt = machine.choices, machine.bindings.trail, owner.attempt
         floor, mark, cut_offs = len(choices), len(trail), attempt.cut_offs
-        cell, cells = [None, None], None
+        function, depth, count = self._function, owner.depth, self._output_count
+        one, two = [None, None], [None, None]
         owner.nesting += 1
         try:
-            if self._has_one_output:
-                k = self._function(*inputs, cell, owner.depth, self._done)
+            # The usual calls are spelled out, as `*` would cost more than most rules do.
+            if len(inputs) != 1:
+                k = function(*inputs, *(one, two)[:count], depth, self._done)
+            elif count == 1:
+                k = function(inputs[0], one, depth, self._done)
+            elif count == 2:
+                k = function(inputs[0], one, two, depth, self._done)
             else:
-                cells = [[None, None] for _ in self._outputs]
-                k = self._function(*inputs, *cells, owner.depth, self._done)
+                k = function(inputs[0], depth, self._done)
             while k is DONE or ((k or len(choices) > floor) and machine.proves(k, floor)):
                 if read is None:
                     attempt.cut_offs = cut_offs  # a proof settles the matter
                     return True
-                value = read(cell[1]) if cells is None else read(*map(_SECOND, cells))
+                value = read(one[1]) if count == 1 else read(one[1], two[1]) if count else read()
                 if found is not None:
                     found.append(value)
                 elif attempt.cut_offs == cut_offs:

@@ -86,7 +86,7 @@ class Context(Protocol):
         """Return a query of its own, for a builtin that needs what each answer assumes."""
 
     def relation(self, goal: Term, inputs: int, outputs: int) -> Relation | None:
-        """Return the goal with this many arguments added, outputs last; None if it is undefined."""
+        """Return the goal with inputs added, then up to two outputs; None if it is undefined."""
 
     @property
     def seed(self) -> int:
