@@ -7,6 +7,7 @@ from cilog.grading.checks import Check, Checks
 from cilog.grading.marking import NOT_RUN, Marks
 from cilog.grading.running import Result
 from cilog.views.sheet import Cell, csv_line
+from cilog.views.text import printable
 
 REPORT_VERSION = 1
 
@@ -20,50 +21,50 @@ def text_lines(marks: Marks, checks: Checks) -> Iterator[str]:
     """Yield a submission's score and, unless it passed everything, what went wrong."""
     passed = sum(result.passed for result in marks.results)
     yield (
-        f"{_visible(marks.name)}: {_number(marks.score(checks))} of "
+        f"{printable(marks.name)}: {_number(marks.score(checks))} of "
         f"{counted(checks.points, 'point')}, {passed} of {counted(len(checks.checks), 'check')}"
     )
     yield from _indented("\n".join(f"note: {note}" for note in marks.notes), 2)
     yield from _indented(marks.load_error or "", 2)
     for check, result in zip(checks.checks, marks.results, strict=True):
         if not result.passed and result is not NOT_RUN:
-            yield _visible(f"  FAILED {check.name} ({checks.file.name}:{check.line})")
+            yield printable(f"  FAILED {check.name} ({checks.file.name}:{check.line})")
             yield from _indented(_failure(check, result), 4)
 
 
 def as_csv(all_marks: Sequence[Marks], checks: Checks) -> str:
     """Return a row for each submission, with the points that it earned by each check."""
-    names = [_visible(check.name) for check in checks.checks]
+    names = [printable(check.name) for check in checks.checks]
     rows: list[list[Cell]] = [["submission", "score", "out of", *names, "load error", "version"]]
     for marks in all_marks:
         points = map(_number, [marks.score(checks), checks.points, *marks.points(checks)])
-        error = _visible((marks.load_error or "").partition("\n")[0])
-        rows.append([_visible(marks.name), *points, error, REPORT_VERSION])
+        error = printable((marks.load_error or "").partition("\n")[0])
+        rows.append([printable(marks.name), *points, error, REPORT_VERSION])
     return "".join(f"{csv_line(row)}\r\n" for row in rows)
 
 
 def as_junit(all_marks: Sequence[Marks], checks: Checks) -> str:
     """Return a test suite for each submission, with a test case for each check."""
     results = [result for marks in all_marks for result in marks.results]
-    root = ElementTree.Element("testsuites", _counts(results), name=_visible(checks.file.name))
+    root = ElementTree.Element("testsuites", _counts(results), name=printable(checks.file.name))
     root.extend(_suite(marks, checks) for marks in all_marks)
     ElementTree.indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
 
 
 def _suite(marks: Marks, checks: Checks) -> ElementTree.Element:
-    name = _visible(marks.name)
+    name = printable(marks.name)
     suite = ElementTree.Element("testsuite", _counts(marks.results), name=name)
     properties = ElementTree.SubElement(suite, "properties")
     figures = {"version": REPORT_VERSION, "score": marks.score(checks), "out of": checks.points}
     for key, value in figures.items():
         ElementTree.SubElement(properties, "property", name=key, value=str(_number(value)))
     for check, result in zip(checks.checks, marks.results, strict=True):
-        case = ElementTree.SubElement(suite, "testcase", classname=name, name=_visible(check.name))
+        case = ElementTree.SubElement(suite, "testcase", classname=name, name=printable(check.name))
         if result is NOT_RUN:
             _add_text(case, "error", marks.load_error or "", message=result.actual)
         elif not result.passed:
-            message = _visible(f"expected {check.expected}, but got {result.actual}")
+            message = printable(f"expected {check.expected}, but got {result.actual}")
             _add_text(case, "failure", _failure(check, result), message=message)
     if marks.notes:
         _add_text(suite, "system-err", "\n".join(marks.notes))
@@ -91,12 +92,7 @@ def _failure(check: Check, result: Result) -> str:
 
 
 def _indented(text: str, columns: int) -> list[str]:
-    return [" " * columns + _visible(line) for line in text.split("\n")] if text else []
-
-
-def _visible(text: str) -> str:
-    """Escape what a terminal would obey, or XML or UTF-8 could not hold."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+    return [" " * columns + printable(line) for line in text.split("\n")] if text else []
 
 
 def _number(value: float) -> int | float:

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from cilog.views.board import board_lines
-from cilog.views.ink import INKS, LEGENDS, printable
+from cilog.views.ink import INKS, LEGENDS
 from cilog.views.scene import Mark, Roads, Scene
 from cilog.views.staging import staged
+from cilog.views.text import printable
 
 SHAPES = {"max": "house", "min": "invhouse", "chance": "ellipse"}
 STYLES = {Mark.WAITING: "dashed", Mark.PRUNED: "dotted"}

@@ -8,6 +8,7 @@ from typing import TypeAlias
 from unicodedata import east_asian_width
 
 from cilog.views.scene import Mark, Subject
+from cilog.views.text import printable
 
 Point: TypeAlias = tuple[float, float]
 
@@ -69,11 +70,6 @@ LEGENDS = {
     },
     Subject.PROOF: {Mark.CURRENT: "this goal", Mark.DONE: "proved"},
 }
-
-
-def printable(text: str) -> str:
-    """Spell out control characters, which XML cannot hold and nobody could see."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 
 def escaped(text: str) -> str:

@@ -9,6 +9,7 @@ from cilog.views.ink import FONT, SMALL, TITLE, Point
 from cilog.views.legend import ROW, legend_entries
 from cilog.views.placing import Graphviz
 from cilog.views.scene import Scene
+from cilog.views.text import printable
 
 MARGIN = 24
 NARROWEST = 540
@@ -70,5 +71,5 @@ def _panel(figure: Figure, steps: int) -> tuple[str, Point]:
 
 
 def _fitted(words: str, size: float, width: float, most_lines: int) -> list[str]:
-    average = ink.width_of(words, size) / len(ink.printable(words)) if words else size
+    average = ink.width_of(words, size) / len(printable(words)) if words else size
     return ink.wrapped(words, int(width / average / 1.05), most_lines)

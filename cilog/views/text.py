@@ -45,3 +45,8 @@ def shortened(
             break
         kept.append(text)
     return ", ".join([*kept, last])
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, which XML cannot hold and a terminal would obey."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
