@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from math import prod
 
 from cilog.engine.predicate import Predicate
 from cilog.engine.probability.choices import Choice, Choices
@@ -72,7 +73,13 @@ class Assumptions:
 
     @property
     def terms(self) -> list[Term]:
-        return [*self.atoms, *(term for made in self.outcomes for term in terms_of(*made))]
+        return [*self.atoms, *(term for made in self.outcomes for term in _terms_of(*made))]
+
+    @property
+    def probability(self) -> float:
+        """The probability that the choices have these outcomes."""
+        shares = (sum(choice.weights[n] for n in sorted(left)) for choice, left in self.outcomes)
+        return float(prod(shares))
 
     def including(self, supposed: Supposition, nogoods: Sequence[Nogood]) -> Assumptions | None:
         """Return these assumptions and one more, or None if they cannot all be true."""
@@ -119,7 +126,7 @@ class Assumptions:
 NOTHING = Assumptions()
 
 
-def terms_of(choice: Choice, allowed: frozenset[int]) -> list[Term]:
+def _terms_of(choice: Choice, allowed: frozenset[int]) -> list[Term]:
     """Return the atoms, or negated atoms, that say a choice has one of these outcomes."""
     if len(allowed) == 1:
         return [choice.outcomes[min(allowed)]]

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import islice
-from math import prod
 
 from cilog.api import wording
 from cilog.api.predictions import format_probability
@@ -91,14 +90,10 @@ class _Explanations:
                 elif outcome and not self.replays:
                     yield line("  There are no explanations.")
                 return
-            yield _row(len(self.replays), outcome.assuming, self._probability())
+            assumed = self._searches[-1].state.assumed
+            yield _row(len(self.replays), outcome.assuming, assumed.probability)
             self.replays.append(self._query.replay())
         yield line("  There may be more explanations.")
-
-    def _probability(self) -> float:
-        """Return the probability of the choices that the latest proof made."""
-        made = self._searches[-1].state.assumed.outcomes
-        return float(prod(sum(choice.weights[n] for n in sorted(open_)) for choice, open_ in made))
 
 
 def _query_for(prover: Prover, goal: Term) -> Query:

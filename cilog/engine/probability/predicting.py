@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import partial
-from math import nextafter, prod
+from math import nextafter
 
-from cilog.engine.assumptions import terms_of
+from cilog.engine.assumptions import Assumptions
 from cilog.engine.blame import blame
 from cilog.engine.callbacks import Callbacks
 from cilog.engine.collector import collector_paused
@@ -175,10 +175,5 @@ def _refuse_floundering(result: Result) -> None:
 
 def _cases(diagram: Diagram, formula: Formula) -> Iterator[Case]:
     for world in diagram.worlds(diagram.node_for(formula)):
-        weight = prod(
-            sum(choice.weights[n] for n in sorted(outcomes)) for choice, outcomes in world
-        )
-        yield (
-            [term for choice, outcomes in world for term in terms_of(choice, outcomes)],
-            float(weight),
-        )
+        case = Assumptions(outcomes=tuple(world))
+        yield case.terms, case.probability
