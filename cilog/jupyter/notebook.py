@@ -11,6 +11,7 @@ from cilog.jupyter.output import Output
 from cilog.session import proving
 from cilog.session.command import Conversation
 from cilog.session.commands import command_table
+from cilog.session.consulting import released
 from cilog.syntax.statements import Statement
 from cilog.terms.model import Term
 
@@ -45,7 +46,7 @@ class Notebook:
         except ProgramError as error:
             cause = str(error)
         except (KeyboardInterrupt, MemoryError) as stop:
-            cause = f"{_cause(stop)}."
+            cause = f"{released(stop)}."
         else:
             return self._stopped
         finally:
@@ -80,13 +81,8 @@ class Notebook:
         except NoInputBox as missing:
             self._stopped = str(missing)
         except (KeyboardInterrupt, MemoryError) as stop:
-            self._stopped = f"{_cause(stop)}. The knowledge base is kept."
+            self._stopped = f"{released(stop)}. The knowledge base is kept."
 
     def _show_first(self, workspace: Workspace, goal: Term) -> None:
         for message in proving.first_answer(workspace, goal):
             self._output.say(message)
-
-
-def _cause(stop: BaseException) -> str:
-    stop.__traceback__ = None  # it holds the frames of the search, and so all its memory
-    return "Out of memory" if isinstance(stop, MemoryError) else "Stopped"

@@ -130,3 +130,9 @@ def _as_reply(reply: Request, question: Question) -> Reply | Value | None:
     term = reply.typed.term
     is_value = question.wants_value and reply.typed.command is None and is_ground(term)
     return Value(term) if is_value else None
+
+
+def released(stop: BaseException) -> str:
+    """Free what a search held when Ctrl-C or a lack of memory stopped it, and say which it was."""
+    stop.__traceback__ = None  # it holds the frames of the search, and so all its memory
+    return "Out of memory" if isinstance(stop, MemoryError) else "Stopped"

@@ -10,7 +10,7 @@ from cilog.session import completion
 from cilog.session.command import Conversation
 from cilog.session.commands import command_table
 from cilog.session.commands.files import load_file
-from cilog.session.consulting import described
+from cilog.session.consulting import described, released
 from cilog.session.dialog import Dialog, Prompt, Request, diagnosed, hint
 from cilog.session.dispatch import run_command
 from cilog.session.messages import Kind, Message
@@ -196,9 +196,8 @@ class Session:
         try:
             yield
         except (KeyboardInterrupt, MemoryError) as stop:
-            stop.__traceback__ = None  # it holds the frames of the search, and so all its memory
+            cause = released(stop)
             self.interrupt()
-            cause = "Out of memory" if isinstance(stop, MemoryError) else "Stopped"
             self.say(hint(f"{cause}. The knowledge base is kept."))
         self.end_line()
 
