@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from cilog.engine.assumptions import Nogood
 from cilog.engine.outcomes import Answer, BoundReached, Call, Outcome
 from cilog.explain.loop import remedies
+from cilog.syntax.grammar import SYMBOL_CHARACTERS
 from cilog.syntax.printer import format_term
 from cilog.syntax.quoting import format_atom
 from cilog.terms.model import Key, Term, Var, make_list
 
-SYMBOLS = "-+*/\\^<>=~:.?@#&$"
 LONGEST_GOAL = 200  # characters, in a report about a goal; an answer is never shortened
 MOST_LOOP_CALLS = 10
 
@@ -26,7 +26,7 @@ def listed(words: Sequence[str], conjunction: str = "and") -> str:
 
 def sentence(text: str) -> str:
     """Add a period, after a space if it would otherwise read back as part of a symbol."""
-    return f"{text} ." if text[-1] in SYMBOLS else f"{text}."
+    return f"{text} ." if text[-1] in SYMBOL_CHARACTERS else f"{text}."
 
 
 def answer_lines(answer: Answer) -> list[str]:

@@ -40,7 +40,7 @@ class Proofs:
         if self._count > MOST_PROOFS:
             goal = format_term(self.query.goal, limit=200)
             raise LimitError(f"{goal} has more than {MOST_PROOFS:,} proofs to compare")
-        self._answers.setdefault(variant_key(make_list(_parts(answer))), answer)
+        self._answers.setdefault(answer.form(), answer)
 
     def gather(self) -> Outcome:
         """Take every answer, and return how the search ended."""

@@ -13,7 +13,6 @@ from cilog.engine.predicate import Predicate
 from cilog.engine.protocol import Control
 from cilog.engine.stepping.search import SteppingSearch
 from cilog.engine.stepping.state import Rule, State
-from cilog.engine.stepping.timeline import Moment
 from cilog.errors import GoalError
 from cilog.explain.assuming import ways_to_assume
 from cilog.explain.failure_search import DeadEnd
@@ -98,7 +97,8 @@ def reason_for(end: DeadEnd, search: SteppingSearch, suggest: Suggest) -> Reason
         guesses = tuple(unevaluated(deref(goal[1]), deref(goal[2])))
         return Reason(Cause.MISMATCH, "Its two sides do not unify.", guesses=guesses)
     if key == ("forall", 2) and end.counterexample:
-        return _counterexample(end, end.counterexample, search)
+        _, condition, test = end.counterexample.snapshot(goal)
+        return Reason(Cause.BUILTIN, f"{shown(condition)} holds, but {shown(test)} does not.")
     if key[1] == 2 and key[0] in ("is", *COMPARISONS) and key not in search.database.functions:
         return _broken_difference(end) or _arithmetic(goal)
     return _broken_difference(end) or _builtin(end, goal)
@@ -177,14 +177,6 @@ def _negation(end: DeadEnd, proof: State, search: SteppingSearch) -> Reason:
         because = f"{held} is a fact" if clause else f"{held} holds"
     search.timeline.move_to(end.moment)
     return Reason(Cause.NEGATION, f"{shown(end.goal.term)} fails because {because}.", clause)
-
-
-def _counterexample(end: DeadEnd, moment: Moment, search: SteppingSearch) -> Reason:
-    search.timeline.move_to(moment)
-    _, condition, test = deref(end.goal.term)
-    text = f"{shown(condition)} holds, but {shown(test)} does not."
-    search.timeline.move_to(end.moment)
-    return Reason(Cause.BUILTIN, text)
 
 
 def _value(expression: Term) -> Term:

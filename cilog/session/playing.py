@@ -85,8 +85,7 @@ class Game:
 
     def _users_turn(self, side: Player, moves: list[Move]) -> Dialog[bool]:
         """Take replies until one changes the game, and say whether it is to go on."""
-        words = [move.name for move in moves if type(move.name) is str]
-        prompt = Prompt(PROMPT, (*REPLIES, *words, *map(str, moves)), takes_terms=True)
+        prompt = Prompt(PROMPT, (*REPLIES, *map(str, moves)), takes_terms=True)
         yield self._board()
         yield _menu(moves)
         while True:
