@@ -4,11 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from cilog.api.answers import Answer, Answers, CutOffError, Prediction
-    from cilog.api.knowledge_base import CilogWarning, KnowledgeBase
-    from cilog.api.proofs import Proof
-    from cilog.api.strategies import Node, best_first
+    from cilog.answers import Answer, Answers, CutOffError, Prediction
     from cilog.errors import CilogError, GoalError, LimitError, ProgramError
+    from cilog.knowledge_base import CilogWarning, KnowledgeBase
+    from cilog.proofs import Proof
+    from cilog.strategies import Node, best_first
     from cilog.terms.convert import Compound, Variable
     from cilog.terms.model import Text
 
@@ -33,28 +33,28 @@ __all__ = [
 
 # Each name is imported on first use, so that `import cilog` costs nothing.
 _HOMES = {
-    "Answer": "api.answers",
-    "Answers": "api.answers",
+    "Answer": "answers",
+    "Answers": "answers",
     "CilogError": "errors",
-    "CilogWarning": "api.knowledge_base",
+    "CilogWarning": "knowledge_base",
     "Compound": "terms.convert",
-    "CutOffError": "api.answers",
+    "CutOffError": "answers",
     "GoalError": "errors",
-    "KnowledgeBase": "api.knowledge_base",
+    "KnowledgeBase": "knowledge_base",
     "LimitError": "errors",
-    "Node": "api.strategies",
-    "Prediction": "api.answers",
+    "Node": "strategies",
+    "Prediction": "answers",
     "ProgramError": "errors",
-    "Proof": "api.proofs",
+    "Proof": "proofs",
     "Text": "terms.model",
     "Variable": "terms.convert",
-    "best_first": "api.strategies",
+    "best_first": "strategies",
 }
 
 
 def load_ipython_extension(shell: object) -> None:
     """Add `%%cilog` cells to a notebook. IPython calls this for `%load_ext cilog`."""
-    import_module("cilog.jupyter.magic").Magic(shell).install()
+    import_module("cilog.frontends.jupyter.magic").Magic(shell).install()
 
 
 if not TYPE_CHECKING:  # or a type checker would accept any misspelt name

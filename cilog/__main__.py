@@ -11,15 +11,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
     atexit.register(gc.freeze)  # a process that is ending need not look for garbage
     match list(sys.argv[1:] if arguments is None else arguments):
         case ["playground", *rest]:
-            from cilog.web.cli import main as playground
+            from cilog.frontends.web.cli import main as playground
 
             return playground(rest)
         case ["test", *rest]:
-            from cilog.grading.cli import main as grade
+            from cilog.frontends.grading.cli import main as grade
 
             return grade(rest)
         case everything:
-            from cilog.terminal.cli import main as terminal
+            from cilog.frontends.terminal.cli import main as terminal
 
             return terminal(everything)
 

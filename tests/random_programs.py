@@ -2,11 +2,11 @@
 
 from random import Random
 
-from cilog.api.statements import entries_of
-from cilog.builtins.library import standard_library
 from cilog.engine.database import Database
 from cilog.engine.prover import Prover
 from cilog.errors import Source
+from cilog.library.library import standard_library
+from cilog.session.statements import entries_of
 from cilog.syntax.parser import read_program, read_term
 from cilog.terms.clause import TOLD
 

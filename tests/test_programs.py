@@ -6,8 +6,8 @@ import pytest
 from transcripts import Screen
 
 from cilog import KnowledgeBase
-from cilog.api.locate import bundled_programs
 from cilog.resources import folder
+from cilog.session.locate import bundled_programs
 
 
 def opening_transcript(path):

@@ -7,13 +7,13 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from cilog.engine.assumptions import Assumptions
 from cilog.engine.compiled.driver import DONE, Frame
 from cilog.engine.compiled.machine import Machine, NegationMustWait
 from cilog.engine.engines import FIRST_BOUND, LAST_BOUND, Engines
 from cilog.engine.journal import Attempt
 from cilog.engine.protocol import CutOff
 from cilog.errors import LimitError
+from cilog.subjects.abduction.assumptions import Assumptions
 from cilog.terms.model import Key, Term, arguments_of, key_of, make_compound, new_var
 
 # Native algorithms that call each other through clauses do so on Python's stack.
@@ -53,7 +53,7 @@ class Callbacks:
         return Relation(self, key, arguments_of(goal), outputs, in_library)
 
     def refutations(self, negated: Term, assumed: Assumptions) -> Iterator[Assumptions]:
-        from cilog.engine.probability.refuting import refutations  # which calls back in turn
+        from cilog.subjects.probability.refuting import refutations  # which calls back in turn
 
         return refutations(negated, assumed, self)
 

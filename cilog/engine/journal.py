@@ -14,11 +14,11 @@ from random import Random
 from typing import TYPE_CHECKING, Protocol
 
 from cilog.engine.askables import Replies
-from cilog.engine.assumptions import Assumptions, Nogood
 from cilog.engine.outcomes import Call
-from cilog.engine.probability.choices import Choices
 from cilog.engine.protocol import PROGRESS_DISPLAY, Observer, Progress, Relation, Store
 from cilog.errors import GoalError
+from cilog.subjects.abduction.assumptions import Assumptions, Nogood
+from cilog.subjects.probability.choices import Choices
 from cilog.terms.model import Key, Term
 from cilog.terms.walk import variant_key
 

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from enum import Enum
 
 from cilog.engine.askables import Replies
-from cilog.engine.assumptions import Nogood
 from cilog.engine.compiled.program import Program
 from cilog.engine.database import Database
 from cilog.engine.engines import Engines
@@ -13,6 +12,7 @@ from cilog.engine.predicate import Predicate
 from cilog.engine.protocol import Store
 from cilog.engine.query import AUTO, Bound, Query
 from cilog.engine.stepping.frontier import DepthFirst, Strategy
+from cilog.subjects.abduction.assumptions import Nogood
 from cilog.terms.model import Key, Term
 
 __all__ = ["AUTO", "Bound", "Prover", "Query"]
@@ -56,7 +56,7 @@ class Prover:
 
     def predict(self, goal: Term, observations: Sequence[Term] | None = None) -> Query:
         """Return a query whose answers are Predictions, given these observations or else ours."""
-        from cilog.engine.probability.predicting import Predicting
+        from cilog.subjects.probability.predicting import Predicting
 
         given = self.observations if observations is None else observations
         engines = self._engines(self.bound)

@@ -6,7 +6,6 @@ from enum import Enum
 from functools import cached_property
 from typing import TypeAlias
 
-from cilog.engine.assumptions import ASSUMING
 from cilog.engine.collector import collector_paused
 from cilog.engine.compiled.machine import NegationMustWait
 from cilog.engine.engines import FIRST_BOUND, LAST_BOUND, Engines, Search
@@ -25,6 +24,7 @@ from cilog.engine.scout import Scout
 from cilog.engine.stepping.frontier import DepthFirst
 from cilog.engine.stepping.search import SteppingSearch
 from cilog.errors import GoalError, LimitError
+from cilog.subjects.abduction.assumptions import ASSUMING
 from cilog.terms.clause import mark_locals
 from cilog.terms.model import Term, Var, deref, make_list, name_of, new_var, split_list
 from cilog.terms.order import sort_terms

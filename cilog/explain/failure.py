@@ -10,7 +10,6 @@ from cilog.engine.outcomes import Answer, BoundReached, Outcome, StepLimit
 from cilog.engine.query import Query
 from cilog.engine.stepping.search import SteppingSearch
 from cilog.engine.stepping.state import Goal, Inference, ancestors
-from cilog.explain.assuming import broken_nogood
 from cilog.explain.failure_reasons import (
     GATHERERS,
     Cause,
@@ -23,6 +22,7 @@ from cilog.explain.failure_reasons import (
 )
 from cilog.explain.failure_search import DeadEnd, DeadEnds
 from cilog.explain.mismatch import are_alike, cited, nearest, needs, place_of, shown, slips
+from cilog.subjects.abduction.assuming import broken_nogood
 from cilog.terms.clause import Clause
 from cilog.terms.model import Term, deref, is_callable, key_of, make_list
 from cilog.terms.walk import subterms

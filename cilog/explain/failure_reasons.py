@@ -14,7 +14,6 @@ from cilog.engine.protocol import Control
 from cilog.engine.stepping.search import SteppingSearch
 from cilog.engine.stepping.state import Rule, State
 from cilog.errors import GoalError
-from cilog.explain.assuming import ways_to_assume
 from cilog.explain.failure_search import DeadEnd
 from cilog.explain.mismatch import (
     Mismatch,
@@ -28,6 +27,7 @@ from cilog.explain.mismatch import (
     swaps,
     unevaluated,
 )
+from cilog.subjects.abduction.assuming import ways_to_assume
 from cilog.terms.clause import Clause
 from cilog.terms.model import Key, Term, deref, is_callable, key_of, make_list
 from cilog.terms.unify import unifiable

@@ -9,21 +9,21 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import TYPE_CHECKING
 
-from cilog.api import predictions, statements
 from cilog.engine.outcomes import Answer, BoundReached, Outcome
 from cilog.errors import GoalError, LimitError, ProgramError
-from cilog.session import proving
+from cilog.session import proving, statements
 from cilog.session.consulting import described
 from cilog.session.dialog import hint, line
 from cilog.session.loop import Session
 from cilog.session.messages import Kind, Message
+from cilog.subjects.probability import predictions
 from cilog.syntax import parser
 from cilog.syntax.printer import format_term
 from cilog.terms.model import Term, Var
 
 if TYPE_CHECKING:
-    from cilog.api.showing import Showing
-    from cilog.engine.probability.predicting import Prediction
+    from cilog.explain.showing import Showing
+    from cilog.subjects.probability.predicting import Prediction
 
 JSON_VERSION = 1
 
@@ -58,7 +58,7 @@ class Run:
         workspace.nogoods.advise(goal)
         query = workspace.prover.query(goal)
         if self.shows_steps or self.is_drawn:
-            from cilog.api.showing import Showing
+            from cilog.explain.showing import Showing
 
             self.showing = Showing(query, self.session.gallery.begin(workspace).update)
         while most is None or self.count < most:

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from inspect import cleandoc
 from typing import NamedTuple, TypeAlias
 
-from cilog.api.workspace import Workspace
 from cilog.session.dialog import Dialog, Request
 from cilog.session.gallery import Gallery
 from cilog.session.messages import Message
+from cilog.session.workspace import Workspace
 from cilog.terms.model import Key, Term
 
 

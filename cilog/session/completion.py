@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from cilog.api.locate import bundled_programs, programs_in
 from cilog.session.command import Command, Conversation
-from cilog.session.commands.guide import help_topics
+from cilog.session.guide_commands import help_topics
+from cilog.session.locate import bundled_programs, programs_in
 from cilog.syntax import parser
 
 NAMES_PREDICATES = {"QUERY", "CLAUSE", "GOAL", "NAME"}

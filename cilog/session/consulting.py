@@ -2,16 +2,16 @@
 
 import time
 
-from cilog.api import wording
 from cilog.engine.askables import Question, Reply, Value
 from cilog.engine.journal import AtBound
 from cilog.engine.outcomes import Outcome
 from cilog.engine.query import Query
 from cilog.errors import GoalError, LimitError
+from cilog.explain.why import why_dialog
+from cilog.session import wording
 from cilog.session.command import Conversation
 from cilog.session.dialog import Dialog, Leave, Prompt, Request, line, table, unknown_reply
 from cilog.session.messages import Kind, Message
-from cilog.session.why import why_dialog
 from cilog.syntax.printer import format_term
 from cilog.terms.walk import is_ground
 

@@ -1,10 +1,10 @@
 """Runs what is typed at the top prompt, or says what it should have been."""
 
-from cilog.api.statements import refusal
-from cilog.api.wording import sentence
 from cilog.errors import ProgramError
 from cilog.session.command import Conversation
 from cilog.session.dialog import Dialog, Request
+from cilog.session.statements import refusal
+from cilog.session.wording import sentence
 from cilog.syntax import diagnostics, prolog
 from cilog.syntax.printer import format_term
 from cilog.terms.model import Var, has_functor, is_callable

@@ -10,12 +10,12 @@ from enum import Enum
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cilog.api.locate import WORKING_FOLDER
-from cilog.api.workspace import Workspace
 from cilog.errors import Diagnostic, ProgramError
+from cilog.session.locate import WORKING_FOLDER
+from cilog.session.workspace import Workspace
 
 if TYPE_CHECKING:
-    from cilog.views.scene import Scene
+    from cilog.pictures.scene import Scene
 
 MOST_RUNS = 4  # side by side
 MOST_STILLS = 4  # of one run's scenes
@@ -70,9 +70,9 @@ class Gallery:
             (folder / name).write_bytes(picture)
 
     def _picture(self, runs: list[list[Scene]], form: Format) -> str:
-        from cilog.views.dot import dot
-        from cilog.views.html import html
-        from cilog.views.svg import svg_row
+        from cilog.pictures.dot import dot
+        from cilog.pictures.html import html
+        from cilog.pictures.svg import svg_row
 
         if form is Format.HTML:
             return html(*runs, graphviz=self.graphviz)

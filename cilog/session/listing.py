@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from cilog.api import statements, wording
 from cilog.engine.database import Entry
+from cilog.session import statements, wording
 from cilog.session.dialog import Request, line
 from cilog.session.messages import Message
 from cilog.syntax.printer import format_clause, format_term

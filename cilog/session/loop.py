@@ -4,17 +4,17 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from cilog.api.workspace import Workspace
 from cilog.errors import Diagnostic, GoalError, LimitError, ProgramError, Source
 from cilog.session import completion
 from cilog.session.command import Conversation
-from cilog.session.commands import command_table
-from cilog.session.commands.files import load_file
+from cilog.session.command_table import command_table
 from cilog.session.consulting import described, released
 from cilog.session.dialog import Dialog, Prompt, Request, diagnosed, hint
 from cilog.session.dispatch import run_command
+from cilog.session.files_commands import load_file
 from cilog.session.messages import Kind, Message
 from cilog.session.record import Record
+from cilog.session.workspace import Workspace
 from cilog.syntax import parser
 
 TOP_PROMPT = "cilog: "

@@ -7,7 +7,7 @@ from enum import Enum
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from cilog.views.scene import Scene
+    from cilog.pictures.scene import Scene
 
 
 class Kind(Enum):

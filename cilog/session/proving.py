@@ -4,19 +4,19 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import TypeAlias
 
-from cilog.api import advice, wording
-from cilog.api.workspace import Workspace
 from cilog.engine.outcomes import Answer, BoundReached, Outcome
 from cilog.engine.query import Query
 from cilog.errors import GoalError, LimitError
+from cilog.explain.how import how_dialog
 from cilog.explain.proof import proof_of
 from cilog.explain.proof_text import tree_lines
+from cilog.explain.tracing import attach_trace
+from cilog.session import advice, wording
 from cilog.session.command import Conversation
 from cilog.session.consulting import described, next_outcome
 from cilog.session.dialog import Dialog, Leave, Prompt, diagnosed, hint, line, table, unknown_reply
-from cilog.session.how import how_dialog
 from cilog.session.messages import Kind, Message
-from cilog.session.tracing import attach_trace
+from cilog.session.workspace import Workspace
 from cilog.terms.model import Term
 
 AFTER_NO = 'Type "explain." to see where it failed, or "whynot." to look for yourself.'

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from cilog.api.workspace import Workspace
+from cilog.session.workspace import Workspace
 
 
 class Record:

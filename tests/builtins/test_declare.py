@@ -1,8 +1,8 @@
 import pytest
 
-from cilog.builtins.declare import builtin
-from cilog.builtins.signature import read_signature
 from cilog.errors import GoalError, UnboundError
+from cilog.library.declare import builtin
+from cilog.library.signature import read_signature
 from cilog.terms.model import Float, new_var
 
 

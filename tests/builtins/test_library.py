@@ -6,10 +6,10 @@ from random import Random
 import pytest
 from random_programs import prover_for
 
-from cilog.builtins import library_file
-from cilog.builtins.library import StandardLibrary, standard_library
 from cilog.engine.protocol import Builtin
 from cilog.errors import CilogError, LimitError
+from cilog.library import library_file
+from cilog.library.library import StandardLibrary, standard_library
 from cilog.syntax.parser import read_term
 from cilog.terms.walk import copy
 

@@ -3,7 +3,7 @@
 from itertools import product
 from random import Random
 
-from cilog.algorithms.csp.problem import Constraint, Problem, Relation, all_different
+from cilog.subjects.csp.problem import Constraint, Problem, Relation, all_different
 
 VALUES = range(5)
 

@@ -7,9 +7,10 @@ from random import Random
 import pytest
 from csp.random_problems import brute_force, narrowed, random_given, random_problem
 
-from cilog.algorithms.csp import events, inference
-from cilog.algorithms.csp.distinct import by_matching
-from cilog.algorithms.csp.problem import (
+from cilog.errors import LimitError
+from cilog.subjects.csp import events, inference
+from cilog.subjects.csp.distinct import by_matching
+from cilog.subjects.csp.problem import (
     Constraint,
     Inference,
     Method,
@@ -20,9 +21,8 @@ from cilog.algorithms.csp.problem import (
     Values,
     all_different,
 )
-from cilog.algorithms.csp.solver import Solver, propagate
-from cilog.algorithms.limits import OutOfTime
-from cilog.errors import LimitError
+from cilog.subjects.csp.solver import Solver, propagate
+from cilog.subjects.limits import OutOfTime
 
 PROBLEMS = [random_problem(seed) for seed in range(200)]
 CASES = [(problem, random_given(problem, seed)) for seed, problem in enumerate(PROBLEMS)]

@@ -6,11 +6,11 @@ import pytest
 from scenes import looks_after
 from transcripts import Screen
 
-from cilog.api.showing import Showing
+from cilog.explain.showing import Showing
+from cilog.pictures.scene import Look, Mark
 from cilog.session.messages import Kind
+from cilog.subjects.csp.network_view import possibilities_text, values_text
 from cilog.syntax.parser import read_term
-from cilog.views.from_csp_network import possibilities_text, values_text
-from cilog.views.scene import Look, Mark
 
 SLIDES = "[sa=blue, q=red]"
 LEVELS = ("none", "forward_checking", "arc_consistency")

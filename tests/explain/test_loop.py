@@ -5,9 +5,9 @@ import re
 import pytest
 from random_programs import goal_of, prover_for
 
-from cilog.api.wording import cut_off_lines
 from cilog.engine.outcomes import Answer, Exhausted
 from cilog.engine.stepping.frontier import BreadthFirst
+from cilog.session.wording import cut_off_lines
 from cilog.syntax.printer import format_term
 
 EDGES = "e(a,b). e(b,c). "

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import inf
 from random import Random
 
-from cilog.algorithms.games.problem import Game, Player
+from cilog.subjects.games.problem import Game, Player
 
 ROOT = 0
 LOW, HIGH = -3, 3

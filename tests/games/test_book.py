@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 from transcripts import Screen
 
-from cilog.algorithms.games.book import opening_positions
-from cilog.algorithms.games.problem import Game, Player
 from cilog.errors import LimitError
+from cilog.subjects.games.book import opening_positions
+from cilog.subjects.games.problem import Game, Player
 
 GAME = """
 initial(s). to_move(s, max). to_move(a, min). to_move(b, min).

@@ -7,10 +7,10 @@ import pytest
 
 from benchmarks import endgame as published
 from cilog import KnowledgeBase
-from cilog.algorithms.games.endgame import extend
-from cilog.algorithms.games.problem import Game, Player
-from cilog.api.locate import bundled_programs
 from cilog.errors import LimitError
+from cilog.session.locate import bundled_programs
+from cilog.subjects.games.endgame import extend
+from cilog.subjects.games.problem import Game, Player
 
 
 def random_game(seed):

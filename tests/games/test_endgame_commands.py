@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from transcripts import Screen
 
-from cilog.builtins import endgame
 from cilog.engine.protocol import PROGRESS_DISPLAY, Progress
 from cilog.session.messages import Kind
+from cilog.subjects.games import endgame_builtins as endgame
 
 NIM = """
 initial(nim(5, max)).

@@ -9,12 +9,12 @@ from random import Random
 import pytest
 from games.random_trees import HIGH, LOW, ROOT, random_tree
 
-from cilog.algorithms.games import events, faults, solver, table
-from cilog.algorithms.games.events import Bound
-from cilog.algorithms.games.problem import Game, Player
-from cilog.algorithms.games.settings import Algorithm, Prune, Settings
-from cilog.algorithms.games.solver import GameSearch
 from cilog.errors import GoalError, LimitError
+from cilog.subjects.games import events, faults, solver, table
+from cilog.subjects.games.events import Bound
+from cilog.subjects.games.problem import Game, Player
+from cilog.subjects.games.settings import Algorithm, Prune, Settings
+from cilog.subjects.games.solver import GameSearch
 
 TREES = [random_tree(seed) for seed in range(60)]
 CHANCY = [random_tree(seed, has_chance=True) for seed in range(60)]

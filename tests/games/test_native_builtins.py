@@ -7,9 +7,9 @@ import pytest
 from games.random_trees import random_tree
 
 from cilog import KnowledgeBase
-from cilog.algorithms.games.problem import Game
-from cilog.builtins import game_problem
 from cilog.errors import GoalError, LimitError
+from cilog.subjects.games import program as game_problem
+from cilog.subjects.games.problem import Game
 
 TREES = """
 to_move(max(_), max). to_move(min(_), min). to_move(chance(_), chance).

@@ -5,11 +5,11 @@ import re
 import pytest
 from transcripts import Screen
 
-from cilog.algorithms.games.problem import Player
-from cilog.api import opponent
-from cilog.api.playing import Rules
 from cilog.session.loop import TOP_PROMPT
 from cilog.session.messages import Kind
+from cilog.subjects.games import opponent
+from cilog.subjects.games.match import Rules
+from cilog.subjects.games.problem import Player
 
 
 @pytest.fixture

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from cilog.grading.checks import read_checks
-from cilog.grading.running import run_check
-from cilog.grading.submissions import add_submission
+from cilog.frontends.grading.checks import read_checks
+from cilog.frontends.grading.running import run_check
+from cilog.frontends.grading.submissions import add_submission
 
 
 @pytest.fixture

@@ -10,8 +10,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from cilog.grading import worker
-from cilog.grading.cli import main
+from cilog.frontends.grading import worker
+from cilog.frontends.grading.cli import main
 
 DOCS = Path(__file__).parents[2] / "docs"
 CHECKS = 'check p => yes, name("=First"), points(2.5).\ncheck q => yes.'

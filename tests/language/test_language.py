@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from cilog.grading.checks import read_checks
-from cilog.grading.running import run_check
+from cilog.frontends.grading.checks import read_checks
+from cilog.frontends.grading.running import run_check
 
 FILES = [read_checks(path) for path in sorted(Path(__file__).parent.glob("*.cil"))]
 CASES = [

@@ -4,12 +4,13 @@ from pathlib import Path
 
 import pytest
 
-from cilog.algorithms.games.faults import MOST_PLIES
-from cilog.api import reading, table_files
-from cilog.builtins.kinds import MOST_ITEMS
 from cilog.engine import arithmetic, callbacks, engines, goals
+from cilog.frontends.terminal.memory import MOST_MEMORY
+from cilog.library.kinds import MOST_ITEMS
+from cilog.session import reading
+from cilog.subjects.games import table_files
+from cilog.subjects.games.faults import MOST_PLIES
 from cilog.syntax import files, numbers, parser
-from cilog.terminal.memory import MOST_MEMORY
 
 PAGE = Path(__file__).parents[2] / "docs" / "limits.md"
 

@@ -248,7 +248,10 @@ def test_steps_are_drawn_in_a_sandbox_with_a_still_beside_it(page):
 
 
 def test_nothing_else_imports_ipython():
-    code = "import cilog.terminal.cli, sys; cilog.KnowledgeBase(); print('IPython' in sys.modules)"
+    code = (
+        "import cilog.frontends.terminal.cli, sys; cilog.KnowledgeBase(); "
+        "print('IPython' in sys.modules)"
+    )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
 
 

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from cilog.views.tidy import tidy
+from cilog.pictures.tidy import tidy
 
 
 @pytest.mark.parametrize("seed", range(30))

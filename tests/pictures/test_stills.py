@@ -10,12 +10,12 @@ import pytest
 from scenes import looks_after
 from transcripts import Screen
 
-from cilog.terminal.graphviz import run_graphviz
-from cilog.views.dot import dot
-from cilog.views.ink import INKS
-from cilog.views.scene import Mark
-from cilog.views.staging import staged
-from cilog.views.svg import svg, svg_row
+from cilog.frontends.terminal.graphviz import run_graphviz
+from cilog.pictures.dot import dot
+from cilog.pictures.ink import INKS
+from cilog.pictures.scene import Mark
+from cilog.pictures.staging import staged
+from cilog.pictures.svg import svg, svg_row
 
 SVG = "{http://www.w3.org/2000/svg}"
 README_PICTURE = Path(__file__).parents[2] / "docs" / "images" / "bfs_and_dfs.svg"

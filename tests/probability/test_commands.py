@@ -8,10 +8,10 @@ from random import Random
 import pytest
 from transcripts import Screen
 
-from cilog.api.predictions import format_bounds
+from cilog.frontends.terminal.options import parse_options
 from cilog.session.batch import run_prediction, run_query
 from cilog.session.messages import Kind
-from cilog.terminal.options import parse_options
+from cilog.subjects.probability.predictions import format_bounds
 
 DIE = "prob die(1):1, die(2):1, die(3):2. prob a:0.1. prob b:0.2. tell p <- a. tell p <- b."
 ENDLESS = (

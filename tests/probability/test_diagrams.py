@@ -7,10 +7,10 @@ from random import Random
 
 import pytest
 
-from cilog.engine.probability.choices import Choice
-from cilog.engine.probability.diagram import Diagram
-from cilog.engine.probability.formulas import all_of, any_of, negation_of, outcome_of
-from cilog.engine.probability.sweep import Sweep
+from cilog.subjects.probability.choices import Choice
+from cilog.subjects.probability.diagram import Diagram
+from cilog.subjects.probability.formulas import all_of, any_of, negation_of, outcome_of
+from cilog.subjects.probability.sweep import Sweep
 
 
 def random_formulas(random, choices):

@@ -5,7 +5,7 @@ from itertools import pairwise
 from math import inf
 from random import Random
 
-from cilog.algorithms.search.problem import Problem
+from cilog.subjects.search.problem import Problem
 
 START = "n0"
 

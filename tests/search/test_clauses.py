@@ -8,8 +8,8 @@ import pytest
 from transcripts import Screen
 
 from cilog import KnowledgeBase
-from cilog.algorithms.search.events import Expanded
 from cilog.engine.outcomes import Answer
+from cilog.subjects.search.events import Expanded
 from cilog.syntax.parser import read_term
 
 # Each program's native counterpart.

@@ -6,12 +6,12 @@ from math import inf
 import pytest
 from search.random_graphs import START, random_graph
 
-from cilog.algorithms import limits
-from cilog.algorithms.search import events
-from cilog.algorithms.search.heuristics import HeuristicCheck, Inconsistency, Overestimate
-from cilog.algorithms.search.problem import Problem
-from cilog.algorithms.search.solver import Search
-from cilog.algorithms.search.strategies import STRATEGIES, Prune, depth_bounded
+from cilog.subjects import limits
+from cilog.subjects.search import events
+from cilog.subjects.search.heuristics import HeuristicCheck, Inconsistency, Overestimate
+from cilog.subjects.search.problem import Problem
+from cilog.subjects.search.solver import Search
+from cilog.subjects.search.strategies import STRATEGIES, Prune, depth_bounded
 
 GRAPHS = [random_graph(seed) for seed in range(200)]
 FLOAT_GRAPHS = [random_graph(seed, costs=(0.0, 0.1, 0.2, 0.3, 0.7, 2**0.5)) for seed in range(100)]

@@ -8,11 +8,11 @@ from search.random_graphs import START, random_graph
 from transcripts import Screen, check_transcript
 
 from cilog import KnowledgeBase
-from cilog.algorithms.search import heuristics
-from cilog.algorithms.search.strategies import STRATEGIES
-from cilog.builtins.library import standard_library
 from cilog.errors import GoalError, LimitError
+from cilog.library.library import standard_library
 from cilog.session.messages import Kind
+from cilog.subjects.search import heuristics
+from cilog.subjects.search.strategies import STRATEGIES
 
 CHEAPEST = ["lowest_cost_first", "astar", "ida_star", "branch_and_bound"]
 ARCS = "move(A, B) <- arc(A, B, _). cost(A, B, C) <- arc(A, B, C). is_goal(g). "

@@ -3,8 +3,8 @@ import csv
 import pytest
 from transcripts import Screen
 
+from cilog.pictures.sheet import csv_line
 from cilog.session.messages import Kind
-from cilog.views.sheet import csv_line
 
 
 def table(*lines):

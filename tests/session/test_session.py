@@ -1,8 +1,8 @@
 import pytest
 from transcripts import Screen, check_transcript
 
-from cilog.session.commands import command_table
-from cilog.session.commands.guide import ARTICLES
+from cilog.session.command_table import command_table
+from cilog.session.guide_commands import ARTICLES
 from cilog.session.messages import Kind
 
 

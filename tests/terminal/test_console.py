@@ -6,10 +6,10 @@ import time
 
 import pytest
 
+from cilog.frontends.terminal import watcher
+from cilog.frontends.terminal.console import Console
+from cilog.frontends.terminal.memory import MEGABYTE, memory_in_use
 from cilog.session.messages import Kind, Message
-from cilog.terminal import watcher
-from cilog.terminal.console import Console
-from cilog.terminal.memory import MEGABYTE, memory_in_use
 
 
 class Screen(io.StringIO):

@@ -9,11 +9,11 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
+from cilog.frontends.terminal.console import Console
+from cilog.frontends.terminal.editor import LineEditor, SessionCompleter
+from cilog.frontends.terminal.highlight import tokens
+from cilog.frontends.terminal.history import FILE_NAME, open_history
 from cilog.session.loop import Session
-from cilog.terminal.console import Console
-from cilog.terminal.editor import LineEditor, SessionCompleter
-from cilog.terminal.highlight import tokens
-from cilog.terminal.history import FILE_NAME, open_history
 
 ENTER, CTRL_C, CTRL_D, ALT_ENTER = "\r", "\x03", "\x04", "\x1b\r"
 

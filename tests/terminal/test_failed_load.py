@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from cilog.api.workspace import Workspace
-from cilog.terminal.cli import main
+from cilog.frontends.terminal.cli import main
+from cilog.session.workspace import Workspace
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
+from cilog.frontends.terminal.cli import main
+from cilog.frontends.terminal.piped import LineReader
 from cilog.session.loop import Session
-from cilog.terminal.cli import main
-from cilog.terminal.piped import LineReader
 
 LINES = ["tell city('Zürich').", "", "ask city(X)."]
 

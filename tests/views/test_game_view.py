@@ -6,10 +6,10 @@ import re
 import pytest
 from transcripts import Screen
 
-from cilog.api.showing import Showing
+from cilog.explain.showing import Showing
+from cilog.pictures.scene import Mark
+from cilog.pictures.text import pages
 from cilog.syntax import parser
-from cilog.views.scene import Mark
-from cilog.views.text import pages
 
 
 def scenes(query, *programs):

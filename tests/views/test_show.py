@@ -11,13 +11,13 @@ from prompt_toolkit.output import DummyOutput
 from scenes import looks_after
 from transcripts import Screen
 
-from cilog.api.showing import Showing
+from cilog.explain.showing import Showing
+from cilog.frontends.terminal.stepper import Stepper
+from cilog.pictures import recorder
+from cilog.pictures.scene import Look, Mark
 from cilog.session.batch import run_query
 from cilog.session.messages import Kind
 from cilog.syntax import parser
-from cilog.terminal.stepper import Stepper
-from cilog.views import recorder
-from cilog.views.scene import Look, Mark
 
 STEP = "neighbors(N, Ns) & add_paths(Ns, [N|P], New)"
 # Each is a breadth-first search of psearch's tree.

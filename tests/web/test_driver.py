@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from cilog.web.driver import MOST_CHARACTERS, Driver
+from cilog.frontends.web.driver import MOST_CHARACTERS, Driver
 
 
 def started():

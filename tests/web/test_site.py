@@ -7,8 +7,8 @@ from http.client import HTTPConnection
 import pytest
 
 from cilog.__main__ import main
-from cilog.web.server import open_server
-from cilog.web.site import PYODIDE_FILES, PYODIDE_VERSION
+from cilog.frontends.web.server import open_server
+from cilog.frontends.web.site import PYODIDE_FILES, PYODIDE_VERSION
 
 
 def build(folder, *options):
@@ -19,7 +19,7 @@ def test_the_archive_runs_with_nothing_installed(tmp_path):
     assert build(tmp_path) == 0
     script = (
         "import sys, zipfile; zipfile.ZipFile('python.zip').extractall('p'); sys.path[:0] = ['p'];"
-        "from cilog.web.driver import Driver;"
+        "from cilog.frontends.web.driver import Driver;"
         "Driver(print).send('load psearch. ask psearch([[a]],X).')"
     )
     said = subprocess.check_output([sys.executable, "-I", "-S", "-c", script], cwd=tmp_path)

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from cilog.engine.askables import Reply, Value, question_about
-from cilog.engine.assumptions import Assumptions, Supposition, suppositions
 from cilog.engine.goals import is_declared, needs_clauses
 from cilog.engine.predicate import Predicate
-from cilog.engine.probability.choices import ChoiceReached
 from cilog.errors import GoalError
+from cilog.subjects.abduction.assumptions import Assumptions, Supposition, suppositions
+from cilog.subjects.probability.choices import ChoiceReached
 from cilog.terms.model import Term, arguments_of, key_of
 
 if TYPE_CHECKING:

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from cilog.engine.assumptions import NOTHING, Assumptions
 from cilog.engine.blame import not_callable
 from cilog.engine.compiled.declared import assume_each, enter, prove_declared
 from cilog.engine.compiled.driver import Driver, Frame, Place
 from cilog.engine.goals import collected, is_conditional
 from cilog.engine.negation import awaited_variable, floundered, opened
 from cilog.engine.protocol import Control
+from cilog.subjects.abduction.assumptions import NOTHING, Assumptions
 from cilog.terms.model import (
     Term,
     Var,

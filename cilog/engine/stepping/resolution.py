@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from cilog.engine.askables import Reply, Value, question_about
-from cilog.engine.assumptions import suppositions
 from cilog.engine.blame import blame, not_callable
 from cilog.engine.database import Database
 from cilog.engine.goals import is_declared, needs_clauses
@@ -14,6 +13,7 @@ from cilog.engine.protocol import Builtin, Control, CutOff
 from cilog.engine.stepping.state import Goal, Inference, Rule, State, ancestors
 from cilog.engine.stepping.timeline import Timeline
 from cilog.errors import GoalError
+from cilog.subjects.abduction.assumptions import suppositions
 from cilog.terms.clause import Clause
 from cilog.terms.model import Term, Var, arguments_of, deref, is_callable, key_of
 from cilog.terms.walk import copy

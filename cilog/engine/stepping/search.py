@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from enum import Enum
 
 from cilog.engine.askables import Question
-from cilog.engine.assumptions import Assumptions
 from cilog.engine.blame import not_callable
 from cilog.engine.database import Database
 from cilog.engine.goals import collected, is_conditional, is_declared
@@ -22,6 +21,7 @@ from cilog.engine.stepping.resolution import Resolver
 from cilog.engine.stepping.state import Goal, Inference, Rule, State
 from cilog.engine.stepping.timeline import Timeline
 from cilog.errors import GoalError
+from cilog.subjects.abduction.assumptions import Assumptions
 from cilog.terms.clause import Clause
 from cilog.terms.model import Term, Var, deref, is_callable, key_of, make_list, operands
 from cilog.terms.walk import copy, variables

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any, NamedTuple, TypeAlias
 
-from cilog.engine.assumptions import NOTHING, Assumptions
 from cilog.engine.stepping.timeline import Moment
+from cilog.subjects.abduction.assumptions import NOTHING, Assumptions
 from cilog.terms.clause import Clause
 from cilog.terms.model import Term
 

@@ -1,1 +1,0 @@
-"""Wires the parts into a knowledge base, for the prompt and for Python."""

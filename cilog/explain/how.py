@@ -1,0 +1,134 @@
+"""The `how` dialog, which walks down a proof and up again."""
+
+from collections.abc import Sequence
+
+from cilog.engine.negation import opened
+from cilog.explain.proof import Proof, Reason
+from cilog.explain.proof_text import LONGEST_GOAL, tree_lines
+from cilog.session.command import Conversation
+from cilog.session.dialog import Dialog, Leave, Prompt, Request, line, table
+from cilog.session.messages import Message
+from cilog.syntax.printer import format_term
+from cilog.terms.model import Term, Var, deref, has_functor, new_var, split_list
+from cilog.terms.walk import copy
+
+_REPLIES = ("up", "retry", "ok", "prompt", "proof", "help")
+RULE_PROMPT = Prompt("   How? [Number,up,retry,ok,prompt,help]: ", _REPLIES)
+LIST_PROMPT = Prompt("   How? [Number,up,whynot,ok,prompt,help]: ", (*_REPLIES, "whynot"))
+HELP = (
+    ("1.", "show how the goal with this number was proved"),
+    ("up.", "go back to the rule that used this one"),
+    ("proof.", "show the whole proof from here down, as a tree"),
+    ("retry.", "look for another proof of the query"),
+    ("ok.", "stop looking at this proof"),
+    ("prompt.", "give up the query"),
+)
+LIST_HELP = (("whynot.", "examine the goal, to find out why an item is missing"),)
+LEAVES = {
+    Reason.FACT: "{} is a fact",
+    Reason.BUILTIN: "{} is built-in.",
+    Reason.ASSUMED: "{} is assumed.",
+    Reason.TOLD: "You told me {} is true.",
+    Reason.DECIDED: "{} was not proved: you let it succeed.",
+    Reason.WAITING: "{} is waiting for its variables to have values.",
+    Reason.NEGATION: "{} finitely failed. You can examine the search space.",
+}
+WAYS_OUT = {"retry": Leave.RETRY, "ok": Leave.OK, "prompt": Leave.PROMPT}
+
+
+def how_dialog(conversation: Conversation, proof: Proof) -> Dialog[Leave]:
+    """Let the user explore a proof, and return the way they left it."""
+    path = [proof]
+    while path:
+        proof = path[-1]
+        if proof.reason is Reason.COLLECTED or proof.children:
+            step = yield from _visit(conversation, proof)
+        else:
+            step = yield from _leaf(conversation, proof)
+        if isinstance(step, Proof):
+            path.append(step)
+        elif step is Leave.UP:
+            path.pop()
+        else:
+            return step
+    return Leave.UP
+
+
+def rule_lines(head: Proof, body: Sequence[Proof], starred: int | None = None) -> list[str]:
+    """Return a rule with the goals of its body numbered."""
+    names: dict[Var, str] = {}
+    return [f"   {_shown(head.term, names)} <-"] + [
+        f"   {'**' if index == starred else '  '} {index + 1}: {_shown(goal.term, names)}"
+        for index, goal in enumerate(body)
+    ]
+
+
+def number_in(reply: Request) -> int | None:
+    """Return the N of `N.` or `how N.`"""
+    return reply.argument if reply.word == "how" and type(reply.argument) is int else reply.number
+
+
+def out_of_range(number: int, count: int) -> Message:
+    return line(f"Number out of range: {format_term(number)}. Use number in range: [1,{count}].")
+
+
+def _visit(conversation: Conversation, proof: Proof) -> Dialog[Proof | Leave]:
+    is_list, children = proof.reason is Reason.COLLECTED, proof.children
+    while True:
+        yield line("\n".join(_list_lines(proof) if is_list else rule_lines(proof, children)))
+        reply = yield LIST_PROMPT if is_list else RULE_PROMPT
+        if (number := number_in(reply)) is not None:
+            if 1 <= number <= len(children):
+                return children[number - 1]
+            yield out_of_range(number, len(children))
+        elif reply.choice == "up":
+            return Leave.UP
+        elif reply.choice in WAYS_OUT:
+            return WAYS_OUT[reply.choice]
+        elif reply.choice == "proof":
+            yield line("\n".join(tree_lines(proof)))
+        elif reply.choice == "whynot" and is_list:
+            left = yield from _whynot(conversation, _collected_goal(proof), proof)
+            if left is not Leave.UP:
+                return left
+        elif reply.choice == "help":
+            yield table(HELP + LIST_HELP * is_list)
+        else:
+            yield line(f'Illegal Command: {reply}   Type "help." for help.')
+
+
+def _leaf(conversation: Conversation, proof: Proof) -> Dialog[Leave]:
+    if proof.reason is not Reason.NEGATION:
+        yield line("   " + LEAVES[proof.reason].format(_shown(proof.term)))
+        return Leave.UP
+    negated = opened(copy(proof.term[1]))
+    yield line("   " + LEAVES[proof.reason].format(_shown(negated)))
+    return (yield from _whynot(conversation, negated, proof))
+
+
+def _whynot(conversation: Conversation, goal: Term, proof: Proof) -> Dialog[Leave]:
+    from cilog.explain.whynot import whynot_dialog  # each of the two dialogs can open the other
+
+    return (yield from whynot_dialog(conversation, goal, proof.bound))
+
+
+def _collected_goal(proof: Proof) -> Term:
+    goal = deref(proof.term[2])
+    while has_functor(goal, "^", 2):
+        goal = deref(goal[2])
+    return copy(goal)
+
+
+def _list_lines(proof: Proof) -> list[str]:
+    names: dict[Var, str] = {}
+    *call, result = proof.term
+    variable = new_var("List")
+    opening = f"   The call {_shown((*call, variable), names)} returned with {names[variable]}"
+    items = split_list(result)[0]
+    return [f"{opening} containing{'' if items else ' nothing'}"] + [
+        f"     {number}: {_shown(item, names)}" for number, item in enumerate(items, 1)
+    ]
+
+
+def _shown(term: Term, names: dict[Var, str] | None = None) -> str:
+    return format_term(term, names, limit=LONGEST_GOAL)

@@ -1,0 +1,363 @@
+"""The `whynot` dialog: the user steers through the rules that should have proved a goal."""
+
+from collections.abc import Generator, Sequence
+from typing import Any, TypeAlias
+
+from cilog.engine.askables import Reply, Value
+from cilog.engine.goals import is_conditional, is_declared
+from cilog.engine.negation import awaited_variable, opened
+from cilog.engine.outcomes import Answer, BoundReached, Outcome
+from cilog.engine.predicate import Predicate
+from cilog.engine.protocol import Control
+from cilog.engine.query import Bound, Query
+from cilog.errors import GoalError
+from cilog.explain.mismatch import shown
+from cilog.explain.proof import proof_of
+from cilog.session.command import Conversation
+from cilog.session.consulting import next_outcome
+from cilog.session.dialog import Dialog, Leave, Prompt, line, table, unknown_reply
+from cilog.session.messages import Message
+from cilog.subjects.abduction.assuming import broken_nogood, extended, ways_to_assume
+from cilog.subjects.abduction.assumptions import NOTHING
+from cilog.syntax.printer import format_clause
+from cilog.terms.clause import Clause
+from cilog.terms.model import (
+    Term,
+    arguments_of,
+    conjunction,
+    has_functor,
+    is_callable,
+    key_of,
+    make_list,
+    operands,
+)
+from cilog.terms.unify import Bindings, unifiable
+from cilog.terms.walk import copy, identical, is_ground
+
+TRACE_CHOICES = ("yes", "no", "up", "ok", "help")
+RULE_PROMPT = Prompt("    Trace this rule? [yes,no,up,help]: ", TRACE_CHOICES)
+GOAL_PROMPT = Prompt("    Trace this goal? [yes,no,up,help]: ", TRACE_CHOICES)
+TRACE_HELP = (
+    ("yes.", "this should have succeeded: look inside it"),
+    ("no.", "this is right to fail: go on to the next"),
+    ("up.", "go back to the rule that led here"),
+    ("ok.", "leave whynot"),
+)
+PROOF_PROMPT = Prompt(
+    "   Should this answer lead to a successful proof? [yes,no,debug,help]: ",
+    ("yes", "no", "debug", "up", "ok", "help"),
+)
+PROOF_HELP = (
+    ("yes.", "this answer is the right one: go on to the goals after it"),
+    ("no.", "it is true, but not the one that is needed: look for another"),
+    ("debug.", "it should be false: show how it was proved"),
+    ("up.", "go back to the rule that led here"),
+    ("ok.", "leave whynot"),
+)
+COLLECTORS = (("findall", 3), ("bagof", 3), ("setof", 3))
+
+# A dialog that can also yield another, which runs to its end first. So nesting takes no stack.
+Inquiry: TypeAlias = Generator["Message | Prompt | Inquiry", Any, None]
+
+
+class _Left(Exception):
+    """The user has left the whole dialog."""
+
+    def __init__(self, leave: Leave) -> None:
+        self.leave = leave
+
+
+def whynot_dialog(conversation: Conversation, goal: Term, bound: Bound) -> Dialog[Leave]:
+    """Examine why a goal fails. Return UP unless the user left by `ok.` or gave up a query."""
+    inquiries = [_Examiner(conversation).body(copy(goal), bound)]
+    reply = None
+    while inquiries:
+        try:
+            step, reply = inquiries[-1].send(reply), None
+        except StopIteration:
+            inquiries.pop()
+            reply = None
+        except _Left as left:
+            return left.leave
+        else:
+            if isinstance(step, Message | Prompt):
+                reply = yield step
+            else:
+                inquiries.append(step)
+    return Leave.UP
+
+
+def quiet_query(conversation: Conversation, goal: Term, bound: Bound) -> Query:
+    """Return a query that repeats neither the program's output nor its warnings."""
+    query = conversation.workspace.prover.query(goal, bound)
+    query.journal.write = lambda text: None
+    query.journal.warn_undefined = lambda key: None
+    return query
+
+
+class _Examiner:
+    """Examines goals. It works on copies of terms, so it leaves no binding behind."""
+
+    def __init__(self, conversation: Conversation) -> None:
+        self._conversation = conversation
+        self._prover = conversation.workspace.prover
+        self._database = conversation.workspace.database
+        self._journal = self._prover.query("true").journal
+        self._assumed = NOTHING  # by the answers chosen on the way to the present goal
+
+    def body(self, body: Term, bound: Bound) -> Inquiry:
+        """Go along a conjunction by the answers that the user picks, to the goal that fails."""
+        before = self._assumed
+        yield from self._conjuncts(body, bound)
+        self._assumed = before
+
+    def _conjuncts(self, body: Term, bound: Bound) -> Inquiry:
+        goals: list[Term] = operands(body, "&")
+        waiting: list[Term] = []
+        while goals:
+            first, *goals = goals
+            if _must_wait(first) and goals:
+                yield line(f"   {shown(first)} waits until its variables have values.")
+                waiting.append(first)
+                continue
+            if not goals and (not waiting or _must_wait(first)):
+                yield self._goal(first, bound)
+                return
+            answer = yield from self._chosen_answer(first, bound)
+            if answer is None:
+                return
+            if obstacle := self._assume(answer):
+                needed = shown(make_list(answer.assuming))
+                yield line(f"   That answer assumes {needed}, but {obstacle}.")
+                return
+            rest = self._instance(first, answer.goal, [*waiting, *answer.waiting, *goals])
+            assert rest is not None
+            held = rest[: len(rest) - len(goals)]
+            waiting = [goal for goal in held if _must_wait(goal)]
+            goals = [goal for goal in held if not _must_wait(goal)] + rest[len(held) :]
+        for goal in waiting:
+            yield self._goal(goal, bound)
+
+    def _assume(self, answer: Answer) -> str | None:
+        """Take on what an answer assumes, or say what prevents that."""
+        assumed = extended(self._assumed, answer.assuming, self._journal)
+        if assumed is None:
+            return f"{shown(make_list(self._assumed.terms))} rules that out"
+        self._assumed = assumed
+        return broken_nogood(assumed.terms, self._journal.nogoods)
+
+    def _chosen_answer(self, goal: Term, bound: Bound) -> Generator[Any, Any, Answer | None]:
+        """Offer a goal's answers. If the user takes none of them, examine the goal."""
+        query = quiet_query(self._conversation, goal, bound)
+        while isinstance(outcome := (yield from self._next(query)), Answer):
+            said = f"  The proof for {shown(outcome.goal)} succeeded."
+            while (choice := (yield from _choice(said, PROOF_PROMPT, PROOF_HELP))) == "debug":
+                if (yield from self._how(query)) is Leave.RETRY:
+                    break
+            if choice in ("yes", "up"):
+                return outcome if choice == "yes" else None
+        if isinstance(outcome, BoundReached) and bound != 0:
+            yield line(
+                f"  The search for {shown(goal)} was cut off at depth-bound {outcome.bound}."
+            )
+        yield self._goal(goal, bound)
+        return None
+
+    def _goal(self, goal: Term, bound: Bound) -> Inquiry:
+        if not is_callable(goal):
+            return self._builtin(("call", goal), bound)
+        meaning = self._database.meaning(key_of(goal))
+        if meaning is None or (isinstance(meaning, Predicate) and not meaning.in_library):
+            return self._atom(goal, meaning, bound)
+        match meaning:
+            case Control.NOT:
+                return self._negation(goal, bound)
+            case Control.DIFFER:
+                return _difference(goal)
+            case Control.IF:
+                return self._conditional(goal, [], bound)
+            case Control.OR if is_conditional(goal[1], self._database, False):
+                return self._conditional(goal[1], [goal[2]], bound)
+            case Control.OR:
+                return self._parts("One alternative is", goal[1:], bound)
+            case Control.CALL | Control.ONCE if is_callable(goal[1]):
+                parts = (*arguments_of(goal[1]), *goal[2:])
+                return self.body((key_of(goal[1])[0], *parts) if parts else goal[1], bound)
+        return self._builtin(goal, bound)
+
+    def _atom(self, goal: Term, predicate: Predicate | None, bound: Bound) -> Inquiry:
+        if predicate and (verdicts := self._on_assuming(goal, predicate)):
+            yield line("\n".join(verdicts))
+            if not predicate.clauses and not is_declared("askable", predicate, goal):
+                return
+        if predicate and is_declared("askable", predicate, goal):
+            if self._prover.replies.recall(goal) is None:
+                yield from self._first(goal, bound)
+            if (reply := self._prover.replies.recall(goal)) is not Reply.UNKNOWN:
+                yield line(f"   {_told(goal, reply)}")
+                return
+        if bound == 0:
+            yield _cut_off(goal)
+        elif predicate is None:
+            yield line(f"  There is no applicable rule for {shown(goal)}.")
+            self._prover.undefined(key_of(goal))
+        else:
+            yield self._rules(goal, predicate, bound - 1 if isinstance(bound, int) else bound)
+
+    def _on_assuming(self, goal: Term, predicate: Predicate) -> list[str]:
+        try:
+            return [
+                f"   {instance} cannot be assumed, as {obstacle}."
+                if obstacle
+                else f"   {instance} can be assumed. It doesn't fail."
+                for instance, obstacle in ways_to_assume(
+                    goal, predicate, self._assumed, self._journal
+                )
+            ]
+        except GoalError as error:
+            return [f"   {shown(goal)} cannot be decided: {error.message}."]
+
+    def _rules(self, goal: Term, predicate: Predicate, bound: Bound) -> Inquiry:
+        is_fact = False
+        for clause in predicate.candidates(arguments_of(goal)):
+            if is_fact and not clause.body:
+                continue
+            _, head, *body = copy(("clause", clause.head, *clause.body))
+            if (instance := self._instance(goal, head, [head, *body])) is None:
+                continue
+            if body:
+                rule = Clause(instance[0], tuple(instance[1:]))
+                said = f"  {format_clause(rule)}"
+                if not (yield from self._offer(said, RULE_PROMPT, conjunction(rule.body), bound)):
+                    return
+            else:
+                is_fact = True
+                yield line(f"   {shown(instance[0])} is a fact. It doesn't fail.")
+                if is_ground(goal):
+                    return
+        if not is_fact:
+            yield line(f"  There is no applicable rule for {shown(goal)}.")
+
+    def _offer(
+        self, said: str, prompt: Prompt, body: Term, bound: Bound
+    ) -> Generator[Any, Any, bool]:
+        """Examine a body as often as the user likes. Say whether to go on to the next."""
+        while (choice := (yield from _choice(said, prompt, TRACE_HELP))) == "yes":
+            yield self.body(body, bound)
+        return choice == "no"
+
+    def _parts(self, lead: str, parts: Sequence[Term], bound: Bound) -> Inquiry:
+        for part in parts:
+            if not (yield from self._offer(f"  {lead} {shown(part)}.", GOAL_PROMPT, part, bound)):
+                return
+
+    def _conditional(self, arrow: Term, otherwise: list[Term], bound: Bound) -> Inquiry:
+        _, condition, then = arrow
+        outcome = yield from self._first(condition, bound)
+        if isinstance(outcome, Answer):
+            yield line(f"   The condition {shown(outcome.goal)} holds.")
+            instance = self._instance(condition, outcome.goal, [*outcome.waiting, then])
+            yield self.body(conjunction(instance or ()), bound)
+        elif isinstance(outcome, BoundReached):
+            yield _cut_off(condition)
+            yield self._parts("The condition is", [condition], bound)
+        else:
+            said = f"  The condition {shown(condition)} fails."
+            if (yield from self._offer(said, GOAL_PROMPT, condition, bound)):
+                yield self._parts("That leaves", otherwise, bound)
+
+    def _negation(self, goal: Term, bound: Bound) -> Inquiry:
+        if variable := awaited_variable(goal[1]):
+            yield line(f"    {shown(goal)} cannot be decided, as {shown(variable)} has no value.")
+            return
+        query = quiet_query(self._conversation, opened(goal[1]), bound)
+        outcome = yield from self._next(query)
+        if isinstance(outcome, BoundReached):
+            yield _cut_off(goal)
+        elif not isinstance(outcome, Answer):
+            yield line(f"    {shown(goal)} succeeds, as {shown(goal[1])} finitely fails.")
+        while isinstance(outcome, Answer):
+            yield line(f"    {shown(goal)} failed as {shown(outcome.goal)} succeeded. Here is how:")
+            if (yield from self._how(query)) is not Leave.RETRY:
+                return
+            outcome = yield from self._next(query)
+            if not isinstance(outcome, Answer):
+                yield line(f"    No other proof of {shown(goal[1])} was found.")
+
+    def _builtin(self, goal: Term, bound: Bound) -> Inquiry:
+        outcome = yield from self._first(goal, bound)
+        if isinstance(outcome, BoundReached):
+            yield _cut_off(goal)
+        elif isinstance(outcome, Answer):
+            yield line(f"   {shown(outcome.goal)} is built-in and succeeds.")
+        else:
+            yield line(f"   {shown(goal)} is built-in and fails.")
+        if key_of(goal) in COLLECTORS:
+            inner = goal[2]
+            while has_functor(inner, "^", 2):
+                inner = inner[2]
+            yield self._parts("It collects the answers to", [inner], bound)
+
+    def _first(self, goal: Term, bound: Bound) -> Dialog[Outcome]:
+        return self._next(quiet_query(self._conversation, goal, bound))
+
+    def _next(self, query: Query) -> Dialog[Outcome]:
+        outcome = yield from next_outcome(self._conversation, query)
+        if outcome is None:
+            raise _Left(Leave.PROMPT)
+        return outcome
+
+    def _how(self, query: Query) -> Dialog[Leave]:
+        from cilog.explain.how import how_dialog  # each of the two dialogs can open the other
+
+        leave = yield from how_dialog(self._conversation, proof_of(query))
+        if leave in (Leave.OK, Leave.PROMPT):
+            raise _Left(leave)
+        return leave
+
+    def _instance(self, goal: Term, other: Term, terms: list[Term]) -> list[Term] | None:
+        """Return copies of terms as they are once two goals are unified; None if they cannot be."""
+        bindings = Bindings(self._prover.occurs_check)
+        try:
+            return list(copy(("all", *terms))[1:]) if bindings.unify(goal, other) else None
+        finally:
+            bindings.undo(0)
+
+
+def _choice(said: str, prompt: Prompt, choices: Sequence[tuple[str, str]]) -> Dialog[str]:
+    """Repeat a line and a prompt until the reply is one that moves on."""
+    while True:
+        yield line(said)
+        reply = yield prompt
+        if reply.choice == "ok":
+            raise _Left(Leave.OK)
+        if reply.choice in prompt.choices and reply.choice != "help":
+            return str(reply.choice)
+        yield table(choices) if reply.choice == "help" else unknown_reply(reply)
+
+
+def _must_wait(goal: Term) -> bool:
+    if has_functor(goal, "\\=", 2):
+        return unifiable(goal[1], goal[2]) and not identical(goal[1], goal[2])
+    return has_functor(goal, "~", 1) and awaited_variable(goal[1]) is not None
+
+
+def _difference(goal: Term) -> Inquiry:
+    if identical(goal[1], goal[2]):
+        yield line(f"   {shown(goal)} fails as they are identical.")
+    elif _must_wait(goal):
+        yield line(f"   {shown(goal)} waits, and fails only if they become identical.")
+    else:
+        yield line(f"   {shown(goal)} succeeds as they can never unify.")
+
+
+def _told(goal: Term, reply: Reply | Value | None) -> str:
+    if isinstance(reply, Value):
+        return f"You told me {shown(goal[1])} is {shown(reply.term)}."
+    if reply is None:
+        return f"{shown(goal)} is askable, and no reply is remembered."
+    return f"You told me {shown(goal)} is {'true' if reply is Reply.YES else 'false'}."
+
+
+def _cut_off(goal: Term) -> Message:
+    return line(f"   {shown(goal)} fails because of the depth-bound.")

@@ -1,0 +1,1 @@
+"""The ways to run cilog. All input, printing and threads are here."""

@@ -1,0 +1,117 @@
+"""Reads a submission by itself, and gives the checks only those clauses that it may add.
+
+Its settings, queries and `provides` act on a knowledge base that is then thrown away.
+"""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from cilog.engine.database import Entry
+from cilog.engine.protocol import DERIVED
+from cilog.errors import Diagnostic, ProgramError
+from cilog.frontends.grading.checks import Checks
+from cilog.frontends.grading.renaming import set_apart
+from cilog.session.locate import SUFFIXES, Fence, ProgramFile, is_bundled, locate
+from cilog.session.statements import entry_key
+from cilog.session.wording import format_key
+from cilog.session.workspace import Workspace
+from cilog.terms.clause import Clause, Declaration
+from cilog.terms.model import Key, is_callable, key_of, make_compound, new_var
+from cilog.terms.walk import subterms
+
+
+def add_submission(path: Path, checks: Checks) -> list[str]:
+    """Add a submission to the checks' knowledge base, and return notes on what was left out."""
+    database = checks.workspace.database
+    given = _entries_in(path, checks)
+    checks.workspace.remove(lambda entry: entry_key(entry) in checks.exercises)
+    reserved = _library_keys_in_use(checks)
+    unproved = [one for one in given if isinstance(one, Declaration) and _proves_freely(one)]
+    clashing = [one for one in given if entry_key(one) in database.predicates]
+    left_out = {*unproved, *clashing}
+    kept = [entry for entry in given if entry not in left_out]
+    redefining = [entry for entry in kept if entry_key(entry) in reserved]
+    database.add(set_apart(kept, set(map(entry_key, redefining))))
+    missing = [key for key in checks.exercises if key not in database.predicates]
+    database.add(_blank(key) for key in missing if database.meaning(key) is not None)
+    asked = {key_of(check.goal) for check in checks.checks if is_callable(check.goal)}
+    unmarked = [key for key in _keys(redefining) if key in asked]
+    notes = [
+        _note("Left out, as nothing may be asked or assumed: declarations of", _keys(unproved)),
+        _note("Left out, as the checks have their own:", _keys(clashing)),
+        _note("The checks use the library's version, not this submission's, of", _keys(redefining)),
+        _note("To mark the submission's version instead, the checks need: exercise", unmarked),
+        _note("This submission does not define", missing),
+    ]
+    return [note for note in notes if note]
+
+
+def _entries_in(path: Path, checks: Checks) -> list[Entry]:
+    scratch = Workspace(write=lambda text: None, report=lambda diagnostic: None)
+    scratch.folder = path if path.is_dir() else path.parent
+    scratch.fence = fence = _fence(path, checks)
+    for file in _files_of(path, checks, fence):
+        scratch.load_file(file, ask=lambda goal: None)
+    return scratch.database.entries
+
+
+def _fence(path: Path, checks: Checks) -> Fence:
+    if path.is_symlink():
+        repair = "A link could lead to someone else's work. Name the real file or folder."
+        raise ProgramError(Diagnostic(f"{path} is a link", repair=repair))
+    # Only a file itself is relative to a file, so a loose one cannot reach its neighbours.
+    own = path.resolve()
+    return lambda file: file.is_relative_to(own) and file != checks.file.path
+
+
+def _files_of(path: Path, checks: Checks, fence: Fence) -> list[ProgramFile]:
+    if not path.is_dir():
+        return [ProgramFile(path.resolve(), str(path))]
+    if checks.main_file:
+        main = locate(checks.main_file, folder=path, fence=fence)
+        found = [ProgramFile(main.path, str(path / main.name))]
+    else:
+        found = [ProgramFile(one.resolve(), str(one)) for one in _programs_in(path)]
+    if files := [file for file in found if fence(file.path)]:
+        return files
+    wanted = f"file called '{checks.main_file}'" if checks.main_file else "program"
+    raise ProgramError(Diagnostic(f"there is no {wanted} in {path}"))
+
+
+def _programs_in(folder: Path) -> Iterator[Path]:
+    try:
+        paths = sorted(folder.iterdir())
+    except OSError as error:
+        raise ProgramError(Diagnostic(f"{folder} cannot be read: {error.strerror}")) from None
+    return (p for p in paths if p.suffix in SUFFIXES and not p.name.startswith(".") and p.is_file())
+
+
+def _library_keys_in_use(checks: Checks) -> set[Key]:
+    """Return the library's predicates that the checks name anywhere, as `call` can run any term."""
+    database = checks.workspace.database
+    terms = [check.goal for check in checks.checks]
+    terms += [entry.as_term() for entry in database.entries if isinstance(entry, Clause)]
+    parts = (part[0] if type(part) is tuple else part for term in terms for part in subterms(term))
+    names = {part for part in parts if type(part) is str}
+    keys = {key for key in database.library.public_keys() if key[0] in names}
+    # The library's neighbors/2 stands for the checks' move/2, and without that for nothing.
+    made = {key for key, source in DERIVED.items() if source in database.predicates}
+    keys = (keys - DERIVED.keys()) | made
+    return keys.difference(checks.exercises)
+
+
+def _proves_freely(declaration: Declaration) -> bool:
+    return declaration.kind != "deterministic"
+
+
+def _blank(key: Key) -> Declaration:
+    """Return an entry that gives a predicate no clauses, so the library cannot do the exercise."""
+    return Declaration("deterministic", make_compound(key[0], [new_var() for _ in range(key[1])]))
+
+
+def _keys(entries: Iterable[Entry]) -> list[Key]:
+    return [*dict.fromkeys(entry_key(one) for one in entries if not is_bundled(one.origin.file))]
+
+
+def _note(words: str, keys: list[Key]) -> str | None:
+    return f"{words} {', '.join(map(format_key, keys))}." if keys else None

@@ -1,0 +1,140 @@
+"""Runs a cell's commands. Only a prompt that needs a person goes to the input box."""
+
+from contextlib import closing
+
+from cilog.errors import GoalError, LimitError, Source
+from cilog.frontends.jupyter.output import Output
+from cilog.session import consulting, proving, statements
+from cilog.session.command import Conversation
+from cilog.session.dialog import Dialog, Prompt, Request, hint, line
+from cilog.session.dispatch import run_command
+from cilog.session.messages import Kind, Message
+from cilog.syntax import parser
+from cilog.syntax.statements import Statement
+from cilog.terms.walk import is_ground
+
+MOST_ANSWERS = 10
+LEAVING = ("quit", "exit")
+HOW_TO_SEE_MORE = 'To see more, start the cell with "%%cilog --answers {}".'
+AFTER_CUT_OFF = 'To search deeper, put a larger "bound N." before the query.'
+NO_INPUT_BOX = """\
+error: this needs a reply, and there is no input box here:
+    {}
+  Run the cell yourself in Jupyter. Or give facts in the place of askable goals,
+  and use proof and explain in the place of how and whynot."""
+
+
+class NoInputBox(Exception):
+    """A prompt needs a person's reply, and the front end has no way to ask for one."""
+
+
+class Commands:
+    """The commands of one cell."""
+
+    def __init__(self, conversation: Conversation, output: Output, most: int | None) -> None:
+        self._conversation = conversation
+        self._output = output
+        self._most = most
+
+    def needing_argument(self) -> dict[str, bool]:
+        """Say of each command whether it needs an argument."""
+        commands = self._conversation.commands.values()
+        return {one.name: one.needs_argument for one in commands} | {"how": False}
+
+    def run(self, statement: Statement) -> None:
+        """Run a command to its end. Raise ProgramError if it is wrongly written."""
+        request, prover = Request.of(statement), self._conversation.workspace.prover
+        if request.choice in LEAVING:
+            self._output.say(hint(f"{request} does nothing in a notebook."))
+            return
+        observations = prover.observations
+        try:
+            with closing(self._dialog(request)) as dialog:
+                self._converse(dialog, request)
+        except (GoalError, LimitError) as error:
+            self._output.say(Message(Kind.ERROR, consulting.described(error)))
+        except BaseException:
+            prover.observations = observations  # the instance on offer was never accepted
+            raise
+
+    def _dialog(self, request: Request) -> Dialog[None]:
+        if request.word != "how":
+            return run_command(self._conversation, request)
+        goal = self._conversation.last_query
+        if request.argument is not None:
+            goal = statements.goal_of(request.statement)
+        if goal is None:
+            raise statements.refusal(request.typed, "no query has been asked", "Write: how QUERY.")
+        return proving.answer_query(self._conversation, goal)
+
+    def _converse(self, dialog: Dialog[None], request: Request) -> None:
+        most = self._most or (1 if request.word == "show" else MOST_ANSWERS)
+        answers, reply = 0, None
+        while prompt := self._next_prompt(dialog, reply):
+            answers += "more" in prompt.choices
+            word = self._own_reply(prompt, request, answers)
+            if word == "more" and answers == most:
+                if request.word != "show":
+                    self._say_if_more(dialog, most)
+                return
+            reply = _reply(word) if word else self._users_reply(prompt)
+            if reply.choice in LEAVING and reply.choice not in prompt.choices:
+                return
+
+    def _next_prompt(self, dialog: Dialog[None], reply: Request | None) -> Prompt | None:
+        try:
+            step = dialog.send(reply)
+            while isinstance(step, Message):
+                self._output.say(step)
+                step = next(dialog)
+        except StopIteration:
+            return None
+        return step
+
+    def _own_reply(self, prompt: Prompt, request: Request, answers: int) -> str | None:
+        """Return the reply to a prompt, or None if that is for the user to give."""
+        if request.word == "how":
+            return "how" if answers == 1 and "more" in prompt.choices else None
+        if prompt is proving.BOUND_PROMPT:
+            self._output.say(hint(AFTER_CUT_OFF))
+            return "ok"
+        if prompt is consulting.ERROR_PROMPT:
+            return "ok"
+        if "more" not in prompt.choices:
+            return None
+        is_one_instance = request.argument is not None and is_ground(request.argument)
+        if request.word in ("observe", "predict") and is_one_instance:
+            return "ok"
+        return "more" if request.word in ("ask", "show", "predict") else None
+
+    def _say_if_more(self, dialog: Dialog[None], shown: int) -> None:
+        """Look for one more answer, without showing it or asking the user anything."""
+        with self._output.held() as unseen:
+            prompt = self._next_prompt(dialog, _reply("more"))
+        advice = HOW_TO_SEE_MORE.format(2 * shown)
+        if any(message.kind is Kind.ANSWER for message in unseen):
+            self._output.say(line(f"There are more answers. {advice}"))
+        elif prompt or any(message.kind is Kind.ERROR for message in unseen):
+            self._output.say(line(f"There may be more answers. {advice}"))
+        else:
+            for message in unseen:
+                self._output.say(message)
+
+    def _users_reply(self, prompt: Prompt) -> Request:
+        while True:
+            self._output.end_line()
+            try:
+                text = input(prompt.text).strip()
+            except (EOFError, NotImplementedError):  # Jupyter raises the second
+                raise NoInputBox(NO_INPUT_BOX.format(prompt.text.strip())) from None
+            ending = "\n." if parser.split_statements(f"{text}\n")[1] else ""
+            written, errors = parser.read_program(Source("<input>", text + ending))
+            if len(written) == 1 and not errors:
+                return Request.of(written[0])
+            for error in errors:
+                self._output.report(error)
+            self._output.say(hint('Type one reply, or "quit" to leave this dialog.'))
+
+
+def _reply(word: str) -> Request:
+    return Request.of(parser.read_term(word))

@@ -1,0 +1,163 @@
+"""The ways to run: answer one query, print a comparison, or hold a conversation."""
+
+import io
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+from contextlib import suppress
+
+from cilog.engine.prover import AUTO
+from cilog.frontends.terminal import pictures
+from cilog.frontends.terminal.console import DIAGNOSTICS, Console
+from cilog.frontends.terminal.graphviz import run_graphviz
+from cilog.frontends.terminal.piped import PipedPrompt
+from cilog.frontends.terminal.status import Status
+from cilog.frontends.terminal.watcher import Watcher
+from cilog.session.batch import run_prediction, run_query, unloaded_as_json
+from cilog.session.loop import Session
+from cilog.session.messages import Kind, Message
+
+
+def answer_query(options: Namespace, console: Console) -> int:
+    """Load the programs and print the answers to `--ask` or `--predict`. Return the status."""
+    loading, errors = True, list[str]()
+
+    def show(message: Message) -> None:
+        if loading and message.kind is Kind.ERROR:
+            errors.append(message.text)
+        is_program_output = message.kind is Kind.OUTPUT and not options.json
+        if not loading or message.kind in DIAGNOSTICS or is_program_output:
+            console.show(message)
+
+    session = Session(show)
+    with Watcher(console, options.timeout).watching() as work:
+        loaded = pictures.can_write(session, options) and _prepare(session, options)
+        if work.interrupted or not loaded:
+            # A load that ends with no error has been stopped: by Ctrl-C, time or memory.
+            is_error = bool(errors) and not work.interrupted
+            if options.json:
+                causes = errors if is_error else []
+                console.show_line(unloaded_as_json(session, options.query, causes, options.show))
+            return Status.ERROR if is_error else Status.STOPPED
+        loading = False
+        most = None if options.all else options.max or 1
+        if options.predict is not None:
+            return run_prediction(session, options.predict, options.observe, most, options.json)
+        if not options.pictures:
+            return run_query(session, options.ask, most, options.json, options.show)
+        status = run_query(session, options.ask, most, options.json, options.show, is_drawn=True)
+        if options.beside is not None and status != Status.ERROR and not work.interrupted:
+            loading = True
+            query = pictures.second_query(session, options)
+            if query is None:
+                return Status.STOPPED if work.interrupted else Status.ERROR
+            _apply_settings(session, options)
+            loading = False
+            second = run_query(session, query, most, False, options.show, is_drawn=True)
+            status = second if second == Status.ERROR else max(status, second)
+    # Out of the time limit, as the steps of a run that was stopped tell why it was long.
+    return pictures.write_all(session, options, status)
+
+
+def compare(options: Namespace, console: Console) -> int:
+    """Load the programs and print the table of `--compare`. Return the exit status."""
+    loading, kinds = True, set[Kind]()
+
+    def show(message: Message) -> None:
+        kinds.add(message.kind)
+        if not loading or message.kind in DIAGNOSTICS:
+            console.show(message)
+
+    session = Session(show)
+    with Watcher(console, options.timeout).watching() as work:
+        if _prepare(session, options):
+            loading = False
+            session.send(f"compare {options.compare.strip().removesuffix('.')} .")
+            session.close()
+        if work.interrupted:
+            return Status.STOPPED
+    return Status.ERROR if Kind.ERROR in kinds else Status.SUCCESS
+
+
+def converse(options: Namespace, console: Console) -> int:
+    """Load the programs, then take commands until `quit` or the end of input."""
+    interactive = _has_terminal(console)
+
+    def show(message: Message) -> None:
+        if interactive and len(message.pages) > 1:
+            with watcher.paused():
+                _step_through(message.pages, console)
+        # On a screen, a prompt that was answered ahead would look as if it got no reply.
+        elif not (interactive and message.kind is Kind.PROMPT):
+            console.show(message)
+
+    session = Session(show)
+    session.gallery.graphviz = run_graphviz
+    watcher = Watcher(console, options.timeout)
+    read = _line_editor(session, console) if interactive else _pipe(session, console)
+
+    def attempt(action: Callable[..., object], *arguments: object) -> None:
+        try:
+            with watcher.watching():
+                action(*arguments)
+        except Exception as fault:  # noqa: BLE001 - the user keeps the prompt and the clauses
+            console.show_fault(fault)
+            session.interrupt()
+
+    console.show_line(session.banner)
+    with suppress(KeyboardInterrupt):
+        attempt(_prepare, session, options)
+    while not session.finished:
+        try:
+            attempt(session.send, read())
+        except KeyboardInterrupt:
+            session.interrupt()
+        except EOFError:
+            attempt(session.close)
+            break
+    return Status.SUCCESS
+
+
+def _prepare(session: Session, options: Namespace) -> bool:
+    """Load the programs, up to the first that fails, and say whether all of them loaded."""
+    _apply_settings(session, options)
+    loaded = all(session.load(name) for name in options.programs)
+    _apply_settings(session, options)  # the command line overrules what the programs set
+    return loaded
+
+
+def _apply_settings(session: Session, options: Namespace) -> None:
+    prover = session.workspace.prover
+    if options.bound is not None:
+        prover.bound = {"none": None, "auto": AUTO}.get(options.bound, options.bound)
+    if options.strategy is not None:
+        prover.strategy = options.strategy
+    if options.seed is not None:
+        prover.seed(options.seed)
+
+
+def _has_terminal(console: Console) -> bool:
+    typed = sys.stdin is not None and sys.stdin.isatty()
+    return typed and console.output.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def _line_editor(session: Session, console: Console) -> Callable[[], str]:
+    from cilog.frontends.terminal.editor import LineEditor
+
+    return LineEditor(session, console).read
+
+
+def _step_through(pages: tuple[str, ...], console: Console) -> None:
+    from cilog.frontends.terminal.stepper import Stepper
+
+    console.finish_line()
+    kept = Stepper(pages).run()
+    console.show(Message.of_steps(pages[:kept]))
+    if kept < len(pages):
+        console.show_line(f"... {len(pages) - kept:,} skipped.")
+
+
+def _pipe(session: Session, console: Console) -> Callable[[], str]:
+    stream = getattr(sys.stdin, "buffer", None) or io.BytesIO()
+    return PipedPrompt(session, console, stream).read

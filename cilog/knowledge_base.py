@@ -1,0 +1,251 @@
+"""The Python API."""
+
+import inspect
+import os
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, Literal, TextIO, TypeAlias, TypeVar
+
+from cilog import functions
+from cilog.answers import Answers, Prediction
+from cilog.engine.askables import Question, Reply, Value
+from cilog.engine.outcomes import Outcome
+from cilog.engine.prover import AUTO
+from cilog.engine.query import Query
+from cilog.engine.stepping.frontier import STRATEGIES
+from cilog.errors import Diagnostic, GoalError, LimitError, ProgramError, Source
+from cilog.session import statements
+from cilog.session.wording import first_outcome_lines, format_key
+from cilog.session.workspace import Workspace
+from cilog.strategies import Strategy, best_first, engine_strategy
+from cilog.subjects.probability import predictions
+from cilog.syntax import parser
+from cilog.syntax.statements import Statement
+from cilog.terms.convert import from_python, to_python
+from cilog.terms.model import Term, Var
+from cilog.terms.walk import substitute
+
+Bound: TypeAlias = int | Literal["auto"] | None
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class CilogWarning(UserWarning):
+    """A likely mistake in a program, such as a call to a predicate that has no clauses."""
+
+
+class KnowledgeBase:
+    """Clauses, and the means to ask what follows from them. No two affect each other."""
+
+    def __init__(
+        self,
+        *,
+        bound: Bound = "auto",
+        seed: int | None = None,
+        output: TextIO | None = None,
+        asker: Callable[[Any], object] | None = None,
+        strategy: Strategy | best_first = "depth_first",
+    ) -> None:
+        """What programs write goes to `output`, or to standard output if there is none.
+
+        `asker` is given each askable goal, and returns True, False or None for unknown. Given
+        `T = V` with V free, it returns the value.
+        """
+        self._asker = asker
+        self._output = output
+        self._warnings: list[Diagnostic] = []
+        self._report: Callable[[Diagnostic], None] = self._warnings.append
+        self._workspace = Workspace(self._write, lambda diagnostic: self._report(diagnostic))
+        self.bound = bound
+        self.strategy = strategy
+        if seed is not None:
+            self._workspace.prover.seed(seed)
+
+    @property
+    def bound(self) -> Bound:
+        """The depth bound: a height of proof tree, None for no bound, or "auto"."""
+        bound = self._workspace.prover.bound
+        return bound if bound is None or isinstance(bound, int) else "auto"
+
+    @bound.setter
+    def bound(self, bound: Bound) -> None:
+        if not (bound is None or bound == "auto" or (type(bound) is int and bound >= 0)):
+            raise ValueError(f'a bound is an int that is 0 or more, None or "auto", not {bound!r}')
+        self._workspace.prover.bound = bound if bound is None or isinstance(bound, int) else AUTO
+
+    @property
+    def strategy(self) -> Strategy | best_first:
+        """How proofs are searched for: a name, a `best_first`, or a class of frontier."""
+        current = self._workspace.prover.strategy
+        return next((name for name in STRATEGIES if STRATEGIES[name] is current), self._strategy)
+
+    @strategy.setter
+    def strategy(self, strategy: Strategy | best_first) -> None:
+        self._workspace.prover.strategy = engine_strategy(strategy)
+        self._strategy = strategy
+
+    def load(self, program: str | os.PathLike[str], *, prolog: bool = False) -> None:
+        """Load a file or a bundled program. If it raises ProgramError, nothing has changed."""
+        self._workspace.load(os.fspath(program), self._show_first_answer, prolog)
+        self._warn()
+
+    def tell(self, clauses: str, /, **values: object) -> None:
+        """Add clauses, all or none. Each keyword gives its value to the variable of that name."""
+        _, rest = parser.split_statements(clauses)
+        text = f"{clauses}\n." if rest else clauses
+        written, errors = parser.read_program(Source("<tell>", text.replace("\r\n", "\n")))
+        errors += [
+            Diagnostic(f'"{one.command}" does not start a clause', one.position, "Leave it out.")
+            for one in written
+            if one.command not in (None, "tell", *statements.DECLARATIONS)
+        ]
+        if errors:
+            raise ProgramError(*errors)
+        self._workspace.tell(_with_values(written, values))
+        self._warn()
+
+    def ask(self, query: str, /, **values: object) -> Answers:
+        """Return a query's answers. Each keyword gives its value to the variable of that name."""
+        goal = _goal(query, values)
+        running = self._workspace.prover.query(goal)
+        if self._workspace.nogoods.made_from is not None:
+            self._workspace.nogoods.advise(goal)
+        return Answers(running, self._search(running))
+
+    def predict(self, query: str, /, **values: object) -> list[Prediction]:
+        """Return the probability of each instance of a query, given the observations."""
+        prover = self._workspace.prover
+        found = predictions.all_predictions(self._search(prover.predict(_goal(query, values))))
+        return [Prediction(one, predictions.why_inexact(prover, one.high)) for one in found]
+
+    def observe(self, query: str, /, **values: object) -> Prediction:
+        """Record a query's one possible instance as true, and return how likely it was."""
+        prover, goal = self._workspace.prover, _goal(query, values)
+        found = predictions.all_predictions(self._search(prover.predict(goal)))
+        observed = predictions.observe_only_instance(prover, goal, found)
+        return Prediction(observed, predictions.why_inexact(prover, observed.high))
+
+    def unobserve(self, *, all: bool = False) -> None:
+        """Take back the latest observation, if there is one, or all of them."""
+        prover = self._workspace.prover
+        prover.observations = () if all else prover.observations[:-1]
+
+    @property
+    def observations(self) -> tuple[Any, ...]:
+        """What has been observed, oldest first."""
+        return tuple(to_python(goal) for goal in self._workspace.prover.observations)
+
+    def create_nogoods(self) -> None:
+        """Record the sets of assumptions that prove `false`, so that later answers avoid them."""
+        self._workspace.nogoods.create()
+        self._warn()
+
+    def predicate(self, signature: str) -> Callable[[Function], Function]:
+        """Return a decorator that makes a function a predicate, such as `square(+N, -Square)`.
+
+        The function takes the `+` arguments and returns the `-` ones, or None to fail. With no `-`
+        argument it returns whether the goal holds. A generator gives one solution for each yield.
+        """
+        modes = functions.read_modes(signature)
+
+        def define(function: Function) -> Function:
+            if modes.key in self._workspace.database.predicates:
+                raise ValueError(f"{format_key(modes.key)} already has clauses")
+            self._workspace.database.define(functions.builtin_from(function, modes))
+            return function
+
+        return define
+
+    def _search(self, query: Query) -> Callable[[], Outcome]:
+        def search() -> Outcome:
+            try:
+                return self._next_outcome(query)
+            finally:
+                self._warn()
+
+        return search
+
+    def _next_outcome(self, query: Query) -> Outcome:
+        while True:
+            try:
+                return query.next()
+            except Question as question:
+                if self._asker is None:
+                    raise
+                reply = _as_reply(self._asker(to_python(question.goal)), question)
+                query.journal.replies.remember(question, reply)
+
+    def _show_first_answer(self, goal: Term) -> None:
+        try:
+            lines = first_outcome_lines(
+                goal, self._next_outcome(self._workspace.prover.query(goal))
+            )
+        except (GoalError, LimitError) as error:
+            self._warnings.append(
+                Diagnostic(f"a query in the file gave no answer:\n{error}", severity="warning")
+            )
+        else:
+            self._write("".join(f"{line}\n" for line in lines))
+
+    def _write(self, text: str) -> None:
+        (self._output or sys.stdout).write(text)
+
+    def _warn(self) -> None:
+        # Warnings wait until now so that one which is turned into an error stops no half-done work.
+        waiting = self._warnings[:]
+        self._warnings.clear()
+        for diagnostic in waiting:
+            warnings.warn(str(diagnostic), CilogWarning, stacklevel=_callers_level())
+
+
+@contextmanager
+def borrowed(
+    kb: KnowledgeBase, write: Callable[[str], None], report: Callable[[Diagnostic], None]
+) -> Iterator[Workspace]:
+    """Lend a knowledge base to a front end, which meanwhile gets its output and its warnings."""
+    prover = kb._workspace.prover
+    own = prover.write, kb._report
+    prover.write, kb._report = write, report
+    try:
+        yield kb._workspace
+    finally:
+        prover.write, kb._report = own
+
+
+def _as_reply(value: object, question: Question) -> Reply | Value:
+    if value is None:
+        return Reply.UNKNOWN
+    if question.wants_value:
+        return Value(from_python(value))
+    return Reply.YES if value else Reply.NO
+
+
+def _callers_level() -> int:
+    """Return the stack level at which a warning points to the user's own line."""
+    frame, level = inspect.currentframe(), 0
+    while frame and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
+    return level
+
+
+def _goal(query: str, values: dict[str, object]) -> Term:
+    [statement] = _with_values([parser.read_term(query, "<query>")], values)
+    return statements.goal_of(statement)
+
+
+def _with_values(written: list[Statement], values: dict[str, object]) -> list[Statement]:
+    """Put Python values in the place of variables. They are data, and never read as text."""
+    if not values:
+        return written
+    for name in values:
+        if not any(name in statement.variables for statement in written):
+            raise TypeError(f"a value was given for {name}, but the text has no such variable")
+    filled = []
+    for one in written:
+        kept: dict[str, Var] = {n: v for n, v in one.variables.items() if n not in values}
+        terms = {v: from_python(values[n], kept) for n, v in one.variables.items() if n in values}
+        filled.append(
+            Statement(one.command, substitute(one.term, terms), kept, one.source, one.offset)
+        )
+    return filled

@@ -1,0 +1,134 @@
+"""The standard library: every topic's builtins and library clauses, and their documentation.
+
+To add a topic, list it in TOPICS. Its module is imported at start-up, so it should import any
+heavy algorithm inside the functions that use it.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from types import ModuleType
+from typing import NamedTuple
+
+from cilog.engine.protocol import CONTROLS, Builtin
+from cilog.library import (
+    atoms,
+    control,
+    lists,
+    numbers,
+    ordering,
+    output,
+    randomness,
+    solutions,
+    structure,
+    type_tests,
+)
+from cilog.library.declare import DeclaredBuiltin
+from cilog.library.library_file import LibraryFile
+from cilog.library.signature import Signature
+from cilog.subjects.abduction import builtins as abduction
+from cilog.subjects.csp import builtins as csp
+from cilog.subjects.csp import conflict_builtins as conflict
+from cilog.subjects.games import builtins as games
+from cilog.subjects.games import endgame_builtins as endgame
+from cilog.subjects.search import builtins as search
+from cilog.terms.clause import Clause
+from cilog.terms.model import Key
+
+
+class Topic(NamedTuple):
+    """A section of the reference: a file in `programs/lib`, a module of builtins, or both."""
+
+    title: str
+    file: str | None = None
+    module: ModuleType | None = None
+
+
+TOPICS = (
+    Topic("Control", "control.cil", control),
+    Topic("Arithmetic", module=numbers),
+    Topic("Lists", "lists.cil", lists),
+    Topic("Goals over lists", "apply.cil"),
+    Topic("All solutions", "solutions.cil", solutions),
+    Topic("Comparing and sorting", module=ordering),
+    Topic("Type tests", module=type_tests),
+    Topic("Building terms", module=structure),
+    Topic("Atoms and text", module=atoms),
+    Topic("Output", module=output),
+    Topic("Random choices", module=randomness),
+    Topic("Path search", "search.cil", search),
+    Topic("Games", module=games),
+    Topic("Endgame tables and opening books", module=endgame),
+    Topic("Constraints", "csp.cil", csp),
+    Topic("Conflicts among constraints", module=conflict),
+    Topic("Abduction and diagnosis", "abduction.cil", abduction),
+)
+
+
+class Documented(NamedTuple):
+    """The help for one public predicate. `text` is a description, a blank line and an example."""
+
+    key: Key
+    signature: str
+    topic: str
+    text: str
+
+
+class StandardLibrary:
+    """The predicates of some topics. Nothing in it changes, so knowledge bases can share one."""
+
+    def __init__(self, topics: Iterable[Topic] = TOPICS) -> None:
+        self._builtins: dict[Key, DeclaredBuiltin] = {}
+        self._files: list[LibraryFile] = []
+        self._documented: dict[Key, Documented] = {}
+        for topic in topics:
+            if topic.file:
+                self._add_file(LibraryFile(topic.file), topic)
+            if topic.module:
+                self._add_module(topic.module, topic)
+        self._public = dict.fromkeys([*self._documented, *CONTROLS])
+        del self._public["unprovable", 1]
+
+    def _add_file(self, file: LibraryFile, topic: Topic) -> None:
+        self._files.append(file)
+        for signature, text in file.doc_comments():
+            self._document(signature, topic, text)
+
+    def _add_module(self, module: ModuleType, topic: Topic) -> None:
+        for declared in vars(module).values():
+            if isinstance(declared, DeclaredBuiltin):
+                self._builtins[declared.signature.key] = declared
+                if not declared.private:
+                    self._document(declared.signature, topic, declared.text)
+
+    def _document(self, signature: Signature, topic: Topic, text: str) -> None:
+        if signature.key in self._documented:
+            raise ValueError(f"declared twice: {signature.text}")
+        entry = Documented(signature.key, signature.text, topic.title, text)
+        self._documented[signature.key] = entry
+
+    def find(self, key: Key) -> Builtin | Sequence[Clause] | None:
+        """Return a definition, public or private."""
+        if declared := self._builtins.get(key):
+            return declared.builtin
+        for file in self._files:
+            if file.may_define(key[0]) and key in file.predicates:
+                return file.predicates[key]
+        return None
+
+    def is_public(self, key: Key) -> bool:
+        """Say whether users' programs can call this."""
+        return key in self._public
+
+    def public_keys(self) -> Iterable[Key]:
+        """Return all that users' programs can call, the controls included."""
+        return self._public.keys()
+
+    def documentation(self) -> list[Documented]:
+        """Return the help for every public predicate, topic by topic."""
+        return list(self._documented.values())
+
+
+@cache
+def standard_library() -> StandardLibrary:
+    """Return the library that every knowledge base starts with."""
+    return StandardLibrary()

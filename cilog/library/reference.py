@@ -1,0 +1,93 @@
+"""The reference page. `python -m cilog.library.reference` prints `docs/builtins.md`."""
+
+import sys
+from collections.abc import Iterator
+from itertools import groupby
+
+from cilog.engine.arithmetic import FUNCTIONS, MOST_DIGITS
+from cilog.engine.protocol import PROTECTED
+from cilog.library.kinds import MOST_ITEMS
+from cilog.library.library import Documented, standard_library
+
+INTRODUCTION = """\
+# Builtins
+
+These predicates exist before a program defines any. A program's own clauses for the same name and
+arity replace one, except for {protected}.
+
+| Mark | The argument |
+|---|---|
+| `+` | must have a value when the goal is reached |
+| `-` | is a result |
+| `?` | can be given or found |
+| `@` | is looked at and never bound |
+| `:` | is a goal |
+
+Each example lists every answer, and leaves out the prompts between them. `No.` means that there
+is none. A builtin that would make a list, term or atom of over {items:,} items stops the query.
+
+This page is made from the declarations, by `python -m cilog.library.reference > docs/builtins.md`.
+"""
+
+ARITHMETIC = """\
+## Arithmetic functions
+
+`is` and the comparisons of numbers evaluate these.
+
+| Arguments | Functions |
+|---|---|
+{rows}
+
+- `/` gives an integer when integers divide exactly: `9/3` is 3 and `9/2` is 4.5.
+- `//` rounds towards zero, and `rem` is its remainder. `div` rounds down, and `mod` is its
+  remainder: `-9//2` is -4, and `-9 mod 4` is 3.
+- `round` and `integer` round a half away from zero. `log(B, X)` is the logarithm of X to base B.
+- `random(N)` is an integer from 0 to N-1, and `random_float` a float from 0 up to 1.
+- An integer can have up to {digits:,} digits. A larger product, power or shift stops the query.
+- Division by zero, a float that overflows and an undefined result are errors. `inf` can be
+  compared and calculated with. No calculation gives NaN or a rational.
+"""
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def _function_rows() -> Iterator[str]:
+    for label, arity, integers_only in (
+        ("none", 0, False),
+        ("a number", 1, False),
+        ("two numbers", 2, False),
+        ("an integer", 1, True),
+        ("two integers", 2, True),
+    ):
+        names = [
+            function.name
+            for function in FUNCTIONS.values()
+            if (function.arity, function.integers_only) == (arity, integers_only)
+        ]
+        yield f"| {label} | {_listed(names)} |"
+
+
+def _section(entries: list[Documented]) -> str:
+    """Return the text for predicates that share one description."""
+    description, _, example = entries[0].text.partition("\n\ncilog: ")
+    first, *others = (entry.signature for entry in entries)
+    also = f"Also {_listed(others)}.\n\n" if others else ""
+    return f"### `{first}`\n\n{also}{description}\n\n```text\ncilog: {example}\n```\n"
+
+
+def reference_page() -> str:
+    """Return the page, in Markdown."""
+    documentation = standard_library().documentation()
+    protected = _listed([f"{name}/{arity}" for name, arity in sorted(PROTECTED)])
+    blocks = [INTRODUCTION.format(protected=protected, items=MOST_ITEMS)]
+    for topic, entries in groupby(documentation, lambda entry: entry.topic):
+        blocks.append(f"## {topic}\n")
+        blocks += (_section(list(alike)) for _, alike in groupby(entries, lambda entry: entry.text))
+    blocks.append(ARITHMETIC.format(rows="\n".join(_function_rows()), digits=MOST_DIGITS))
+    return "\n".join(blocks)
+
+
+if __name__ == "__main__":
+    sys.stdout.write(reference_page())

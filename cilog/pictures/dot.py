@@ -1,0 +1,65 @@
+"""Scenes in Graphviz's DOT language, as they stand after their last step."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from cilog.pictures.board import board_lines
+from cilog.pictures.ink import INKS, LEGENDS
+from cilog.pictures.scene import Mark, Roads, Scene
+from cilog.pictures.staging import staged
+from cilog.pictures.text import printable
+
+SHAPES = {"max": "house", "min": "invhouse", "chance": "ellipse"}
+STYLES = {Mark.WAITING: "dashed", Mark.PRUNED: "dotted"}
+
+
+def dot(*scenes: Scene) -> str:
+    """Return one graph, with a cluster for each scene. A search on a grid is given as its tree."""
+    lines = [
+        "digraph {",
+        "  graph [fontname=Helvetica, fontsize=22, ordering=out]",
+        "  node [fontname=Helvetica, fontsize=18, shape=box]",
+        "  edge [fontname=Helvetica, fontsize=16]",
+    ]
+    for number, scene in enumerate(scenes):
+        drawn = staged(scene if isinstance(scene.terrain, Roads) else replace(scene, terrain=None))
+        lines.append(f"  subgraph cluster_{number} {{")
+        lines += [f"    {line}" for line in _statements(drawn, f"s{number}_")]
+        lines.append("  }")
+    return "\n".join([*lines, "}", ""])
+
+
+def _statements(scene: Scene, prefix: str) -> Iterator[str]:
+    words = LEGENDS[scene.subject]
+    is_map = isinstance(scene.terrain, Roads)
+    names = {}
+    yield f"label={_quoted(scene.title, scene.note)}"
+    for number, node in enumerate(scene.nodes):
+        look = scene.look(node)
+        if look.mark is Mark.HIDDEN and not is_map:
+            continue
+        names[node], style = f"{prefix}{number}", INKS[look.mark]
+        label = _quoted(*(board_lines(node.board) or [node.label]), look.label)
+        yield (
+            f"{names[node]} [label={label}, tooltip={_quoted(words.get(look.mark, ''))}, "
+            f'shape={SHAPES.get(node.role, "box")}, fillcolor="{style.fill}", '
+            f'fontcolor="{style.text}", {"fontname=Courier, " * bool(node.board)}'
+            f"{_pen(look.mark, 'filled,')}]"
+        )
+    for edge in scene.edges:
+        if edge.source in names and edge.target in names:
+            mark = scene.look(edge).mark
+            direction = "forward" if scene.is_tree or edge.is_one_way else "none"
+            attributes = f"label={_quoted(edge.label)}, dir={direction}, {_pen(mark)}"
+            yield f"{names[edge.source]} -> {names[edge.target]} [{attributes}]"
+
+
+def _pen(mark: Mark, filling: str = "") -> str:
+    style = f"{filling}{STYLES.get(mark, 'solid')}"
+    return f'color="{INKS[mark].line}", penwidth={INKS[mark].width:g}, style="{style}"'
+
+
+def _quoted(*lines: str) -> str:
+    """Graphviz gives meanings to backslashes and to HTML's entities, even between quotes."""
+    escapes = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
+    return '"' + "\\n".join(printable(line).translate(escapes) for line in lines if line) + '"'

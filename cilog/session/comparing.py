@@ -1,0 +1,191 @@
+"""Runs several methods from several starts, each under a budget, for a table of the results."""
+
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from cilog.engine.outcomes import Answer, BoundReached, Outcome
+from cilog.errors import LimitError
+from cilog.pictures.sheet import FORMATS, Cell, Column, heading_lines, row_line
+from cilog.session.statements import refusal
+from cilog.session.wording import listed
+from cilog.session.workspace import Workspace
+from cilog.subjects.contests import CONTESTS, Contest
+from cilog.subjects.limits import BudgetError
+from cilog.syntax.parser import read_term
+from cilog.syntax.printer import format_term
+from cilog.syntax.statements import Statement
+from cilog.terms.model import (
+    NIL,
+    Float,
+    Term,
+    Var,
+    has_functor,
+    is_callable,
+    key_of,
+    new_var,
+    operands,
+    split_list,
+)
+from cilog.terms.walk import copy
+
+DEFAULT_SECONDS = 5
+WARM_UP_SECONDS = Float(0.01)
+LONGEST_LABEL = 60
+EXAMPLE = "For example: compare [breadth_first, astar], [easy, hard], [time(2), format(csv)]."
+
+
+@dataclass(frozen=True, eq=False)
+class Method:
+    """`astar`, or with options of its own, `astar + heuristic(misplaced)`."""
+
+    label: str
+    algorithm: Term
+    options: list[Term]
+
+
+class Comparison:
+    """`compare METHODS, STARTS, OPTIONS`. Each part may be left out, or be `_`, for its default."""
+
+    def __init__(self, workspace: Workspace, request: Statement) -> None:
+        self._workspace = workspace
+        self._request = request
+        parts = [] if request.term is None else operands(request.term, ",")
+        if len(parts) > 3:
+            raise refusal(request, "put each list in square brackets", EXAMPLE)
+        methods, starts, options = parts + [new_var()] * (3 - len(parts))
+        self._methods = [self._method(term) for term in _items(methods)]
+        self._contest = self._choose_contest()
+        self._starts = self._choose_starts(starts)
+        self._form, self._seconds = "text", DEFAULT_SECONDS
+        self._options = [option for option in _items(options) if not self._takes(option)]
+        self._methods = self._methods or self._default_methods()
+
+    def lines(self) -> Iterator[str]:
+        """Yield the table's lines, running each row when it is wanted."""
+        contest = self._contest
+        for method in self._methods:
+            # This finds a mistake before any long run, and keeps compiling out of the times.
+            with suppress(LimitError):
+                self._run(method, self._starts[0][1], WARM_UP_SECONDS)
+        columns = [
+            Column("start", max(len(label) for label, _ in self._starts)),
+            Column("method", max(len(method.label) for method in self._methods)),
+            Column("result", 11),
+            *(Column(title, 7, is_numeric=True) for title in contest.results),
+            Column(contest.work, 10, is_numeric=True),
+            Column("ms", 6, is_numeric=True),
+        ]
+        first = 0 if contest.starts else 1
+        yield from heading_lines(columns[first:], self._form)
+        for label, start in self._starts:
+            for method in self._methods:
+                cells = [label, method.label, *self._measure(method, start)]
+                yield row_line(columns[first:], cells[first:], self._form)
+
+    def _measure(self, method: Method, start: Term) -> list[Cell]:
+        contest, began = self._contest, time.perf_counter()
+        results: list[Cell] = [None] * len(contest.results)
+        work = None
+        try:
+            outcome = self._run(method, start, self._seconds)
+        except LimitError as error:
+            verdict, work = "gave up", error.count if isinstance(error, BudgetError) else None
+        else:
+            verdict = "cut off" if isinstance(outcome, BoundReached) else contest.verdicts[1]
+            if isinstance(outcome, Answer):
+                verdict, work = contest.verdicts[0], outcome.values["Work"]
+                results = [_cell(read(outcome.values)) for read in contest.results.values()]
+        return [verdict, *results, work, round((time.perf_counter() - began) * 1000)]
+
+    def _run(self, method: Method, start: Term, seconds: Term) -> Outcome:
+        contest = self._contest
+        options = [*method.options, *self._options, (contest.work, new_var("Work"))]
+        if seconds is WARM_UP_SECONDS or not any(
+            has_functor(o, contest.budget, 1) for o in options
+        ):
+            options = [o for o in options if not has_functor(o, contest.budget, 1)]
+            options.append((contest.budget, seconds))
+        query = self._workspace.prover.query(contest.query(method.algorithm, start, options))
+        query.journal.hint = query.journal.write = lambda text: None  # they would break the table
+        return query.next()
+
+    def _method(self, term: Term) -> Method:
+        algorithm, *extras = operands(term, "+")
+        if not is_callable(algorithm):
+            raise refusal(self._request, f"{_label(term)} is not a method", EXAMPLE)
+        label = "+".join(map(_label, [algorithm, *extras]))
+        return Method(label, algorithm, [one for part in extras for one in _items(part)])
+
+    def _default_methods(self) -> list[Method]:
+        starts = [start for _, start in self._starts]
+        written = self._contest.defaults(self._workspace, starts, self._options)
+        return [self._method(read_term(method).term) for method in written]
+
+    def _choose_contest(self) -> Contest:
+        if not self._methods:
+            for contest in CONTESTS:
+                if self._workspace.database.meaning(contest.predicate):
+                    return contest
+            raise refusal(self._request, "no problem is loaded", "Try: load romania. compare.")
+        name = key_of(self._methods[0].algorithm)[0]
+        known = {one: c for c in CONTESTS for one in c.methods}
+        if name not in known:
+            near = get_close_matches(name, known) or list(known)
+            raise refusal(self._request, f"there is no method {name}", f"Try {listed(near, 'or')}.")
+        return known[name]
+
+    def _choose_starts(self, wanted: Term) -> list[tuple[str, Term]]:
+        items = _items(wanted)
+        if not self._contest.starts:
+            if items:
+                raise refusal(self._request, "this kind of problem has no starts", "Write _ there.")
+            return [("", NIL)]
+        named = next(filter(None, map(self._named_starts, self._contest.starts)), {})
+        if not items and not named:
+            raise refusal(
+                self._request,
+                "this problem names no starts",
+                "Give some, as in: compare _, [a, b].\nOr add facts such as: start(easy, a).",
+            )
+        chosen = [(_label(item), named.get(_label(item), item)) for item in items]
+        return chosen or list(named.items())
+
+    def _named_starts(self, goal: str) -> dict[str, Term]:
+        query = self._workspace.prover.query(read_term(goal).term)
+        query.journal.warn_undefined = lambda key: None
+        named = {}
+        while isinstance(answer := query.next(), Answer):
+            named[_label(answer.values["Name"])] = copy(answer.values["Start"])
+        return named
+
+    def _takes(self, option: Term) -> bool:
+        """Take an option that is the table's own, and say whether it was."""
+        if has_functor(option, "time", 1):
+            self._seconds = option[1]
+        elif has_functor(option, "format", 1):
+            if type(option[1]) is not str or option[1] not in FORMATS:
+                raise refusal(self._request, f"the format is {listed(FORMATS, 'or')}", EXAMPLE)
+            self._form = option[1]
+        else:
+            return False
+        return True
+
+
+def _items(term: Term) -> list[Term]:
+    """Return a list's items. One thing alone is a list of one, and `_` a list of none."""
+    if type(term) is Var or (type(term) is str and term == NIL):
+        return []
+    return split_list(term)[0] if type(term) is list else [term]
+
+
+def _label(term: Term) -> str:
+    return format_term(term, limit=LONGEST_LABEL)
+
+
+def _cell(term: Term) -> Cell:
+    if type(term) is Float:
+        return round(term.value, 6)
+    return term if type(term) is int else _label(term)

@@ -1,0 +1,1 @@
+"""Assumables, nogoods, minimal explanations and diagnoses."""

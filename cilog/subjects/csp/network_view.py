@@ -1,0 +1,160 @@
+"""A constraint network and its table of domains, as the parts of a scene and as lines of text."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+from math import log10, prod
+
+from cilog.pictures.board import Artwork
+from cilog.pictures.scene import SOLUTION, Cell, Edge, Mark, Node, Scene, Subject, Table
+from cilog.pictures.text import shortened
+from cilog.subjects.search.terrain import grid_filled_by, square_of
+from cilog.syntax.printer import format_term
+from cilog.terms.model import NIL, Term
+
+MOST_ROWS = 12  # of a whole table in text
+MOST_CHANGED_ROWS = 5  # that stand for a larger one
+MOST_ARGUMENTS = 4  # of a constraint that is written out
+# In characters:
+LONGEST_NAME = 30
+LONGEST_DOMAIN = 40
+LONGEST_CONSTRAINT = 80
+SHORTEST_RUN = 4  # of integers, that is written as 1..4
+MOST_EXACT_POSSIBILITIES = 10**15
+
+
+class Network:
+    """Variables and constraints are known by number. `total` names the table's last row."""
+
+    def __init__(self, title: str, variables: Sequence[Term], total: str, artwork: Artwork) -> None:
+        self.names = [name_text(variable) for variable in variables]
+        self.is_small = len(variables) <= MOST_ROWS
+        grid = None if artwork.positions else grid_filled_by(variables)
+        nodes = [
+            Node(name, at=(square_of if grid else artwork.place)(variable), role="variable")
+            for name, variable in zip(self.names, variables, strict=True)
+        ]
+        self._rows = [(Cell(name), Cell()) for name in self.names]
+        self._total = (Cell(total), Cell())
+        table = Table("domains", ("variable", "domain"), [*self._rows, self._total])
+        self.scene = Scene(title, is_tree=False, nodes=nodes, tables=[table])
+        self.scene.subject, self.scene.terrain = Subject.CONSTRAINTS, grid
+        self._variables, self._artwork = variables, artwork
+        self._drawings: list[list[Node | Edge]] = []
+        self._lit: list[int] = []
+        self._solution: Node | None = None
+
+    def add_constraint(self, label: str, scope: Iterable[int]) -> None:
+        """Join two variables by an edge, or any other number of them to a node of their own."""
+        ends = [self.scene.nodes[variable] for variable in dict.fromkeys(scope)]
+        if len(ends) == 2:
+            hubs, edges = [], [Edge(ends[0], ends[1], label)]
+        else:
+            hubs = [Node(label, at=_middle(ends), role="constraint")]
+            edges = [Edge(hubs[0], end) for end in ends]
+        self.scene.nodes += hubs
+        self.scene.edges += edges
+        self._drawings.append([*hubs, *edges])
+
+    def reveal(self) -> None:
+        """Show the constraints and the table's names."""
+        for name, _ in [*self._rows, self._total]:
+            self.scene.mark(name, Mark.WAITING)
+        self._mark_constraints(range(len(self._drawings)), Mark.WAITING)
+
+    def show_variable(self, variable: int, mark: Mark, domain: str) -> None:
+        self.scene.mark(self.scene.nodes[variable], mark, domain)
+        self.scene.mark(self._rows[variable][1], mark, domain)
+
+    def show_solution(self, values: Sequence[Term]) -> None:
+        """Show the program's board for a solution, if it has one, until the next `light`."""
+        solution: Term = NIL
+        for variable, value in zip(self._variables[::-1], values[::-1], strict=True):
+            solution = [("=", variable, value), solution]
+        if not self.scene.terrain and (board := self._artwork.board(solution)):
+            self._solution = Node("solution", board, role=SOLUTION)
+            self.scene.nodes.append(self._solution)
+            self.scene.mark(self._solution, Mark.CHOSEN)
+
+    def show_total(self, count: str) -> None:
+        self.scene.mark(self._total[1], Mark.WAITING, count)
+
+    def light(self, constraints: Iterable[int], mark: Mark = Mark.CURRENT) -> None:
+        """Pick out these constraints in place of those picked out before."""
+        if self._solution:
+            self.scene.mark(self._solution, Mark.HIDDEN)
+        before, self._lit = self._lit, list(dict.fromkeys(constraints))
+        self._mark_constraints(sorted(set(before) - set(self._lit)), Mark.WAITING)
+        self._mark_constraints(self._lit, mark)
+
+    def table_lines(self, remarks: Mapping[int, str]) -> list[str]:
+        """Return the table as it stands. A large one keeps only the first rows with remarks."""
+        wanted = range(len(self.names)) if self.is_small else sorted(remarks)
+        rows = [
+            (self.names[row], self.scene.look(self._rows[row][1]).label, remarks.get(row, ""))
+            for row in wanted[: MOST_ROWS if self.is_small else MOST_CHANGED_ROWS]
+        ]
+        widths = [max((len(row[column]) for row in rows), default=0) for column in (0, 1)]
+        lines = [f"  {a.ljust(widths[0])}  {b.ljust(widths[1])}  {c}".rstrip() for a, b, c in rows]
+        if hidden := len(wanted) - len(rows):
+            lines.append(f"  ... and {counted(hidden, 'more variable')}")
+        return lines
+
+    def _mark_constraints(self, constraints: Iterable[int], mark: Mark) -> None:
+        for constraint in constraints:
+            if constraint < len(self._drawings):
+                for part in self._drawings[constraint]:
+                    self.scene.mark(part, mark)
+
+
+def name_text(term: Term) -> str:
+    return format_term(term, limit=LONGEST_NAME)
+
+
+def constraint_text(relation: Term, variables: Sequence[Term]) -> str:
+    """Write a constraint as the call that tests it, with variables in place of their values."""
+    called = relation if type(relation) is tuple else (relation,)
+    if len(variables) > MOST_ARGUMENTS:
+        first, last = name_text(variables[0]), name_text(variables[-1])
+        arguments = [*map(name_text, called[1:]), first, "...", last]
+        return f"{name_text(called[0])}({', '.join(arguments)})"
+    return format_term((*called, *variables) if variables else relation, limit=LONGEST_CONSTRAINT)
+
+
+def values_text(values: Sequence[Term]) -> str:
+    """Write values in about LONGEST_DOMAIN characters, with a run of integers as `1..9`."""
+    parts: list[list[Term]] = []
+    for offset, pairs in groupby(enumerate(values), key=_offset):
+        run = [value for _, value in pairs]
+        is_range = offset is not None and len(run) >= SHORTEST_RUN
+        parts += [run] if is_range else [[value] for value in run]
+    return shortened(parts, _run_text, LONGEST_DOMAIN, len) if parts else "(empty)"
+
+
+def possibilities_text(sizes: Sequence[int]) -> str:
+    """Write the product of the domains' sizes."""
+    power = sum(map(log10, sizes)) if all(sizes) else 0
+    if power < log10(MOST_EXACT_POSSIBILITIES):
+        return f"{prod(sizes) if all(sizes) else 0:,}"
+    digits, _, carry = f"{10 ** (power % 1):.1e}".partition("e")
+    return f"about {digits} x 10^{int(power) + int(carry)}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _offset(numbered: tuple[int, Term]) -> int | None:
+    """Return what consecutive integers have in common."""
+    place, value = numbered
+    return value - place if type(value) is int else None
+
+
+def _run_text(run: list[Term]) -> str:
+    return name_text(run[0]) if len(run) == 1 else f"{name_text(run[0])}..{name_text(run[-1])}"
+
+
+def _middle(nodes: Sequence[Node]) -> tuple[float, float] | None:
+    places = [node.at for node in nodes if node.at]
+    if len(nodes) < 2 or len(places) < len(nodes):
+        return None
+    return sum(x for x, _ in places) / len(places), sum(y for _, y in places) / len(places)

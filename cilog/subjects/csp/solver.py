@@ -1,0 +1,126 @@
+"""Solves a problem by the method that its settings name, or only propagates."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from cilog.errors import LimitError
+from cilog.subjects.csp import events
+from cilog.subjects.csp.backtracking import Backtracking, assign_given
+from cilog.subjects.csp.domains import Contradiction, Domains
+from cilog.subjects.csp.inference import inference_for
+from cilog.subjects.csp.min_conflicts import MinConflicts
+from cilog.subjects.csp.network import Network
+from cilog.subjects.csp.problem import (
+    Choice,
+    Inference,
+    Method,
+    Problem,
+    Settings,
+    Value,
+    Variable,
+)
+from cilog.subjects.limits import Budget, BudgetError
+
+LOCAL_STEPS = 10_000  # the default limit of local search, which also gets some for each variable
+LOCAL_STEPS_PER_VARIABLE = 10
+
+
+class Solver:
+    """One run on a problem. `random` is for local search, and `seed` names it in an error."""
+
+    def __init__(
+        self,
+        problem: Problem,
+        settings: Settings,
+        observe: events.Observer | None = None,
+        random: Random | None = None,
+        seed: int = 0,
+    ) -> None:
+        self._problem = problem
+        self._settings = settings
+        self._observe = observe
+        self._seed = seed
+        most, seconds = settings.max_steps, settings.seconds
+        is_local = settings.method is Method.MIN_CONFLICTS
+        if is_local and most is None and seconds is None:
+            most = LOCAL_STEPS + LOCAL_STEPS_PER_VARIABLE * len(problem.domains)
+        who = "min-conflicts" if is_local else "backtracking"
+        self._budget = Budget(who, "steps", most, seconds)
+        # One step can call relations for a long time, so those calls watch the time too.
+        self._clock = Budget(who, "look-ups of new tuples", None, seconds)
+        network = Network(problem, self._clock)
+        self._method = (
+            MinConflicts(network, settings.given, self._budget, random or Random(seed), observe)
+            if is_local
+            else Backtracking(network, settings, self._budget, observe)
+        )
+
+    @property
+    def nodes(self) -> int:
+        """The steps so far: values tried, or the moves and restarts of local search."""
+        return self._budget.count
+
+    @property
+    def checks(self) -> int:
+        """How often a constraint has been tested, or used to narrow domains."""
+        return self._method.checks
+
+    def solutions(self) -> Iterator[tuple[Value, ...]]:
+        """Yield each solution once, in the order of declaration. A limit raises LimitError."""
+        started = events.Started(self._problem, self._settings, searches=True)
+        if self._observe:
+            self._observe(started)
+        method = self._method
+        for values in (
+            self._local(method) if isinstance(method, MinConflicts) else method.solutions()
+        ):
+            if self._observe:
+                self._observe(events.Solved(values))
+            if self._settings.seconds is None:
+                yield values
+            else:
+                with self._budget.paused(), self._clock.paused():
+                    yield values
+            if self._observe:
+                self._observe(events.Resumed(started))
+
+    def _local(self, search: MinConflicts) -> Iterator[tuple[Value, ...]]:
+        advice = "Only method(backtracking) can rule one out"
+        wanted = "a solution"
+        try:
+            for values in search.solutions():
+                yield values
+                wanted = "another solution"
+        except BudgetError as error:
+            left = f"{search.conflicts:,} conflict{'' if search.conflicts == 1 else 's'} left"
+            message = f"{error}, with {left} (seed {self._seed}). There may be {wanted}. {advice}"
+            raise type(error)(message, error.count, error.limit) from None
+        raise LimitError("min-conflicts gave up, as a variable has no value to try")
+
+
+def propagate(
+    problem: Problem,
+    level: Inference,
+    given: Sequence[Choice] = (),
+    observe: events.Observer | None = None,
+) -> dict[Variable, tuple[Value, ...]] | None:
+    """Return the domains that the given choices and their inference leave; None if one is empty."""
+    if observe:
+        observe(events.Started(problem, Settings(inference=level, given=given), searches=False))
+    network = Network(problem, Budget("propagation", "look-ups of new tuples"))
+    domains = Domains(network, observe)
+    inference = inference_for(level, domains, is_thorough=True)
+    try:
+        inference.start()
+        for choice in given:
+            variable = assign_given(domains, choice)
+            if variable is not None and level is not Inference.NONE:
+                inference.follow(variable)
+    except Contradiction:
+        return None
+    if observe:
+        observe(events.Propagated())
+    return {
+        name: network.named(network.in_order(variable, domains.current[variable]))
+        for variable, name in enumerate(network.variables)
+    }

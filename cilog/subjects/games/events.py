@@ -1,0 +1,173 @@
+"""What a game search tells its observer. An event holds a change, never a copy of the tree.
+
+A search sends `Started`, then its trees, and last `Decided`. `IterationBegan` comes before each
+pass of iterative deepening, and `DealBegan` before the tree of each deal. A tree is sent depth
+first, and its events nest like brackets, each being about the innermost node that is still open:
+
+    Entered         opens a node, as a child of the open one
+    Expanded        says whose turn it is there; a leaf has none
+    Improved        the child just closed is the best so far
+    Cut             the remaining children are not tried
+    Valued          closes the node
+
+A pass that runs out of time ends with `IterationAbandoned`, and leaves its nodes open. `Weighed`
+follows the last deal. Monte Carlo tree search sends no trees, but a `PlayedOut` for each playout
+and then `Weighed`. The states and moves of `best_move/5` are frozen terms: see
+`cilog.terms.frozen.thaw`.
+"""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import TypeAlias
+
+from cilog.subjects.games.problem import Move, Player, State
+
+
+class Bound(Enum):
+    """How a node's true value stands to the one that the search gave it."""
+
+    EXACT = auto()
+    AT_LEAST = auto()
+    AT_MOST = auto()
+
+
+class Source(Enum):
+    """Where a node's value came from."""
+
+    TERMINAL = auto()
+    EVALUATION = auto()  # at the depth limit
+    CHILDREN = auto()
+    TABLE = auto()  # the transposition table
+    KNOWN = auto()  # exact knowledge, such as an endgame table
+
+
+@dataclass(frozen=True, slots=True)
+class Started:
+    """A search begins from a state or a view. Alpha and beta mean nothing unless it `prunes`."""
+
+    algorithm: str
+    state: State
+    prunes: bool
+
+
+@dataclass(frozen=True, slots=True)
+class IterationBegan:
+    """Iterative deepening starts again from the root, to this depth."""
+
+    depth: int
+
+
+@dataclass(frozen=True, slots=True)
+class IterationAbandoned:
+    """Time ran out in the pass to this depth, so the pass before it decides."""
+
+    depth: int
+
+
+@dataclass(frozen=True, slots=True)
+class DealBegan:
+    """The next tree is that of one deal. A sampled deal's probability is its share of the draws."""
+
+    state: State
+    probability: float
+
+
+@dataclass(frozen=True, slots=True)
+class Branch:
+    """The way to a state: a move, or an outcome with a probability. The root has neither."""
+
+    state: State
+    move: Move | None = None
+    probability: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Entered:
+    """A node is visited, with this window."""
+
+    branch: Branch
+    alpha: float
+    beta: float
+
+
+@dataclass(frozen=True, slots=True)
+class Expanded:
+    """The open node's children will be tried."""
+
+    player: Player
+
+
+@dataclass(frozen=True, slots=True)
+class Improved:
+    """The open node has a new best move, and this is its window now."""
+
+    move: Move
+    value: float
+    alpha: float
+    beta: float
+
+
+@dataclass(frozen=True, slots=True)
+class Cut:
+    """These children of the open node, one or more, cannot matter and are not tried."""
+
+    branches: tuple[Branch, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Valued:
+    """The open node is finished, and gives this value to its parent."""
+
+    value: float
+    bound: Bound
+    source: Source
+
+
+@dataclass(frozen=True, slots=True)
+class PlayedOut:
+    """A playout went down these branches of the stored tree, then on at random to this value."""
+
+    branches: tuple[Branch, ...]
+    value: float
+
+
+@dataclass(frozen=True, slots=True)
+class Average:
+    """A move's mean value, over the deals or else over so many playouts."""
+
+    move: Move
+    value: float
+    playouts: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Weighed:
+    """The player at the root chooses among these moves."""
+
+    player: Player
+    averages: tuple[Average, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Decided:
+    """The search is over. The line starts with the best move, if there is a choice."""
+
+    value: float
+    line: tuple[Move, ...]
+    from_book: bool = False
+
+
+Event: TypeAlias = (
+    Started
+    | IterationBegan
+    | IterationAbandoned
+    | DealBegan
+    | Entered
+    | Expanded
+    | Improved
+    | Cut
+    | Valued
+    | PlayedOut
+    | Weighed
+    | Decided
+)

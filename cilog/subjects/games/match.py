@@ -1,0 +1,159 @@
+"""A game between the user and the computer: its rules, and the positions so far."""
+
+from dataclasses import dataclass
+from random import Random
+
+from cilog.engine.outcomes import Answer, BoundReached
+from cilog.errors import GoalError, LimitError
+from cilog.pictures.board import Artwork, Board, with_labels
+from cilog.session.wording import cut_off_lines, format_key, listed
+from cilog.session.workspace import Workspace
+from cilog.subjects.games.problem import Player, State
+from cilog.subjects.games.program import describe, program_game
+from cilog.syntax.printer import format_term
+from cilog.terms.frozen import Frozen, freeze, thaw
+from cilog.terms.model import Term, new_var
+
+MOST_COUNTED = 20_000  # inferences
+LONGEST_PLAYOUT = 200  # plies
+PLAYOUTS_TO_JUDGE = 30
+OPPONENT = {Player.MAX: Player.MIN, Player.MIN: Player.MAX}
+
+
+@dataclass(frozen=True)
+class Move:
+    name: Frozen
+    next: State
+
+    def __str__(self) -> str:
+        return describe(self.name)
+
+
+class Rules:
+    """The loaded game. Its states and moves are frozen terms."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._context = workspace.prover.query("true").stepping().attempt
+        self._artwork = Artwork(self._context.relation("board", 1, 1))
+        self._labels = self._context.relation("board_labels", 0, 2)
+        self.game = program_game(self._context)
+
+    def defines(self, name: str, arity: int) -> bool:
+        return self._workspace.database.meaning((name, arity)) is not None
+
+    @property
+    def hides_information(self) -> bool:
+        return self.defines("deal", 3) or self.defines("sample_deal", 2)
+
+    def why_unplayable(self) -> tuple[str, str] | None:
+        """Return a cause and a repair, if what is loaded cannot be played."""
+        if self.hides_information:
+            return (
+                "this game has hidden information, and a board would give it away",
+                "Ask best_move(weighted_minimax, View, [], Move, Value) about one player's view.",
+            )
+        needed = (("initial", 1), ("to_move", 2), ("move", 3), ("terminal", 2))
+        missing = [format_key(key) for key in needed if not self.defines(*key)]
+        if len(missing) == len(needed):
+            return "no game is loaded", 'Try "play tictactoe." Type "programs." for the others.'
+        if missing:
+            return f"the game has no {listed(missing)}", 'Type "help tictactoe." for an example.'
+        return None
+
+    def solution(self, goal: Term) -> dict[str, Term] | None:
+        """Return the values of a goal's named variables in its first answer, if it has one."""
+        query = self._workspace.prover.query(goal)
+        query.journal.warn_undefined = lambda key: None
+        query.journal.write = lambda text: None
+        outcome = query.next()
+        if isinstance(outcome, BoundReached):
+            raise LimitError("\n".join(cut_off_lines(outcome)))
+        return outcome.values if isinstance(outcome, Answer) else None
+
+    def inferences(self, goal: Term) -> int:
+        """Return how many inferences find all the answers to a goal, up to a limit."""
+        search = self._workspace.prover.query(goal).stepping()
+        search.run_through(MOST_COUNTED)
+        return search.steps
+
+    def initial(self) -> State:
+        values = self.solution(("initial", new_var("State")))
+        if values is None or (state := freeze(values["State"])) is None:
+            raise GoalError("initial/1 gives no state to start from, or one with a variable in it")
+        return state
+
+    def moves(self, state: State) -> list[Move]:
+        return [Move(*pair) for pair in self.game.moves(state)]
+
+    def playout(self, state: State, random: Random) -> tuple[int, float | None]:
+        """Return the length and value of a random game. One that goes on too long has no value."""
+        game = self.game
+        for plies in range(LONGEST_PLAYOUT):
+            if (value := game.terminal(state)) is not None:
+                return plies, value
+            is_chance = game.to_move(state) is Player.CHANCE
+            state = random.choice(game.outcomes(state) if is_chance else game.moves(state))[1]
+        return LONGEST_PLAYOUT, None
+
+    def winner(self, value: float) -> Player | None:
+        """Return who has won a game that ends with this value.
+
+        0 is a draw, except in a game of chance that ends in 0 or 1: those are chances of winning.
+        """
+        if value == 0 and self.defines("outcome", 3):
+            start, random = self.initial(), Random(0)
+            values = {self.playout(start, random)[1] for _ in range(PLAYOUTS_TO_JUDGE)}
+            return Player.MIN if values - {0, None} == {1} else None
+        return None if value == 0 else Player.MAX if value > 0 else Player.MIN
+
+    def board(self, state: State) -> Board:
+        return with_labels(self._artwork.board(thaw(state)), self._labels)
+
+    def name(self, side: Player) -> str:
+        values = self.solution(("side", side.value, new_var("Name")))
+        return format_term(values["Name"], limit=80) if values else side.value
+
+    def dice(self) -> Random:
+        """Return the source of chance that the user's seed settles."""
+        return self._workspace.prover.query("true").stepping().attempt.random
+
+
+class Match:
+    """The state of play. Taking a move back does not change the dice to come."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.state = rules.initial()
+        self._dice = rules.dice()
+        self._draws: list[float] = []
+        self._rolls = 0
+        self._decisions: list[tuple[State, int]] = []  # the state and rolls at each of the user's
+
+    def roll(self) -> float:
+        """Let chance move, and return the probability of what it did."""
+        if self._rolls == len(self._draws):
+            self._draws.append(self._dice.random())
+        left = self._draws[self._rolls]
+        self._rolls += 1
+        for probability, state in self.rules.game.outcomes(self.state):
+            self.state = state
+            if (left := left - probability) < 0:
+                break
+        return probability
+
+    def decide(self, move: Move) -> None:
+        """Make a move that the user chose, and so can take back."""
+        self._decisions.append((self.state, self._rolls))
+        self.state = move.next
+
+    def undo(self) -> bool:
+        """Go back to the user's latest decision, and say whether there was one."""
+        if not self._decisions:
+            return False
+        self.state, self._rolls = self._decisions.pop()
+        return True
+
+    def forget(self) -> None:
+        """Let no earlier decision be taken back."""
+        self._decisions = []

@@ -1,0 +1,224 @@
+"""The program's `to_move/2`, `move/3`, `terminal/2` and the rest, as a game over frozen terms."""
+
+from collections.abc import Callable
+from math import fsum, isnan
+from typing import Any
+
+from cilog.engine.arithmetic import Number, evaluate
+from cilog.engine.protocol import Context, Relation
+from cilog.errors import GoalError
+from cilog.library.kinds import evaluate_first, is_arithmetic
+from cilog.library.signature import shown
+from cilog.subjects.games.problem import Game, Lottery, Move, Player, State
+from cilog.terms.frozen import freeze, thaw
+from cilog.terms.model import ATOMIC, Float, Term, deref, key_of
+
+GROUND = "A game search compares states and moves, so every part of one needs a value."
+TURNS = "Each state that is not terminal needs to_move(State, Who), with max, min or chance as Who."
+ROUNDING = 1e-6  # how far from 1 a sum of probabilities may be
+PLAYERS = {player.value: player for player in Player}
+
+
+def start_state(term: Term) -> State:
+    """Return the state or view that a search starts from."""
+    state = freeze(term)
+    if state is None:
+        repair = f"{GROUND}\nTo start from the beginning, put initial(State) first."
+        raise GoalError(f"the state {shown(term)} has a variable in it", repair)
+    return state
+
+
+def describe(state: State) -> str:
+    """Return a frozen state or move as an error message names it."""
+    return shown(thaw(state))
+
+
+def program_game(context: Context) -> Game:
+    """Return the game that the program defines. A missing rule is an error once it is needed."""
+    rules = _Rules(context)
+    return Game(
+        rules.to_move,
+        rules.moves,
+        rules.terminal,
+        rules.evaluate,
+        rules.outcomes,
+        rules.deals,
+        rules.sample_deal if context.relation("sample_deal", 1, 1) else None,
+        describe=describe,
+    )
+
+
+def program_priority(context: Context, goal: Term) -> Callable[[State, Move], Number]:
+    """Return the program's `Goal(State, Move, Priority)`, which is 0 where it has no answer."""
+    relation = context.relation(goal, 2, 1)
+    name, arity = key_of(goal)
+    if relation is None:
+        raise GoalError(
+            f"the move order needs {shown(name)}/{arity + 3}, and the program has none",
+            "Use order(evaluation), or order(Name) with clauses for Name(State, Move, Priority).",
+        )
+
+    def priority(state: State, move: Move) -> Number:
+        term = thaw(state)
+        source = f"{shown(name)}/{arity + 3}"
+        return (
+            relation.first(lambda given: checked_value(source, term, given), term, thaw(move)) or 0
+        )
+
+    return priority
+
+
+def checked_value(source: str, state: Term, term: Term) -> Number:
+    """Return as a number what a predicate, such as `terminal/2`, gave for a state."""
+    term = deref(term)
+    if type(term) is int:
+        return term
+    if type(term) is Float and not isnan(term.value):
+        return term.value
+    repair = "A value is a number, and the higher it is the better for max."
+    message = f"{source} gives {shown(term)} for {shown(state)}, which is not a number"
+    raise GoalError(message, evaluate_first(term) or repair)
+
+
+def _freeze_both(move: Term, state: Term) -> tuple[Move, State]:
+    return move if type(move) in ATOMIC else freeze(move), freeze(state)
+
+
+class _Undefined:
+    """Stands for a predicate that has no clauses."""
+
+    def first(self, read: Callable[..., Any], *inputs: Term) -> None:
+        return None
+
+    def all(self, read: Callable[..., Any], *inputs: Term) -> list[Any]:
+        return []
+
+
+class _Rules:
+    """Calls the clauses, and checks what they give."""
+
+    def __init__(self, context: Context) -> None:
+        def relation(name: str, outputs: int) -> Relation | _Undefined:
+            return context.relation(name, 1, outputs) or _Undefined()
+
+        self._to_move = relation("to_move", 1)
+        self._move = relation("move", 2)
+        self._terminal = relation("terminal", 1)
+        self._evaluate = relation("evaluate", 1)
+        self._outcome = relation("outcome", 2)
+        self._deal = relation("deal", 2)
+        self._sample_deal = relation("sample_deal", 1)
+        # The state last asked about, and its term, which the questions about one state share.
+        self._state: State = None
+        self._term: Term = None
+
+    def _focus(self, state: State) -> Term:
+        if state is not self._state:
+            self._state, self._term = state, thaw(state)
+        return self._term
+
+    def terminal(self, state: State) -> Number | None:
+        self._state = state
+        self._term = term = thaw(state)
+        return self._terminal.first(self._final_value, term)
+
+    def evaluate(self, state: State) -> Number:
+        term = self._focus(state)
+        value = self._evaluate.first(self._estimated_value, term)
+        if value is None:
+            raise GoalError(
+                f"the search needs an estimate for {shown(term)}, and evaluate/2 gives none",
+                "A state at the depth limit needs evaluate(State, Value). Add that, or search\n"
+                "to the end of the game, without depth(N), time(Seconds) or order(evaluation).",
+            )
+        return value
+
+    def to_move(self, state: State) -> Player:
+        player = self._to_move.first(self._player, self._focus(state))
+        if player is None:
+            repair = TURNS + "\nIf the game is over there, give its value with terminal/2."
+            if isinstance(self._to_move, _Undefined):
+                repair = TURNS + '\nWrite the rules, or load a game: "load hexapawn."'
+            raise GoalError(f"to_move/2 does not say whose turn it is in {describe(state)}", repair)
+        return player
+
+    def moves(self, state: State) -> list[tuple[Move, State]]:
+        term = self._focus(state)
+        moves = self._move.all(_freeze_both, term)
+        if not moves:
+            raise GoalError(
+                f"{shown(term)} has no moves, and terminal/2 gives it no value",
+                "If the game is over there, give its value with terminal(State, Value).\n"
+                "If the player must pass, make that a move: move(State, pass, Next).",
+            )
+        for move, following in moves:
+            if move is None or following is None:  # ask again, to name the culprit
+                self._move.all(lambda *given: [self._ground("move/3", t) for t in given], term)
+        return moves
+
+    def outcomes(self, state: State) -> Lottery:
+        repair = "A state where chance is to move needs outcome(State, Probability, Next)."
+        return self._lottery(self._outcome, "outcome/3", state, repair)
+
+    def deals(self, view: State) -> Lottery:
+        repair = (
+            "deal(View, Probability, State) gives each state that a player's view allows.\n"
+            "If nothing is hidden, use alphabeta, expectiminimax, or monte_carlo_minimax(N)\n"
+            "with the option sample(children)."
+        )
+        return self._lottery(self._deal, "deal/3", view, repair)
+
+    def sample_deal(self, view: State) -> State:
+        term = self._focus(view)
+        state = self._sample_deal.first(lambda given: self._ground("sample_deal/2", given), term)
+        if state is None:
+            repair = "Start from a view, for which sample_deal(View, State) draws one state."
+            raise GoalError(f"sample_deal/2 gives no deal for {shown(term)}", repair)
+        return state
+
+    def _lottery(
+        self, relation: Relation | _Undefined, source: str, state: State, repair: str
+    ) -> Lottery:
+        def read(probability: Term, following: Term) -> tuple[Number, State]:
+            return self._probability(source, probability), self._ground(source, following)
+
+        lottery = relation.all(read, self._focus(state))
+        if not lottery:
+            raise GoalError(f"{source} gives nothing for {describe(state)}", repair)
+        total = fsum(probability for probability, _ in lottery)
+        if abs(total - 1) > ROUNDING:
+            raise GoalError(
+                f"the probabilities that {source} gives for {describe(state)} "
+                f"sum to {total:.9g}, not 1",
+                "Look for a case that is missing or is given twice. Write a third as 1/3.",
+            )
+        return [pair for pair in lottery if pair[0]]
+
+    def _probability(self, source: str, term: Term) -> Number:
+        term = deref(term)
+        is_fraction = is_arithmetic(term) and freeze(term) is not None
+        number = term.value if type(term) is Float else evaluate(term) if is_fraction else term
+        if (type(number) is int or type(number) is float) and 0 <= number <= 1:
+            return number
+        message = f"{source} gives the probability {shown(term)} for {shown(self._term)}"
+        raise GoalError(message, "A probability is a number from 0 to 1, such as 0.25 or 1/6.")
+
+    def _ground(self, source: str, term: Term) -> State:
+        frozen = freeze(term)
+        if frozen is None:
+            subject = f"{shown(term)}, which {source} gives for {shown(self._term)},"
+            raise GoalError(f"{subject} has a variable in it", GROUND)
+        return frozen
+
+    def _final_value(self, term: Term) -> Number:
+        return term if type(term) is int else checked_value("terminal/2", self._term, term)
+
+    def _estimated_value(self, term: Term) -> Number:
+        return term if type(term) is int else checked_value("evaluate/2", self._term, term)
+
+    def _player(self, term: Term) -> Player:
+        term = deref(term)
+        if type(term) is str and term in PLAYERS:
+            return PLAYERS[term]
+        message = f"to_move/2 gives {shown(term)} for {shown(self._term)}, not max, min or chance"
+        raise GoalError(message, TURNS)

@@ -1,0 +1,177 @@
+"""Runs a game algorithm from one state: the book, iterative deepening, and the limits."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import count
+from math import inf
+from random import Random
+from time import monotonic
+
+from cilog.errors import GoalError
+from cilog.subjects.games import faults, hidden
+from cilog.subjects.games.events import (
+    Decided,
+    Event,
+    IterationAbandoned,
+    IterationBegan,
+    Started,
+)
+from cilog.subjects.games.mcts import MonteCarloTree
+from cilog.subjects.games.problem import Decision, Game, Player, State
+from cilog.subjects.games.scores import moves_of, too_large_to_average
+from cilog.subjects.games.settings import Algorithm, Prune, Settings
+from cilog.subjects.games.tree import Moves, TreeSearch
+from cilog.subjects.limits import Budget
+
+
+class _TimeUp(Exception):
+    """The time for deepening has run out in the middle of a pass."""
+
+
+class GameSearch:
+    """One search, from a state or a view. Call `decide` once, and then read the counts.
+
+    The counts take in every pass and every deal. `depth_reached` is that of the last finished
+    pass, or else the depth limit, if there is one.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        settings: Settings,
+        state: State,
+        random: Random | None = None,
+        observe: Callable[[Event], None] | None = None,
+    ) -> None:
+        self.depth_reached = settings.depth
+        self._game = game
+        self._settings = settings
+        self._state = state
+        self._random = random or Random(0)
+        self._observe = observe
+        self._budget = Budget("the game search", "nodes", settings.max_nodes, settings.max_seconds)
+        self._deadline = inf if settings.seconds is None else monotonic() + settings.seconds
+        self._tree = TreeSearch(game, settings, self._budget.spend, self._random, observe)
+        self._playouts = 0
+
+    @property
+    def nodes(self) -> int:
+        """How many states were visited, the root included."""
+        return self._budget.count
+
+    @property
+    def leaves(self) -> int:
+        """How many of those were valued as they stood. A playout ends in one."""
+        return self._tree.leaves + self._playouts
+
+    def decide(self, needs_move: bool = False) -> Decision:
+        """Search. With `needs_move`, it is an error if there is no move to choose."""
+        settings = self._settings
+        self._send(Started(settings.algorithm.value, self._state, settings.pruning != Prune.NONE))
+        book_moves = None
+        try:
+            if self._has_deals():
+                decision = self._weigh_deals(needs_move)
+            else:
+                if needs_move:
+                    self._check_choice(self._state)
+                book_moves = self._book_moves()
+                is_mcts = settings.algorithm is Algorithm.MCTS
+                decision = self._play_out(book_moves) if is_mcts else self._search(book_moves)
+        except OverflowError:
+            raise too_large_to_average() from None
+        self._send(Decided(decision.value, decision.line, book_moves is not None))
+        return decision
+
+    def _has_deals(self) -> bool:
+        if self._settings.algorithm is Algorithm.MONTE_CARLO_MINIMAX:
+            return not self._settings.samples_children
+        return self._settings.algorithm is Algorithm.WEIGHTED_MINIMAX
+
+    def _check_choice(self, state: State) -> None:
+        if self._game.terminal(state) is not None:
+            reason = "the game is over"
+        elif self._game.to_move(state) is Player.CHANCE:
+            reason = "chance is to move"
+        elif self._settings.depth == 0:
+            reason = "depth(0) looks at no moves"
+        else:
+            return
+        message = f"there is no best move in {self._game.describe(state)}, as {reason}"
+        raise GoalError(message, "game_value/4 gives the value of any state.")
+
+    def _book_moves(self) -> Moves | None:
+        """Return the book's move, as the only one to search."""
+        game, state = self._game, self._state
+        if game.book is None or (chosen := game.book(state)) is None:
+            return None
+        if game.terminal(state) is None and game.to_move(state) is not Player.CHANCE:
+            moves = [(move, following) for move, following in game.moves(state) if move == chosen]
+            if moves:
+                return moves
+        raise faults.illegal_book_move(game, state, chosen)
+
+    def _search(self, book_moves: Moves | None) -> Decision:
+        def to_depth(depth: float) -> Decision:
+            score, _, line = self._tree.value(self._state, depth, book_moves)
+            return Decision(score[0], moves_of(line))
+
+        if book_moves:
+            self._deadline = -inf  # the move is settled, so one pass is enough
+        return self._deepen(to_depth)
+
+    def _weigh_deals(self, needs_move: bool) -> Decision:
+        game, settings = self._game, self._settings
+        if settings.algorithm is Algorithm.WEIGHTED_MINIMAX:
+            deals = game.deals(self._state)
+        else:
+            draws = Budget("the game search", "deals drawn", seconds=settings.max_seconds)
+            samples = settings.samples
+            deals = hidden.sampled_deals(game, self._state, samples, self._random, draws.spend)
+        weigh = partial(hidden.weigh, game, self._tree, deals)
+        decision = self._deepen(lambda depth: weigh(depth, needs_move, self._observe))
+        if needs_move and not decision.line:
+            states = [state for _, state in deals]
+            self._check_choice(next((s for s in states if game.terminal(s) is None), states[0]))
+        return decision
+
+    def _deepen(self, to_depth: Callable[[float], Decision]) -> Decision:
+        """Search once; or under a time limit, ever deeper. The first pass is always finished."""
+        tree, settings = self._tree, self._settings
+        limit = inf if settings.depth is None else settings.depth
+        if settings.seconds is None or limit == 0:
+            return to_depth(limit)
+        for depth in count(1):
+            self._send(IterationBegan(depth))
+            estimates = tree.estimates
+            try:
+                decision = to_depth(depth)
+            except _TimeUp:
+                self._send(IterationAbandoned(depth))
+                break
+            self.depth_reached = depth
+            if depth >= limit or tree.estimates == estimates or monotonic() >= self._deadline:
+                break
+            tree.spend = self._spend_in_time
+        return decision
+
+    def _spend_in_time(self) -> None:
+        if monotonic() >= self._deadline:
+            raise _TimeUp
+        self._budget.spend()
+
+    def _play_out(self, book_moves: Moves | None) -> Decision:
+        settings, spend = self._settings, self._budget.spend
+        tree = MonteCarloTree(self._game, settings, self._state, spend, self._random, self._observe)
+        if book_moves and settings.depth != 0:
+            tree.restrict(book_moves)
+        while self._playouts < settings.samples:
+            tree.play_out()
+            self._playouts += 1
+            if monotonic() >= self._deadline:
+                break
+        return tree.decision()
+
+    def _send(self, event: Event) -> None:
+        if self._observe:
+            self._observe(event)

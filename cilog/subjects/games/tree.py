@@ -1,0 +1,272 @@
+"""Depth-first search of a game tree: minimax, with alpha-beta cuts and chance nodes as options.
+
+A node's search is a generator. Where it would call itself it yields the child's search, and `_run`
+sends back the result, so a long game needs no Python stack.
+
+A result inside its window is exact. One outside it may be a bound, on the side away from the
+window (this is "fail-soft" alpha-beta).
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Generator, Sequence
+from math import inf
+from operator import ge, gt
+from random import Random
+from typing import Any, TypeAlias
+
+from cilog.subjects.games import faults
+from cilog.subjects.games.events import (
+    Bound,
+    Branch,
+    Cut,
+    Entered,
+    Event,
+    Expanded,
+    Improved,
+    Source,
+    Valued,
+)
+from cilog.subjects.games.ordering import MoveOrder
+from cilog.subjects.games.problem import Game, Lottery, Move, Player, State
+from cilog.subjects.games.scores import BEST, WORST, Result, Score, delayed, expectation
+from cilog.subjects.games.settings import Prune, Settings
+from cilog.subjects.games.table import TranspositionTable
+
+Frame: TypeAlias = Generator[Any, Result, Result]  # yields frames
+Moves: TypeAlias = Sequence[tuple[Move, State]]
+
+EXACT, AT_LEAST, AT_MOST = Bound.EXACT, Bound.AT_LEAST, Bound.AT_MOST
+MAX, CHANCE = Player.MAX, Player.CHANCE
+
+
+class TreeSearch:
+    """Values states. Its table and history carry over from one call to the next.
+
+    `spend` is called before each node. If it raises, the search must not be used again.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        settings: Settings,
+        spend: Callable[[], None],
+        random: Random,
+        observe: Callable[[Event], None] | None = None,
+    ) -> None:
+        self.spend = spend
+        self.leaves = 0
+        self.estimates = 0  # results that rest on an evaluation, and so might change with depth
+        self._game = game
+        self._settings = settings
+        self._random = random
+        self._observe = observe
+        self._prunes = settings.pruning is not Prune.NONE
+        self._passes = gt if settings.pruning is Prune.STRICT else ge
+        # Exact knowledge leads to a win only if each move brings it nearer.
+        self._quickest = settings.quickest or game.known is not None
+        self._widest = (WORST, BEST) if self._quickest else ((-inf, 0), (inf, 0))
+        self._table = TranspositionTable(self._passes is ge) if settings.table else None
+        orders = settings.by_evaluation or settings.priority or settings.history or settings.table
+        self._order = MoveOrder(game, settings) if orders else None
+        self._path: set[tuple[State, float]] = set()
+
+    def value(self, state: State, depth: float, moves: Moves | None = None) -> Result:
+        """Search a state. Given `moves`, its player may choose only among those."""
+        alpha, beta = self._widest
+        if self._observe:
+            self._observe(Entered(Branch(state), -inf, inf))
+        return self._leaf(state, depth, alpha, beta) or _run(
+            self._interior(state, depth, alpha, beta, moves)
+        )
+
+    def move_values(self, state: State, depth: float) -> tuple[Result, dict[Move, Result]]:
+        """Search a state, and give also the exact result of each move, if there is a choice."""
+        alpha, beta = self._widest
+        results: dict[Move, Result] = {}
+        if self._observe:
+            self._observe(Entered(Branch(state), -inf, inf))
+        result = self._leaf(state, depth, alpha, beta) or _run(
+            self._interior(state, depth, alpha, beta, None, results)
+        )
+        return result, results
+
+    def _leaf(self, state: State, depth: float, alpha: Score, beta: Score) -> Result | None:
+        """Visit a node, and return its result if that needs no search."""
+        self.spend()
+        game = self._game
+        value = game.terminal(state)
+        if value is not None:
+            return self._valued(state, (value, 0), Source.TERMINAL)
+        # The root is always searched, as it must give a move.
+        if game.known and self._path and (known := game.known(state)):
+            return self._valued(state, delayed((known[0], 0), known[1] or 0), Source.KNOWN)
+        if depth <= 0:
+            self.estimates += 1
+            return self._valued(state, (game.evaluate(state), 0), Source.EVALUATION)
+        if self._table and self._path and (entry := self._table.find(state, depth, alpha, beta)):
+            result, is_estimate = entry
+            self.estimates += is_estimate
+            if self._observe:
+                self._observe(Valued(result[0][0], result[1], Source.TABLE))
+            return result
+        return None
+
+    def _valued(self, state: State, score: Score, source: Source) -> Result:
+        self.leaves += 1
+        bounds = self._settings.bounds
+        if bounds and not bounds[0] <= score[0] <= bounds[1]:
+            raise faults.out_of_bounds(self._game, state, score[0], *bounds)
+        if self._observe:
+            self._observe(Valued(score[0], EXACT, source))
+        return score, EXACT, None
+
+    def _interior(
+        self,
+        state: State,
+        depth: float,
+        alpha: Score,
+        beta: Score,
+        moves: Moves | None = None,
+        each: dict[Move, Result] | None = None,
+    ) -> Frame:
+        """Search a node that is no leaf."""
+        place = state, depth
+        if place in self._path:
+            raise faults.repetition(self._game, state, depth < inf)
+        self._path.add(place)
+        estimates = self.estimates
+        player = self._game.to_move(state)
+        if player is CHANCE and not self._settings.allows_chance:
+            raise faults.unexpected_chance(self._game, state, self._settings.algorithm.value)
+        if self._observe:
+            self._observe(Expanded(player))
+        if player is CHANCE:
+            result = yield from self._chance(self._outcomes(state), depth, alpha, beta)
+        else:
+            moves = self._arranged(state, player, moves or self._game.moves(state))
+            result = yield from self._choice(player, moves, depth, alpha, beta, each)
+        self._path.remove(place)
+        if self._table:
+            self._table.store(state, depth, result, self.estimates > estimates)
+        if self._observe:
+            self._observe(Valued(result[0][0], result[1], Source.CHILDREN))
+        return result
+
+    def _choice(
+        self,
+        player: Player,
+        moves: Moves,
+        depth: float,
+        alpha: Score,
+        beta: Score,
+        each: dict[Move, Result] | None,
+    ) -> Frame:
+        """Take the best of a player's moves. With `each`, value them all exactly, and fill it."""
+        observe, quickest, is_max = self._observe, self._quickest, player is MAX
+        prunes = self._prunes and each is None
+        best: Any = None
+        for tried, (move, state) in enumerate(moves, 1):
+            if observe:
+                observe(Entered(Branch(state, move), alpha[0], beta[0]))
+            low, high = (delayed(alpha, -1), delayed(beta, -1)) if quickest else (alpha, beta)
+            score, bound, line = self._leaf(state, depth - 1, low, high) or (
+                yield self._interior(state, depth - 1, low, high)
+            )
+            if quickest:
+                score = delayed(score, 1)
+            if each is not None and (move not in each or (score > each[move][0]) is is_max):
+                each[move] = score, bound, (move, line)
+            if best is not None and (score <= best[0] if is_max else score >= best[0]):
+                continue
+            best = score, bound, (move, line)
+            if prunes:
+                alpha, beta = (max(alpha, score), beta) if is_max else (alpha, min(beta, score))
+            if observe:
+                observe(Improved(move, score[0], alpha[0], beta[0]))
+            if prunes and tried < len(moves) and self._passes(alpha, beta):
+                if observe:
+                    observe(Cut(tuple(Branch(state, move) for move, state in moves[tried:])))
+                best = score, AT_LEAST if is_max else AT_MOST, best[2]
+                break
+        if self._order and best[1] is not (AT_MOST if is_max else AT_LEAST):
+            self._order.credit(player, best[2][0], depth)
+        result: Result = best
+        return result
+
+    def _chance(self, outcomes: Lottery, depth: float, alpha: Score, beta: Score) -> Frame:
+        """Average the outcomes. With bounds on values, stop once the rest cannot matter (Star1)."""
+        bounds = self._settings.bounds if self._prunes else None
+        weighted: list[tuple[float, Score]] = []
+        total: float = 0
+        rest = sum(probability for probability, _ in outcomes)
+        low, high = self._widest
+        for tried, (probability, state) in enumerate(outcomes, 1):
+            if bounds:
+                # The average lies between these, plus this outcome's share.
+                rest = rest - probability if tried < len(outcomes) else 0
+                least, most = total + rest * bounds[0], total + rest * bounds[1]
+                low = (alpha[0] - most) / probability, low[1]
+                high = (beta[0] - least) / probability, high[1]
+            if self._observe:
+                self._observe(Entered(Branch(state, None, probability), low[0], high[0]))
+            score, bound, _ = self._leaf(state, depth, low, high) or (
+                yield self._interior(state, depth, low, high)
+            )
+            weighted.append((probability, score))
+            if not bounds:
+                continue
+            share = probability * score[0]
+            total += share
+            has_more = tried < len(outcomes)
+            # A bound is kept outside the window, where rounding might have brought it in.
+            if bound is AT_MOST or (has_more and self._passes(low, score)):
+                self._cut_outcomes(outcomes[tried:])
+                return min((most + share, self._widest[1][1]), alpha), AT_MOST, None
+            if bound is AT_LEAST or (has_more and self._passes(score, high)):
+                self._cut_outcomes(outcomes[tried:])
+                return max((least + share, self._widest[0][1]), beta), AT_LEAST, None
+        return expectation(weighted), EXACT, None
+
+    def _cut_outcomes(self, outcomes: Lottery) -> None:
+        if self._observe and outcomes:
+            self._observe(Cut(tuple(Branch(state, None, chance) for chance, state in outcomes)))
+
+    def _arranged(self, state: State, player: Player, moves: Moves) -> Moves:
+        settings = self._settings
+        if settings.samples_children and len(moves) > settings.samples:
+            places = self._random.sample(range(len(moves)), settings.samples)
+            moves = [moves[place] for place in sorted(places)]
+        if self._order is None:
+            return moves
+        first = self._table.best_move(state) if self._table else None
+        return self._order.arrange(state, player, moves, first)
+
+    def _outcomes(self, state: State) -> Lottery:
+        outcomes = self._game.outcomes(state)
+        samples = self._settings.samples
+        if not self._settings.samples_children or len(outcomes) <= samples:
+            return outcomes
+        weights, states = zip(*outcomes, strict=True)
+        drawn = Counter(self._random.choices(states, weights, k=samples))
+        return [(times / samples, state) for state, times in drawn.items()]
+
+
+def _run(frame: Frame) -> Result:
+    """Run a node's search, and each search that it yields, on a stack of our own."""
+    waiting: list[Frame] = []
+    result: Any = None
+    while True:
+        try:
+            child = frame.send(result)
+        except StopIteration as finished:
+            outcome: Result = finished.value
+            if not waiting:
+                return outcome
+            frame, result = waiting.pop(), outcome
+        else:
+            if len(waiting) >= faults.MOST_PLIES:
+                raise faults.endless_line()
+            waiting.append(frame)
+            frame, result = child, None

@@ -1,0 +1,230 @@
+"""The scene of a game search. Its text is the tree, depth first, with each value as it is found."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from cilog.pictures.board import Artwork, board_lines
+from cilog.pictures.scene import Cell, Edge, Mark, Node, Scene, Subject, Table
+from cilog.pictures.sheet import Column, heading_lines, row_line
+from cilog.pictures.text import shortened_list
+from cilog.subjects.games.events import Average, Bound, Branch, Entered, Improved, Source, Valued
+from cilog.subjects.games.problem import Move, Player, State
+from cilog.subjects.search.tree_view import number_text
+from cilog.syntax.printer import format_term
+from cilog.terms.frozen import Frozen, thaw
+
+LONGEST_STATE = 72  # characters
+MOST_CHILDREN = 50  # that are drawn for one cut, or one summary
+DEEPEST_INDENT = 20
+LEAF = "leaf"  # the role of a node that is valued without its children
+
+BOUNDS = {Bound.EXACT: "", Bound.AT_LEAST: "at least ", Bound.AT_MOST: "at most "}
+SOURCES = {
+    Source.EVALUATION: " (estimate)",
+    Source.TABLE: " (seen before)",
+    Source.KNOWN: " (endgame table)",
+}
+
+
+@dataclass(eq=False)
+class Position:
+    """A node of the tree, with the edge that leads to it."""
+
+    node: Node
+    edge: Edge | None
+    window: tuple[float, float] | None = None
+    best: Move | None = None
+    children: dict[Move, Position] = field(default_factory=dict)
+
+
+class GameTree:
+    """Builds the tree, with a step for going down to each node and one for backing its value up."""
+
+    def __init__(self, title: str, start: State, prunes: bool, artwork: Artwork) -> None:
+        self.scene = Scene(title, subject=Subject.GAME)
+        self._start = start
+        self._prunes = prunes
+        self._artwork = artwork
+        self._path: list[Position] = []  # the open nodes, from the root down
+        self._root: Position | None = None  # of the last tree that was finished
+        self._view: Position | None = None  # what the deals hang from
+        self._deal = ""  # the probability of the latest
+        self._heading: list[str] = []
+
+    def begin_pass(self, heading: str) -> None:
+        self._heading.append(heading)
+
+    def begin_deal(self, probability: str) -> None:
+        self._view = self._view or self._add(Branch(self._start), Player.CHANCE.value, None)
+        self._deal = f"p={probability}"
+        self._heading.append(f"a deal, with probability {probability}")
+
+    def open(self, entered: Entered, player: Player) -> None:
+        """Go down to a node whose children will be tried."""
+        position = self._enter(entered.branch, player.value)
+        if self._prunes:
+            position.window = entered.alpha, entered.beta
+        window = _window_text(position.window)
+        self._step(f"{self._arrival(position)}  {player.value} to move  {window}".rstrip())
+        self._mark(position, Mark.CURRENT, window)
+        self._path.append(position)
+
+    def leaf(self, branch: Branch, valued: Valued) -> None:
+        position = self._enter(branch, LEAF)
+        value = _value_text(valued)
+        self._step(f"{self._arrival(position)}  value {value}{SOURCES.get(valued.source, '')}")
+        self._finish(position, value)
+
+    def improve(self, improved: Improved) -> None:
+        position = self._path[-1]
+        position.best, window = improved.move, (improved.alpha, improved.beta)
+        if position.window and position.window != window:
+            pairs = zip(("alpha", "beta"), position.window, window, strict=True)
+            changes = [f"{name}={number_text(new)}" for name, old, new in pairs if old != new]
+            self.scene.steps[-1].lines[-1] += f", so {' '.join(changes)}"
+            position.window = window
+        label = _window_text(position.window) or f"{number_text(improved.value)} so far"
+        self._mark(position, Mark.WAITING, label)
+
+    def cut(self, branches: Sequence[Branch]) -> None:
+        position = self._path[-1]
+        names = shortened_list(branches, _branch_text, LONGEST_STATE)[1:-1]
+        is_closed = position.window and position.window[0] >= position.window[1]
+        why = f"  ({_window_text(position.window)})" if is_closed else ""
+        self._step(f"cut: {names}{why}")
+        for branch in branches[:MOST_CHILDREN]:
+            self._mark(self._add(branch, "", position), Mark.PRUNED)
+
+    def close(self, valued: Valued) -> None:
+        position, value = self._path.pop(), _value_text(valued)
+        # Under a bound, the move that looked best may be no better than the others.
+        is_known = position.best is not None and valued.bound is Bound.EXACT
+        self._step(f"value {value}" + (f" by move {written(position.best)}" if is_known else ""))
+        self._finish(position, value)
+
+    def abandon(self, why: str) -> None:
+        path, self._path = self._path, []
+        self._step(why)
+        for position in path:
+            self._mark(position, Mark.PRUNED)
+
+    def break_off(self) -> None:
+        """Leave the rest of the tree out."""
+        self._root = self._path[0] if self._path else None
+        self._path, self._heading = [], []
+        self._step("...")
+
+    def weigh(
+        self, player: Player | None, averages: Sequence[Average], branches: Mapping[Move, Branch]
+    ) -> None:
+        """Show each move's mean value, and draw those of them whose next state is known."""
+        table = _table(averages)
+        self.scene.tables.append(table)
+        self.scene.step(*([f"{player.value} chooses among:"] if player else []), *_lines(table))
+        for cell in (cell for row in table.rows for cell in row):
+            self.scene.mark(cell, Mark.DONE)
+        if self._view or not branches:
+            return
+        root = self._root = self._add(Branch(self._start), player.value if player else "", None)
+        self._mark(root, Mark.DONE)
+        for average in averages[:MOST_CHILDREN]:
+            if average.move in branches:
+                label = f"{number_text(average.value)} (n={average.playouts})"
+                self._mark(self._add(branches[average.move], LEAF, root), Mark.DONE, label)
+
+    def decide(self, value: float, line: Sequence[Move], from_book: bool) -> None:
+        moves = shortened_list(line, written, 2 * LONGEST_STATE)[1:-1]
+        kind = "book move" if from_book else "best line" if len(line) > 1 else "best move"
+        self.scene.step(f"{kind}: {moves}  " * bool(line) + f"value {number_text(value)}")
+        position = self._view or self._root or self._add(Branch(self._start), LEAF, None)
+        self._mark(position, Mark.CHOSEN, number_text(value))
+        for move in line:
+            if move not in position.children:
+                break
+            position = position.children[move]
+            self._mark(position, Mark.CHOSEN)
+
+    def _enter(self, branch: Branch, role: str) -> Position:
+        return self._add(branch, role, self._path[-1] if self._path else self._view)
+
+    def _add(self, branch: Branch, role: str, parent: Position | None) -> Position:
+        node = Node(written(branch.state), self._artwork.board(thaw(branch.state)), role=role)
+        edge = Edge(parent.node, node, _branch_text(branch) or self._deal) if parent else None
+        position = Position(node, edge)
+        self.scene.nodes.append(node)
+        if parent and edge:
+            self.scene.edges.append(edge)
+            parent.children.setdefault(branch.move, position)
+        return position
+
+    def _arrival(self, position: Position) -> str:
+        """Word the way to a node, and its state. A root's board is drawn above it."""
+        board = position.node.board
+        is_grid = len(board) > 1 and all(len(square) == 1 for row in board for square in row)
+        is_small = is_grid and sum(len(row) + 1 for row in board) <= LONGEST_STATE
+        state = "/".join(map("".join, board)) if is_small else position.node.label
+        if self._path and position.edge:
+            return f"{position.edge.label}: {state}"
+        if len(board) > 1 and not self.scene.steps:
+            self._heading += board_lines(board)
+        return state
+
+    def _step(self, text: str) -> None:
+        depth = len(self._path)
+        indent = "|  " * min(depth, DEEPEST_INDENT) + f"({depth}) " * (depth > DEEPEST_INDENT)
+        self.scene.step(*self._heading, indent + text)
+        self._heading = []
+        if self._view:
+            self._mark(self._view, Mark.WAITING)
+        if self._path:
+            self._mark(self._path[-1], Mark.WAITING)
+
+    def _finish(self, position: Position, value: str) -> None:
+        self._mark(position, Mark.DONE, value)
+        if not self._path:
+            self._root = position
+
+    def _mark(self, position: Position, mark: Mark, label: str | None = None) -> None:
+        self.scene.mark(position.node, mark, label)
+        if position.edge:
+            self.scene.mark(position.edge, mark)
+
+
+def written(frozen: Frozen) -> str:
+    """Return a state or a move as text."""
+    return format_term(thaw(frozen), priority=999, limit=LONGEST_STATE)
+
+
+def _branch_text(branch: Branch) -> str:
+    parts = [] if branch.move is None else [written(branch.move)]
+    parts += [] if branch.probability is None else [f"p={number_text(branch.probability)}"]
+    return " ".join(parts)
+
+
+def _value_text(valued: Valued) -> str:
+    return BOUNDS[valued.bound] + number_text(valued.value)
+
+
+def _window_text(window: tuple[float, float] | None) -> str:
+    return f"alpha={number_text(window[0])} beta={number_text(window[1])}" if window else ""
+
+
+def _table(averages: Sequence[Average]) -> Table:
+    has_playouts = any(average.playouts is not None for average in averages)
+    table = Table("moves", ("move", "mean value", "playouts")[: 2 + has_playouts])
+    for average in averages:
+        texts = written(average.move), number_text(average.value), f"{average.playouts or 0:,}"
+        table.rows.append(tuple(map(Cell, texts[: len(table.headings)])))
+    return table
+
+
+def _lines(table: Table) -> list[str]:
+    rows = [[cell.label for cell in row] for row in table.rows]
+    columns = [
+        Column(title, max((len(row[n]) for row in rows), default=0), is_numeric=n > 0)
+        for n, title in enumerate(table.headings)
+    ]
+    lines = [*heading_lines(columns, "text"), *(row_line(columns, row, "text") for row in rows)]
+    return [f"  {line}" for line in lines]

@@ -1,0 +1,116 @@
+"""What lies behind a probability, a page at a time: its explanations and its worlds."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from itertools import islice
+
+from cilog.engine.outcomes import Answer, BoundReached, StepLimit
+from cilog.engine.prover import AUTO, Prover, Query
+from cilog.engine.stepping.search import SteppingSearch
+from cilog.errors import GoalError, LimitError
+from cilog.explain.how import how_dialog, number_in
+from cilog.explain.proof import proof_in
+from cilog.session import wording
+from cilog.session.command import Conversation
+from cilog.session.consulting import next_outcome
+from cilog.session.dialog import Dialog, Leave, Prompt, line, table, unknown_reply
+from cilog.session.messages import Message
+from cilog.subjects.probability.grounding import DEEPEST_PROOF
+from cilog.subjects.probability.predicting import Prediction
+from cilog.subjects.probability.predictions import format_probability
+from cilog.syntax.printer import format_term
+from cilog.terms.model import Term, make_list
+
+PAGE = 20
+MOST_SHALLOW_STEPS = 5_000
+WORLDS_PROMPT = Prompt("  [ok,more,help]: ", ("ok", "more", "help"))
+EXPLANATIONS_PROMPT = Prompt("  [ok,more,how i,help]: ", ("ok", "more", "how", "help"))
+PAGE_HELP = (("more.", f"list the next {PAGE}"), ("ok.", "stop looking at this list"))
+HOW_HELP = ("how 0.", "walk through the proof behind the explanation with this number")
+
+
+def worlds_dialog(prediction: Prediction) -> Dialog[None]:
+    """List disjoint cases in which an instance and the observations are true."""
+    rows = (_row(number, *case) for number, case in enumerate(prediction.worlds()))
+    page = list(islice(rows, PAGE))
+    if not page:
+        yield line("  No world was found in which this is true.")
+    while page:
+        yield from page
+        if page := list(islice(rows, PAGE)):
+            yield line("  There are more worlds.")
+            while (reply := (yield WORLDS_PROMPT)).choice not in ("ok", "more"):
+                yield table(PAGE_HELP) if reply.choice == "help" else unknown_reply(reply)
+            if reply.choice == "ok":
+                return
+
+
+def explanations_dialog(conversation: Conversation, goal: Term) -> Dialog[Leave]:
+    """List what each proof of a goal assumes, and let the user look into those proofs."""
+    explanations = _Explanations(conversation, goal)
+    yield from explanations.next_page()
+    while replays := explanations.replays:
+        reply = yield EXPLANATIONS_PROMPT
+        number = number_in(reply)
+        if reply.choice == "ok":
+            break
+        if reply.choice == "more" and explanations.ended:
+            yield line("  No more explanations were found.")
+            break
+        if reply.choice == "more":
+            yield from explanations.next_page()
+        elif number is not None and 0 <= number < len(replays):
+            if (yield from how_dialog(conversation, proof_in(replays[number]()))) is Leave.PROMPT:
+                return Leave.PROMPT
+        elif number is not None or reply.choice == "how":
+            yield line(f'Type "how i." with a number in range: [0,{len(replays) - 1}].')
+        else:
+            yield table((HOW_HELP, *PAGE_HELP)) if reply.choice == "help" else unknown_reply(reply)
+    return Leave.UP
+
+
+class _Explanations:
+    """The search for a goal's proofs, with a way back to each one that has been listed."""
+
+    def __init__(self, conversation: Conversation, goal: Term) -> None:
+        self.replays: list[Callable[[], SteppingSearch]] = []
+        self.ended = False
+        self._conversation = conversation
+        self._searches: list[SteppingSearch] = []
+        self._query = _query_for(conversation.workspace.prover, goal)
+        self._query.on_start = self._searches.append
+
+    def next_page(self) -> Dialog[None]:
+        for _ in range(PAGE):
+            outcome = yield from next_outcome(self._conversation, self._query)
+            if not isinstance(outcome, Answer):
+                self.ended = True
+                if isinstance(outcome, BoundReached):
+                    yield line("\n".join(wording.cut_off_lines(outcome)))
+                elif outcome and not self.replays:
+                    yield line("  There are no explanations.")
+                return
+            assumed = self._searches[-1].state.assumed
+            yield _row(len(self.replays), outcome.assuming, assumed.probability)
+            self.replays.append(self._query.replay())
+        yield line("  There may be more explanations.")
+
+
+def _query_for(prover: Prover, goal: Term) -> Query:
+    """Return a query that finds shallow proofs first, unless looking for one takes too long.
+
+    A long chain has no shallow proof, and exponentially many shallow ways to begin one.
+    """
+    query = prover.query(goal)
+    if prover.bound is AUTO:
+        try:
+            with suppress(GoalError, LimitError):  # the query itself will meet these
+                query.stepping().next(MOST_SHALLOW_STEPS)
+        except StepLimit:
+            return prover.query(goal, DEEPEST_PROOF)
+    return query
+
+
+def _row(number: int, terms: Sequence[Term], probability: float) -> Message:
+    shown = format_term(make_list(terms))
+    return line(f"  {number}: {shown}  Prob={format_probability(probability)}")

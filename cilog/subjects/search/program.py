@@ -1,0 +1,152 @@
+"""The program's `neighbors/2`, `is_goal/1`, `cost/3` and `h/2`, as a problem over frozen terms."""
+
+from collections.abc import Callable
+from typing import Any
+
+from cilog.engine.arithmetic import Number
+from cilog.engine.protocol import Context, Relation
+from cilog.errors import GoalError
+from cilog.library.kinds import evaluate_first, is_nil
+from cilog.library.signature import shown
+from cilog.subjects.search.problem import Node, Problem
+from cilog.terms.frozen import freeze, thaw
+from cilog.terms.model import Float, Term, Var, deref, key_of, split_list
+
+GROUND = "A search compares nodes, so every part of a node needs a value."
+LARGEST_INTEGER = 10**300  # so that a sum of integers can still be added to a float
+
+
+def start_node(term: Term) -> Node:
+    """Return the node that a search starts from."""
+    node = freeze(term)
+    if node is None:
+        raise GoalError(f"the start node {shown(term)} has a variable in it", GROUND)
+    return node
+
+
+def checked_cost(source: Term, target: Term, cost: Term) -> Number:
+    """Return what `cost/3` gave for an arc, as a number."""
+    return _amount(cost, lambda: f"the cost of the arc from {shown(source)} to {shown(target)}")
+
+
+def checked_estimate(node: Term, estimate: Term) -> Number:
+    """Return what a heuristic gave for a node, as a number."""
+    return _amount(estimate, lambda: f"the estimate for {shown(node)}")
+
+
+def _amount(term: Term, subject: Callable[[], str]) -> Number:
+    term = deref(term)
+    number = term.value if type(term) is Float else term
+    if type(number) is int and number > LARGEST_INTEGER:
+        repair = "Use a smaller number, or for infinity compute one with `X is inf`."
+        raise GoalError(f"{subject()} is over 10**300, which is too large to add up", repair)
+    if type(number) is int or type(number) is float:
+        if number >= 0:
+            return number
+        repair = "Costs and estimates must be 0 or more, or the best path could be missed."
+        raise GoalError(f"{subject()} is {shown(term)}, which is not 0 or more", repair)
+    if type(term) is Var:
+        raise GoalError(f"{subject()} was given no value", "Its last argument must be a number.")
+    raise GoalError(f"{subject()} is {shown(term)}, which is not a number", evaluate_first(term))
+
+
+def program_problem(context: Context, heuristic: Term | None) -> Problem:
+    """Return the problem that the program defines, with `h/2` unless a heuristic is named."""
+    program = _Program(context, heuristic)
+    return Problem(
+        program.neighbors if program.move is None else program.moves,
+        program.is_goal,
+        program.cost if program.costs else None,
+        program.estimate if program.estimates else None,
+    )
+
+
+class _Program:
+    """Calls the clauses, and checks what they give."""
+
+    def __init__(self, context: Context, heuristic: Term | None) -> None:
+        self._context = context
+        self._neighbors = _required(
+            context.relation("neighbors", 1, 1),
+            "a search needs neighbors/2 or move/2, and the program has neither",
+            'Give the arcs, as in neighbors(a, [b, c]), or load a problem: "load romania."',
+        )
+        self._is_goal = _required(
+            context.relation("is_goal", 1, 0),
+            "a search needs is_goal/1, and the program has none",
+            "Say which nodes are goals, as in is_goal(g).",
+        )
+        self.move: Any = None if self._neighbors.is_users else context.relation("move", 1, 1)
+        self.costs: Any = context.relation("cost", 2, 1)
+        self.estimates: Any = context.relation("h" if heuristic is None else heuristic, 1, 1)
+        if heuristic is not None and self.estimates is None:
+            name, arity = key_of(heuristic)
+            raise GoalError(
+                f"the heuristic needs {shown(name)}/{arity + 2}, and the program has none",
+                "A heuristic relates a node to its estimate, as h(Node, Estimate) does.",
+            )
+        self._has_hinted = False
+        # The node last asked about, and its term: the goal test and the arcs share it.
+        self._node: Node = None
+        self._term: Term = None
+
+    def is_goal(self, node: Node) -> bool:
+        self._node = node
+        self._term = term = thaw(node)
+        return self._is_goal.holds(term)
+
+    def moves(self, node: Node) -> list[Node]:
+        if node is not self._node:
+            self._node, self._term = node, thaw(node)
+        nodes: list[Node] = self.move.all(freeze, self._term)
+        if None in nodes:
+            self.move.all(self._neighbor, self._term)  # again, to name the culprit
+        return nodes
+
+    def neighbors(self, node: Node) -> list[Node]:
+        if node is not self._node:
+            self._node, self._term = node, thaw(node)
+        lists = self._neighbors.all(self._listed, self._term)
+        if len(lists) == 1:
+            return lists[0]
+        return list(dict.fromkeys(neighbor for nodes in lists for neighbor in nodes))
+
+    def cost(self, source: Node, target: Node) -> Number:
+        if source is not self._node:
+            self._node, self._term = source, thaw(source)
+        arc = self._term, thaw(target)
+        cost: Number | None = self.costs.first(lambda given: checked_cost(*arc, given), *arc)
+        if cost is None and not self._has_hinted:
+            self._has_hinted = True
+            self._context.hint(
+                f"cost/3 gives no cost for the arc from {shown(arc[0])} to {shown(arc[1])}. "
+                "Such an arc costs 1."
+            )
+        return 1 if cost is None else cost
+
+    def estimate(self, node: Node) -> Number:
+        term = thaw(node)
+        return self.estimates.first(lambda given: checked_estimate(term, given), term) or 0
+
+    def _listed(self, neighbors: Term) -> list[Node]:
+        items, end = split_list(neighbors)
+        if not is_nil(end):
+            raise GoalError(
+                f"neighbors/2 gives {shown(neighbors)} for {shown(self._term)}, "
+                "which is not a list",
+                "Put all of a node's neighbors in one list, as in neighbors(a, [b, c]).",
+            )
+        return list(map(self._neighbor, items))
+
+    def _neighbor(self, term: Term) -> Node:
+        node = freeze(term)
+        if node is None:
+            subject = f"{shown(term)}, a neighbor of {shown(self._term)},"
+            raise GoalError(f"{subject} has a variable in it", GROUND)
+        return node
+
+
+def _required(relation: Relation | None, message: str, repair: str) -> Relation:
+    if relation is None:
+        raise GoalError(message, repair)
+    return relation

@@ -1,0 +1,203 @@
+"""The search loop, and the strategies that run it more than once."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import count
+
+from cilog.subjects.limits import Budget
+from cilog.subjects.search import events
+from cilog.subjects.search.events import Reason
+from cilog.subjects.search.frontiers import Frontier
+from cilog.subjects.search.problem import Node, Path, Problem
+from cilog.subjects.search.strategies import Passes, Prune, Strategy
+
+
+@dataclass
+class _Bound:
+    """How far one pass may go, and what it has had to leave out."""
+
+    arcs: int | None = None
+    total: float | None = None
+    must_beat: bool = False  # a path whose f equals the bound is refused too
+    least_refused: float | None = None
+
+    def refuses(self, path: Path) -> bool:
+        """Say whether a path's f is out of bounds."""
+        total = path.total
+        if self.total is None or total < self.total or (total == self.total and not self.must_beat):
+            return False
+        if self.least_refused is None or total < self.least_refused:
+            self.least_refused = total
+        return True
+
+
+class Search:
+    """One search from a start node. `paths` runs it, and the counts say what it has done so far.
+
+    Going past `max_expanded` or `seconds` raises `limits.BudgetError`.
+    """
+
+    def __init__(
+        self,
+        problem: Problem,
+        strategy: Strategy,
+        start: Node,
+        *,
+        prune: Prune = Prune.VISITED,
+        max_expanded: int | None = None,
+        seconds: float | None = None,
+        observe: Callable[[events.Event], None] | None = None,
+    ) -> None:
+        self.generated = 0  # extensions made, whether or not they were pruned
+        self.max_frontier = 1
+        self.has_pruned = False
+        self.left_longer_paths = False  # whether the depth bound kept the last pass from any
+        self._problem = problem
+        self._strategy = strategy
+        self._start = start
+        self._cost = problem.cost if strategy.uses_cost else None
+        self._estimate = problem.estimate if strategy.uses_estimate else None
+        self._pruning = strategy.pruning_for(prune)
+        self._budget = Budget("the search", "paths expanded", max_expanded, seconds)
+        self._observe = observe
+        self._passes = count(1)
+        self._arrivals = count()
+
+    @property
+    def expanded(self) -> int:
+        """The number of paths that have been extended to their neighbors, over all passes."""
+        return self._budget.count
+
+    def paths(self) -> Iterator[Path]:
+        """Yield paths to goals, searching only as far as each one needs."""
+        strategy, observe = self._strategy, self._observe
+        if observe:
+            uses = strategy.uses_cost, strategy.uses_estimate
+            observe(events.Started(strategy.name, self._start, *uses))
+        for path in self._answers():
+            if observe:
+                observe(events.Found(path))
+            with self._budget.paused():
+                yield path
+            if observe:
+                observe(events.Resumed(path))
+        if observe:
+            observe(events.Exhausted())
+
+    def _answers(self) -> Iterator[Path]:
+        match self._strategy.passes:
+            case Passes.ONE:
+                return self._pass(_Bound(arcs=self._strategy.depth_bound))
+            case Passes.DEEPER:
+                return self._ever_deeper()
+            case Passes.COSTLIER:
+                return self._ever_costlier()
+            case Passes.CHEAPER:
+                return self._ever_cheaper()
+
+    def _ever_deeper(self) -> Iterator[Path]:
+        for arcs in count():
+            yield from (path for path in self._pass(_Bound(arcs=arcs)) if path.arcs == arcs)
+            if not self.left_longer_paths:
+                return
+
+    def _ever_costlier(self) -> Iterator[Path]:
+        given: set[tuple[Node, ...]] = set()
+        # Each bound is the very f that was refused, so rounding cannot refuse that path again.
+        total: float | None = self._first_path().total
+        while total is not None:
+            bound = _Bound(total=total)
+            for path in self._pass(bound):
+                if (nodes := tuple(path.nodes())) not in given:
+                    given.add(nodes)
+                    yield path
+            total = bound.least_refused
+
+    def _ever_cheaper(self) -> Iterator[Path]:
+        """Make a pass for each answer: the cheapest path that has not been given yet."""
+        given: set[tuple[Node, ...]] = set()
+        while True:
+            best, bound = None, _Bound(must_beat=True)
+            for path in self._pass(bound):
+                if tuple(path.nodes()) not in given:
+                    best, bound.total = path, path.cost
+                    if self._observe:
+                        self._observe(events.BoundLowered(path))
+            if best is None:
+                return
+            given.add(tuple(best.nodes()))
+            yield best
+
+    def _pass(self, bound: _Bound) -> Iterator[Path]:
+        """Yield the paths to goals within a bound, in the order that they are selected."""
+        frontier = self._first_frontier(bound)
+        observe, is_goal, keeps = self._observe, self._problem.is_goal, self._pruning.keeps
+        while frontier:
+            path = frontier.select()
+            if observe:
+                observe(events.Selected(path))
+            if not keeps(path):
+                self.has_pruned = True
+                self._drop(path, self._pruning.reason)
+                continue
+            if bound.total is not None and bound.refuses(path):
+                self._drop(path, Reason.COST_BOUND)
+                continue
+            if is_goal(path.node):
+                yield path
+                if bound.refuses(path):  # it has become the path to beat
+                    continue
+            if path.arcs == bound.arcs:
+                self._stop_at_depth_bound(path)
+            else:
+                self._expand(path, frontier)
+
+    def _first_path(self) -> Path:
+        return Path(self._start, None, 0, 0, self._estimate(self._start) if self._estimate else 0)
+
+    def _first_frontier(self, bound: _Bound) -> Frontier:
+        frontier, first = self._strategy.frontier(), self._first_path()
+        frontier.add([first])
+        self._pruning.begin_pass(self._start)
+        self.left_longer_paths = False
+        if self._observe:
+            added = self._added(first, frontier)
+            self._observe(events.PassBegan(next(self._passes), added, bound.arcs, bound.total))
+        return frontier
+
+    def _expand(self, path: Path, frontier: Frontier) -> None:
+        self._budget.spend()
+        cost_of, estimate, admits = self._cost, self._estimate, self._pruning.admits
+        end, arcs, observe = path.node, path.arcs + 1, self._observe
+        added: list[Path] = []
+        children: list[events.Added | events.Pruned] = []
+        for node in self._problem.neighbors(end):
+            self.generated += 1
+            cost = path.cost + cost_of(end, node) if cost_of else arcs
+            if admits(node, cost):
+                added.append(Path(node, path, arcs, cost, estimate(node) if estimate else 0))
+                if observe:
+                    children.append(self._added(added[-1], frontier))
+                continue
+            self.has_pruned = True
+            if observe:  # watching must not change a search, so no estimate is asked for
+                dropped = Path(node, path, arcs, cost, 0)
+                children.append(events.Pruned(dropped, self._pruning.reason))
+        frontier.add(added)
+        if len(frontier) > self.max_frontier:
+            self.max_frontier = len(frontier)
+        if observe:
+            observe(events.Expanded(path, tuple(children)))
+
+    def _stop_at_depth_bound(self, path: Path) -> None:
+        if not self.left_longer_paths:
+            beyond = self._problem.neighbors(path.node)
+            self.left_longer_paths = any(self._pruning.admits(n, path.arcs + 1) for n in beyond)
+        self._drop(path, Reason.DEPTH_BOUND)
+
+    def _drop(self, path: Path, reason: Reason) -> None:
+        if self._observe:
+            self._observe(events.Pruned(path, reason))
+
+    def _added(self, path: Path, frontier: Frontier) -> events.Added:
+        return events.Added(path, (frontier.priority(path), next(self._arrivals)))
