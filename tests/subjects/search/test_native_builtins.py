@@ -4,7 +4,7 @@ import re
 from functools import partial
 
 import pytest
-from search.random_graphs import START, random_graph
+from subjects.search.random_graphs import START, random_graph
 from transcripts import Screen, check_transcript
 
 from cilog import KnowledgeBase

@@ -5,7 +5,7 @@ from itertools import islice, product
 from random import Random
 
 import pytest
-from csp.random_problems import brute_force, narrowed, random_given, random_problem
+from subjects.csp.random_problems import brute_force, narrowed, random_given, random_problem
 
 from cilog.errors import LimitError
 from cilog.subjects.csp import events, inference

@@ -4,7 +4,7 @@ from itertools import islice
 from math import inf
 
 import pytest
-from search.random_graphs import START, random_graph
+from subjects.search.random_graphs import START, random_graph
 
 from cilog.subjects import limits
 from cilog.subjects.search import events

@@ -4,7 +4,7 @@ import math
 from itertools import permutations, product
 
 import pytest
-from csp.random_problems import brute_force, narrowed, random_given, random_problem
+from subjects.csp.random_problems import brute_force, narrowed, random_given, random_problem
 
 from cilog import CilogError, KnowledgeBase
 

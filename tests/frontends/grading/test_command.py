@@ -13,7 +13,7 @@ import pytest
 from cilog.frontends.grading import worker
 from cilog.frontends.grading.cli import main
 
-DOCS = Path(__file__).parents[2] / "docs"
+DOCS = Path(__file__).parents[3] / "docs"
 CHECKS = 'check p => yes, name("=First"), points(2.5).\ncheck q => yes.'
 SPIN = "p <- between(1, 1000000000000, N) & {} & N < 0. q."
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limits and fork")

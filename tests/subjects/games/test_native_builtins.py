@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 import pytest
-from games.random_trees import random_tree
+from subjects.games.random_trees import random_tree
 
 from cilog import KnowledgeBase
 from cilog.errors import GoalError, LimitError

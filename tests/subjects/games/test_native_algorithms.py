@@ -7,7 +7,7 @@ from math import ceil, floor, inf
 from random import Random
 
 import pytest
-from games.random_trees import HIGH, LOW, ROOT, random_tree
+from subjects.games.random_trees import HIGH, LOW, ROOT, random_tree
 
 from cilog.errors import GoalError, LimitError
 from cilog.subjects.games import events, faults, solver, table
