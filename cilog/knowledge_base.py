@@ -19,6 +19,7 @@ from cilog.errors import Diagnostic, GoalError, LimitError, ProgramError, Source
 from cilog.session import statements
 from cilog.session.wording import first_outcome_lines, format_key
 from cilog.session.workspace import Workspace
+from cilog.standard import new_workspace
 from cilog.strategies import Strategy, best_first, engine_strategy
 from cilog.subjects.probability import predictions
 from cilog.syntax import parser
@@ -56,7 +57,7 @@ class KnowledgeBase:
         self._output = output
         self._warnings: list[Diagnostic] = []
         self._report: Callable[[Diagnostic], None] = self._warnings.append
-        self._workspace = Workspace(self._write, lambda diagnostic: self._report(diagnostic))
+        self._workspace = new_workspace(self._write, lambda diagnostic: self._report(diagnostic))
         self.bound = bound
         self.strategy = strategy
         if seed is not None:

@@ -5,8 +5,8 @@ from random import Random
 from cilog.engine.database import Database
 from cilog.engine.prover import Prover
 from cilog.errors import Source
-from cilog.library.library import standard_library
 from cilog.session.statements import entries_of
+from cilog.standard import standard_library
 from cilog.syntax.parser import read_program, read_term
 from cilog.terms.clause import TOLD
 

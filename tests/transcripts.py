@@ -3,9 +3,9 @@
 from difflib import unified_diff
 from textwrap import dedent
 
-from cilog.session.loop import Session
 from cilog.session.messages import Kind
 from cilog.session.proving import AFTER_NO
+from cilog.standard import new_session
 
 
 class Screen:
@@ -13,7 +13,7 @@ class Screen:
 
     def __init__(self):
         self.messages = []
-        self.session = Session(self.messages.append)
+        self.session = new_session(self.messages.append)
 
     def type(self, *lines):
         """Send lines, and return what a terminal would show in response."""

@@ -33,7 +33,9 @@ def _watched(conversation: Conversation, query: Query) -> proving.Advance:
     from cilog.explain.showing import Showing
 
     shown = conversation.gallery.begin(conversation.workspace)
-    return partial(_shown_outcome, conversation, Showing(query, shown.update))
+    return partial(
+        _shown_outcome, conversation, Showing(query, conversation.subjects, shown.update)
+    )
 
 
 def _shown_outcome(conversation: Conversation, showing: Showing) -> Dialog[Outcome | None]:

@@ -1,8 +1,6 @@
 """Runs a query so that its steps can be shown: as text, in a file or in a notebook."""
 
-from collections.abc import Callable
-from types import UnionType
-from typing import Any
+from collections.abc import Callable, Sequence
 
 from cilog.engine.outcomes import Answer, Outcome
 from cilog.engine.query import Query
@@ -10,27 +8,10 @@ from cilog.explain.proof import proof_in
 from cilog.explain.proof_view import proof_scene
 from cilog.explain.replay import MOST_INFERENCES, Replay
 from cilog.pictures.board import Artwork
-from cilog.pictures.recorder import MOST_STEPS, Recorder, RecordFull, left_out
+from cilog.pictures.recorder import Recorder, RecordFull, left_out
 from cilog.pictures.scene import Scene, Subject
 from cilog.pictures.text import pages
-from cilog.subjects.csp import events as csp_events
-from cilog.subjects.csp.view import csp_scenes
-from cilog.subjects.games import events as game_events
-from cilog.subjects.games.clause_view import clause_events
-from cilog.subjects.games.program import program_game
-from cilog.subjects.games.view import game_scenes
-from cilog.subjects.search import events as search_events
-from cilog.subjects.search.clause_frontier import enough_rounds, find_frontier
-from cilog.subjects.search.clause_view import frontier_scene
-from cilog.subjects.search.rounds import Rounds
-from cilog.subjects.search.view import search_scenes
-
-# Each family of algorithms: its events, and the view that folds them into scenes.
-VIEWS: tuple[tuple[UnionType, Callable[[list[Any], Artwork], list[Scene]]], ...] = (
-    (search_events.Event, search_scenes),
-    (game_events.Event, game_scenes),
-    (csp_events.Event, csp_scenes),
-)
+from cilog.session import subject
 
 TOO_LONG = (
     f"No proof is shown, as finding it takes over {MOST_INFERENCES:,} inferences. "
@@ -44,8 +25,14 @@ class Showing:
     `keep` is handed the scenes whenever they are made.
     """
 
-    def __init__(self, query: Query, keep: Callable[[list[Scene]], None] | None = None) -> None:
+    def __init__(
+        self,
+        query: Query,
+        subjects: Sequence[subject.Subject],
+        keep: Callable[[list[Scene]], None] | None = None,
+    ) -> None:
         self.query = query
+        self._views = [one.view() for one in subjects if one.view]
         self._keep = keep
         self.latest: list[Scene] = []  # what `scenes` last returned
         self._recorder = Recorder()
@@ -103,9 +90,9 @@ class Showing:
 
     def _native_scenes(self) -> list[Scene]:
         scenes: list[Scene] = []
-        for family, view in VIEWS:
-            if events := [event for event in self._recorder.events if isinstance(event, family)]:
-                scenes += view(events, self._artwork())
+        for view in self._views:
+            if events := [one for one in self._recorder.events if isinstance(one, view.events)]:
+                scenes += view.of_events(events, self._artwork())
         if scenes and self._recorder.is_full and not scenes[-1].note:
             scenes[-1].note = left_out(sum(len(scene.steps) for scene in scenes))
         return scenes
@@ -115,15 +102,22 @@ class Showing:
             self._replay = Replay(self.query)
         replay = self._replay
         answer = outcome if isinstance(outcome, Answer) else None
-        is_proved = replay.reach(answer, enough_rounds(replay, MOST_STEPS))
+        tests = [view.is_full(replay) for view in self._views if view.is_full]
+        is_proved = replay.reach(answer, lambda: any(is_full() for is_full in tests))
         if outcome is None:
             self._replay = None  # an error has left it unable to go on
-        if answer and is_proved and ("move", 3) in replay.calls:
-            game = program_game(self.query.stepping().attempt)
-            if events := clause_events(replay, game, answer):
-                return game_scenes(events, self._artwork())
-        if form := find_frontier(replay):
-            return [frontier_scene(Rounds(replay, form), not replay.is_behind, self._artwork())]
+        artwork = self._artwork()
+        for view in self._views:
+            if (
+                answer
+                and is_proved
+                and view.of_answer
+                and (scenes := view.of_answer(replay, self.query, answer, artwork))
+            ):
+                return scenes
+        for view in self._views:
+            if view.of_calls and (scenes := view.of_calls(replay, artwork)):
+                return scenes
         if is_proved:
             self._is_proof = True
             return [proof_scene(proof_in(replay.search))]

@@ -7,7 +7,7 @@ from hashlib import sha256
 
 from cilog.engine.database import Database
 from cilog.engine.protocol import Builtin
-from cilog.library.library import standard_library
+from cilog.library.library import StandardLibrary
 from cilog.library.signature import Mode, read_signature
 from cilog.terms.model import Key, Term, Var, arguments_of, is_callable, key_of
 from cilog.terms.walk import variant_key
@@ -104,6 +104,6 @@ def _goal_places() -> dict[Key, list[int]]:
             for place, parameter in enumerate(read_signature(entry.signature).parameters)
             if parameter.mode is Mode.GOAL
         ]
-        for entry in standard_library().documentation()
+        for entry in StandardLibrary().documentation()
         if entry.topic in SELF_CONTAINED
     }

@@ -1,11 +1,10 @@
 """The standard library: every topic's builtins and library clauses, and their documentation.
 
-To add a topic, list it in TOPICS. Its module is imported at start-up, so it should import any
-heavy algorithm inside the functions that use it.
+To add a topic, list it in CORE_TOPICS or in a subject. Its module is imported at start-up, so it
+should import any heavy algorithm inside the functions that use it.
 """
 
 from collections.abc import Iterable, Sequence
-from functools import cache
 from types import ModuleType
 from typing import NamedTuple
 
@@ -25,12 +24,6 @@ from cilog.library import (
 from cilog.library.declare import DeclaredBuiltin
 from cilog.library.library_file import LibraryFile
 from cilog.library.signature import Signature
-from cilog.subjects.abduction import builtins as abduction
-from cilog.subjects.csp import builtins as csp
-from cilog.subjects.csp import conflict_builtins as conflict
-from cilog.subjects.games import builtins as games
-from cilog.subjects.games import endgame_builtins as endgame
-from cilog.subjects.search import builtins as search
 from cilog.terms.clause import Clause
 from cilog.terms.model import Key
 
@@ -43,7 +36,7 @@ class Topic(NamedTuple):
     module: ModuleType | None = None
 
 
-TOPICS = (
+CORE_TOPICS = (
     Topic("Control", "control.cil", control),
     Topic("Arithmetic", module=numbers),
     Topic("Lists", "lists.cil", lists),
@@ -55,12 +48,6 @@ TOPICS = (
     Topic("Atoms and text", module=atoms),
     Topic("Output", module=output),
     Topic("Random choices", module=randomness),
-    Topic("Path search", "search.cil", search),
-    Topic("Games", module=games),
-    Topic("Endgame tables and opening books", module=endgame),
-    Topic("Constraints", "csp.cil", csp),
-    Topic("Conflicts among constraints", module=conflict),
-    Topic("Abduction and diagnosis", "abduction.cil", abduction),
 )
 
 
@@ -76,7 +63,7 @@ class Documented(NamedTuple):
 class StandardLibrary:
     """The predicates of some topics. Nothing in it changes, so knowledge bases can share one."""
 
-    def __init__(self, topics: Iterable[Topic] = TOPICS) -> None:
+    def __init__(self, topics: Iterable[Topic] = CORE_TOPICS) -> None:
         self._builtins: dict[Key, DeclaredBuiltin] = {}
         self._files: list[LibraryFile] = []
         self._documented: dict[Key, Documented] = {}
@@ -126,9 +113,3 @@ class StandardLibrary:
     def documentation(self) -> list[Documented]:
         """Return the help for every public predicate, topic by topic."""
         return list(self._documented.values())
-
-
-@cache
-def standard_library() -> StandardLibrary:
-    """Return the library that every knowledge base starts with."""
-    return StandardLibrary()

@@ -60,7 +60,9 @@ class Run:
         if self.shows_steps or self.is_drawn:
             from cilog.explain.showing import Showing
 
-            self.showing = Showing(query, self.session.gallery.begin(workspace).update)
+            self.showing = Showing(
+                query, self.session.subjects, self.session.gallery.begin(workspace).update
+            )
         while most is None or self.count < most:
             outcome = (self.showing or query).next()
             self._show_steps(outcome)

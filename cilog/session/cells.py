@@ -38,7 +38,7 @@ def load_cell(
     `commands` says of each command whether it needs an argument. `run` is given the cell's commands
     in their turn, and `ask` the queries of the files that it loads.
     """
-    reader = Reader(workspace.folder, workspace.fence)
+    reader = Reader(workspace.library, workspace.folder, workspace.fence)
     reader.claim = partial(_command_steps, reader, commands, run)
     file = ProgramFile(workspace.folder / ANONYMOUS, cell.source.name, cell.identity)
     program = reader.checked(file, is_prolog=False, source=cell.source)

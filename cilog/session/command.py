@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from inspect import cleandoc
 from typing import NamedTuple, TypeAlias
@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeAlias
 from cilog.session.dialog import Dialog, Request
 from cilog.session.gallery import Gallery
 from cilog.session.messages import Message
+from cilog.session.subject import Subject
 from cilog.session.workspace import Workspace
 from cilog.terms.model import Key, Term
 
@@ -20,13 +21,18 @@ class Conversation:
     """All that a command can see and change."""
 
     workspace: Workspace
-    commands: Mapping[str, Command]
+    command_table: Callable[[], Mapping[str, Command]]
+    subjects: Sequence[Subject]
     say: Callable[[Message], None]  # for code that is called back, and so cannot yield
     reports_runtime: bool = False
     last_query: Term | None = None
     traced: frozenset[str | Key] | None = None  # None for no trace; empty for every predicate
     gallery: Gallery = field(default_factory=Gallery)
     finished: bool = False
+
+    @property
+    def commands(self) -> Mapping[str, Command]:
+        return self.command_table()
 
 
 # A command that has nothing to say or ask is a plain function.

@@ -1,7 +1,7 @@
 """Runs several methods from several starts, each under a budget, for a table of the results."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -10,9 +10,9 @@ from cilog.engine.outcomes import Answer, BoundReached, Outcome
 from cilog.errors import LimitError
 from cilog.pictures.sheet import FORMATS, Cell, Column, heading_lines, row_line
 from cilog.session.statements import refusal
+from cilog.session.subject import Comparison, Subject
 from cilog.session.wording import listed
 from cilog.session.workspace import Workspace
-from cilog.subjects.contests import CONTESTS, Contest
 from cilog.subjects.limits import BudgetError
 from cilog.syntax.parser import read_term
 from cilog.syntax.printer import format_term
@@ -46,10 +46,12 @@ class Method:
     options: list[Term]
 
 
-class Comparison:
+class ComparisonTable:
     """`compare METHODS, STARTS, OPTIONS`. Each part may be left out, or be `_`, for its default."""
 
-    def __init__(self, workspace: Workspace, request: Statement) -> None:
+    def __init__(
+        self, workspace: Workspace, subjects: Sequence[Subject], request: Statement
+    ) -> None:
         self._workspace = workspace
         self._request = request
         parts = [] if request.term is None else operands(request.term, ",")
@@ -57,7 +59,9 @@ class Comparison:
             raise refusal(request, "put each list in square brackets", EXAMPLE)
         methods, starts, options = parts + [new_var()] * (3 - len(parts))
         self._methods = [self._method(term) for term in _items(methods)]
-        self._contest = self._choose_contest()
+        self._comparison = self._choose_comparison(
+            [one.comparison for one in subjects if one.comparison]
+        )
         self._starts = self._choose_starts(starts)
         self._form, self._seconds = "text", DEFAULT_SECONDS
         self._options = [option for option in _items(options) if not self._takes(option)]
@@ -65,7 +69,7 @@ class Comparison:
 
     def lines(self) -> Iterator[str]:
         """Yield the table's lines, running each row when it is wanted."""
-        contest = self._contest
+        comparison = self._comparison
         for method in self._methods:
             # This finds a mistake before any long run, and keeps compiling out of the times.
             with suppress(LimitError):
@@ -74,11 +78,11 @@ class Comparison:
             Column("start", max(len(label) for label, _ in self._starts)),
             Column("method", max(len(method.label) for method in self._methods)),
             Column("result", 11),
-            *(Column(title, 7, is_numeric=True) for title in contest.results),
-            Column(contest.work, 10, is_numeric=True),
+            *(Column(title, 7, is_numeric=True) for title in comparison.results),
+            Column(comparison.work, 10, is_numeric=True),
             Column("ms", 6, is_numeric=True),
         ]
-        first = 0 if contest.starts else 1
+        first = 0 if comparison.starts else 1
         yield from heading_lines(columns[first:], self._form)
         for label, start in self._starts:
             for method in self._methods:
@@ -86,29 +90,29 @@ class Comparison:
                 yield row_line(columns[first:], cells[first:], self._form)
 
     def _measure(self, method: Method, start: Term) -> list[Cell]:
-        contest, began = self._contest, time.perf_counter()
-        results: list[Cell] = [None] * len(contest.results)
+        comparison, began = self._comparison, time.perf_counter()
+        results: list[Cell] = [None] * len(comparison.results)
         work = None
         try:
             outcome = self._run(method, start, self._seconds)
         except LimitError as error:
             verdict, work = "gave up", error.count if isinstance(error, BudgetError) else None
         else:
-            verdict = "cut off" if isinstance(outcome, BoundReached) else contest.verdicts[1]
+            verdict = "cut off" if isinstance(outcome, BoundReached) else comparison.verdicts[1]
             if isinstance(outcome, Answer):
-                verdict, work = contest.verdicts[0], outcome.values["Work"]
-                results = [_cell(read(outcome.values)) for read in contest.results.values()]
+                verdict, work = comparison.verdicts[0], outcome.values["Work"]
+                results = [_cell(read(outcome.values)) for read in comparison.results.values()]
         return [verdict, *results, work, round((time.perf_counter() - began) * 1000)]
 
     def _run(self, method: Method, start: Term, seconds: Term) -> Outcome:
-        contest = self._contest
-        options = [*method.options, *self._options, (contest.work, new_var("Work"))]
+        comparison = self._comparison
+        options = [*method.options, *self._options, (comparison.work, new_var("Work"))]
         if seconds is WARM_UP_SECONDS or not any(
-            has_functor(o, contest.budget, 1) for o in options
+            has_functor(o, comparison.budget, 1) for o in options
         ):
-            options = [o for o in options if not has_functor(o, contest.budget, 1)]
-            options.append((contest.budget, seconds))
-        query = self._workspace.prover.query(contest.query(method.algorithm, start, options))
+            options = [o for o in options if not has_functor(o, comparison.budget, 1)]
+            options.append((comparison.budget, seconds))
+        query = self._workspace.prover.query(comparison.query(method.algorithm, start, options))
         query.journal.hint = query.journal.write = lambda text: None  # they would break the table
         return query.next()
 
@@ -121,17 +125,17 @@ class Comparison:
 
     def _default_methods(self) -> list[Method]:
         starts = [start for _, start in self._starts]
-        written = self._contest.defaults(self._workspace, starts, self._options)
+        written = self._comparison.defaults(self._workspace, starts, self._options)
         return [self._method(read_term(method).term) for method in written]
 
-    def _choose_contest(self) -> Contest:
+    def _choose_comparison(self, offered: list[Comparison]) -> Comparison:
         if not self._methods:
-            for contest in CONTESTS:
-                if self._workspace.database.meaning(contest.predicate):
-                    return contest
+            for comparison in offered:
+                if self._workspace.database.meaning(comparison.predicate):
+                    return comparison
             raise refusal(self._request, "no problem is loaded", "Try: load romania. compare.")
         name = key_of(self._methods[0].algorithm)[0]
-        known = {one: c for c in CONTESTS for one in c.methods}
+        known = {one: c for c in offered for one in c.methods}
         if name not in known:
             near = get_close_matches(name, known) or list(known)
             raise refusal(self._request, f"there is no method {name}", f"Try {listed(near, 'or')}.")
@@ -139,11 +143,11 @@ class Comparison:
 
     def _choose_starts(self, wanted: Term) -> list[tuple[str, Term]]:
         items = _items(wanted)
-        if not self._contest.starts:
+        if not self._comparison.starts:
             if items:
                 raise refusal(self._request, "this kind of problem has no starts", "Write _ there.")
             return [("", NIL)]
-        named = next(filter(None, map(self._named_starts, self._contest.starts)), {})
+        named = next(filter(None, map(self._named_starts, self._comparison.starts)), {})
         if not items and not named:
             raise refusal(
                 self._request,

@@ -14,6 +14,9 @@ def compare(conversation: Conversation, request: Request) -> Dialog[None]:
         compare [breadth_first, astar, astar + heuristic(misplaced)], [easy, hard].
         compare _, _, [time(30), format(csv)].
     """
-    from cilog.session.comparing import Comparison
+    from cilog.session.comparing import ComparisonTable
 
-    yield from map(line, Comparison(conversation.workspace, request.statement).lines())
+    yield from map(
+        line,
+        ComparisonTable(conversation.workspace, conversation.subjects, request.statement).lines(),
+    )

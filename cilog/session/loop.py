@@ -1,19 +1,20 @@
 """A session: lines go in, messages come out. Every front end drives this one class."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from cilog.errors import Diagnostic, GoalError, LimitError, ProgramError, Source
+from cilog.library.library import StandardLibrary
 from cilog.session import completion
-from cilog.session.command import Conversation
-from cilog.session.command_table import command_table
+from cilog.session.command import Command, Conversation
 from cilog.session.consulting import described, released
 from cilog.session.dialog import Dialog, Prompt, Request, diagnosed, hint
 from cilog.session.dispatch import run_command
 from cilog.session.files_commands import load_file
 from cilog.session.messages import Kind, Message
 from cilog.session.record import Record
+from cilog.session.subject import Subject
 from cilog.session.workspace import Workspace
 from cilog.syntax import parser
 
@@ -32,12 +33,18 @@ class Session:
     banner = BANNER
 
     def __init__(
-        self, emit: Callable[[Message], None], record: Callable[[str], None] = lambda text: None
+        self,
+        library: StandardLibrary,
+        commands: Callable[[], Mapping[str, Command]],
+        subjects: Sequence[Subject],
+        emit: Callable[[Message], None],
+        record: Callable[[str], None],
     ) -> None:
         """`record` is given each statement that a new session would need, to catch up."""
         self._emit = emit
-        self.workspace = Workspace(self._write, self._report)
-        self._conversation = Conversation(self.workspace, command_table(), self.say)
+        self.subjects = subjects
+        self.workspace = Workspace(library, self._write, self._report)
+        self._conversation = Conversation(self.workspace, commands, subjects, self.say)
         self._record = Record(self.workspace, record)
         self.gallery = self._conversation.gallery
         self._unfinished = ""

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TypeAlias
 
 from cilog.engine.database import Entry
+from cilog.engine.protocol import Library
 from cilog.errors import Diagnostic, ProgramError, Source
-from cilog.library.library import standard_library
 from cilog.session import statements
 from cilog.session.locate import Fence, ProgramFile, locate
 from cilog.session.statements import DECLARATIONS, Setting, refusal
@@ -90,8 +90,9 @@ class Reader:
     """Reads one file and all that it loads, each once, collecting every error and warning."""
 
     def __init__(
-        self, folder: Path, fence: Fence | None = None, claim: Claim | None = None
+        self, library: Library, folder: Path, fence: Fence | None = None, claim: Claim | None = None
     ) -> None:
+        self._library = library
         self.folder = folder
         self._fence = fence
         self.claim = claim
@@ -155,7 +156,7 @@ class Reader:
             elif statement.command is None and _is_word(statement.term, "create_nogoods"):
                 program.parts[-1].steps.append(CreateNogoods())
             elif statement.command == "allow":
-                self.found += statements.allow_warnings(statement, standard_library())
+                self.found += statements.allow_warnings(statement, self._library)
             elif statement.command in (None, "tell", *DECLARATIONS):
                 self._take_entries(statement, previous, program.parts[-1])
             elif statement.command == "provides":

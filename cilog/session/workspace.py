@@ -7,7 +7,7 @@ from cilog.engine.collector import collector_paused
 from cilog.engine.database import Database, Entry
 from cilog.engine.prover import Prover
 from cilog.errors import Diagnostic
-from cilog.library.library import standard_library
+from cilog.library.library import StandardLibrary
 from cilog.session import advice, statements
 from cilog.session.draft import Draft
 from cilog.session.loading import Loader
@@ -25,9 +25,14 @@ SET_BY_FILES = ("bound", "occurs_check", "strategy", "threshold", "nogoods")
 class Workspace:
     """Every change is all or nothing: one that raises ProgramError leaves no trace."""
 
-    def __init__(self, write: Callable[[str], None], report: Callable[[Diagnostic], None]) -> None:
+    def __init__(
+        self,
+        library: StandardLibrary,
+        write: Callable[[str], None],
+        report: Callable[[Diagnostic], None],
+    ) -> None:
         """`write` is given programs' output; `report` is given warnings and notes."""
-        self.library = standard_library()
+        self.library = library
         self.database = Database(self.library)
         self.prover = Prover(self.database)
         self.prover.write = write
@@ -136,7 +141,7 @@ class Workspace:
         is_reload: bool,
         claim: Claim | None = None,
     ) -> None:
-        reader = Reader(self.folder, self.fence, claim)
+        reader = Reader(self.library, self.folder, self.fence, claim)
         with collector_paused():
             programs = [reader.checked(file, is_prolog) for file, is_prolog in files]
             self._report_all(reader.found)

@@ -17,6 +17,7 @@ from cilog.pictures import recorder
 from cilog.pictures.scene import Look, Mark
 from cilog.session.batch import run_query
 from cilog.session.messages import Kind
+from cilog.standard import SUBJECTS
 from cilog.syntax import parser
 
 STEP = "neighbors(N, Ns) & add_paths(Ns, [N|P], New)"
@@ -161,7 +162,7 @@ def test_json_holds_the_steps():
 @pytest.mark.parametrize("query", ["psearch([[a]], X)", "search(breadth_first, a, X)"])
 def test_a_scene_is_a_tree_that_plays_backwards(query):
     prover = loaded("psearch").session.workspace.prover
-    showing = Showing(prover.query(parser.read_term(query, "<query>").term))
+    showing = Showing(prover.query(parser.read_term(query, "<query>").term), SUBJECTS)
     [scene] = showing.scenes(showing.next())
     assert "".join(node.label for node in scene.nodes) == "abcdefghijklmno"
     assert len(scene.edges) == 14
@@ -197,7 +198,9 @@ def test_a_search_between_the_answers_of_another_keeps_only_its_own_steps(strate
     screen.type("load psearch.")
 
     def steps(query):
-        showing = Showing(screen.session.workspace.prover.query(parser.read_term(query).term))
+        showing = Showing(
+            screen.session.workspace.prover.query(parser.read_term(query).term), SUBJECTS
+        )
         return [[step.lines for step in scene.steps] for scene in showing.scenes(showing.next())]
 
     outer, inner = f"search({strategy}, a, P)", "once(search(breadth_first, e, _))"

@@ -4,7 +4,7 @@ from cilog.engine.database import Database
 from cilog.engine.outcomes import Answer, Exhausted
 from cilog.engine.prover import Prover
 from cilog.errors import Source
-from cilog.library.library import standard_library
+from cilog.standard import standard_library
 from cilog.syntax.parser import read_program, read_term
 from cilog.syntax.printer import format_term
 from cilog.terms.clause import clause_from, mark_locals

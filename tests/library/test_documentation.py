@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from cilog.library.library import standard_library
-from cilog.library.reference import reference_page
+from cilog.frontends.reference import reference_page
+from cilog.standard import standard_library
 from cilog.syntax.printer import format_term
 
 DOCUMENTED = standard_library().documentation()
@@ -31,5 +31,5 @@ def test_every_public_predicate_is_documented_and_defined(kb):
 
 def test_reference_page_is_current():
     page = Path(__file__).parents[2] / "docs" / "builtins.md"
-    repair = "run: python -m cilog.library.reference > docs/builtins.md"
+    repair = "run: python -m cilog.frontends.reference > docs/builtins.md"
     assert page.read_text(encoding="utf-8") == reference_page(), repair

@@ -9,7 +9,8 @@ from random_programs import prover_for
 from cilog.engine.protocol import Builtin
 from cilog.errors import CilogError, LimitError
 from cilog.library import library_file
-from cilog.library.library import StandardLibrary, standard_library
+from cilog.library.library import StandardLibrary
+from cilog.standard import standard_library
 from cilog.syntax.parser import read_term
 from cilog.terms.walk import copy
 

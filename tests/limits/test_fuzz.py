@@ -10,7 +10,7 @@ from transcripts import Screen
 
 from cilog.errors import Source
 from cilog.resources import folder
-from cilog.session.command_table import command_table
+from cilog.standard import command_table
 from cilog.syntax.grammar import INFIX, PREFIX
 from cilog.syntax.parser import read_program, read_term
 from cilog.syntax.printer import format_term

@@ -1,9 +1,9 @@
 import pytest
 from transcripts import Screen, check_transcript
 
-from cilog.session.command_table import command_table
 from cilog.session.guide_commands import ARTICLES
 from cilog.session.messages import Kind
+from cilog.standard import command_table
 
 
 @pytest.fixture

@@ -13,6 +13,7 @@ from cilog.session.reading import FILE_COMMANDS, Step
 from cilog.session.statements import refusal
 from cilog.session.wording import format_key
 from cilog.session.workspace import Workspace
+from cilog.standard import new_workspace
 from cilog.syntax import diagnostics
 from cilog.syntax.printer import format_term
 from cilog.syntax.statements import Statement
@@ -64,7 +65,7 @@ class Checks:
 def read_checks(path: Path) -> Checks:
     """Return the checks in a file, or raise ProgramError with all its mistakes."""
     warnings: list[Diagnostic] = []
-    workspace = Workspace(write=lambda text: None, report=warnings.append)
+    workspace = new_workspace(write=lambda text: None, report=warnings.append)
     found = Checks(ProgramFile(path.resolve(), str(path)), workspace, warnings)
     workspace.folder = path.parent
     workspace.load_file(found.file, lambda goal: None, claim=lambda one: _take(one, found))

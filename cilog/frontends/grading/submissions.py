@@ -14,7 +14,7 @@ from cilog.frontends.grading.renaming import set_apart
 from cilog.session.locate import SUFFIXES, Fence, ProgramFile, is_bundled, locate
 from cilog.session.statements import entry_key
 from cilog.session.wording import format_key
-from cilog.session.workspace import Workspace
+from cilog.standard import new_workspace
 from cilog.terms.clause import Clause, Declaration
 from cilog.terms.model import Key, is_callable, key_of, make_compound, new_var
 from cilog.terms.walk import subterms
@@ -47,7 +47,7 @@ def add_submission(path: Path, checks: Checks) -> list[str]:
 
 
 def _entries_in(path: Path, checks: Checks) -> list[Entry]:
-    scratch = Workspace(write=lambda text: None, report=lambda diagnostic: None)
+    scratch = new_workspace(write=lambda text: None, report=lambda diagnostic: None)
     scratch.folder = path if path.is_dir() else path.parent
     scratch.fence = fence = _fence(path, checks)
     for file in _files_of(path, checks, fence):

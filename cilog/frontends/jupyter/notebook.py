@@ -9,9 +9,9 @@ from cilog.knowledge_base import KnowledgeBase, borrowed
 from cilog.session import proving
 from cilog.session.cells import ANONYMOUS, Cell, load_cell
 from cilog.session.command import Conversation
-from cilog.session.command_table import command_table
 from cilog.session.consulting import released
 from cilog.session.workspace import Workspace
+from cilog.standard import SUBJECTS, command_table
 from cilog.syntax.statements import Statement
 from cilog.terms.model import Term
 
@@ -55,7 +55,7 @@ class Notebook:
 
     def _load(self, workspace: Workspace, cell: Cell, most_answers: int | None) -> None:
         if self._conversation is None:
-            self._conversation = Conversation(workspace, command_table(), self._output.say)
+            self._conversation = Conversation(workspace, command_table, SUBJECTS, self._output.say)
         commands = Commands(self._conversation, self._output, most_answers)
         prover, before = workspace.prover, workspace.prover.observations
         key = cell.source.text if cell.identity == ANONYMOUS else cell.identity

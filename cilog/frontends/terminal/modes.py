@@ -17,6 +17,7 @@ from cilog.frontends.terminal.watcher import Watcher
 from cilog.session.batch import run_prediction, run_query, unloaded_as_json
 from cilog.session.loop import Session
 from cilog.session.messages import Kind, Message
+from cilog.standard import new_session
 
 
 def answer_query(options: Namespace, console: Console) -> int:
@@ -30,7 +31,7 @@ def answer_query(options: Namespace, console: Console) -> int:
         if not loading or message.kind in DIAGNOSTICS or is_program_output:
             console.show(message)
 
-    session = Session(show)
+    session = new_session(show)
     with Watcher(console, options.timeout).watching() as work:
         loaded = pictures.can_write(session, options) and _prepare(session, options)
         if work.interrupted or not loaded:
@@ -69,7 +70,7 @@ def compare(options: Namespace, console: Console) -> int:
         if not loading or message.kind in DIAGNOSTICS:
             console.show(message)
 
-    session = Session(show)
+    session = new_session(show)
     with Watcher(console, options.timeout).watching() as work:
         if _prepare(session, options):
             loading = False
@@ -92,7 +93,7 @@ def converse(options: Namespace, console: Console) -> int:
         elif not (interactive and message.kind is Kind.PROMPT):
             console.show(message)
 
-    session = Session(show)
+    session = new_session(show)
     session.gallery.graphviz = run_graphviz
     watcher = Watcher(console, options.timeout)
     read = _line_editor(session, console) if interactive else _pipe(session, console)

@@ -9,8 +9,9 @@ import time
 from collections import deque
 from collections.abc import Callable
 
-from cilog.session.loop import TOP_PROMPT, Session
+from cilog.session.loop import TOP_PROMPT
 from cilog.session.messages import Kind, Message
+from cilog.standard import new_session
 
 BATCH_SECONDS = 0.2
 UNBATCHED = 40  # messages in that time that go at once, as nothing may follow to push them out
@@ -60,7 +61,7 @@ class Driver:
         self._post_json = post
         self._outbox = Outbox(self._post, clock)
         self._is_replaying = False
-        self._session = Session(self._show, self._record)
+        self._session = new_session(self._show, self._record)
 
     def replay(self, statement: str) -> None:
         """Run a recorded statement again, in silence."""
@@ -80,7 +81,7 @@ class Driver:
             advice = "This is a fault in cilog itself. Please report it, with what you typed."
             self._show(Message(Kind.ERROR, f"internal error: {cause}\n  {advice}"))
         if self._session.finished:
-            self._session = Session(self._show, self._record)
+            self._session = new_session(self._show, self._record)
             self._post("forget")
             self._show(Message(Kind.HINT, "Starting again, with an empty knowledge base."))
         self._ready()

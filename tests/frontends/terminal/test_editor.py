@@ -13,14 +13,14 @@ from cilog.frontends.terminal.console import Console
 from cilog.frontends.terminal.editor import LineEditor, SessionCompleter
 from cilog.frontends.terminal.highlight import tokens
 from cilog.frontends.terminal.history import FILE_NAME, open_history
-from cilog.session.loop import Session
+from cilog.standard import new_session
 
 ENTER, CTRL_C, CTRL_D, ALT_ENTER = "\r", "\x03", "\x04", "\x1b\r"
 
 
 @pytest.fixture
 def session():
-    return Session(lambda message: None)
+    return new_session(lambda message: None)
 
 
 @pytest.fixture

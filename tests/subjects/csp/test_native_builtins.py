@@ -5,7 +5,7 @@ from math import prod
 import pytest
 
 from cilog import GoalError, KnowledgeBase, LimitError
-from cilog.library.library import standard_library
+from cilog.standard import standard_library
 
 pytestmark = pytest.mark.filterwarnings("ignore:note.*conflict")
 

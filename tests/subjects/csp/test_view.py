@@ -9,6 +9,7 @@ from transcripts import Screen
 from cilog.explain.showing import Showing
 from cilog.pictures.scene import Look, Mark
 from cilog.session.messages import Kind
+from cilog.standard import SUBJECTS
 from cilog.subjects.csp.network_view import possibilities_text, values_text
 from cilog.syntax.parser import read_term
 
@@ -24,7 +25,7 @@ def screen_with(*lines):
 
 
 def scenes_of(screen, query):
-    showing = Showing(screen.session.workspace.prover.query(read_term(query).term))
+    showing = Showing(screen.session.workspace.prover.query(read_term(query).term), SUBJECTS)
     return showing.scenes(showing.next())
 
 

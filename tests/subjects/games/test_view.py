@@ -9,13 +9,14 @@ from transcripts import Screen
 from cilog.explain.showing import Showing
 from cilog.pictures.scene import Mark
 from cilog.pictures.text import pages
+from cilog.standard import SUBJECTS
 from cilog.syntax import parser
 
 
 def scenes(query, *programs):
     screen = Screen()
     screen.type(*(f"load {name}." for name in programs))
-    showing = Showing(screen.session.workspace.prover.query(parser.read_term(query).term))
+    showing = Showing(screen.session.workspace.prover.query(parser.read_term(query).term), SUBJECTS)
     return showing.scenes(showing.next())
 
 

@@ -9,8 +9,8 @@ from transcripts import Screen, check_transcript
 
 from cilog import KnowledgeBase
 from cilog.errors import GoalError, LimitError
-from cilog.library.library import standard_library
 from cilog.session.messages import Kind
+from cilog.standard import standard_library
 from cilog.subjects.search import heuristics
 from cilog.subjects.search.strategies import STRATEGIES
 

@@ -1,4 +1,4 @@
-"""The reference page. `python -m cilog.library.reference` prints `docs/builtins.md`."""
+"""The reference page. `python -m cilog.frontends.reference` prints `docs/builtins.md`."""
 
 import sys
 from collections.abc import Iterator
@@ -7,7 +7,8 @@ from itertools import groupby
 from cilog.engine.arithmetic import FUNCTIONS, MOST_DIGITS
 from cilog.engine.protocol import PROTECTED
 from cilog.library.kinds import MOST_ITEMS
-from cilog.library.library import Documented, standard_library
+from cilog.library.library import Documented
+from cilog.standard import standard_library
 
 INTRODUCTION = """\
 # Builtins
@@ -26,7 +27,7 @@ arity replace one, except for {protected}.
 Each example lists every answer, and leaves out the prompts between them. `No.` means that there
 is none. A builtin that would make a list, term or atom of over {items:,} items stops the query.
 
-This page is made from the declarations, by `python -m cilog.library.reference > docs/builtins.md`.
+This page is made by `python -m cilog.frontends.reference > docs/builtins.md`.
 """
 
 ARITHMETIC = """\

@@ -1,0 +1,58 @@
+"""All that a subject adds to the language. `cilog/standard.py` lists the subjects."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from types import ModuleType, UnionType
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+from cilog.engine.outcomes import Answer
+from cilog.engine.query import Query
+from cilog.library.library import Topic
+from cilog.session.workspace import Workspace
+from cilog.terms.model import Key, Term
+
+if TYPE_CHECKING:
+    from cilog.pictures.board import Artwork
+    from cilog.pictures.scene import Scene
+
+Replay: TypeAlias = Any  # an `explain.replay.Replay`, which this layer does not import
+
+
+class View(NamedTuple):
+    """How `show` draws a subject's algorithms, whether native or written in the user's clauses."""
+
+    events: UnionType  # what its native algorithms send
+    of_events: Callable[[list[Any], Artwork], list[Scene]]
+    # These two look for the algorithm in a replay, and give no scenes if it is not there.
+    # The first is tried on a replay that has reached an answer, and then the second on any.
+    of_answer: Callable[[Replay, Query, Answer, Artwork], list[Scene]] | None = None
+    of_calls: Callable[[Replay, Artwork], list[Scene]] | None = None
+    # Returns a test of whether a replay already holds all that could be drawn.
+    is_full: Callable[[Replay], Callable[[], bool]] | None = None
+
+
+class Comparison(NamedTuple):
+    """What `compare` runs. Each query has a variable `Work`, and those that `results` read."""
+
+    predicate: Key  # a program of this kind defines it
+    methods: tuple[str, ...]  # the name of every one
+    # The methods, as they would be typed, that suit the program, the starts and the options.
+    defaults: Callable[[Workspace, list[Term], list[Term]], Sequence[str]]
+    # Goals that give each default start's Name and Start; the first with answers is used.
+    # With no goals, the problem has no starts and the table no column for them.
+    starts: tuple[str, ...]
+    budget: str  # the option that limits a run's seconds
+    work: str  # the option that counts a run's nodes
+    results: Mapping[str, Callable[[Mapping[str, Term]], Term]]
+    query: Callable[[Term, Term, list[Term]], Term]  # from a method, a start and options
+    verdicts: tuple[str, str]  # for an answer, and for none
+
+
+class Subject(NamedTuple):
+    """It is read at start-up, so `commands` and `view` are functions that import on first use."""
+
+    topics: tuple[Topic, ...] = ()  # its builtins and library clauses
+    commands: Callable[[], Iterable[ModuleType]] = tuple  # the modules that declare them
+    view: Callable[[], View] | None = None
+    comparison: Comparison | None = None

@@ -1,0 +1,75 @@
+"""Path search: what it adds to the language."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from cilog.library.library import Topic
+from cilog.session.subject import Comparison, Replay, Subject, View
+from cilog.subjects.search import builtins
+from cilog.terms.model import Term, make_list, new_var, split_list
+
+if TYPE_CHECKING:
+    from cilog.pictures.board import Artwork
+    from cilog.pictures.scene import Scene
+
+
+def _commands() -> Iterable[ModuleType]:
+    from cilog.subjects.search import commands
+
+    return [commands]
+
+
+def _view() -> View:
+    from cilog.pictures.recorder import MOST_STEPS
+    from cilog.subjects.search.clause_frontier import enough_rounds, find_frontier
+    from cilog.subjects.search.clause_view import frontier_scene
+    from cilog.subjects.search.events import Event
+    from cilog.subjects.search.rounds import Rounds
+    from cilog.subjects.search.view import search_scenes
+
+    def of_calls(replay: Replay, artwork: Artwork) -> list[Scene]:
+        form = find_frontier(replay)
+        return [frontier_scene(Rounds(replay, form), not replay.is_behind, artwork)] if form else []
+
+    return View(
+        Event,
+        search_scenes,
+        of_calls=of_calls,
+        is_full=lambda replay: enough_rounds(replay, MOST_STEPS),
+    )
+
+
+def _search(method: Term, start: Term, options: list[Term]) -> Term:
+    wanted = make_list([*options, ("cost", new_var("Cost"))])
+    return ("search", method, start, wanted, new_var("Path"))
+
+
+_STRATEGIES = (
+    "depth_first",
+    "breadth_first",
+    "iterative_deepening",
+    "lowest_cost_first",
+    "best_first",
+    "astar",
+    "ida_star",
+    "branch_and_bound",
+)
+COMPARISON = Comparison(
+    predicate=("is_goal", 1),
+    methods=(*_STRATEGIES, "depth_bounded"),
+    defaults=lambda workspace, starts, options: _STRATEGIES,
+    starts=("start(Name, Start)",),
+    budget="max_time",
+    work="expanded",
+    results={
+        "arcs": lambda values: len(split_list(values["Path"])[0]) - 1,
+        "cost": lambda values: values["Cost"],
+    },
+    query=_search,
+    verdicts=("found", "no path"),
+)
+
+SUBJECT = Subject((Topic("Path search", "search.cil", builtins),), _commands, _view, COMPARISON)
