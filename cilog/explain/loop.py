@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from cilog.engine.outcomes import Call
 from cilog.engine.stepping.loops import Link
+from cilog.syntax.literals import format_atom
 from cilog.syntax.printer import format_clause, format_term
-from cilog.syntax.quoting import format_atom
 from cilog.terms.clause import Clause
 from cilog.terms.model import Var, arguments_of, is_callable, key_of
 from cilog.terms.walk import subterms, variables

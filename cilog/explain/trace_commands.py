@@ -4,7 +4,7 @@ from cilog.session import wording
 from cilog.session.command import Conversation, command
 from cilog.session.dialog import Dialog, Request, line
 from cilog.session.statements import refusal
-from cilog.syntax.quoting import format_atom
+from cilog.syntax.literals import format_atom
 from cilog.terms.model import Key, Term, has_functor, operands
 
 

@@ -8,7 +8,7 @@ from cilog.errors import GoalError
 from cilog.library.declare import builtin
 from cilog.library.kinds import check_length, items_of, text_of
 from cilog.library.signature import refusal
-from cilog.syntax.scanner import read_number
+from cilog.syntax.lexer import read_number
 from cilog.terms.model import Float, Term, Text, Var, make_list
 from cilog.terms.walk import is_ground
 

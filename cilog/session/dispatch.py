@@ -5,7 +5,7 @@ from cilog.session.command import Conversation
 from cilog.session.dialog import Dialog, Request
 from cilog.session.statements import refusal
 from cilog.session.wording import sentence
-from cilog.syntax import diagnostics, prolog
+from cilog.syntax import diagnostics, lint
 from cilog.syntax.printer import format_term
 from cilog.terms.model import Var, has_functor, is_callable
 
@@ -48,7 +48,7 @@ def _not_a_command(conversation: Conversation, request: Request) -> ProgramError
     # What was typed is quoted as it stands, so that it can be copied whatever its length.
     written = " ".join(typed.source.text[typed.offset :].split("\n")).strip().removesuffix(".")
     if has_functor(term, ":-", 2):
-        written = format_term(prolog.from_prolog(typed).term)
+        written = format_term(lint.from_prolog(typed).term)
     if has_functor(term, "<-", 2) or has_functor(term, ":-", 2):
         return refusal(typed, 'a rule needs "tell" in front', sentence(f"Type: tell {written}"))
     if has_functor(term, "?-", 1):

@@ -13,7 +13,7 @@ from cilog.errors import Diagnostic, ProgramError, Source
 from cilog.session import statements
 from cilog.session.locate import Fence, ProgramFile, locate
 from cilog.session.statements import DECLARATIONS, Setting, refusal
-from cilog.syntax import diagnostics, files, lint, parser, prolog
+from cilog.syntax import diagnostics, files, lint, parser
 from cilog.syntax.statements import Statement
 from cilog.terms.clause import Clause, Origin
 from cilog.terms.model import Key, Term, has_functor, key_of
@@ -150,7 +150,7 @@ class Reader:
                 program.parts[-1].steps += steps
                 return
             if program.is_prolog:
-                statement = prolog.from_prolog(statement)
+                statement = lint.from_prolog(statement)
             if statement.command is None and has_functor(statement.term, ":-", 1):
                 self.found.append(_skipped_directive(statement))
             elif statement.command is None and _is_word(statement.term, "create_nogoods"):

@@ -11,7 +11,7 @@ from cilog.engine.stepping.frontier import STRATEGIES
 from cilog.errors import Diagnostic, GoalError, ProgramError
 from cilog.session.wording import format_key
 from cilog.subjects.probability.choices import weights_of
-from cilog.syntax import wellformed
+from cilog.syntax import lint
 from cilog.syntax.statements import Statement
 from cilog.terms.clause import Clause, Declaration, Origin, clause_from, mark_locals
 from cilog.terms.model import (
@@ -79,7 +79,7 @@ def with_alternatives(
 
 def clause_of(statement: Statement, origin: Origin) -> Clause:
     """Return a statement's clause, if it is well formed and redefines nothing protected."""
-    if errors := wellformed.clause_errors(statement):
+    if errors := lint.clause_errors(statement):
         raise ProgramError(*errors)
     clause = clause_from(statement.term, statement.source, statement.offset, origin)
     _refuse_protected(clause.key, statement)
@@ -88,7 +88,7 @@ def clause_of(statement: Statement, origin: Origin) -> Clause:
 
 def goal_of(statement: Statement) -> Term:
     """Return a statement's query, if it is well formed."""
-    if errors := wellformed.query_errors(statement):
+    if errors := lint.query_errors(statement):
         raise ProgramError(*errors)
     mark_locals(statement.term)
     return statement.term

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from cilog.engine.outcomes import Answer, BoundReached, Call, Outcome
 from cilog.explain.loop import remedies
 from cilog.subjects.abduction.assumptions import Nogood
-from cilog.syntax.grammar import SYMBOL_CHARACTERS
+from cilog.syntax.literals import format_atom
+from cilog.syntax.operators import SYMBOL_CHARACTERS
 from cilog.syntax.printer import format_term
-from cilog.syntax.quoting import format_atom
 from cilog.terms.model import Key, Term, Var, make_list
 
 LONGEST_GOAL = 200  # characters, in a report about a goal; an answer is never shortened

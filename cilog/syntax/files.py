@@ -7,8 +7,8 @@ from pathlib import Path
 
 from cilog.errors import Diagnostic, ProgramError, Source
 
-MOST_BYTES = 100_000_000
-_MARKS = (
+MAX_BYTES = 100_000_000
+_BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
     (codecs.BOM_UTF16_LE, "utf-16"),
@@ -30,18 +30,18 @@ def read_source(path: Path, name: str) -> Source:
     try:
         status = path.stat()
         if stat.S_ISDIR(status.st_mode):
-            raise _refusal(f"{name} is a folder, not a program", "Name a file inside it.")
+            raise _error(f"{name} is a folder, not a program", "Name a file inside it.")
         if not stat.S_ISREG(status.st_mode):
-            raise _refusal(f"{name} is a device or a pipe, not a file", _SAVE_AS_TEXT)
+            raise _error(f"{name} is a device or a pipe, not a file", _SAVE_AS_TEXT)
         _check_size(status.st_size, name)
         with path.open("rb") as file:
             data = file.read(status.st_size + 1)
     except FileNotFoundError:
-        raise _refusal(f"there is no file {name}", "Check its name and its folder.") from None
+        raise _error(f"there is no file {name}", "Check its name and its folder.") from None
     except OSError as error:
-        raise _refusal(f"{name} cannot be read: {(error.strerror or str(error)).lower()}") from None
+        raise _error(f"{name} cannot be read: {(error.strerror or str(error)).lower()}") from None
     except ValueError:
-        raise _refusal(f"{name!r} cannot be the name of a file") from None
+        raise _error(f"{name!r} cannot be the name of a file") from None
     return decode(data, name)
 
 
@@ -50,12 +50,12 @@ def decode(data: bytes, name: str) -> Source:
     _check_size(len(data), name)
     for opening, kind in _DOCUMENTS.items():
         if data.startswith(opening):
-            raise _refusal(f"{name} is {kind}, not plain text", _SAVE_AS_TEXT)
+            raise _error(f"{name} is {kind}, not plain text", _SAVE_AS_TEXT)
     # Some Windows tools end a file with Ctrl-Z.
     text = _text_of(data, name).removesuffix("\x1a")
     sample = text[:_SAMPLE]
     if "\0" in text or len(_CONTROL.findall(sample)) > 2 + len(sample) // 50:
-        raise _refusal(f"{name} is a binary file, not a program", _SAVE_AS_TEXT)
+        raise _error(f"{name} is a binary file, not a program", _SAVE_AS_TEXT)
     return Source(name, text.replace("\r\n", "\n").replace("\r", "\n"))
 
 
@@ -68,12 +68,12 @@ def _text_of(data: bytes, name: str) -> str:
             return data.decode("cp1252", errors="replace")
         family = encoding[:6].upper().rstrip("-")
         message = f"{name} starts as {family} text, but byte {error.start:,} is not {family}"
-        raise _refusal(message, _SAVE_AS_TEXT) from None
+        raise _error(message, _SAVE_AS_TEXT) from None
 
 
 def evident_encoding(data: bytes) -> str | None:
     """Return the encoding that a byte order mark or zero bytes give away, if any."""
-    for mark, encoding in _MARKS:
+    for mark, encoding in _BYTE_ORDER_MARKS:
         if data.startswith(mark):
             return encoding
     # A program is mostly ASCII, so in UTF-16 every other byte is mostly zero.
@@ -85,10 +85,10 @@ def evident_encoding(data: bytes) -> str | None:
 
 
 def _check_size(size: int, name: str) -> None:
-    if size > MOST_BYTES:
-        message = f"{name} is larger than {MOST_BYTES // 1_000_000} MB, the limit for one file"
-        raise _refusal(message, "If it is a program, split it into smaller files.")
+    if size > MAX_BYTES:
+        message = f"{name} is larger than {MAX_BYTES // 1_000_000} MB, the limit for one file"
+        raise _error(message, "If it is a program, split it into smaller files.")
 
 
-def _refusal(message: str, repair: str | None = None) -> ProgramError:
+def _error(message: str, repair: str | None = None) -> ProgramError:
     return ProgramError(Diagnostic(message, repair=repair))

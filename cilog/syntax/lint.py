@@ -1,21 +1,232 @@
-"""Warns of clauses that are legal but probably do not say what was meant."""
+"""Checks parsed clauses and queries: errors if ill-formed, and warnings if probably not meant."""
 
 from collections import Counter
 from collections.abc import Iterator
 from difflib import get_close_matches
 from itertools import pairwise
 
-from cilog.errors import Diagnostic
-from cilog.syntax.goals import goals_in
+from cilog.errors import Diagnostic, Position, ProgramError
+from cilog.syntax.grammar import Token
 from cilog.syntax.printer import format_term
-from cilog.syntax.repairs import edited, shortened, tokens_of
-from cilog.syntax.statements import Statement
-from cilog.syntax.tokens import Token
-from cilog.terms.model import Term, Var, has_functor, key_of, new_var
+from cilog.syntax.statements import (
+    PROLOG_CONNECTIVES,
+    Statement,
+    edited,
+    goals_in,
+    replacing,
+    shortened,
+    with_connectives,
+)
+from cilog.terms.model import (
+    Float,
+    Term,
+    Text,
+    Var,
+    has_functor,
+    is_callable,
+    key_of,
+    new_var,
+    operands,
+)
 from cilog.terms.walk import occurrences
 
-_MOST_SINGLETONS = 5  # reported for one clause
-_LONGEST_TERM = 60
+_MAX_REPAIR_LENGTH = 400
+_MAX_TERM_LENGTH = 60
+_MAX_SINGLETONS = 5  # reported for one clause
+_PROLOG_MARKS = {
+    ":-": "CILog writes a rule with <-, not :-",
+    ",": "CILog joins goals with &, not a comma",
+    "\\+": "CILog writes negation as ~, not \\+",
+}
+_COMPARISONS = {"<=": "=<", "=>": ">="}
+_ARITHMETIC = ("+", "-", "*", "/", "//", "mod")
+_BEFORE_GOAL = ("<-", ":-", "&", ",", "~", "\\+")
+
+
+def clause_errors(statement: Statement) -> list[Diagnostic]:
+    """Return the reasons why a statement's term cannot be a fact or a rule."""
+    if statement.is_row:
+        return []
+    term = statement.term
+    if has_functor(term, "?-", 1):
+        return [_query_mark(statement)]
+    if has_functor(term, ":-", 1):
+        repair = "A rule has a head before its arrow, and a query starts with ask."
+        return [Diagnostic("a Prolog directive is not a clause", statement.position, repair)]
+    if has_functor(term, "=>", 2) and _is_rule(term[1]):
+        return [_reversed_comparison(statement, "=>")]
+    if not _is_rule(term):
+        return list(_head_errors(statement, term))
+    return [*_head_errors(statement, term[1]), *_body_errors(statement, term[2], term)]
+
+
+def query_errors(statement: Statement) -> list[Diagnostic]:
+    """Return the reasons why a statement's term cannot be asked."""
+    term = statement.term
+    if has_functor(term, "?-", 1) or has_functor(term, ":-", 1):
+        return [_query_mark(statement)]
+    if _is_rule(term):
+        repair = f"Add it with: tell {_shown(_in_cilog(term))}.\nThen: ask {_shown(term[1])}."
+        return [Diagnostic("a rule cannot be asked", _position_of(statement, term[0]), repair)]
+    return list(_body_errors(statement, term, None))
+
+
+def _is_rule(term: Term) -> bool:
+    return has_functor(term, "<-", 2) or has_functor(term, ":-", 2)
+
+
+def _shown(term: Term) -> str:
+    return format_term(term, limit=_MAX_REPAIR_LENGTH)
+
+
+def _brief(term: Term) -> str:
+    return format_term(term, limit=_MAX_TERM_LENGTH)
+
+
+def _in_cilog(term: Term) -> Term:
+    if _is_rule(term):
+        return ("<-", term[1], with_connectives(term[2], PROLOG_CONNECTIVES))
+    return with_connectives(term, PROLOG_CONNECTIVES)
+
+
+def _position_of(statement: Statement, operator: str) -> Position:
+    """Return where an operator is first used."""
+    uses = (t.start for t in statement.tokens() if t.text == operator and t.type != "_COMMA")
+    return statement.source.position(next(uses, statement.offset))
+
+
+def _query_mark(statement: Statement) -> Diagnostic:
+    mark, query = statement.term
+    message = f"CILog starts a query with ask, not {mark}"
+    return Diagnostic(
+        message, _position_of(statement, mark), f"Write: ask {_shown(_in_cilog(query))}."
+    )
+
+
+def _kind_of(term: Term) -> str:
+    kinds = {Var: "a variable", int: "a number", Float: "a number", Text: "a string"}
+    return f"{_brief(term)} is {kinds.get(type(term), 'a list')}"
+
+
+def _head_errors(statement: Statement, head: Term) -> Iterator[Diagnostic]:
+    is_fact = head is statement.term
+    role = "a fact" if is_fact else "the head of a rule"
+    if not is_callable(head):
+        repair = "Start with the name of a predicate, in lower case, as in: likes(sam, X)."
+        yield Diagnostic(f"{_kind_of(head)}, so it cannot be {role}", statement.position, repair)
+    elif key_of(head) in (("~", 1), ("\\+", 1)):
+        repair = f"Leave it out: {_brief(head[1])} is false unless it can be proved."
+        yield Diagnostic(f"a negation cannot be {role}", _position_of(statement, head[0]), repair)
+    elif key_of(head) in (("&", 2), (",", 2)):
+        rule = _in_cilog(statement.term)
+        clauses = [h if is_fact else ("<-", h, rule[2]) for h in operands(head, head[0])[:4]]
+        repair = "Write one clause for each: " + " ".join(f"{_shown(c)}." for c in clauses)
+        if is_fact:
+            repair += "\nIf these are goals of the rule above, end the line above with &."
+        yield Diagnostic(
+            f"a conjunction cannot be {role}", _position_of(statement, head[0]), repair
+        )
+    elif _is_rule(head):
+        yield _two_arrows(statement)
+
+
+def _two_arrows(statement: Statement) -> Diagnostic:
+    arrows = [token.start for token in statement.tokens() if token.text in ("<-", ":-")]
+    return Diagnostic(
+        "a rule cannot be part of another rule or of a query",
+        statement.source.position(arrows[-1] if arrows else statement.offset),
+        "End each rule with a period, and join goals with &.",
+    )
+
+
+def _body_errors(statement: Statement, body: Term, rule: Term | None) -> Iterator[Diagnostic]:
+    goals = list(goals_in(body))
+    marks = [":-"] if rule is not None and rule[0] == ":-" else []
+    marks += (g[0] for g, _ in goals if type(g) is tuple and key_of(g) in PROLOG_CONNECTIVES)
+    if marks:
+        repair = f"Write: {_shown(_in_cilog(statement.term))}."
+        if marks[0] == ":-":
+            repair += "\nTo load a whole Prolog file, use prload."
+        yield Diagnostic(_PROLOG_MARKS[marks[0]], _position_of(statement, marks[0]), repair)
+    for goal, is_direct in goals:
+        if error := _goal_error(statement, goal, is_direct):
+            yield error
+            return
+
+
+def _goal_error(statement: Statement, goal: Term, is_direct: bool) -> Diagnostic | None:
+    if type(goal) is str and goal == "!":
+        return _cut_error(statement)
+    if type(goal) is tuple and goal[0] in _COMPARISONS and len(goal) == 3 and _compares(goal):
+        return _reversed_comparison(statement, goal[0])
+    if is_direct and _is_rule(goal):
+        return _two_arrows(statement)
+    return _not_a_goal(statement, goal) if is_direct and not is_callable(goal) else None
+
+
+def _compares(goal: Term) -> bool:
+    """Tell `X <= 3` from a meta-interpreter's `(Head <= Body)`, which looks up a clause."""
+    left, right = goal[1], operands(goal[2], "&")[0]
+    return has_functor(left, "&", 2) or any(
+        type(side) in (int, Float) or (type(side) is tuple and side[0] in _ARITHMETIC)
+        for side in (left, right)
+    )
+
+
+def _reversed_comparison(statement: Statement, written: str) -> Diagnostic:
+    ours = _COMPARISONS[written]
+    message = f"{written} does not compare numbers: CILog writes that as {ours}"
+    for token in statement.tokens():
+        if token.text == written:
+            return replacing(statement.source, token, message, "Write", ours)
+    return Diagnostic(message, statement.position)
+
+
+def _not_a_goal(statement: Statement, goal: Term) -> Diagnostic:
+    message = f"{_kind_of(goal)}, so it cannot be a goal"
+    opening = "[" if type(goal) is list else _shown(goal)
+    tokens = statement.tokens()
+    for before, token, after in zip([None, *tokens], tokens, [*tokens[1:], None], strict=False):
+        if token.text != opening:
+            continue
+        starts = not before or before.type == "COMMAND" or before.text in _BEFORE_GOAL
+        if starts and not (before and before.type == "_COMMA"):
+            if type(goal) is not Var:
+                repair = "A goal starts with the name of a predicate, as in: member(X, [1, 2])"
+                return Diagnostic(message, statement.source.position(token.start), repair)
+            if not after or after.text in ("&", ",", ")"):
+                advice = "Names of predicates start in lower case. To prove its value, write"
+                return replacing(statement.source, token, message, advice, f"call({opening})")
+    repair = "Start with the name of a predicate, or use call(G) to prove the value of G."
+    return Diagnostic(message, statement.position, repair)
+
+
+_FROM_PROLOG = {**PROLOG_CONNECTIVES, ("not", 1): "~", ("|", 2): ";"}
+
+
+def from_prolog(statement: Statement) -> Statement:
+    """Return a rule with `:-`, `,` and `\\+` as `<-`, `&` and `~`, and anything else unchanged."""
+    rule = statement.term
+    if has_functor(rule, "-->", 2):
+        repair = "Write it as a rule with two more arguments: the words before and those left."
+        message = "CILog has no grammar rules (-->)"
+        raise ProgramError(Diagnostic(message, statement.position, repair))
+    if not has_functor(rule, ":-", 2):
+        return statement
+    if any(type(goal) is str and goal == "!" for goal, _ in goals_in(rule[2])):
+        raise ProgramError(_cut_error(statement))
+    return statement.with_term(("<-", rule[1], with_connectives(rule[2], _FROM_PROLOG)))
+
+
+def _cut_error(statement: Statement) -> Diagnostic:
+    """Explain that a statement's cut cannot be run."""
+    cuts = (token.start for token in statement.tokens() if token.text == "!")
+    return Diagnostic(
+        "CILog has no cut (!)",
+        statement.source.position(next(cuts, statement.offset)),
+        "Remove it, and say in the later clauses when they apply, with ~ or \\=.\n"
+        "(Test -> Then ; Else) and once(Goal) also keep a first answer only.",
+    )
 
 
 def clause_warnings(statement: Statement, previous: Statement | None) -> list[Diagnostic]:
@@ -27,14 +238,6 @@ def clause_warnings(statement: Statement, previous: Statement | None) -> list[Di
     return [*_singletons(statement), *_suspect_goals(statement)]
 
 
-def _is_rule(term: Term) -> bool:
-    return has_functor(term, "<-", 2)
-
-
-def _shown(term: Term) -> str:
-    return format_term(term, limit=_LONGEST_TERM)
-
-
 def _warning(statement: Statement, offset: int, message: str, repair: str) -> Diagnostic:
     return Diagnostic(message, statement.source.position(offset), repair, "warning")
 
@@ -43,7 +246,7 @@ def _is_stray_goal(fact: Statement, rule: Statement) -> bool:
     """Say whether a fact is indented under a rule, with no blank line between."""
     if fact.command or fact.source is not rule.source:
         return False
-    if _is_rule(fact.term) or not _is_rule(rule.term):
+    if has_functor(fact.term, "<-", 2) or not has_functor(rule.term, "<-", 2):
         return False
     text = fact.source.text
     lines = text[rule.offset : fact.offset].split("\n")
@@ -54,8 +257,8 @@ def _is_stray_goal(fact: Statement, rule: Statement) -> bool:
 
 def _stray_goal(fact: Statement, rule: Statement) -> Diagnostic:
     meaning = "true of everything" if fact.variables else "a fact"
-    message = f"the period above ends the rule, so {_shown(fact.term)} is now {meaning}"
-    end = tokens_of(rule)[-1].end
+    message = f"the period above ends the rule, so {_brief(fact.term)} is now {meaning}"
+    end = rule.tokens()[-1].end
     period = rule.source.text.find(".", end)
     repair = f"Was & meant? Write: {edited(rule.source, end, period + 1, ' &')}"
     return _warning(fact, fact.offset, message, repair)
@@ -63,18 +266,20 @@ def _stray_goal(fact: Statement, rule: Statement) -> Diagnostic:
 
 def _singletons(statement: Statement) -> Iterator[Diagnostic]:
     uses = Counter(occurrences(statement.term))
-    lone = [n for n, v in statement.variables.items() if uses[v] == 1 and not n.startswith("_")]
-    lone = lone[:_MOST_SINGLETONS]
-    if not lone:
+    singletons = [
+        n for n, v in statement.variables.items() if uses[v] == 1 and not n.startswith("_")
+    ]
+    singletons = singletons[:_MAX_SINGLETONS]
+    if not singletons:
         return
-    tokens = {token.text: token for token in tokens_of(statement) if token.type == "VARIABLE"}
-    near = {name: _near_name(name, statement) for name in lone}
-    if not _is_rule(statement.term) and not any(near.values()):
-        yield _general_fact(statement, [tokens[name] for name in lone])
+    tokens = {token.text: token for token in statement.tokens() if token.type == "VARIABLE"}
+    near = {name: _near_name(name, statement) for name in singletons}
+    if not has_functor(statement.term, "<-", 2) and not any(near.values()):
+        yield _general_fact(statement, [tokens[name] for name in singletons])
         return
-    for index, name in enumerate(lone):
+    for index, name in enumerate(singletons):
         token, other = tokens[name], near[name]
-        if other and other in lone[index + 1 :] and near[other] == name:
+        if other and other in singletons[index + 1 :] and near[other] == name:
             continue  # Of two spellings of one name, the later is taken to be the slip.
         mended = edited(statement.source, token.start, token.end, other or f"_{name}")
         advice = f"Did you mean {other}? Write" if other else "If any value will do, write"
@@ -88,26 +293,28 @@ def _near_name(name: str, statement: Statement) -> str | None:
     return others[near[0]] if near else None
 
 
-def _general_fact(statement: Statement, lone: list[Token]) -> Diagnostic:
-    names = [shortened(token.text) for token in lone]
+def _general_fact(statement: Statement, singletons: list[Token]) -> Diagnostic:
+    names = [shortened(token.text) for token in singletons]
     listed = " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
-    cause = "is a variable used only once" if len(lone) == 1 else "are variables used only once"
+    cause = (
+        "is a variable used only once" if len(singletons) == 1 else "are variables used only once"
+    )
     message = f"{listed} {cause}, so this fact matches anything there"
-    text, end = statement.source.text, lone[0].start
+    text, end = statement.source.text, singletons[0].start
     pieces: list[str] = []
-    for token in lone:
+    for token in singletons:
         pieces += (text[end : token.start], token.text.lower())
         end = token.end
-    mended = edited(statement.source, lone[0].start, end, "".join(pieces))
+    mended = edited(statement.source, singletons[0].start, end, "".join(pieces))
     repair = (
         f"Capitals make variables. For names, write: {mended}\n"
         f"If any value will do, write _{names[0]}."
     )
-    return _warning(statement, lone[0].start, message, repair)
+    return _warning(statement, singletons[0].start, message, repair)
 
 
 def _suspect_goals(statement: Statement) -> Iterator[Diagnostic]:
-    if not _is_rule(statement.term):
+    if not has_functor(statement.term, "<-", 2):
         return
     _, head, body = statement.term
     for goal, _ in goals_in(body):
@@ -120,15 +327,15 @@ def _unevaluated(statement: Statement, head: Term, goal: Term) -> Diagnostic | N
     """Warn of `d(N) <- d(N-1)`."""
     if type(head) is not tuple or not has_functor(goal, *key_of(head)):
         return None
-    for place, (given, passed) in enumerate(zip(head, goal, strict=True)):
+    for index, (given, passed) in enumerate(zip(head, goal, strict=True)):
         if type(given) is Var and _counts_from(passed, given):
             name = f"{given.name}1"
             while name in statement.variables:
                 name += "1"
-            call = (*goal[:place], new_var(name), *goal[place + 1 :])
-            message = f"{_shown(passed)} is passed on as it is written, not worked out"
-            repair = f"Arithmetic needs is: {name} is {_shown(passed)} & {_shown(call)}"
-            pairs = pairwise(tokens_of(statement))
+            call = (*goal[:index], new_var(name), *goal[index + 1 :])
+            message = f"{_brief(passed)} is passed on as it is written, not worked out"
+            repair = f"Arithmetic needs is: {name} is {_brief(passed)} & {_brief(call)}"
+            pairs = pairwise(statement.tokens())
             places = (a.start for a, b in pairs if (a.text, b.text) == (given.name, passed[0]))
             return _warning(statement, next(places, statement.offset), message, repair)
     return None
@@ -143,7 +350,7 @@ def _comparison(statement: Statement, goal: Term) -> Diagnostic | None:
     """Warn of `X <= Y` between variables. A meta-interpreter puts its `(H <= B)` in brackets."""
     if goal is not statement.term[2] or not has_functor(goal, "<=", 2) or type(goal[1]) is not Var:
         return None
-    tokens = tokens_of(statement)
+    tokens = statement.tokens()
     for first, operator in zip(tokens, tokens[2:], strict=False):
         if first.text == "<-" and operator.text == "<=":
             mended = edited(statement.source, operator.start, operator.end, "=<")

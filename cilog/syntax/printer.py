@@ -5,18 +5,24 @@ from collections.abc import Iterator
 from itertools import count
 from string import ascii_uppercase
 
-from cilog.syntax.grammar import ARGUMENT_PRIORITY, INFIX, PREFIX, SYMBOL_CHARACTERS, clumped_infix
-from cilog.syntax.numbers import format_float, format_integer
-from cilog.syntax.quoting import format_atom, quote
+from cilog.syntax.literals import format_atom, format_float, format_integer, quote
+from cilog.syntax.operators import (
+    ARGUMENT_PRIORITY,
+    CILOG_OPERATORS,
+    MAX_PRIORITY,
+    SYMBOL_CHARACTERS,
+    Operator,
+    Operators,
+)
 from cilog.terms.clause import Clause
 from cilog.terms.model import ATOMIC, NIL, Float, Term, Text, Var, deref, name_of
 from cilog.terms.walk import is_cyclic
 
 _SPACED = {name: f" {name} " for name in ("&", "<-", ":-", "-->", "=>", ";", "->", "*->", "|")}
-_SPACED |= {name: f" {name} " for name in INFIX if name.isalpha()} | {",": ", "}
+_SPACED[","] = ", "
 _STEPS_BEFORE_CYCLE_CHECK = 100_000
 _CYCLIC_LIMIT = 200
-_LONGEST_SHORTENED_BITS = 20_000
+_MAX_SHORTENED_BITS = 20_000
 
 # What is left to write: finished text, or a term with the highest priority it may have unbracketed.
 # The priority of the rest of a list is None.
@@ -28,20 +34,28 @@ def format_term(
     names: dict[Var, str] | None = None,
     *,
     quoted: bool = True,
-    priority: int = 1200,
+    priority: int = MAX_PRIORITY,
     limit: int | None = None,
+    operators: Operators = CILOG_OPERATORS,
 ) -> str:
     """Return a term as text, in brackets if its operator is looser than `priority`.
 
     `names` gains the name given to each variable, so that several lines can agree. The text is cut
     to `limit` characters, ending in `...`. So is a cyclic term, which has no end.
     """
-    writer = _Writer(term, priority, quoted, limit)
+    writer = _Writer(term, priority, quoted, limit, operators)
     if limit is not None:
         writer.run(10 * limit + 1000)
     elif not writer.run(_STEPS_BEFORE_CYCLE_CHECK):
         if is_cyclic(term):
-            return format_term(term, names, quoted=quoted, priority=priority, limit=_CYCLIC_LIMIT)
+            return format_term(
+                term,
+                names,
+                quoted=quoted,
+                priority=priority,
+                limit=_CYCLIC_LIMIT,
+                operators=operators,
+            )
         writer.run(None)
     text = _joined(writer.pieces, {} if names is None else names)
     if limit is not None and (writer.tasks or len(text) > limit):
@@ -49,16 +63,19 @@ def format_term(
     return text
 
 
-def format_clause(clause: Clause) -> str:
+def format_clause(clause: Clause, operators: Operators = CILOG_OPERATORS) -> str:
     """Return a clause as it is written in a program, with its period."""
-    text = format_term(clause.as_term())
+    text = format_term(clause.as_term(), operators=operators)
     return f"{text} ." if text[-1] in SYMBOL_CHARACTERS else f"{text}."
 
 
 class _Writer:
     """Turns a term into pieces of text. Variables stay as they are, to be named afterwards."""
 
-    def __init__(self, term: Term, priority: int, quoted: bool, limit: int | None) -> None:
+    def __init__(
+        self, term: Term, priority: int, quoted: bool, limit: int | None, operators: Operators
+    ) -> None:
+        self.operators = operators
         self.quoted = quoted
         self.limit = limit
         self.tasks: list[_Task] = [(term, priority)]
@@ -108,7 +125,7 @@ class _Writer:
 
     def constant(self, term: Term) -> str:
         if type(term) is int:
-            if self.limit is not None and term.bit_length() > _LONGEST_SHORTENED_BITS:
+            if self.limit is not None and term.bit_length() > _MAX_SHORTENED_BITS:
                 return f"<an integer of about {int(term.bit_length() * 0.30103):,} digits>"
             return format_integer(term)
         if type(term) is Float:
@@ -139,19 +156,18 @@ class _Writer:
 
     def compound(self, term: Term, priority: int) -> None:
         name = term[0]
-        if len(term) == 3 and name in INFIX:
-            operator = INFIX[name]
+        if len(term) == 3 and (operator := self.operators.infix.get(name)):
             self.bracket_if(operator.priority > priority)
             self.operand(term[2], operator.right)
-            self.tasks.append(_SPACED.get(name, name))
+            self.tasks.append(f" {name} " if name.isalpha() else _SPACED.get(name, name))
             self.operand(term[1], operator.left)
-        elif len(term) == 2 and name in PREFIX and _suits_prefix(name, deref(term[1])):
-            self.bracket_if(PREFIX[name].priority > priority)
-            self.write(name if PREFIX[name].priority < 1200 else f"{name} ")
+        elif len(term) == 2 and (operator := self.prefix_for(name, deref(term[1]))):
+            self.bracket_if(operator.priority > priority)
+            self.write(name if operator.priority < MAX_PRIORITY else f"{name} ")
             self.after_prefix = True
-            self.tasks.append((term[1], PREFIX[name].right))
+            self.tasks.append((term[1], operator.right))
         elif len(term) == 2 and name == "{}":
-            self.tasks += ("}", (term[1], 1200), "{")
+            self.tasks += ("}", (term[1], MAX_PRIORITY), "{")
         else:
             self.canonical(term)
 
@@ -169,24 +185,27 @@ class _Writer:
             self.tasks.append(")")
 
     def operand(self, term: Term, priority: int) -> None:
-        if _is_operator(deref(term)):
+        if self.is_operator(deref(term)):
             self.tasks += (")", (term, priority), "(")
         else:
             self.tasks.append((term, priority))
 
+    def is_operator(self, term: Term) -> bool:
+        table = self.operators
+        return type(term) is str and (
+            term in table.infix or term in table.prefix or bool(table.leading_infix(term))
+        )
 
-def _is_operator(term: Term) -> bool:
-    return type(term) is str and (term in INFIX or term in PREFIX or bool(clumped_infix(term)))
-
-
-def _suits_prefix(name: str, operand: Term) -> bool:
-    """Say whether to write `-x` rather than `-(x)`."""
-    if name[0].isalpha() or _is_operator(operand):
-        return False
-    if type(operand) is tuple:
-        table = INFIX if len(operand) == 3 else PREFIX if len(operand) == 2 else {}
-        return operand[0] not in table or table[operand[0]].priority <= PREFIX[name].right
-    return True
+    def prefix_for(self, name: str, operand: Term) -> Operator | None:
+        """Return the operator with which to write `-x`, or None to write `-(x)`."""
+        infix, prefix = self.operators.infix, self.operators.prefix
+        if name not in prefix or name[0].isalpha() or self.is_operator(operand):
+            return None
+        if type(operand) is tuple and len(operand) in (2, 3):
+            inner = (infix if len(operand) == 3 else prefix).get(operand[0])
+            if inner and inner.priority > prefix[name].right:
+                return None
+        return prefix[name]
 
 
 def _joined(pieces: list[str | Var], names: dict[Var, str]) -> str:

@@ -11,7 +11,7 @@ from transcripts import Screen
 from cilog.errors import Source
 from cilog.resources import folder
 from cilog.standard import command_table
-from cilog.syntax.grammar import INFIX, PREFIX
+from cilog.syntax.operators import CILOG_OPERATORS
 from cilog.syntax.parser import read_program, read_term
 from cilog.syntax.printer import format_term
 
@@ -22,8 +22,8 @@ PROGRAMS = {
 }
 COMMANDS = {name: c for name, c in command_table().items() if name not in ("cd", "quit", "exit")}
 PIECES = [
-    *INFIX,
-    *PREFIX,
+    *CILOG_OPERATORS.infix,
+    *CILOG_OPERATORS.prefix,
     *"()[]{}|,.'\"%\\ \n\t\0\ufeff\u201c\u00e9\u00b2\u0663\U0001f600",
     *["/*", "*/", "0'", "0x", "1e999", "36'z", "'\\x110000\\'", "'\\xd800\\'", ". ", "ask ", "X"],
 ]
@@ -52,7 +52,9 @@ def term(random, heads, depth=2):
         return random.choice(LEAVES)
     if kind < 0.75:
         return goal(random, heads, depth - 1)
-    operator = random.choice(["&", "&", ",", ":", "=", "is", "<-", random.choice(list(INFIX))])
+    operator = random.choice(
+        ["&", "&", ",", ":", "=", "is", "<-", random.choice(list(CILOG_OPERATORS.infix))]
+    )
     return f"({term(random, heads, depth - 1)} {operator} {term(random, heads, depth - 1)})"
 
 

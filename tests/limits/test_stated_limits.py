@@ -10,7 +10,7 @@ from cilog.library.kinds import MOST_ITEMS
 from cilog.session import reading
 from cilog.subjects.games import table_files
 from cilog.subjects.games.faults import MOST_PLIES
-from cilog.syntax import files, numbers, parser
+from cilog.syntax import files, literals, parser
 
 PAGE = Path(__file__).parents[2] / "docs" / "limits.md"
 
@@ -18,11 +18,11 @@ PAGE = Path(__file__).parents[2] / "docs" / "limits.md"
 @pytest.mark.parametrize(
     "row",
     [
-        f"program's file | {files.MOST_BYTES // 10**6} MB",
+        f"program's file | {files.MAX_BYTES // 10**6} MB",
         f"load each other | {reading.DEEPEST_LOAD} deep",
         f"one load | {reading.MOST_LOADS:,} |",
-        f"for a file | {parser.MOST_ERRORS} |",
-        f"worked out | {numbers.MOST_DIGITS:,} digits",
+        f"for a file | {parser.MAX_ERRORS} |",
+        f"worked out | {literals.MAX_DIGITS:,} digits",
         f"worked out | {arithmetic.MOST_DIGITS:,} digits",
         f"`setof` | {goals.MOST_SOLUTIONS:,} |",
         f"`length(L, N)` | {MOST_ITEMS:,} |",

@@ -8,10 +8,8 @@ import pytest
 
 from cilog.errors import ProgramError, Source
 from cilog.syntax.diagnostics import unknown_command
-from cilog.syntax.lint import clause_warnings
-from cilog.syntax.parser import MOST_ERRORS, read_program, read_term, split_statements
-from cilog.syntax.prolog import from_prolog
-from cilog.syntax.wellformed import clause_errors, query_errors
+from cilog.syntax.lint import clause_errors, clause_warnings, from_prolog, query_errors
+from cilog.syntax.parser import MAX_ERRORS, read_program, read_term, split_statements
 
 
 def diagnose(text):
@@ -125,7 +123,7 @@ def test_every_error_is_reported_and_the_rest_is_read():
 @pytest.mark.parametrize("piece", ["e(a)\n", "a b. ", "(", "/*", "'", "\\'", "~", "‘", "a&", "%\n"])
 def test_long_bad_input_gives_a_bounded_report(piece):
     _, errors = read_program(Source("a.cil", piece * 10_000 + " )"))
-    assert 0 < len(errors) <= MOST_ERRORS + 1
+    assert 0 < len(errors) <= MAX_ERRORS + 1
     assert all(len(str(error)) < 1000 for error in errors)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from cilog.errors import ProgramError
-from cilog.syntax.files import MOST_BYTES, decode, read_source
+from cilog.syntax.files import MAX_BYTES, decode, read_source
 
 TEXT = "% café – menu\np(a).\nq('é').\n"
 
@@ -38,7 +38,7 @@ def test_what_is_not_text(data, cause):
 
 def test_what_is_not_a_readable_file(tmp_path):
     with (tmp_path / "large").open("wb") as file:
-        file.truncate(MOST_BYTES + 1)
+        file.truncate(MAX_BYTES + 1)
     causes = {"": "folder", "absent": "no file", "large": "100 MB", "a\0": "name of a file"}
     for name, cause in causes.items():
         with pytest.raises(ProgramError, match=cause):

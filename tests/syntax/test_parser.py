@@ -7,11 +7,11 @@ import sys
 import pytest
 
 from cilog.errors import ProgramError, Source
-from cilog.syntax.numbers import MOST_DIGITS, format_integer
+from cilog.syntax.lexer import read_number
+from cilog.syntax.lint import from_prolog
+from cilog.syntax.literals import MAX_DIGITS, format_integer
 from cilog.syntax.parser import read_program, read_term, split_statements
 from cilog.syntax.printer import format_term
-from cilog.syntax.prolog import from_prolog
-from cilog.syntax.scanner import read_number
 from cilog.terms.model import Float, Text, make_list
 from cilog.terms.walk import identical, occurrences
 
@@ -168,7 +168,7 @@ def test_long_integers_need_no_change_of_setting():
     assert read_number(format_integer(7**20000)) == 7**20000
     assert sys.get_int_max_str_digits() == setting
     with pytest.raises(ProgramError, match="at most 1,000,000 digits"):
-        read_term("1" * (MOST_DIGITS + 1))
+        read_term("1" * (MAX_DIGITS + 1))
 
 
 def test_read_number():

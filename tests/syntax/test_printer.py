@@ -5,7 +5,7 @@ import random
 import pytest
 
 from cilog.errors import Source
-from cilog.syntax.grammar import INFIX, PREFIX
+from cilog.syntax.operators import CILOG_OPERATORS
 from cilog.syntax.parser import read_program, read_term
 from cilog.syntax.printer import format_clause, format_term
 from cilog.terms.clause import Clause, clause_from
@@ -21,7 +21,7 @@ def random_term(rng, variables, depth):
     def part():
         return random_term(rng, variables, depth - 1)
 
-    name = rng.choice(rng.choice([ODD_NAMES, [*INFIX], [*PREFIX]]))
+    name = rng.choice(rng.choice([ODD_NAMES, [*CILOG_OPERATORS.infix], [*CILOG_OPERATORS.prefix]]))
     match rng.randrange(9 if depth else 3):
         case 0:
             return name
@@ -34,8 +34,8 @@ def random_term(rng, variables, depth):
         case 4:
             return make_compound(name, [part() for _ in range(rng.randint(1, 3))])
         case 5 | 6:
-            return (rng.choice([*PREFIX, "-", "-", "~"]), part())
-    return (rng.choice([*INFIX]), part(), part())
+            return (rng.choice([*CILOG_OPERATORS.prefix, "-", "-", "~"]), part())
+    return (rng.choice([*CILOG_OPERATORS.infix]), part(), part())
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -7,7 +7,7 @@ from collections.abc import Set
 from dataclasses import replace
 
 from cilog.engine.database import Entry
-from cilog.syntax.goals import goals_in
+from cilog.syntax.statements import goals_in
 from cilog.terms.clause import Clause
 from cilog.terms.model import Key, Term, arguments_of, is_callable, key_of, make_compound
 

@@ -1,0 +1,254 @@
+"""Cuts a text into statements and tokens, and gives each name its role. It never fails.
+
+What is not CILog becomes an error token, which the grammar then refuses: STRAY for a character,
+ODD_QUOTES, OPEN_QUOTE, and OPEN_COMMENT for a comment that never ends.
+
+A role is command, functor, operator, variable or atom. It depends on whether an operand or an
+operator is due, and on the lookahead.
+"""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from functools import cache
+
+from cilog.syntax.grammar import CLOSERS, NAMES, OPENERS, Token, lexical_forms
+from cilog.syntax.literals import number_value
+from cilog.syntax.operators import (
+    DISJUNCTION_PRIORITY,
+    Operator,
+    Operators,
+)
+from cilog.terms.model import Term
+
+_COMMENT_MARK = re.compile(r"/\*|\*/")
+_CONTINUATION_MARKS = ("&", ",", "<-", ":-", ";", "(", "[")
+_FORMS = (
+    *("BLANK", "WORD", "_OPEN", "_CLOSE", "_COMMA", "NUMBER", "_OPEN_LIST", "_CLOSE_LIST", "BAR"),
+    *("END", "OPEN_COMMENT", "SYMBOL", "QUOTED", "STRING", "_OPEN_BRACE", "_CLOSE_BRACE"),
+)
+_ERROR_TOKENS = {
+    "ODD_QUOTES": "[‘’`´][^‘’`´'\n]{0,200}[‘’`´']|'[^‘’'\n]{0,200}’|[“”„][^“”\"\n]{0,200}[“”\"]",
+    "OPEN_QUOTE": "['\"].*",
+    "STRAY": ".",
+}
+# After these words comes a file's name, in which a backslash or a period is only itself.
+PATH_COMMANDS = ("load", "prload", "cd")
+_PATH = re.compile(
+    r"""\s+('(?:[^'\n]|'')*'|"[^"\n]*"|(?!/\*)[\w./~\\](?:[-\w.~\\:+]|/(?!\*))*?)"""
+    r"(?=[ \t]*\.(?:[\s%]|/\*|\Z))"
+)
+
+
+@cache
+def _token_pattern() -> re.Pattern[str]:
+    forms = {name: lexical_forms()[name] for name in _FORMS} | _ERROR_TOKENS
+    return re.compile("|".join(f"(?P<{name}>{form})" for name, form in forms.items()))
+
+
+def scan_statement(text: str, offset: int) -> tuple[list[Token], int]:
+    """Return the tokens of the next statement, with its END if it has one, and where it stops."""
+    tokens: list[Token] = []
+    match = _token_pattern().match
+    while found := match(text, offset):
+        kind, start, offset = str(found.lastgroup), offset, found.end()
+        if kind == "BLANK":
+            continue
+        if kind == "OPEN_COMMENT":
+            if end := end_of_comment(text, start):
+                offset = end
+                continue
+            return [*tokens, Token(kind, "/*", start, offset)], len(text)
+        tokens.append(Token(kind, found[0], start, offset))
+        if kind == "END":
+            break
+        if kind == "OPEN_QUOTE" and not found[0].rstrip().endswith(_CONTINUATION_MARKS):
+            tokens.append(Token("END", "", offset, offset))
+            break
+        if len(tokens) == 1 and found[0] in PATH_COMMANDS and (path := _PATH.match(text, offset)):
+            tokens.append(Token("PATH", _path_in(path[1]), *path.span(1)))
+            offset = path.end()
+    return tokens, offset
+
+
+def ended(tokens: list[Token]) -> list[Token]:
+    """Return a statement's tokens with an END, which is empty if it was not written."""
+    last = tokens[-1]
+    return tokens if last.type == "END" else [*tokens, Token("END", "", last.end, last.end)]
+
+
+def read_number(text: str) -> Term | None:
+    """Return the number that a text spells, with an optional sign and blanks before it, or None."""
+    text = text.lstrip().removeprefix("+") if text.lstrip()[:2] != "+-" else ""
+    if not re.fullmatch(lexical_forms()["NUMBER"], text.removeprefix("-")):
+        return None
+    try:
+        return number_value(text)
+    except ValueError:
+        return None
+
+
+def end_of_comment(text: str, start: int) -> int | None:
+    """Return where the block comment that opens here ends, or None if it never does."""
+    depth = 0
+    for mark in _COMMENT_MARK.finditer(text, start):
+        depth += 1 if mark[0] == "/*" else -1
+        if depth == 0:
+            return mark.end()
+    return None
+
+
+def _path_in(written: str) -> str:
+    if written[0] in "'\"":
+        written = written[1:-1].replace("''", "'")
+    # Programs written for a Prolog reader double every backslash.
+    all_doubled = "\\" not in written.replace("\\\\", "")
+    return written.replace("\\\\", "\\") if all_doubled else written
+
+
+# Characters that come with text pasted from slides and word processors, and what to type.
+LOOKALIKES = {
+    **dict.fromkeys("‘’‚‛′`´", "'"),
+    **dict.fromkeys("“”„″", '"'),
+    **dict.fromkeys("−–—‐‑‒", "-"),
+    **dict.fromkeys("←⟵⇐⟸⬅\uf0ac\uf0df", "<-"),
+    **dict.fromkeys("∧⋀＆\uf0d9", "&"),
+    **dict.fromkeys("¬∼˜～\uf0d8", "~"),
+    **dict.fromkeys("×∗·⋅", "*"),
+    **dict.fromkeys("∣│｜", "|"),
+    **dict.fromkeys("。．", "."),
+    **dict(zip("（）［］，；＝÷∨", "()[],;=/;", strict=True)),
+    "≠": "\\=",
+    "≤": "=<",
+    "≥": ">=",
+    "→": "->",
+    "\N{SOFT HYPHEN}": "",
+}
+
+
+def is_pictograph(character: str) -> bool:
+    """Say whether a character is a sign such as ♠ or €, which is an atom by itself."""
+    return (
+        unicodedata.category(character) in ("So", "Sc", "Sm")
+        and character not in LOOKALIKES
+        and character != "\N{REPLACEMENT CHARACTER}"
+    )
+
+
+_TERMINATORS = CLOSERS | {"END", "_COMMA", "BAR"}
+_BEFORE_OPERAND = frozenset({*OPENERS, "COMMAND", "PREFIX", "INFIX", "FUNCTOR", "_COMMA", "BAR"})
+
+
+def with_roles(tokens: list[Token], may_be_command: bool, operators: Operators) -> list[Token]:
+    """Return the tokens that the grammar's rules take. The last token must be an END."""
+    done: list[Token] = []
+    pending = tokens[::-1]
+    if may_be_command and _opens_with_command(tokens, operators):
+        done.append(_as("COMMAND", pending.pop()))
+    separators: list[tuple[str, ...]] = [()]  # for each open bracket, the marks that divide it
+    while len(pending) > 1:
+        token = pending.pop()
+        kind = token.type
+        if kind in OPENERS:
+            separators.append(_separators(kind, done))
+        elif kind in CLOSERS:
+            if len(separators) > 1:
+                separators.pop()
+        elif done and done[-1].type not in _BEFORE_OPERAND:
+            if kind not in separators[-1]:
+                token = _as_infix(token, pending, operators)
+        else:
+            token = _as_operand(token, pending, operators)
+        done.append(token)
+    return done
+
+
+def _opens_with_command(tokens: list[Token], operators: Operators) -> bool:
+    """Say whether a statement opens with a lower-case word that has a whole term after it."""
+    word = tokens[0]
+    if len(tokens) < 3 or word.type != "WORD" or _is_variable(word) or _is_functor(word, tokens[1]):
+        return False
+    second, third = tokens[1:3]
+    spaced = word.end < second.start
+    if second.type == "PATH":
+        return True
+    if second.type in _TERMINATORS:
+        return False
+    if second.text not in operators.infix:
+        return second.type != "SYMBOL" or not operators.leading_infix(second.text)
+    if third.type == "END" or (third.text == "/" and tokens[3].type == "NUMBER"):
+        return spaced  # help is.   listing is/2.
+    if _is_functor(second, third):  # ask =(X, a).
+        return spaced and operators.infix[second.text].priority <= DISJUNCTION_PRIORITY
+    return spaced and second.text in ("-", "+") and second.end == third.start  # ask -1 < X.
+
+
+def _is_variable(token: Token) -> bool:
+    """Say whether a token is a word that starts with a capital or an underscore."""
+    return token.type == "WORD" and (token.text[0] == "_" or token.text[0].isupper())
+
+
+def _as(role: str, token: Token, table: Mapping[str, Operator] | None = None) -> Token:
+    token = Token(role, token.text, token.start, token.end)
+    if table:
+        token.operator = table[token.text]
+    return token
+
+
+def _is_functor(name: Token, following: Token) -> bool:
+    return following.type == "_OPEN" and following.start == name.end
+
+
+def _separators(opener: str, before: list[Token]) -> tuple[str, ...]:
+    if opener == "_OPEN_LIST":
+        return ("_COMMA", "BAR")
+    return ("_COMMA",) if before and before[-1].type == "FUNCTOR" else ()
+
+
+def _as_infix(token: Token, pending: list[Token], operators: Operators) -> Token:
+    if token.text not in operators.infix:
+        if token.type != "SYMBOL" or not (name := operators.leading_infix(token.text)):
+            return token
+        middle = token.start + len(name)
+        pending.append(Token("SYMBOL", token.text[len(name) :], middle, token.end))
+        token = Token("SYMBOL", name, token.start, middle)
+    return _as("INFIX", token, operators.infix)
+
+
+def _as_operand(token: Token, pending: list[Token], operators: Operators) -> Token:
+    kind, text, following = token.type, token.text, pending[-1]
+    if kind == "PATH" or (kind == "STRAY" and is_pictograph(text)):
+        return _as("ATOM", token)
+    if _is_variable(token):
+        return _as("VARIABLE", token)
+    if kind not in NAMES:
+        return (
+            _as("FUNCTOR", token) if kind == "QUOTED" and _is_functor(token, following) else token
+        )
+    if text.startswith("~~") and not text.strip("~") and following.type not in _TERMINATORS:
+        pending += (Token(kind, "~", at - 1, at) for at in range(token.end, token.start + 1, -1))
+        return _as("PREFIX", Token(kind, "~", token.start, token.start + 1), operators.prefix)
+    if _is_functor(token, following):
+        return _as("FUNCTOR", token)
+    if text == "-" and following.type == "NUMBER" and following.start == token.end:
+        return Token("NUMBER", "-" + pending.pop().text, token.start, following.end)
+    if text in operators.prefix and _has_operand(token, pending, operators):
+        return _as("PREFIX", token, operators.prefix)
+    return _as("ATOM", token)
+
+
+def _has_operand(prefix: Token, pending: list[Token], operators: Operators) -> bool:
+    """Tell `- X` and `table p/1` from the bare atoms in `f(-)` and `table = X`."""
+    following = pending[-1]
+    if following.type in _TERMINATORS:
+        return False
+    after = pending[-2]
+    if following.text not in operators.infix:
+        return not operators.leading_infix(following.text) or _is_functor(following, after)
+    if prefix.type == "WORD":
+        return False
+    return (
+        following.text in operators.prefix
+        or after.type in _TERMINATORS
+        or _is_functor(following, after)
+    )
