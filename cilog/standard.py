@@ -7,7 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from cilog.errors import Diagnostic
-from cilog.library.library import CORE_TOPICS, StandardLibrary
+from cilog.library.catalog import CORE_TOPICS, StandardLibrary
 from cilog.session.workspace import Workspace
 from cilog.subjects.abduction.subject import SUBJECT as ABDUCTION
 from cilog.subjects.csp.subject import SUBJECT as CSP

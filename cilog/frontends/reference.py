@@ -6,8 +6,8 @@ from itertools import groupby
 
 from cilog.engine.arithmetic import FUNCTIONS, MOST_DIGITS
 from cilog.engine.protocol import PROTECTED
-from cilog.library.kinds import MOST_ITEMS
-from cilog.library.library import Documented
+from cilog.library.catalog import Documented
+from cilog.library.declare import MAX_ITEMS
 from cilog.standard import standard_library
 
 INTRODUCTION = """\
@@ -82,7 +82,7 @@ def reference_page() -> str:
     """Return the page, in Markdown."""
     documentation = standard_library().documentation()
     protected = _listed([f"{name}/{arity}" for name, arity in sorted(PROTECTED)])
-    blocks = [INTRODUCTION.format(protected=protected, items=MOST_ITEMS)]
+    blocks = [INTRODUCTION.format(protected=protected, items=MAX_ITEMS)]
     for topic, entries in groupby(documentation, lambda entry: entry.topic):
         blocks.append(f"## {topic}\n")
         blocks += (_section(list(alike)) for _, alike in groupby(entries, lambda entry: entry.text))

@@ -5,10 +5,8 @@ from collections.abc import Callable, Iterable
 from itertools import chain
 
 from cilog.errors import GoalError
-from cilog.library.declare import builtin
-from cilog.library.kinds import check_length, items_of, text_of
-from cilog.library.signature import refusal
-from cilog.syntax.lexer import read_number
+from cilog.library.declare import builtin, check_length, items_of, refusal, text_of
+from cilog.syntax.lexer import parse_number
 from cilog.terms.model import Float, Term, Text, Var, make_list
 from cilog.terms.walk import is_ground
 
@@ -50,7 +48,7 @@ def _number_letters(
     if type(number) is not Var and not is_ground(letters):
         return _atom_letters(number, letters, spell, predicate)
     text = _spelled(letters, predicate)
-    if (found := read_number(text)) is None:
+    if (found := parse_number(text)) is None:
         raise refusal(text, f"{predicate} needs characters that spell a number")
     return found, letters
 
@@ -116,7 +114,7 @@ def atom_number(atom: Term, number: Term) -> tuple[Term, Term] | None:
     Answer: atom_number('3.5', 3.5).
     """
     if type(atom) is not Var:
-        found = read_number(text_of(atom, "atom_number/2", "Atom"))
+        found = parse_number(text_of(atom, "atom_number/2", "Atom"))
         return None if found is None else (atom, found)
     if type(number) not in (int, Float):
         raise refusal(number, "atom_number/2 needs an atom as Atom or a number as Number")
@@ -168,8 +166,8 @@ def atom_concat(*terms: Term) -> Iterable[tuple[Term, ...]]:
     if whole is None:
         raise refusal(terms[2], "atom_concat/3 needs either Whole, or both Front and Back")
 
-    def cut_at(place: int) -> tuple[Term, ...]:
-        texts = (whole[:place], whole[place:], whole)
+    def cut_at(index: int) -> tuple[Term, ...]:
+        texts = (whole[:index], whole[index:], whole)
         return tuple(_as_given(*pair, "atom_concat/3") for pair in zip(terms, texts, strict=True))
 
     if front is not None:
@@ -194,7 +192,7 @@ def sub_atom(
     if before is None and length is not None and after is not None:
         before = size - length - after
 
-    def from_place(start: int) -> Iterable[tuple[Term, ...]]:
+    def starting_at(start: int) -> Iterable[tuple[Term, ...]]:
         fixed = length if length is not None or after is None else size - start - after
         for count in range(size - start + 1) if fixed is None else [fixed]:
             if start >= 0 and 0 <= count <= size - start:
@@ -202,8 +200,8 @@ def sub_atom(
                 yield start, count, size - start - count, found
 
     if before is None:
-        return chain.from_iterable(map(from_place, range(size + 1)))
-    return from_place(before) if length is None and after is None else list(from_place(before))
+        return chain.from_iterable(map(starting_at, range(size + 1)))
+    return starting_at(before) if length is None and after is None else list(starting_at(before))
 
 
 def _joined(parts: list[Term], separator: str, predicate: str) -> str:

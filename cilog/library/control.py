@@ -1,9 +1,18 @@
-"""Goals that never hold."""
+"""What the control and all-solutions predicates in `programs/lib` need from Python."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import groupby
 
 from cilog.library.declare import builtin
+from cilog.terms.model import Term, Var, deref, has_functor, make_list, new_var
+from cilog.terms.order import sort_keys
+from cilog.terms.walk import substitute, variables
+
+control = partial(builtin, topic="Control")
 
 
-@builtin("fail")
+@control("fail")
 def fail() -> bool:
     """Never holds.
 
@@ -13,7 +22,7 @@ def fail() -> bool:
     return False
 
 
-@builtin("false")
+@control("false")
 def false() -> bool:
     """Never holds, unless the program has clauses of its own for `false`.
 
@@ -21,3 +30,54 @@ def false() -> bool:
     No.
     """
     return False
+
+
+all_solutions = partial(builtin, topic="All solutions")
+
+_TAKE_GOALS = ("&", ";", "->", "call", "once", "forall", "findall", "bagof", "setof")
+
+
+@all_solutions("free_variables(@Template, @Quantified, -Free:list, -Goal)", private=True)
+def free_variables(template: Term, goal: Term) -> tuple[list[Var], Term]:
+    """Free is the free variables of bagof, and Goal has no `^` in front."""
+    hidden = {*variables(template), *_quantified(goal)}
+    while has_functor(goal, "^", 2):
+        goal = deref(goal[2])
+    return [variable for variable in variables(goal) if variable not in hidden], goal
+
+
+def _quantified(goal: Term) -> Iterator[Var]:
+    """Yield the variables that stand before a `^`, or are local to a `~`, in a goal."""
+    pending = [goal]
+    while pending:
+        goal = deref(pending.pop())
+        if has_functor(goal, "^", 2):
+            yield from variables(goal[1])
+            pending.append(goal[2])
+        elif has_functor(goal, "~", 1):
+            yield from (variable for variable in variables(goal) if hasattr(variable, "local"))
+        elif type(goal) is tuple and goal[0] in _TAKE_GOALS:
+            pending += goal[1:]
+
+
+@all_solutions("bags(+Pairs:list, -Bags:list)", private=True)
+def bags(pairs: list[Term]) -> list[Term]:
+    """Groups Values-Item pairs whose Values differ at most in their variables, in sorted order.
+
+    Each group becomes a pair of lists: all its Values, then all its Items.
+    """
+    shared: list[Var] = []
+    keys = sort_keys([_with_shared_variables(pair[1], shared) for pair in pairs])
+    order = sorted(range(len(pairs)), key=keys.__getitem__)
+    groups = ([pairs[index] for index in run] for _, run in groupby(order, keys.__getitem__))
+    return [
+        ("-", make_list([pair[1] for pair in group]), make_list([pair[2] for pair in group]))
+        for group in groups
+    ]
+
+
+def _with_shared_variables(term: Term, shared: list[Var]) -> Term:
+    """Rename a term so that it becomes identical to its variants."""
+    own = variables(term)
+    shared += (new_var() for _ in own[len(shared) :])
+    return substitute(term, dict(zip(own, shared, strict=False))) if own else deref(term)

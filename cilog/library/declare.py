@@ -1,6 +1,6 @@
 """The `@builtin` decorator, which turns a Python function into a documented predicate.
 
-The signature says what the function is given and what it returns (kinds are in `kinds.py`):
+The signature says what the function is given and what it returns (the kinds are in KINDS):
 
     +Low:int      given, checked and converted; with no kind, any term but an unbound variable
     @Term, :Goal  given as it is, dereferenced
@@ -10,34 +10,214 @@ The signature says what the function is given and what it returns (kinds are in 
 
 A function with nothing to return gives a bool. Otherwise it gives its one result, or a tuple of
 several, or None to fail. A generator yields such a value for each solution; with `many=True` a
-plain function returns an iterable of them, and a list of one leaves no choice behind. If the first
+plain function returns an iterable of them, and a list of one leaves no choicepoint. If the first
 parameter is named `context`, it receives the running query. The docstring is the help text, and
 its example is run as a test.
 """
 
 import inspect
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import Enum
 from functools import cached_property
 from operator import call
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
+from cilog.engine.arithmetic import FUNCTIONS, Number, to_term
 from cilog.engine.protocol import Builtin, Context
-from cilog.library.kinds import KINDS
-from cilog.library.signature import Mode, Parameter, Signature, read_signature
-from cilog.terms.model import Term, Var, deref
+from cilog.errors import GoalError, LimitError, UnboundError
+from cilog.syntax.printer import format_term
+from cilog.terms.model import NIL, Float, Key, Term, Text, Var, deref, make_list, split_list
+
+MAX_TERM_LENGTH = 60  # in a message
+MAX_ITEMS = 10_000_000
+
+
+class Mode(Enum):
+    IN = "+"  # must have a value
+    OUT = "-"  # a result
+    EITHER = "?"
+    INSPECTED = "@"  # any term, which is looked at and never bound
+    GOAL = ":"
+
+
+class Parameter(NamedTuple):
+    """One argument of a predicate."""
+
+    predicate: str
+    mode: Mode
+    name: str
+    kind: str | None
+
+    def refuse(self, term: Term, wanted: str, repair: str | None = None) -> GoalError:
+        """Return the error for a dereferenced term that is not what this argument must be."""
+        return refusal(term, f"{self.predicate} needs {wanted} as {self.name}", repair)
+
+
+def shown(term: Term) -> str:
+    """Return a term as an error message names it."""
+    return format_term(term, limit=MAX_TERM_LENGTH)
+
+
+def refusal(term: Term, need: str, repair: str | None = None) -> GoalError:
+    """Return the error for a dereferenced term that fails a need, as "f/1 needs a list"."""
+    if type(term) is Var:
+        return UnboundError(term, need, repair)
+    return GoalError(f"{need}, but got {shown(term)}", repair)
+
+
+class Signature(NamedTuple):
+    """A predicate's name and parameters, and its `text` as users see it, without the kinds."""
+
+    key: Key
+    parameters: tuple[Parameter, ...]
+    text: str
+
+
+_PARAMETER = re.compile(r"([-+?@:])([A-Z]\w*)(?::(\w+))?")
+
+
+def read_signature(text: str) -> Signature:
+    """Read `name`, `name(+A, -B)`, `+A operator -B` or `operator +A`."""
+    found = _PARAMETER.findall(text)
+    name = _PARAMETER.sub("", text).partition("(")[0].strip()
+    if not name or " " in name or ("(" in text and text.count(",") + 1 != len(found)):
+        raise ValueError(f"not a signature: {text}")
+    predicate = f"{name}/{len(found)}"
+    parameters = [
+        Parameter(predicate, Mode(mode), word, kind or None) for mode, word, kind in found
+    ]
+    return Signature((name, len(found)), tuple(parameters), _PARAMETER.sub(r"\1\2", text))
+
+
+def check_length(length: int, predicate: str) -> None:
+    """Refuse to build a list or term that would fill the memory."""
+    if length > MAX_ITEMS:
+        raise LimitError(f"{predicate} would make over {MAX_ITEMS:,} items, which is the limit")
+
+
+def is_nil(term: Term) -> bool:
+    """Say whether a dereferenced term is the empty list."""
+    return type(term) is str and term == NIL
+
+
+def is_arithmetic(term: Term) -> bool:
+    """Say whether a dereferenced term is an expression such as `1+2`."""
+    return type(term) is tuple and (term[0], len(term) - 1) in FUNCTIONS
+
+
+def evaluate_first(term: Term) -> str | None:
+    """Return the repair for an expression that stands where a number must, or else None."""
+    if is_arithmetic(term):
+        return "Only `is` and the comparisons do arithmetic. Compute this first, with `is`."
+    return None
+
+
+def read_integer(parameter: Parameter, term: Term) -> int:
+    if type(term) is int:
+        return term
+    raise parameter.refuse(term, "an integer", evaluate_first(term))
+
+
+def read_count(parameter: Parameter, term: Term) -> int:
+    if type(term) is int and term >= 0:
+        return term
+    raise parameter.refuse(term, "an integer of 0 or more", evaluate_first(term))
+
+
+def read_limit(parameter: Parameter, term: Term) -> Number:
+    """Read an integer, or `inf` for no limit."""
+    if type(term) is str and term in ("inf", "infinite"):
+        return float("inf")
+    if type(term) is Float and term.value == float("inf"):
+        return term.value
+    return read_integer(parameter, term)
+
+
+def read_number(parameter: Parameter, term: Term) -> Number:
+    if type(term) is Float:
+        return term.value
+    if type(term) is int:
+        return term
+    raise parameter.refuse(term, "a number", evaluate_first(term))
+
+
+def read_atom(parameter: Parameter, term: Term) -> str:
+    if type(term) is str:
+        return term
+    raise parameter.refuse(term, "an atom")
+
+
+def text_of(term: Term, predicate: str, role: str) -> str:
+    """Return the characters of an atom, a string or a number."""
+    if type(term) is str:
+        return term
+    if type(term) is Text:
+        return term.value
+    if type(term) is int or type(term) is Float:
+        return format_term(term)
+    raise refusal(term, f"{predicate} needs an atom, a string or a number as {role}")
+
+
+def items_of(term: Term, predicate: str, role: str) -> list[Term]:
+    """Return the dereferenced items of a list, which must be known to its end."""
+    items, end = split_list(term)
+    if is_nil(end):
+        return items
+    if items and type(end) is Var:
+        raise refusal(end, f"{predicate} needs a list that is known to its end as {role}")
+    repair = "After the | of a list comes another list, as in [a|[b]]." if items else None
+    raise refusal(term, f"{predicate} needs a list as {role}", repair)
+
+
+def read_compound(parameter: Parameter, term: Term) -> Term:
+    if type(term) is tuple or type(term) is list:
+        return term
+    raise parameter.refuse(term, "a compound term such as f(a, b)")
+
+
+def read_bound(parameter: Parameter, term: Term) -> Term:
+    if type(term) is Var:
+        raise parameter.refuse(term, "a value")
+    return term
+
+
+class Converter(NamedTuple):
+    """`read` checks a dereferenced argument and gives its value; `write` makes a result a term."""
+
+    read: Callable[[Parameter, Term], Any] | None = None
+    write: Callable[[Any], Term] | None = None
+
+
+KINDS = {
+    "term": Converter(),
+    "bound": Converter(read_bound),
+    "int": Converter(read_integer),
+    "count": Converter(read_count),
+    "limit": Converter(read_limit),
+    "number": Converter(read_number, to_term),
+    "atom": Converter(read_atom),
+    "text": Converter(lambda parameter, term: text_of(term, parameter.predicate, parameter.name)),
+    "compound": Converter(read_compound),
+    "list": Converter(
+        lambda parameter, term: items_of(term, parameter.predicate, parameter.name), make_list
+    ),
+}
+
 
 Function: TypeAlias = Callable[..., Any]
 
 
 @dataclass(frozen=True)
 class DeclaredBuiltin:
-    """A function and its signature. The library takes its topic from the module that holds it."""
+    """A function and its signature."""
 
     signature: Signature
     function: Function
     many: bool
     private: bool  # only library clauses can call it
+    topic: str | None  # needed only in a module that serves several topics
 
     @property
     def text(self) -> str:
@@ -59,13 +239,13 @@ class DeclaredBuiltin:
 
 
 def builtin(
-    signature: str, *, many: bool = False, private: bool = False
+    signature: str, *, many: bool = False, private: bool = False, topic: str | None = None
 ) -> Callable[[Function], DeclaredBuiltin]:
     """Declare the decorated function as the predicate with this signature."""
 
     def declare(function: Function) -> DeclaredBuiltin:
         several = many or inspect.isgeneratorfunction(function)
-        return DeclaredBuiltin(read_signature(signature), function, several, private)
+        return DeclaredBuiltin(read_signature(signature), function, several, private, topic)
 
     return declare
 

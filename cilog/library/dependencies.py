@@ -1,4 +1,4 @@
-"""Finds the clauses that some predicates depend on, to tell whether a kept result still holds."""
+"""Finds the clauses that some predicates depend on, to tell whether a cached result still holds."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -7,25 +7,13 @@ from hashlib import sha256
 
 from cilog.engine.database import Database
 from cilog.engine.protocol import Builtin
-from cilog.library.library import StandardLibrary
-from cilog.library.signature import Mode, read_signature
+from cilog.library.catalog import CORE_TOPICS, StandardLibrary
+from cilog.library.declare import Mode, read_signature
 from cilog.terms.model import Key, Term, Var, arguments_of, is_callable, key_of
 from cilog.terms.walk import variant_key
 
 # A library predicate of these topics calls no clause of the user's, unless it is given as a goal.
-SELF_CONTAINED = (
-    "Control",
-    "Arithmetic",
-    "Lists",
-    "Goals over lists",
-    "All solutions",
-    "Comparing and sorting",
-    "Type tests",
-    "Building terms",
-    "Atoms and text",
-    "Output",
-    "Random choices",
-)
+SELF_CONTAINED = {topic.title for topic in CORE_TOPICS}
 # How many arguments these add to the goal that they are given, less their own arity.
 ADDS_ARGUMENTS = {"call": -1, "maplist": -1, "foldl": -1, "include": -2, "exclude": -2}
 
@@ -41,7 +29,7 @@ class Rules:
 
 def rules_behind(roots: Iterable[Key], database: Database) -> Rules:
     """Return what identifies some predicates, and all that they can call."""
-    keys = sorted(_needed(roots, database))
+    keys = sorted(_reachable(roots, database))
     predicates = [database.predicates[key] for key in keys if key in database.predicates]
     digest = sha256()
     for predicate in predicates:
@@ -61,34 +49,34 @@ def _spelling(term: Term) -> bytes:
     return ascii([(hex(p),) if type(p) is int else p for p in variant_key(term)]).encode()
 
 
-def _needed(roots: Iterable[Key], database: Database) -> set[Key]:
+def _reachable(roots: Iterable[Key], database: Database) -> set[Key]:
     """Return the user's predicates that these can call: all of them, if that is unclear."""
     own = {*database.predicates, *database.functions}
-    needed: set[Key] = set()
+    reachable: set[Key] = set()
     pending: list[Term] = [(name, *[0] * arity) if arity else name for name, arity in roots]
     while pending:
         goal = pending.pop()
         if type(goal) is Var:
             return own
-        if not is_callable(goal) or (key := key_of(goal)) in needed:
+        if not is_callable(goal) or (key := key_of(goal)) in reachable:
             continue
         if key in own:
-            needed.add(key)
+            reachable.add(key)
             clauses = database.predicates[key].clauses if key in database.predicates else []
             pending += (inner for clause in clauses for inner in clause.body)
-        elif key in _goal_places():
+        elif key in _meta_arguments():
             pending += _goals_given(goal)
         elif database.meaning(key) is not None:
             return own
-    return needed
+    return reachable
 
 
 def _goals_given(goal: Term) -> Iterator[Term]:
     """Yield the goals that a library predicate is given to call."""
     name, arity = key = key_of(goal)
     arguments = arguments_of(goal)
-    for place in _goal_places()[key]:
-        given = arguments[place]
+    for index in _meta_arguments()[key]:
+        given = arguments[index]
         if name in ADDS_ARGUMENTS and is_callable(given):
             added = [Var() for _ in range(arity + ADDS_ARGUMENTS[name])]
             given = (key_of(given)[0], *arguments_of(given), *added) if added else given
@@ -96,12 +84,12 @@ def _goals_given(goal: Term) -> Iterator[Term]:
 
 
 @cache
-def _goal_places() -> dict[Key, list[int]]:
-    """Return the places of the arguments that are goals, for each self-contained predicate."""
+def _meta_arguments() -> dict[Key, list[int]]:
+    """Return the indexes of the arguments that are goals, for each self-contained predicate."""
     return {
         entry.key: [
-            place
-            for place, parameter in enumerate(read_signature(entry.signature).parameters)
+            index
+            for index, parameter in enumerate(read_signature(entry.signature).parameters)
             if parameter.mode is Mode.GOAL
         ]
         for entry in StandardLibrary().documentation()

@@ -5,9 +5,7 @@ from functools import reduce
 from itertools import count
 
 from cilog.engine.arithmetic import Number, evaluate
-from cilog.library.declare import builtin
-from cilog.library.kinds import check_length, is_nil
-from cilog.library.signature import refusal
+from cilog.library.declare import builtin, check_length, is_nil, refusal
 from cilog.terms.model import NIL, Term, Var, deref, make_list, new_var, split_list
 
 
@@ -34,32 +32,32 @@ def length(term: Term, wanted: int | None) -> Iterable[tuple[Term, int]]:
     return [(_extended(items, wanted, NIL, "length/2"), wanted)] if wanted >= len(items) else []
 
 
-Place = tuple[int, Term, Term]  # an index, the list, and the item there
+_Nth = tuple[int, Term, Term]  # an index, the list, and the item there
 
 
 @builtin("nth0(?Index:int, ?List:term, ?Item)", many=True)
-def nth0(index: int | None, term: Term) -> Iterable[Place]:
+def nth0(index: int | None, term: Term) -> Iterable[_Nth]:
     """Item is at place Index of List, counting from 0.
 
     cilog: ask nth0(1, [a, b, c], X).
     Answer: nth0(1, [a, b, c], b).
     """
-    return _every_place(term, 0) if index is None else _place(term, 0, index)
+    return _every_nth(term, 0) if index is None else _nth(term, 0, index)
 
 
 @builtin("nth1(?Index:int, ?List:term, ?Item)", many=True)
-def nth1(index: int | None, term: Term) -> Iterable[Place]:
+def nth1(index: int | None, term: Term) -> Iterable[_Nth]:
     """Item is at place Index of List, counting from 1.
 
     cilog: ask nth1(I, [a, b, a], a).
     Answer: nth1(1, [a, b, a], a).
     Answer: nth1(3, [a, b, a], a).
     """
-    return _every_place(term, 1) if index is None else _place(term, 1, index)
+    return _every_nth(term, 1) if index is None else _nth(term, 1, index)
 
 
-def _place(term: Term, first: int, index: int) -> list[Place]:
-    """Return the one solution at an index, if there is one. An open list grows to reach it."""
+def _nth(term: Term, first: int, index: int) -> list[_Nth]:
+    """Return the one solution at an index, if there is one. A partial list grows to reach it."""
     if index < first:
         return []
     cell, steps = term, index - first
@@ -76,14 +74,14 @@ def _place(term: Term, first: int, index: int) -> list[Place]:
     return [(index, longer, item)]
 
 
-def _every_place(term: Term, first: int) -> Iterator[Place]:
+def _every_nth(term: Term, first: int) -> Iterator[_Nth]:
     cell, index = term, first
     while type(cell) is list:
         yield index, term, cell[0]
         cell, index = deref(cell[1]), index + 1
     if type(cell) is Var:
         for beyond in count(index):
-            yield from _place(term, first, beyond)
+            yield from _nth(term, first, beyond)
 
 
 def _combined(function: str, items: list[Term]) -> Number:

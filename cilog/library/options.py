@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
 from cilog.engine.arithmetic import Number, to_term
-from cilog.library.kinds import items_of, read_number
-from cilog.library.signature import Mode, Parameter, refusal
+from cilog.library.declare import Mode, Parameter, items_of, read_number, refusal
 from cilog.terms.model import Term, Var, deref, is_callable, key_of, make_list
 
-Reader: TypeAlias = Callable[[Parameter, Term], Any]  # as in `kinds.py`
+Reader: TypeAlias = Callable[[Parameter, Term], Any]  # as in `declare.KINDS`
 
 
 class Option(NamedTuple):
@@ -38,7 +37,7 @@ class Options:
 
     values: Mapping[str, Any]
     _items: list[Term]
-    _asked: Mapping[int, str]  # by place in the list
+    _asked: Mapping[int, str]  # by index in the list
 
     def get(self, name: str, default: Any = None) -> Any:
         return self.values.get(name, default)
@@ -49,8 +48,8 @@ class Options:
     def answered(self, **results: Number | Term) -> Term:
         """Return the list with its results filled in, for an `?Options:term` parameter."""
         items = list(self._items)
-        for place, name in self._asked.items():
-            items[place] = (name, to_term(results[name]))
+        for index, name in self._asked.items():
+            items[index] = (name, to_term(results[name]))
         return make_list(items)
 
 
@@ -59,7 +58,7 @@ def read_options(term: Term, table: Collection[Option], predicate: str) -> Optio
     items = items_of(term, predicate, "Options")
     values: dict[str, Any] = {}
     asked: dict[int, str] = {}
-    for place, item in enumerate(items):
+    for index, item in enumerate(items):
         option = _option_for(item, table, predicate)
         if option.name in values:
             raise refusal(term, f"{predicate} needs {option.name} only once among its options")
@@ -73,7 +72,7 @@ def read_options(term: Term, table: Collection[Option], predicate: str) -> Optio
         else:
             if type(argument) is not Var and not option.is_term:
                 read_number(parameter, argument)
-            asked[place] = option.name
+            asked[index] = option.name
     return Options(values, items, asked)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from cilog.errors import Diagnostic, GoalError, LimitError, ProgramError, Source
-from cilog.library.library import StandardLibrary
+from cilog.library.catalog import StandardLibrary
 from cilog.session import completion
 from cilog.session.command import Command, Conversation
 from cilog.session.consulting import described, released

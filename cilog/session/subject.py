@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from cilog.engine.outcomes import Answer
 from cilog.engine.query import Query
-from cilog.library.library import Topic
+from cilog.library.catalog import Topic
 from cilog.session.workspace import Workspace
 from cilog.terms.model import Key, Term
 

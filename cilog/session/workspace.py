@@ -7,7 +7,7 @@ from cilog.engine.collector import collector_paused
 from cilog.engine.database import Database, Entry
 from cilog.engine.prover import Prover
 from cilog.errors import Diagnostic
-from cilog.library.library import StandardLibrary
+from cilog.library.catalog import StandardLibrary
 from cilog.session import advice, statements
 from cilog.session.draft import Draft
 from cilog.session.loading import Loader

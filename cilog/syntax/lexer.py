@@ -77,7 +77,7 @@ def ended(tokens: list[Token]) -> list[Token]:
     return tokens if last.type == "END" else [*tokens, Token("END", "", last.end, last.end)]
 
 
-def read_number(text: str) -> Term | None:
+def parse_number(text: str) -> Term | None:
     """Return the number that a text spells, with an optional sign and blanks before it, or None."""
     text = text.lstrip().removeprefix("+") if text.lstrip()[:2] != "+-" else ""
     if not re.fullmatch(lexical_forms()["NUMBER"], text.removeprefix("-")):

@@ -1,8 +1,7 @@
 import pytest
 
 from cilog.errors import GoalError, UnboundError
-from cilog.library.declare import builtin
-from cilog.library.signature import read_signature
+from cilog.library.declare import builtin, read_signature
 from cilog.terms.model import Float, new_var
 
 

@@ -8,8 +8,8 @@ from random_programs import prover_for
 
 from cilog.engine.protocol import Builtin
 from cilog.errors import CilogError, LimitError
-from cilog.library import library_file
-from cilog.library.library import StandardLibrary
+from cilog.library import catalog
+from cilog.library.catalog import StandardLibrary
 from cilog.standard import standard_library
 from cilog.syntax.parser import read_term
 from cilog.terms.walk import copy
@@ -17,13 +17,13 @@ from cilog.terms.walk import copy
 
 def test_files_are_parsed_only_when_needed(monkeypatch):
     parsed = set()
-    clause_from = library_file.clause_from
+    clause_from = catalog.clause_from
 
     def recording(term, source, offset):
         parsed.add(source.name)
         return clause_from(term, source, offset)
 
-    monkeypatch.setattr(library_file, "clause_from", recording)
+    monkeypatch.setattr(catalog, "clause_from", recording)
     library = StandardLibrary()
     assert library.documentation() and library.find(("is", 2)) and not parsed
     assert library.find(("maplist", 2)) and parsed == {"lib/apply.cil"}

@@ -6,7 +6,7 @@ import pytest
 
 from cilog.engine import arithmetic, callbacks, engines, goals
 from cilog.frontends.terminal.memory import MOST_MEMORY
-from cilog.library.kinds import MOST_ITEMS
+from cilog.library.declare import MAX_ITEMS
 from cilog.session import reading
 from cilog.subjects.games import table_files
 from cilog.subjects.games.faults import MOST_PLIES
@@ -25,7 +25,7 @@ PAGE = Path(__file__).parents[2] / "docs" / "limits.md"
         f"worked out | {literals.MAX_DIGITS:,} digits",
         f"worked out | {arithmetic.MOST_DIGITS:,} digits",
         f"`setof` | {goals.MOST_SOLUTIONS:,} |",
-        f"`length(L, N)` | {MOST_ITEMS:,} |",
+        f"`length(L, N)` | {MAX_ITEMS:,} |",
         f"depth-bound) | {engines.LAST_BOUND:,} |",
         f"through clauses | {callbacks.DEEPEST_NESTING} deep",
         f"game search | {MOST_PLIES:,} plies",

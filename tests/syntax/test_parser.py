@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from cilog.errors import ProgramError, Source
-from cilog.syntax.lexer import read_number
+from cilog.syntax.lexer import parse_number
 from cilog.syntax.lint import from_prolog
 from cilog.syntax.literals import MAX_DIGITS, format_integer
 from cilog.syntax.parser import read_program, read_term, split_statements
@@ -165,17 +165,17 @@ def test_long_integers_need_no_change_of_setting():
     setting = sys.get_int_max_str_digits()
     assert read_term("-1" + "0" * 9000).term == -(10**9000)
     assert format_integer(-(10**9000) + 1) == "-" + "9" * 9000
-    assert read_number(format_integer(7**20000)) == 7**20000
+    assert parse_number(format_integer(7**20000)) == 7**20000
     assert sys.get_int_max_str_digits() == setting
     with pytest.raises(ProgramError, match="at most 1,000,000 digits"):
         read_term("1" * (MAX_DIGITS + 1))
 
 
 def test_read_number():
-    assert [read_number(t) for t in (" 12", "+3", "-0x10", "2.5")] == [12, 3, -16, Float(2.5)]
-    assert read_number("1.0Inf") == Float(math.inf)
+    assert [parse_number(t) for t in (" 12", "+3", "-0x10", "2.5")] == [12, 3, -16, Float(2.5)]
+    assert parse_number("1.0Inf") == Float(math.inf)
     for text in ("", "-", "+-1", "1 ", "1.", "a", "inf", "1e999", "2'3", "٣"):
-        assert read_number(text) is None
+        assert parse_number(text) is None
 
 
 def test_prolog_goals_are_translated_and_data_is_not():

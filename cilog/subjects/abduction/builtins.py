@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 from cilog.engine.outcomes import Answer, BoundReached
 from cilog.engine.protocol import Context, CutOff
 from cilog.errors import LimitError
-from cilog.library.declare import builtin
-from cilog.library.signature import refusal
+from cilog.library.declare import builtin, refusal
 from cilog.terms.model import Term, conjunction, is_callable, make_list
 
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from types import ModuleType
 
-from cilog.library.library import Topic
+from cilog.library.catalog import Topic
 from cilog.session.subject import Subject
 from cilog.subjects.abduction import builtins
 

@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 
 from cilog.engine.protocol import Context
-from cilog.library.declare import builtin
-from cilog.library.kinds import items_of, read_count
+from cilog.library.declare import Mode, Parameter, builtin, items_of, read_count
 from cilog.library.options import Option, one_of, read_options, read_seconds
-from cilog.library.signature import Mode, Parameter
 from cilog.terms.frozen import thaw
 from cilog.terms.model import Term, make_list
 

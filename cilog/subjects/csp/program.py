@@ -5,8 +5,7 @@ from difflib import get_close_matches
 
 from cilog.engine.protocol import Context
 from cilog.errors import GoalError, Position
-from cilog.library.kinds import is_nil
-from cilog.library.signature import refusal, shown
+from cilog.library.declare import is_nil, refusal, shown
 from cilog.subjects.csp.problem import (
     Choice,
     Constraint,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from types import ModuleType
 
-from cilog.library.library import Topic
+from cilog.library.catalog import Topic
 from cilog.session.subject import Comparison, Subject, View
 from cilog.session.workspace import Workspace
 from cilog.subjects.csp import builtins, conflict_builtins

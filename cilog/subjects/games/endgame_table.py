@@ -6,8 +6,8 @@ from functools import lru_cache, partial
 
 from cilog.engine.protocol import Context, Progress, Store
 from cilog.errors import GoalError, LimitError
+from cilog.library.declare import shown
 from cilog.library.options import Options
-from cilog.library.signature import shown
 from cilog.subjects.games.endgame import MOST_POSITIONS, Entry, Table, extend
 from cilog.subjects.games.endgame_rules import Rules, rules_of
 from cilog.subjects.games.problem import Game, Move, State

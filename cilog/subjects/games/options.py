@@ -3,9 +3,8 @@
 from cilog.engine.arithmetic import Number
 from cilog.engine.protocol import Context
 from cilog.errors import GoalError
-from cilog.library.kinds import read_count, read_number
+from cilog.library.declare import Mode, Parameter, read_count, read_number, refusal
 from cilog.library.options import Option, Options, choices, one_of, read_options, read_seconds
-from cilog.library.signature import Mode, Parameter, refusal
 from cilog.subjects.games.program import program_priority
 from cilog.subjects.games.settings import Algorithm, Prune, Settings
 from cilog.terms.model import Term, deref, is_callable, key_of

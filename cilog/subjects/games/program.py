@@ -7,8 +7,7 @@ from typing import Any
 from cilog.engine.arithmetic import Number, evaluate
 from cilog.engine.protocol import Context, Relation
 from cilog.errors import GoalError
-from cilog.library.kinds import evaluate_first, is_arithmetic
-from cilog.library.signature import shown
+from cilog.library.declare import evaluate_first, is_arithmetic, shown
 from cilog.subjects.games.problem import Game, Lottery, Move, Player, State
 from cilog.terms.frozen import freeze, thaw
 from cilog.terms.model import ATOMIC, Float, Term, deref, key_of

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from cilog.engine.outcomes import Answer
 from cilog.engine.query import Query
-from cilog.library.library import Topic
+from cilog.library.catalog import Topic
 from cilog.session.subject import Comparison, Replay, Subject, View
 from cilog.session.workspace import Workspace
 from cilog.subjects.games import builtins, endgame_builtins

@@ -7,10 +7,8 @@ from typing import TYPE_CHECKING
 
 from cilog.engine.arithmetic import Number, to_term
 from cilog.engine.protocol import Context
-from cilog.library.declare import builtin
-from cilog.library.kinds import read_count
+from cilog.library.declare import Mode, Parameter, builtin, read_count, refusal
 from cilog.library.options import Option, Options, choices, one_of, read_options, read_seconds
-from cilog.library.signature import Mode, Parameter, refusal
 from cilog.terms.frozen import thaw
 from cilog.terms.model import NIL, Term, deref, has_functor, is_callable, make_list
 

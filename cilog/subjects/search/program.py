@@ -6,8 +6,7 @@ from typing import Any
 from cilog.engine.arithmetic import Number
 from cilog.engine.protocol import Context, Relation
 from cilog.errors import GoalError
-from cilog.library.kinds import evaluate_first, is_nil
-from cilog.library.signature import shown
+from cilog.library.declare import evaluate_first, is_nil, shown
 from cilog.subjects.search.problem import Node, Problem
 from cilog.terms.frozen import freeze, thaw
 from cilog.terms.model import Float, Term, Var, deref, key_of, split_list

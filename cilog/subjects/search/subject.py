@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from cilog.library.library import Topic
+from cilog.library.catalog import Topic
 from cilog.session.subject import Comparison, Replay, Subject, View
 from cilog.subjects.search import builtins
 from cilog.terms.model import Term, make_list, new_var, split_list

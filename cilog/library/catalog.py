@@ -4,28 +4,58 @@ To add a topic, list it in CORE_TOPICS or in a subject. Its module is imported a
 should import any heavy algorithm inside the functions that use it.
 """
 
+import re
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from types import ModuleType
 from typing import NamedTuple
 
+from cilog import resources
 from cilog.engine.protocol import CONTROLS, Builtin
-from cilog.library import (
-    atoms,
-    control,
-    lists,
-    numbers,
-    ordering,
-    output,
-    randomness,
-    solutions,
-    structure,
-    type_tests,
-)
-from cilog.library.declare import DeclaredBuiltin
-from cilog.library.library_file import LibraryFile
-from cilog.library.signature import Signature
-from cilog.terms.clause import Clause
+from cilog.errors import ProgramError, Source
+from cilog.library import arithmetic, atoms, control, io, lists, terms
+from cilog.library.declare import DeclaredBuiltin, Signature, read_signature
+from cilog.syntax.parser import read_program
+from cilog.terms.clause import Clause, clause_from
 from cilog.terms.model import Key
+
+_DOC_COMMENT = re.compile(r"^((?:%! .+\n)+)((?:%(?: .*)?\n)*)", re.MULTILINE)
+
+
+class LibraryFile:
+    """A file in `programs/lib`. Its clauses are parsed when one of them is first needed.
+
+    A comment that starts with `%!` and a signature makes a predicate public, and the `%` lines
+    below it are its help text. Several signatures can share one text.
+    """
+
+    def __init__(self, name: str) -> None:
+        text = (resources.folder("programs") / "lib" / name).read_text(encoding="utf-8")
+        self.source = Source(f"lib/{name}", text)
+
+    def doc_comments(self) -> list[tuple[Signature, str]]:
+        """Return the signature and help text of each public predicate."""
+        return [
+            (read_signature(heading[3:]), "\n".join(line[2:] for line in comment.splitlines()))
+            for headings, comment in _DOC_COMMENT.findall(self.source.text)
+            for heading in headings.splitlines()
+        ]
+
+    def may_define(self, name: str) -> bool:
+        """Say, without parsing, whether the file could have a clause for this name."""
+        return f"\n{name}" in self.source.text if name.isidentifier() else name in self.source.text
+
+    @cached_property
+    def predicates(self) -> dict[Key, list[Clause]]:
+        """The clauses of each predicate in the file."""
+        statements, errors = read_program(self.source)
+        if errors:
+            raise ProgramError(*errors)
+        predicates: dict[Key, list[Clause]] = {}
+        for statement in statements:
+            clause = clause_from(statement.term, self.source, statement.offset)
+            predicates.setdefault(clause.key, []).append(clause)
+        return predicates
 
 
 class Topic(NamedTuple):
@@ -38,16 +68,16 @@ class Topic(NamedTuple):
 
 CORE_TOPICS = (
     Topic("Control", "control.cil", control),
-    Topic("Arithmetic", module=numbers),
+    Topic("Arithmetic", module=arithmetic),
     Topic("Lists", "lists.cil", lists),
     Topic("Goals over lists", "apply.cil"),
-    Topic("All solutions", "solutions.cil", solutions),
-    Topic("Comparing and sorting", module=ordering),
-    Topic("Type tests", module=type_tests),
-    Topic("Building terms", module=structure),
+    Topic("All solutions", "solutions.cil", control),
+    Topic("Comparing and sorting", module=terms),
+    Topic("Type tests", module=terms),
+    Topic("Building terms", module=terms),
     Topic("Atoms and text", module=atoms),
-    Topic("Output", module=output),
-    Topic("Random choices", module=randomness),
+    Topic("Output", module=io),
+    Topic("Random choices", module=arithmetic),
 )
 
 
@@ -82,7 +112,7 @@ class StandardLibrary:
 
     def _add_module(self, module: ModuleType, topic: Topic) -> None:
         for declared in vars(module).values():
-            if isinstance(declared, DeclaredBuiltin):
+            if isinstance(declared, DeclaredBuiltin) and declared.topic in (None, topic.title):
                 self._builtins[declared.signature.key] = declared
                 if not declared.private:
                     self._document(declared.signature, topic, declared.text)

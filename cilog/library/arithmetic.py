@@ -1,16 +1,18 @@
-"""Arithmetic, comparison of numbers, and counting."""
+"""Arithmetic, comparison of numbers, counting, and random choices."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import count
 
 from cilog.engine.arithmetic import Number, evaluate
 from cilog.engine.protocol import Context
-from cilog.library.declare import builtin
-from cilog.library.kinds import check_length
+from cilog.library.declare import builtin, check_length
 from cilog.terms.model import Term
 
+arithmetic = partial(builtin, topic="Arithmetic")
 
-@builtin("-Value:number is @Expression")
+
+@arithmetic("-Value:number is @Expression")
 def value_is(context: Context, expression: Term) -> Number:
     """Value is the number that Expression works out to. Its variables must have values by now.
 
@@ -20,7 +22,7 @@ def value_is(context: Context, expression: Term) -> Number:
     return evaluate(expression, context)
 
 
-@builtin("@Left < @Right")
+@arithmetic("@Left < @Right")
 def less(context: Context, left: Term, right: Term) -> bool:
     """The value of Left is less than the value of Right.
 
@@ -30,7 +32,7 @@ def less(context: Context, left: Term, right: Term) -> bool:
     return evaluate(left, context) < evaluate(right, context)
 
 
-@builtin("@Left > @Right")
+@arithmetic("@Left > @Right")
 def greater(context: Context, left: Term, right: Term) -> bool:
     """The value of Left is greater than the value of Right.
 
@@ -40,7 +42,7 @@ def greater(context: Context, left: Term, right: Term) -> bool:
     return evaluate(left, context) > evaluate(right, context)
 
 
-@builtin("@Left =< @Right")
+@arithmetic("@Left =< @Right")
 def at_most(context: Context, left: Term, right: Term) -> bool:
     """The value of Left is at most the value of Right. It is never written `<=`.
 
@@ -50,7 +52,7 @@ def at_most(context: Context, left: Term, right: Term) -> bool:
     return evaluate(left, context) <= evaluate(right, context)
 
 
-@builtin("@Left >= @Right")
+@arithmetic("@Left >= @Right")
 def at_least(context: Context, left: Term, right: Term) -> bool:
     """The value of Left is at least the value of Right.
 
@@ -60,7 +62,7 @@ def at_least(context: Context, left: Term, right: Term) -> bool:
     return evaluate(left, context) >= evaluate(right, context)
 
 
-@builtin("@Left =:= @Right")
+@arithmetic("@Left =:= @Right")
 def equal(context: Context, left: Term, right: Term) -> bool:
     """Left and Right have the same value.
 
@@ -70,7 +72,7 @@ def equal(context: Context, left: Term, right: Term) -> bool:
     return evaluate(left, context) == evaluate(right, context)
 
 
-@builtin("@Left =\\= @Right")
+@arithmetic("@Left =\\= @Right")
 def unequal(context: Context, left: Term, right: Term) -> bool:
     r"""Left and Right have different values.
 
@@ -80,7 +82,7 @@ def unequal(context: Context, left: Term, right: Term) -> bool:
     return evaluate(left, context) != evaluate(right, context)
 
 
-@builtin("between(+Low:int, +High:limit, ?N:int)", many=True)
+@arithmetic("between(+Low:int, +High:limit, ?N:int)", many=True)
 def between(low: int, high: Number, n: int | None) -> Iterable[int]:
     """N is an integer from Low to High. High can be `inf`.
 
@@ -93,7 +95,7 @@ def between(low: int, high: Number, n: int | None) -> Iterable[int]:
     return range(low, high + 1) if isinstance(high, int) else count(low)
 
 
-@builtin("numlist(+Low:int, +High:int, -List:list)")
+@arithmetic("numlist(+Low:int, +High:int, -List:list)")
 def numlist(low: int, high: int) -> Sequence[int] | None:
     """List is the integers from Low to High. It fails if High is less than Low.
 
@@ -102,3 +104,48 @@ def numlist(low: int, high: int) -> Sequence[int] | None:
     """
     check_length(high - low + 1, "numlist/3")
     return range(low, high + 1) if low <= high else None
+
+
+# These draw on the query's own generator, so a seed makes them repeatable.
+random_choice = partial(builtin, topic="Random choices")
+
+
+@random_choice("random(-X:number)")
+def random_float(context: Context) -> float:
+    """X is a random float from 0 up to 1. The same `seed` always gives the same choices.
+
+    cilog: ask forall(random(X), X < 1).
+    Answer: forall(random(X), X<1).
+    """
+    return context.random.random()
+
+
+@random_choice("random_between(+Low:int, +High:int, -N)")
+def random_between(context: Context, low: int, high: int) -> int | None:
+    """N is one random integer from Low to High. It fails if High is less than Low.
+
+    cilog: ask random_between(1, 6, Die).
+    Answer: random_between(1, 6, 4).
+    """
+    return context.random.randint(low, high) if low <= high else None
+
+
+@random_choice("random_member(-Item, +List:list)")
+def random_member(context: Context, items: list[Term]) -> Term | None:
+    """Item is one random item of List. It fails for the empty list.
+
+    cilog: ask random_member(Side, [heads, tails]).
+    Answer: random_member(tails, [heads, tails]).
+    """
+    return context.random.choice(items) if items else None
+
+
+@random_choice("random_permutation(+List:list, -Shuffled:list)")
+def random_permutation(context: Context, items: list[Term]) -> list[Term]:
+    """Shuffled has the items of List in one random order.
+
+    cilog: ask random_permutation([a, b, c], L).
+    Answer: random_permutation([a, b, c], [a, c, b]).
+    """
+    context.random.shuffle(items)
+    return items
