@@ -12,7 +12,7 @@ from scenes import looks_after
 from transcripts import Screen
 
 from cilog.explain.showing import Showing
-from cilog.frontends.terminal.stepper import Stepper
+from cilog.frontends.terminal.editor import Stepper
 from cilog.pictures import recorder
 from cilog.pictures.scene import Look, Mark
 from cilog.session.batch import run_query

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from cilog.frontends.grading.checks import read_checks
-from cilog.frontends.grading.running import run_check
+from cilog.frontends.grading.worker import run_check
 
 FILES = [read_checks(path) for path in sorted(Path(__file__).parent.glob("*.cil"))]
 CASES = [

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from cilog.engine import arithmetic, callbacks, engines, goals
-from cilog.frontends.terminal.memory import MOST_MEMORY
+from cilog.frontends.terminal.watchdog import MAX_MEMORY
 from cilog.library.declare import MAX_ITEMS
 from cilog.session import reading
 from cilog.subjects.games import table_files
@@ -30,7 +30,7 @@ PAGE = Path(__file__).parents[2] / "docs" / "limits.md"
         f"through clauses | {callbacks.DEEPEST_NESTING} deep",
         f"game search | {MOST_PLIES:,} plies",
         f"endgame table | {table_files.MOST_BYTES // 10**6} MB",
-        f"Memory | {MOST_MEMORY // 2**30} GB",
+        f"Memory | {MAX_MEMORY // 2**30} GB",
     ],
 )
 def test_the_page_states_the_limit(row):

@@ -10,7 +10,7 @@ import pytest
 from scenes import looks_after
 from transcripts import Screen
 
-from cilog.frontends.terminal.graphviz import run_graphviz
+from cilog.frontends.terminal.modes import run_graphviz
 from cilog.pictures.dot import dot
 from cilog.pictures.ink import INKS
 from cilog.pictures.scene import Mark

@@ -1,43 +1,32 @@
 """The `cilog test` command."""
 
 import argparse
-import io
 import os
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from enum import IntEnum
 from pathlib import Path
 
 from cilog.errors import CilogError, Diagnostic, ProgramError
+from cilog.frontends.process import Status, discard, standard_streams
 
 DEFAULT_SECONDS = 5
 DEFAULT_MEGABYTES = 1024
-MOST_JOBS = 60  # Windows can wait on no more at once
+MAX_JOBS = 60  # Windows can wait on no more at once
 STATUSES = """exit status: 0 every check passed, 1 some check failed, 2 a mistake in the checks or
 the command, 3 interrupted"""
-
-
-class Status(IntEnum):
-    PASSED = 0
-    FAILED = 1
-    ERROR = 2
-    STOPPED = 3
 
 
 def main(arguments: Sequence[str]) -> int:
     """Run `cilog test` with the arguments that follow those words, and return its exit status."""
     options = _parser().parse_intermixed_args(arguments)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    standard_streams()
     try:
         return _run(options)
     except KeyboardInterrupt:
         return Status.STOPPED
     except BrokenPipeError:
-        # Python flushes the stream again at exit, and would complain there.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        discard(sys.stdout)
         return Status.STOPPED
     except CilogError as error:
         print(error, file=sys.stderr)
@@ -48,19 +37,18 @@ def main(arguments: Sequence[str]) -> int:
 
 
 def _run(options: argparse.Namespace) -> Status:
-    from cilog.frontends.grading import reports
     from cilog.frontends.grading.checks import read_checks
-    from cilog.frontends.grading.marking import mark_all
+    from cilog.frontends.grading.marking import as_csv, as_junit, counted, mark_all, text_lines
     from cilog.frontends.grading.worker import Limits
 
     checks = read_checks(options.checks)
     for warning in checks.warnings:
         print(warning, file=sys.stderr)
     if checks.needs_submission and not options.submissions:
-        size = reports.counted(len(checks.checks), "check")
-        worth = reports.counted(checks.points, "point")
+        size = counted(len(checks.checks), "check")
+        worth = counted(checks.points, "point")
         print(f"{options.checks}: {size}, {worth}, no mistakes. Name a submission to run them.")
-        return Status.PASSED
+        return Status.SUCCESS
     _check_paths(options)
     submissions = [*dict.fromkeys(options.submissions)] or [None]
     limits = Limits(options.timeout, options.memory)
@@ -68,14 +56,14 @@ def _run(options: argparse.Namespace) -> Status:
     with closing(mark_all(checks, submissions, limits, options.jobs)) as marked:
         for marks in marked:
             all_marks.append(marks)
-            print("\n".join(reports.text_lines(marks, checks)), flush=True)
-    for path, report in ((options.csv, reports.as_csv), (options.junit, reports.as_junit)):
+            print("\n".join(text_lines(marks, checks)), flush=True)
+    for path, report in ((options.csv, as_csv), (options.junit, as_junit)):
         if path:
             path.write_bytes(report(all_marks, checks).encode())
     passed = sum(marks.passed for marks in all_marks)
     if len(all_marks) > 1:
         print(f"{passed} of {len(all_marks)} submissions passed every check.", flush=True)
-    return Status.PASSED if passed == len(all_marks) else Status.FAILED
+    return Status.SUCCESS if passed == len(all_marks) else Status.FAILURE
 
 
 def _check_paths(options: argparse.Namespace) -> None:
@@ -126,8 +114,8 @@ def _parser() -> argparse.ArgumentParser:
     add(
         "--jobs",
         metavar="N",
-        type=_within(int, 1, MOST_JOBS),
-        default=min(_processors(), MOST_JOBS),
+        type=_within(int, 1, MAX_JOBS),
+        default=min(_processors(), MAX_JOBS),
         help="how many submissions run at once (default: one for each processor)",
     )
     return parser

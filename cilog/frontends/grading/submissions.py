@@ -3,20 +3,21 @@
 Its settings, queries and `provides` act on a knowledge base that is then thrown away.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
+from dataclasses import replace
 from pathlib import Path
 
 from cilog.engine.database import Entry
 from cilog.engine.protocol import DERIVED
 from cilog.errors import Diagnostic, ProgramError
 from cilog.frontends.grading.checks import Checks
-from cilog.frontends.grading.renaming import set_apart
 from cilog.session.locate import SUFFIXES, Fence, ProgramFile, is_bundled, locate
 from cilog.session.statements import entry_key
 from cilog.session.wording import format_key
 from cilog.standard import new_workspace
+from cilog.syntax.statements import goals_in
 from cilog.terms.clause import Clause, Declaration
-from cilog.terms.model import Key, is_callable, key_of, make_compound, new_var
+from cilog.terms.model import Key, Term, arguments_of, is_callable, key_of, make_compound, new_var
 from cilog.terms.walk import subterms
 
 
@@ -31,7 +32,7 @@ def add_submission(path: Path, checks: Checks) -> list[str]:
     left_out = {*unproved, *clashing}
     kept = [entry for entry in given if entry not in left_out]
     redefining = [entry for entry in kept if entry_key(entry) in reserved]
-    database.add(set_apart(kept, set(map(entry_key, redefining))))
+    database.add(_renamed_apart(kept, set(map(entry_key, redefining))))
     missing = [key for key in checks.exercises if key not in database.predicates]
     database.add(_blank(key) for key in missing if database.meaning(key) is not None)
     asked = {key_of(check.goal) for check in checks.checks if is_callable(check.goal)}
@@ -115,3 +116,47 @@ def _keys(entries: Iterable[Entry]) -> list[Key]:
 
 def _note(words: str, keys: list[Key]) -> str | None:
     return f"{words} {', '.join(map(format_key, keys))}." if keys else None
+
+
+# These add arguments to the goal that is their first: one for each of their others, or just one.
+ADD_ALL = ("call", "maplist", "foldl")
+ADD_ONE = ("include", "exclude")
+
+
+def _renamed_apart(entries: list[Entry], keys: Set[Key]) -> list[Entry]:
+    """Return the entries with these predicates, and the calls to them, under other names.
+
+    So a submission keeps its own version of a library predicate, where the checks cannot call it.
+    It is the submission that is renamed, so a call that this overlooks cannot mislead the checks.
+    """
+    return [_entry(entry, keys) for entry in entries] if keys else entries
+
+
+def _entry(entry: Entry, keys: Set[Key]) -> Entry:
+    if not isinstance(entry, Clause):
+        return replace(entry, pattern=_renamed(entry.pattern, keys))
+    body = tuple(_body(goal, keys) for goal in entry.body)
+    head = _renamed(entry.head, keys)
+    return Clause(head, body, entry.source, entry.offset, entry.origin, entry.is_row)
+
+
+def _body(body: Term, keys: Set[Key]) -> Term:
+    rebuilt: dict[int, Term] = {}
+    # Inner goals come first. Atoms are left to their holders, as one may be both goal and data.
+    for goal, _ in reversed(list(goals_in(body))):
+        if type(goal) is tuple:
+            name, *arguments = goal
+            arguments = [rebuilt.get(id(argument), argument) for argument in arguments]
+            if name in ADD_ALL or name in ADD_ONE:
+                added = len(arguments) - 1 if name in ADD_ALL else 1
+                arguments[0] = _renamed(arguments[0], keys, added)
+            rebuilt[id(goal)] = _renamed((name, *arguments), keys)
+    return rebuilt[id(body)] if type(body) is tuple else _renamed(body, keys)
+
+
+def _renamed(goal: Term, keys: Set[Key], added: int = 0) -> Term:
+    if not is_callable(goal):
+        return goal
+    name, arity = key_of(goal)
+    is_apart = (name, arity + added) in keys
+    return make_compound(f"your {name}", arguments_of(goal)) if is_apart else goal

@@ -1,20 +1,124 @@
-"""The process that runs one submission, and the messages that it sends back."""
+"""Runs checks, in a process for each submission that sends its results back through a pipe."""
 
 import math
 import os
 import signal
 import sys
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol
 
-from cilog.errors import CilogError
-from cilog.frontends.grading.checks import read_checks
-from cilog.frontends.grading.running import Result, run_check, shortened
+from cilog.engine.outcomes import Answer, BoundReached
+from cilog.engine.prover import DEFAULT_SEED
+from cilog.errors import CilogError, GoalError, LimitError
+from cilog.explain.failure import Verdict, account_lines, account_of
+from cilog.frontends.grading.checks import (
+    Actual,
+    Check,
+    Termination,
+    Values,
+    answer_variant,
+    described,
+    read_checks,
+    reported_variables,
+)
 from cilog.frontends.grading.submissions import add_submission
+from cilog.frontends.process import MEGABYTE
+from cilog.session import wording
+from cilog.session.workspace import Workspace
+from cilog.terms.model import name_of
+from cilog.terms.walk import copy
 
-MEGABYTE = 2**20
+MAX_OUTPUT = 500
+MAX_DETAILS_LENGTH = 5_000
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    """How one check went. It holds only text, so it can pass between processes."""
+
+    passed: bool
+    actual: str
+    details: str = ""  # an error's message, a loop, or the account of a failure
+    output: str = ""
+
+
+class _Output:
+    """The start of what a query prints."""
+
+    def __init__(self) -> None:
+        self.text = ""
+
+    def write(self, text: str) -> None:
+        if len(self.text) <= MAX_OUTPUT:
+            self.text += text[: MAX_OUTPUT + 1]
+
+
+def shortened(text: str, limit: int = MAX_DETAILS_LENGTH) -> str:
+    """Return a text, or its start and a mark that the rest is missing."""
+    return text if len(text) <= limit else f"{text[:limit]} ..."
+
+
+def run_check(
+    check: Check, workspace: Workspace, decided: Callable[[CheckResult], None] = lambda result: None
+) -> CheckResult:
+    """Return a check's result. `decided` is given it first, as explaining may take long."""
+    output = _Output()
+    workspace.prover.write = output.write
+    # No check depends on which ran before it.
+    workspace.prover.seed(DEFAULT_SEED)
+    actual, details = _actual(check, workspace)
+    passed = check.expected.is_met_by(actual)
+    text = described(actual.answers, actual.ending)
+    result = CheckResult(passed, text, shortened(details), shortened(output.text, MAX_OUTPUT))
+    decided(result)
+    if passed or details:
+        return result
+    return replace(result, details=shortened("\n".join(_account(check, actual, workspace))))
+
+
+def _actual(check: Check, workspace: Workspace) -> tuple[Actual, str]:
+    """Return what comes of a check's query, and the details of a bad ending."""
+    names = [name_of(variable) or "" for variable in reported_variables(check.goal)]
+    query = workspace.prover.query(check.goal)
+    answers: list[Values] = []
+    seen: set[Hashable] = set()
+    while len(answers) < check.expected.answers_needed:
+        try:
+            outcome = query.next()
+        except GoalError as error:
+            return Actual(answers, Termination.ERROR, error.message), str(error)
+        except LimitError as error:
+            return Actual(answers, Termination.STOPPED), str(error)
+        if isinstance(outcome, BoundReached):
+            ending = Termination.LOOP if outcome.loop else Termination.CUT_OFF
+            return Actual(answers, ending), "\n".join(wording.cut_off_lines(outcome))
+        if not isinstance(outcome, Answer):
+            return Actual(answers, Termination.EXHAUSTED), ""
+        values = tuple(outcome.values[name] for name in names)
+        if (form := answer_variant(values)) not in seen or not check.expected.is_set:
+            seen.add(form)
+            answers.append(values)
+    return Actual(answers, Termination.UNSEEN), ""
+
+
+def _account(check: Check, actual: Actual, workspace: Workspace) -> Iterator[str]:
+    """Say why the query has no answer, or else why the first missing answer is false."""
+    goal = check.goal
+    if actual.answers:
+        if not (missing := check.expected.missing_from(actual)):
+            return
+        goal = copy(goal, dict(zip(reported_variables(goal), missing[0], strict=True)))
+    try:
+        account = account_of(workspace.prover.query(goal), suggest=workspace.suggestion)
+    except CilogError:  # an instance of a query can meet an error that the query did not
+        return
+    if account.verdict is Verdict.FALSE:
+        yield from account_lines(account)
+
+
 OUT_OF_MEMORY = 77  # the process's exit code
 
 
@@ -37,17 +141,17 @@ class Refused:
 
 
 @dataclass(frozen=True)
-class Decided:
+class Provisional:
     """A check's result, which is still to be explained."""
 
-    result: Result
+    result: CheckResult
 
 
-Message = Loaded | Refused | Decided | Result
+WorkerMessage = Loaded | Refused | Provisional | CheckResult
 
 
 class Pipe(Protocol):
-    def send(self, message: Message, /) -> None: ...
+    def send(self, message: WorkerMessage, /) -> None: ...
 
 
 def work(pipe: Pipe, checks: Path, submission: Path | None, start: int, limits: Limits) -> None:
@@ -72,17 +176,17 @@ def _run(pipe: Pipe, path: Path, submission: Path | None, start: int, limits: Li
         return
     pipe.send(Loaded(tuple(map(shortened, notes))))
     for check in checks.checks[start:]:
-        pipe.send(run_check(check, checks.workspace, lambda result: pipe.send(Decided(result))))
+        pipe.send(run_check(check, checks.workspace, lambda result: pipe.send(Provisional(result))))
 
 
 def _restrict(memory: int, processor_seconds: float) -> None:
     if sys.platform != "win32":
         import resource
 
-        for kind, most in (
+        for kind, limit in (
             (resource.RLIMIT_AS, memory),
             (resource.RLIMIT_CPU, math.ceil(processor_seconds) + 1),
             (resource.RLIMIT_CORE, 0),
         ):
             with suppress(ValueError, OSError):  # it is lower already, or this system has none
-                resource.setrlimit(kind, (most, most))
+                resource.setrlimit(kind, (limit, limit))

@@ -1,19 +1,92 @@
-"""Runs a cell's commands. Only a prompt that needs a person goes to the input box."""
+"""Runs a cell's commands and shows their output. Only a prompt for a person uses the input box."""
 
-from contextlib import closing
+import sys
+from base64 import b64encode
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from html import escape
 
-from cilog.errors import GoalError, LimitError, Source
-from cilog.frontends.jupyter.output import Output
+from IPython.display import display
+
+from cilog.errors import Diagnostic, GoalError, LimitError, Source
 from cilog.session import consulting, proving, statements
 from cilog.session.command import Conversation
-from cilog.session.dialog import Dialog, Prompt, Request, hint, line
+from cilog.session.dialog import Dialog, Prompt, Request, diagnosed, hint, line
 from cilog.session.dispatch import run_command
 from cilog.session.messages import Kind, Message
 from cilog.syntax import parser
 from cilog.syntax.statements import Statement
 from cilog.terms.walk import is_ground
 
-MOST_ANSWERS = 10
+FRAME_STYLE = "width:100%;height:640px;border:1px solid #888;resize:vertical;background:white"
+
+
+class CellOutput:
+    """The area below the running cell."""
+
+    def __init__(self) -> None:
+        self._mid_line = False  # a program's output has not ended its line
+        self._held: list[Message] | None = None
+
+    def say(self, message: Message) -> None:
+        if self._held is not None:
+            self._held.append(message)
+        elif message.kind is Kind.OUTPUT:
+            self._mid_line = not message.text.endswith("\n")
+            sys.stdout.write(message.text)
+        else:
+            self.end_line()
+            _show(message)
+
+    def write(self, text: str) -> None:
+        if text:
+            self.say(Message(Kind.OUTPUT, text))
+
+    def report(self, diagnostic: Diagnostic) -> None:
+        self.say(diagnosed(diagnostic))
+
+    def end_line(self) -> None:
+        if self._mid_line:
+            self.write("\n")
+
+    @contextmanager
+    def held(self) -> Iterator[list[Message]]:
+        """Collect messages instead of showing them."""
+        self._held = []
+        try:
+            yield self._held
+        finally:
+            self._held = None
+
+
+def _show(message: Message) -> None:
+    if message.scenes:
+        display(_picture(message), raw=True)
+    elif message.kind in (Kind.ERROR, Kind.WARNING):
+        sys.stdout.flush()  # the two streams reach the notebook separately
+        print(message.text, file=sys.stderr, flush=True)
+    else:
+        print(message.text)
+
+
+def _picture(message: Message) -> dict[str, str]:
+    """Return some steps in each form that a viewer might be able to show."""
+    from cilog.pictures.html import html
+    from cilog.pictures.svg import svg
+
+    page, still = html(list(message.scenes)), svg(message.scenes[-1])
+    image = f"data:image/svg+xml;base64,{b64encode(still.encode()).decode()}"
+    # A viewer that strips frames still prefers HTML to SVG, so the HTML holds the still as well.
+    framed = (
+        f'<iframe sandbox="allow-scripts" title="Steps" style="{FRAME_STYLE}"'
+        f' srcdoc="{escape(page)}"></iframe>'
+        "<details><summary>The last step, as a still</summary>"
+        f'<img alt="The last step" style="max-width:100%" src="{image}"></details>'
+    )
+    return {"text/html": framed, "image/svg+xml": still, "text/plain": message.text}
+
+
+MAX_ANSWERS = 10
 LEAVING = ("quit", "exit")
 HOW_TO_SEE_MORE = 'To see more, start the cell with "%%cilog --answers {}".'
 AFTER_CUT_OFF = 'To search deeper, put a larger "bound N." before the query.'
@@ -31,10 +104,12 @@ class NoInputBox(Exception):
 class Commands:
     """The commands of one cell."""
 
-    def __init__(self, conversation: Conversation, output: Output, most: int | None) -> None:
+    def __init__(
+        self, conversation: Conversation, output: CellOutput, max_answers: int | None
+    ) -> None:
         self._conversation = conversation
         self._output = output
-        self._most = most
+        self._max_answers = max_answers
 
     def needing_argument(self) -> dict[str, bool]:
         """Say of each command whether it needs an argument."""
@@ -50,7 +125,7 @@ class Commands:
         observations = prover.observations
         try:
             with closing(self._dialog(request)) as dialog:
-                self._converse(dialog, request)
+                self._drive(dialog, request)
         except (GoalError, LimitError) as error:
             self._output.say(Message(Kind.ERROR, consulting.described(error)))
         except BaseException:
@@ -67,15 +142,15 @@ class Commands:
             raise statements.refusal(request.typed, "no query has been asked", "Write: how QUERY.")
         return proving.answer_query(self._conversation, goal)
 
-    def _converse(self, dialog: Dialog[None], request: Request) -> None:
-        most = self._most or (1 if request.word == "show" else MOST_ANSWERS)
+    def _drive(self, dialog: Dialog[None], request: Request) -> None:
+        limit = self._max_answers or (1 if request.word == "show" else MAX_ANSWERS)
         answers, reply = 0, None
         while prompt := self._next_prompt(dialog, reply):
             answers += "more" in prompt.choices
             word = self._own_reply(prompt, request, answers)
-            if word == "more" and answers == most:
+            if word == "more" and answers == limit:
                 if request.word != "show":
-                    self._say_if_more(dialog, most)
+                    self._say_if_more(dialog, limit)
                 return
             reply = _reply(word) if word else self._users_reply(prompt)
             if reply.choice in LEAVING and reply.choice not in prompt.choices:

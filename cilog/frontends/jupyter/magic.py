@@ -1,16 +1,99 @@
-"""The `%%cilog` magic: which cell is running, and on which knowledge base."""
+"""The `%%cilog` magic: runs cells, one after another, on a knowledge base."""
 
 import re
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from cilog.errors import Source
-from cilog.frontends.jupyter.notebook import CellError, Notebook
-from cilog.knowledge_base import KnowledgeBase
-from cilog.session.cells import ANONYMOUS, Cell
+from cilog.errors import ProgramError, Source
+from cilog.frontends.jupyter.commands import CellOutput, Commands, NoInputBox
+from cilog.knowledge_base import KnowledgeBase, borrowed
+from cilog.session import proving
+from cilog.session.cells import ANONYMOUS, Cell, load_cell
+from cilog.session.command import Conversation
+from cilog.session.consulting import released
+from cilog.session.workspace import Workspace
+from cilog.standard import SUBJECTS, command_table
+from cilog.syntax.statements import Statement
+from cilog.terms.model import Term
+
+
+class CellError(Exception):
+    """Why a cell did not finish. It stops "Run All", as an error in Python does."""
+
+    def _render_traceback_(self) -> list[str]:
+        """Give IPython the lines to show in the place of a traceback."""
+        return str(self).split("\n")
+
+
+class Notebook:
+    """A knowledge base, and what its cells remember from one to the next."""
+
+    def __init__(self, knowledge_base: KnowledgeBase) -> None:
+        self.knowledge_base = knowledge_base
+        self._output = CellOutput()
+        self._conversation: Conversation | None = None
+        self._observed: dict[str, list[Term]] = {}  # by each cell
+        self._stopped: str | None = None  # why the running cell's commands are being skipped
+
+    def run(self, cell: Cell, max_answers: int | None) -> str | None:
+        """Replace a cell's clauses and run its commands, or raise CellError and change nothing.
+
+        If a command was stopped, return the words for why.
+        """
+        output, self._stopped = self._output, None
+        try:
+            with borrowed(self.knowledge_base, output.write, output.report) as workspace:
+                self._load(workspace, cell, max_answers)
+        except ProgramError as error:
+            cause = str(error)
+        except (KeyboardInterrupt, MemoryError) as stop:
+            cause = f"{released(stop)}."
+        else:
+            return self._stopped
+        finally:
+            output.end_line()
+        raise CellError(f"{cause}\nThis cell has changed nothing.")
+
+    def _load(self, workspace: Workspace, cell: Cell, max_answers: int | None) -> None:
+        if self._conversation is None:
+            self._conversation = Conversation(workspace, command_table, SUBJECTS, self._output.say)
+        commands = Commands(self._conversation, self._output, max_answers)
+        prover, before = workspace.prover, workspace.prover.observations
+        key = cell.source.text if cell.identity == ANONYMOUS else cell.identity
+        stale = {
+            id(goal) for one in (key, cell.formerly or "") for goal in self._observed.get(one, ())
+        }
+        prover.observations = tuple(goal for goal in before if id(goal) not in stale)
+        others = {id(goal) for goal in prover.observations}
+        run, ask = partial(self._run_command, commands), partial(self._show_first, workspace)
+        try:
+            load_cell(workspace, cell, commands.needing_argument(), run, ask)
+        except BaseException:
+            prover.observations = before
+            raise
+        self._observed[key] = [goal for goal in prover.observations if id(goal) not in others]
+
+    def _run_command(self, commands: Commands, statement: Statement) -> None:
+        """Run a command. Stopping it skips the later commands, but not the later clauses."""
+        if self._stopped:
+            return
+        try:
+            commands.run(statement)
+        except NoInputBox as missing:
+            self._stopped = str(missing)
+        except (KeyboardInterrupt, MemoryError) as stop:
+            self._stopped = f"{released(stop)}. The knowledge base is kept."
+
+    def _show_first(self, workspace: Workspace, goal: Term) -> None:
+        for message in proving.first_answer(workspace, goal):
+            self._output.say(message)
+
 
 VARIABLES = ("kb", "cilog_kb")
-HEADING = re.compile(r"(?:(?P<name>\w[\w-]*)\s*)?(?:(?<!\S)--answers[ =]+(?P<most>[1-9]\d{0,8}))?")
+HEADING = re.compile(
+    r"(?:(?P<name>\w[\w-]*)\s*)?(?:(?<!\S)--answers[ =]+(?P<answers>[1-9]\d{0,8}))?"
+)
 USAGE = """\
 error: only a name and --answers N can follow %%cilog, as in: %%cilog family --answers 20
   Clauses and commands start on the next line."""
@@ -41,7 +124,7 @@ class Magic:
             raise CellError(USAGE)
         self._share()
         cell = self._cell(options["name"], text)
-        stopped = self._notebook.run(cell, int(options["most"]) if options["most"] else None)
+        stopped = self._notebook.run(cell, int(options["answers"]) if options["answers"] else None)
         # A name belongs to the cell that used it last.
         self._identities = {c: i for c, i in self._identities.items() if i != cell.identity}
         if self._cell_id:

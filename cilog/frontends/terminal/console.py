@@ -1,14 +1,12 @@
 """Writes a session's messages, and the progress line, to standard output and standard error."""
 
-import io
 import os
-import sys
 import threading
 from collections.abc import Callable
 from errno import EINVAL, EPIPE
 from typing import TextIO
 
-from cilog.frontends.terminal.status import Status
+from cilog.frontends.process import Status, discard
 from cilog.session.messages import Kind, Message
 
 DIAGNOSTICS = (Kind.ERROR, Kind.WARNING, Kind.HINT)
@@ -17,15 +15,6 @@ CLOSED_PIPE = (EPIPE, EINVAL)  # Windows reports the second
 CTRL_C_ECHO = "^C"
 
 Writer = Callable[[TextIO, str, Kind], None]
-
-
-def standard_streams() -> tuple[TextIO, TextIO]:
-    """Return standard output and error, set to escape what their encoding cannot hold."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    # Python leaves a stream None if the process was started without it.
-    return sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
 
 
 def write_plain(stream: TextIO, text: str, kind: Kind) -> None:
@@ -56,7 +45,7 @@ class Console:
                 self._mid_line = not text.endswith("\n")
 
     def show_line(self, text: str) -> None:
-        """Write a line of the conversation."""
+        """Write a line to standard output."""
         self.show(Message(Kind.LINE, text))
 
     def show_fault(self, fault: Exception) -> None:
@@ -75,7 +64,7 @@ class Console:
             self.show_line("")
 
     def draw_progress(self, text: str) -> None:
-        """Show a passing line, if there is a terminal and it would cover nothing."""
+        """Show a transient line, if there is a terminal and it would cover nothing."""
         with self._lock:
             if self.errors in self._terminals and not self._mid_line:
                 # A line that wrapped could not be erased.
@@ -100,8 +89,7 @@ class Console:
             self.write(stream, text, kind)
             stream.flush()
         except OSError as error:
-            # Python flushes the stream again at exit, and would complain there.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+            discard(stream)
             if stream is self.errors:
                 return
             if error.errno in CLOSED_PIPE:

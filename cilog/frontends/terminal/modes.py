@@ -1,20 +1,21 @@
-"""The ways to run: answer one query, print a comparison, or hold a conversation."""
+"""The ways to run: answer one query and perhaps draw it, print a comparison, or run the REPL."""
 
 import io
 import os
+import re
 import sys
 from argparse import Namespace
 from collections.abc import Callable
 from contextlib import suppress
 
 from cilog.engine.prover import AUTO
-from cilog.frontends.terminal import pictures
+from cilog.errors import ProgramError
+from cilog.frontends.process import Status
 from cilog.frontends.terminal.console import DIAGNOSTICS, Console
-from cilog.frontends.terminal.graphviz import run_graphviz
 from cilog.frontends.terminal.piped import PipedPrompt
-from cilog.frontends.terminal.status import Status
-from cilog.frontends.terminal.watcher import Watcher
+from cilog.frontends.terminal.watchdog import Watchdog
 from cilog.session.batch import run_prediction, run_query, unloaded_as_json
+from cilog.session.gallery import Format, check_writable
 from cilog.session.loop import Session
 from cilog.session.messages import Kind, Message
 from cilog.standard import new_session
@@ -32,8 +33,8 @@ def answer_query(options: Namespace, console: Console) -> int:
             console.show(message)
 
     session = new_session(show)
-    with Watcher(console, options.timeout).watching() as work:
-        loaded = pictures.can_write(session, options) and _prepare(session, options)
+    with Watchdog(console, options.timeout).watching() as work:
+        loaded = _can_write_pictures(session, options) and _prepare(session, options)
         if work.interrupted or not loaded:
             # A load that ends with no error has been stopped: by Ctrl-C, time or memory.
             is_error = bool(errors) and not work.interrupted
@@ -42,23 +43,23 @@ def answer_query(options: Namespace, console: Console) -> int:
                 console.show_line(unloaded_as_json(session, options.query, causes, options.show))
             return Status.ERROR if is_error else Status.STOPPED
         loading = False
-        most = None if options.all else options.max or 1
+        limit = None if options.all else options.max or 1
         if options.predict is not None:
-            return run_prediction(session, options.predict, options.observe, most, options.json)
+            return run_prediction(session, options.predict, options.observe, limit, options.json)
         if not options.pictures:
-            return run_query(session, options.ask, most, options.json, options.show)
-        status = run_query(session, options.ask, most, options.json, options.show, is_drawn=True)
+            return run_query(session, options.ask, limit, options.json, options.show)
+        status = run_query(session, options.ask, limit, options.json, options.show, is_drawn=True)
         if options.beside is not None and status != Status.ERROR and not work.interrupted:
             loading = True
-            query = pictures.second_query(session, options)
+            query = _second_query(session, options)
             if query is None:
                 return Status.STOPPED if work.interrupted else Status.ERROR
             _apply_settings(session, options)
             loading = False
-            second = run_query(session, query, most, False, options.show, is_drawn=True)
+            second = run_query(session, query, limit, False, options.show, is_drawn=True)
             status = second if second == Status.ERROR else max(status, second)
     # Out of the time limit, as the steps of a run that was stopped tell why it was long.
-    return pictures.write_all(session, options, status)
+    return _write_pictures(session, options, status)
 
 
 def compare(options: Namespace, console: Console) -> int:
@@ -71,7 +72,7 @@ def compare(options: Namespace, console: Console) -> int:
             console.show(message)
 
     session = new_session(show)
-    with Watcher(console, options.timeout).watching() as work:
+    with Watchdog(console, options.timeout).watching() as work:
         if _prepare(session, options):
             loading = False
             session.send(f"compare {options.compare.strip().removesuffix('.')} .")
@@ -81,13 +82,13 @@ def compare(options: Namespace, console: Console) -> int:
     return Status.ERROR if Kind.ERROR in kinds else Status.SUCCESS
 
 
-def converse(options: Namespace, console: Console) -> int:
+def run_repl(options: Namespace, console: Console) -> int:
     """Load the programs, then take commands until `quit` or the end of input."""
     interactive = _has_terminal(console)
 
     def show(message: Message) -> None:
         if interactive and len(message.pages) > 1:
-            with watcher.paused():
+            with watchdog.paused():
                 _step_through(message.pages, console)
         # On a screen, a prompt that was answered ahead would look as if it got no reply.
         elif not (interactive and message.kind is Kind.PROMPT):
@@ -95,12 +96,12 @@ def converse(options: Namespace, console: Console) -> int:
 
     session = new_session(show)
     session.gallery.graphviz = run_graphviz
-    watcher = Watcher(console, options.timeout)
-    read = _line_editor(session, console) if interactive else _pipe(session, console)
+    watchdog = Watchdog(console, options.timeout)
+    read = _reader(session, console, interactive)
 
-    def attempt(action: Callable[..., object], *arguments: object) -> None:
+    def guarded(action: Callable[..., object], *arguments: object) -> None:
         try:
-            with watcher.watching():
+            with watchdog.watching():
                 action(*arguments)
         except Exception as fault:  # noqa: BLE001 - the user keeps the prompt and the clauses
             console.show_fault(fault)
@@ -108,14 +109,14 @@ def converse(options: Namespace, console: Console) -> int:
 
     console.show_line(session.banner)
     with suppress(KeyboardInterrupt):
-        attempt(_prepare, session, options)
+        guarded(_prepare, session, options)
     while not session.finished:
         try:
-            attempt(session.send, read())
+            guarded(session.send, read())
         except KeyboardInterrupt:
             session.interrupt()
         except EOFError:
-            attempt(session.close)
+            guarded(session.close)
             break
     return Status.SUCCESS
 
@@ -143,14 +144,16 @@ def _has_terminal(console: Console) -> bool:
     return typed and console.output.isatty() and os.environ.get("TERM") != "dumb"
 
 
-def _line_editor(session: Session, console: Console) -> Callable[[], str]:
-    from cilog.frontends.terminal.editor import LineEditor
+def _reader(session: Session, console: Console, interactive: bool) -> Callable[[], str]:
+    if interactive:
+        from cilog.frontends.terminal.editor import LineEditor
 
-    return LineEditor(session, console).read
+        return LineEditor(session, console).read
+    return PipedPrompt(session, console, getattr(sys.stdin, "buffer", None) or io.BytesIO()).read
 
 
 def _step_through(pages: tuple[str, ...], console: Console) -> None:
-    from cilog.frontends.terminal.stepper import Stepper
+    from cilog.frontends.terminal.editor import Stepper
 
     console.finish_line()
     kept = Stepper(pages).run()
@@ -159,6 +162,62 @@ def _step_through(pages: tuple[str, ...], console: Console) -> None:
         console.show_line(f"... {len(pages) - kept:,} skipped.")
 
 
-def _pipe(session: Session, console: Console) -> Callable[[], str]:
-    stream = getattr(sys.stdin, "buffer", None) or io.BytesIO()
-    return PipedPrompt(session, console, stream).read
+_BESIDE_LOAD = re.compile(r"\s*load\s+(['\"]?)(?P<name>.+?)\1\.?\s*")
+
+
+def _can_write_pictures(session: Session, options: Namespace) -> bool:
+    """Say whether every picture's file can be written, and report the first that cannot."""
+    try:
+        for flag, name in options.pictures.items():
+            check_writable(name, Format[flag.upper()])
+    except ProgramError as error:
+        session.say(Message(Kind.ERROR, str(error)))
+        return False
+    return True
+
+
+def _second_query(session: Session, options: Namespace) -> str | None:
+    """Return the query for `--beside`, after any load that it asks for. None if the load fails."""
+    if load := _BESIDE_LOAD.fullmatch(options.beside):
+        return str(options.ask) if session.load(load["name"]) else None
+    return str(options.beside)
+
+
+def _write_pictures(session: Session, options: Namespace, status: int) -> int:
+    """Write the pictures of runs that ended with this status. Return the exit status."""
+    gallery = session.gallery
+    gallery.graphviz = run_graphviz
+    wanted = 1 if options.beside is None else 2
+    has_scenes = len(gallery.runs) == wanted and all(run.scenes for run in gallery.runs)
+    if status == Status.ERROR and not has_scenes:
+        return status  # the error has been reported, and explains the missing picture
+    try:
+        for flag, name in options.pictures.items():
+            gallery.write(name, Format[flag.upper()], len(gallery.runs))
+    except ProgramError as error:
+        session.say(Message(Kind.ERROR, str(error)))
+        return Status.ERROR if has_scenes or status == Status.SUCCESS else status
+    return status
+
+
+MAX_GRAPHVIZ_SECONDS = 10
+
+
+def run_graphviz(source: str) -> str | None:
+    """Return the layout of a DOT graph in the `plain` format, or None if that fails."""
+    import shutil
+    import subprocess
+
+    program = shutil.which("dot")
+    if program is None:
+        return None
+    try:
+        done = subprocess.run(
+            [program, "-Tplain"],
+            input=source.encode(),
+            capture_output=True,
+            timeout=MAX_GRAPHVIZ_SECONDS,
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return None
+    return None if done.returncode else done.stdout.decode(errors="replace")

@@ -15,7 +15,7 @@ from cilog.standard import new_session
 
 BATCH_SECONDS = 0.2
 UNBATCHED = 40  # messages in that time that go at once, as nothing may follow to push them out
-MOST_CHARACTERS = 200_000  # in a batch; the page keeps no more
+MAX_CHARACTERS = 200_000  # in a batch; the page keeps no more
 
 
 class Outbox:
@@ -31,11 +31,11 @@ class Outbox:
         self._allowance = 0
 
     def add(self, kind: Kind, text: str) -> None:
-        self._is_cut |= len(text) > MOST_CHARACTERS
-        text = text[-MOST_CHARACTERS:]
+        self._is_cut |= len(text) > MAX_CHARACTERS
+        text = text[-MAX_CHARACTERS:]
         self._waiting.append((kind.value, text))
         self._characters += len(text)
-        while self._characters > MOST_CHARACTERS:
+        while self._characters > MAX_CHARACTERS:
             self._characters -= len(self._waiting.popleft()[1])
             self._is_cut = True
         if (now := self._clock()) >= self._due:

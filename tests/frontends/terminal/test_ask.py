@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from cilog.frontends.terminal.options import parse_options
+from cilog.frontends.terminal.cli import parse_options
 
 COLOURS = [f"Answer: colour({colour})." for colour in ("red", "green", "blue")]
 

@@ -1,4 +1,4 @@
-"""The progress line, and the watcher's limits."""
+"""The progress line, and the watchdog's limits."""
 
 import io
 import signal
@@ -6,9 +6,9 @@ import time
 
 import pytest
 
-from cilog.frontends.terminal import watcher
+from cilog.frontends.terminal import watchdog
 from cilog.frontends.terminal.console import Console
-from cilog.frontends.terminal.memory import MEGABYTE, memory_in_use
+from cilog.frontends.terminal.watchdog import MEGABYTE, memory_in_use
 from cilog.session.messages import Kind, Message
 
 
@@ -52,11 +52,11 @@ def test_progress_is_for_terminals_only():
 
 
 def test_the_watcher_stops_work_at_the_memory_limit_and_says_why(monkeypatch):
-    monkeypatch.setattr(watcher, "memory_limit", lambda: MEGABYTE)
+    monkeypatch.setattr(watchdog, "memory_limit", lambda: MEGABYTE)
     log, handler, before = io.StringIO(), signal.getsignal(signal.SIGINT), memory_in_use()
-    with pytest.raises(KeyboardInterrupt), watcher.Watcher(Console(log, log), 30).watching():
+    with pytest.raises(KeyboardInterrupt), watchdog.Watchdog(Console(log, log), 30).watching():
         held = []
-        while memory_in_use() < before + 2 * watcher.LEAST_ROOM:
+        while memory_in_use() < before + 2 * watchdog.MIN_HEADROOM:
             held.append(b"x" * MEGABYTE)
         while True:
             time.sleep(0.01)

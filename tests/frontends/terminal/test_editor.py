@@ -10,9 +10,13 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
 from cilog.frontends.terminal.console import Console
-from cilog.frontends.terminal.editor import LineEditor, SessionCompleter
-from cilog.frontends.terminal.highlight import tokens
-from cilog.frontends.terminal.history import FILE_NAME, open_history
+from cilog.frontends.terminal.editor import (
+    FILE_NAME,
+    LineEditor,
+    SessionCompleter,
+    open_history,
+    tokens,
+)
 from cilog.standard import new_session
 
 ENTER, CTRL_C, CTRL_D, ALT_ENTER = "\r", "\x03", "\x04", "\x1b\r"

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from cilog.frontends.web.driver import MOST_CHARACTERS, Driver
+from cilog.frontends.web.driver import MAX_CHARACTERS, Driver
 
 
 def started():
@@ -57,7 +57,7 @@ def test_a_flood_is_batched_and_cut_but_keeps_its_end():
     driver, events = started()
     driver.send(f"tell flood <- between(1, 5000, N) & write({'x' * 99}) & nl & N = 5000.")
     text = reply(driver, events, "ask flood.")
-    assert len(events) < 50 and len(text) < MOST_CHARACTERS * 1.1
+    assert len(events) < 50 and len(text) < MAX_CHARACTERS * 1.1
     assert of_type(events, "text")[-1]["cut"] and text.endswith("Answer: flood.\n")
 
 

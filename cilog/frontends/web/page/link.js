@@ -1,13 +1,13 @@
 // A program in the fragment of an address: "#v1=", then its UTF-8, deflated, in URL-safe base 64.
 
 const PREFIX = "#v1=";
-const MOST_BYTES = 1_000_000;
+const MAX_BYTES = 1_000_000;
 const DAMAGED = "This link is damaged: perhaps part of it was lost when it was copied.";
 const TOO_LONG = "A link cannot carry a program of more than 1 MB.";
 
 export async function toFragment(text) {
   const plain = new Blob([text]);
-  if (plain.size > MOST_BYTES) throw new Error(TOO_LONG);
+  if (plain.size > MAX_BYTES) throw new Error(TOO_LONG);
   const packed = new Response(plain.stream().pipeThrough(new CompressionStream("deflate")));
   const bytes = new Uint8Array(await packed.arrayBuffer());
   const digits = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
@@ -30,7 +30,7 @@ async function inflate(digits) {
   const stream = new Blob([Uint8Array.from(packed, (byte) => byte.charCodeAt(0))]).stream();
   const reader = stream.pipeThrough(new DecompressionStream("deflate")).getReader();
   const chunks = [];
-  for (let size = 0; size <= MOST_BYTES; size += chunks.at(-1).length) {
+  for (let size = 0; size <= MAX_BYTES; size += chunks.at(-1).length) {
     const { done, value } = await reader.read();
     if (done) return chunks;
     chunks.push(value);

@@ -1,7 +1,7 @@
 // What the prompt has said. It is drawn once a frame at most, and only its end is kept.
 
-const MOST_CHARACTERS = 200_000;
-const MOST_BLOCKS = 2000;
+const MAX_CHARACTERS = 200_000;
+const MAX_BLOCKS = 2000;
 const BLOCK_CHARACTERS = 5000; // a full block is never laid out again
 const PLACE = /^(\w+)\.cil:(\d+):(\d+)/;
 
@@ -52,7 +52,7 @@ export class Transcript {
 
   #isTooLong() {
     const count = this.#blocks.length;
-    return count > MOST_BLOCKS || (count > 1 && this.#characters > MOST_CHARACTERS);
+    return count > MAX_BLOCKS || (count > 1 && this.#characters > MAX_CHARACTERS);
   }
 
   #dropFirst() {
