@@ -1,4 +1,4 @@
-"""Runs each checks file in this folder, in this process. docs/grading.md gives the format."""
+"""Runs each checks file in this folder, in this process. docs/teaching.md gives the format."""
 
 from pathlib import Path
 

@@ -34,7 +34,7 @@ def test_the_example_homework(write):
 
 
 def test_the_manual_shows_what_is_printed(write, capsys):
-    page = (DOCS / "grading.md").read_text("utf-8")
+    page = (DOCS / "teaching.md").read_text("utf-8")
     for text, name in re.findall(r"```prolog\n(% (\S+)\n.*?)```", page, re.DOTALL):
         write(name, text)
     command, shown = re.findall(r"```console\n\$ cilog test (.*?)\n(.*?)```", page, re.DOTALL)[0]
