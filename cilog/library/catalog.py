@@ -99,16 +99,13 @@ class StandardLibrary:
         self._documented: dict[Key, Documented] = {}
         for topic in topics:
             if topic.file:
-                self._add_file(LibraryFile(topic.file), topic)
+                self._files.append(file := LibraryFile(topic.file))
+                for signature, text in file.doc_comments():
+                    self._document(signature, topic, text)
             if topic.module:
                 self._add_module(topic.module, topic)
         self._public = dict.fromkeys([*self._documented, *CONTROLS])
         del self._public["unprovable", 1]
-
-    def _add_file(self, file: LibraryFile, topic: Topic) -> None:
-        self._files.append(file)
-        for signature, text in file.doc_comments():
-            self._document(signature, topic, text)
 
     def _add_module(self, module: ModuleType, topic: Topic) -> None:
         for declared in vars(module).values():

@@ -106,8 +106,8 @@ def _two_arrows(source: Source, between: list[Token], arrow: Token) -> Diagnosti
     for last, joint in reversed(list(pairwise(between))):
         if joint.type == "INFIX" and joint.text in ("&", ",", ";"):
             line = source.position(joint.start).line
-            mended = edited(source, last.end, joint.end, ".")
-            repair = f"End the rule on line {line} with a period, not {joint.text}: {mended}"
+            repaired = edited(source, last.end, joint.end, ".")
+            repair = f"End the rule on line {line} with a period, not {joint.text}: {repaired}"
             break
     return Diagnostic(message, source.position(arrow.start), repair)
 
@@ -167,8 +167,8 @@ def _misplaced_mark(
 
 
 def _nothing_follows(source: Source, operator: Token, before: Token) -> Diagnostic:
-    mended = edited(source, before.end, operator.end, "")
-    repair = f"Add what is missing, or remove it: {mended}"
+    repaired = edited(source, before.end, operator.end, "")
+    repair = f"Add what is missing, or remove it: {repaired}"
     message = f"{operator.text} needs something after it"
     return Diagnostic(message, source.position(operator.start), repair)
 
@@ -303,7 +303,7 @@ def _foreign_character(source: Source, first: Token, rest: list[Token]) -> Diagn
     if character not in LOOKALIKES:
         advice = "Remove it, or put the name that holds it in quotes."
         return Diagnostic(message, source.position(first.start), advice)
-    # Pasted text tends to have several, so the whole line is mended at once.
+    # Pasted text tends to have several, so the whole line is repaired at once.
     pieces: list[str] = []
     end = first.start
     for token in filter(_is_foreign, rest):
@@ -324,7 +324,7 @@ def _as_typed(token: Token) -> str:
 
 
 _OPENER_OF = {")": "(", "]": "[", "}": "{"}
-_LOOK_AHEAD = 200
+_MAX_LOOKAHEAD = 200
 
 
 def bracket_error(source: Source, tokens: list[Token]) -> Diagnostic | None:
@@ -378,7 +378,7 @@ def _unclosed(source: Source, inside: list[Token]) -> Diagnostic:
 
 def _closes_later(source: Source, offset: int, closer: str) -> bool:
     """Say whether the rest of the line has a closing bracket to spare."""
-    rest = source.text[offset : offset + _LOOK_AHEAD].partition("\n")[0]
+    rest = source.text[offset : offset + _MAX_LOOKAHEAD].partition("\n")[0]
     return rest.count(closer) > rest.count(_OPENER_OF[closer])
 
 

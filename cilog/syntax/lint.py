@@ -281,10 +281,10 @@ def _singletons(statement: Statement) -> Iterator[Diagnostic]:
         token, other = tokens[name], near[name]
         if other and other in singletons[index + 1 :] and near[other] == name:
             continue  # Of two spellings of one name, the later is taken to be the slip.
-        mended = edited(statement.source, token.start, token.end, other or f"_{name}")
+        repaired = edited(statement.source, token.start, token.end, other or f"_{name}")
         advice = f"Did you mean {other}? Write" if other else "If any value will do, write"
         message = f"the variable {shortened(name)} is used only once"
-        yield _warning(statement, token.start, message, f"{advice}: {mended}")
+        yield _warning(statement, token.start, message, f"{advice}: {repaired}")
 
 
 def _near_name(name: str, statement: Statement) -> str | None:
@@ -305,9 +305,9 @@ def _general_fact(statement: Statement, singletons: list[Token]) -> Diagnostic:
     for token in singletons:
         pieces += (text[end : token.start], token.text.lower())
         end = token.end
-    mended = edited(statement.source, singletons[0].start, end, "".join(pieces))
+    repaired = edited(statement.source, singletons[0].start, end, "".join(pieces))
     repair = (
-        f"Capitals make variables. For names, write: {mended}\n"
+        f"Capitals make variables. For names, write: {repaired}\n"
         f"If any value will do, write _{names[0]}."
     )
     return _warning(statement, singletons[0].start, message, repair)
@@ -353,7 +353,7 @@ def _comparison(statement: Statement, goal: Term) -> Diagnostic | None:
     tokens = statement.tokens()
     for first, operator in zip(tokens, tokens[2:], strict=False):
         if first.text == "<-" and operator.text == "<=":
-            mended = edited(statement.source, operator.start, operator.end, "=<")
-            repair = f"To compare numbers, write: {mended}"
+            repaired = edited(statement.source, operator.start, operator.end, "=<")
+            repair = f"To compare numbers, write: {repaired}"
             return _warning(statement, operator.start, "<= does not compare numbers", repair)
     return None

@@ -1,6 +1,7 @@
 """A parsed statement, the goals in it, and its source line with a repair made."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 
 from cilog.errors import Diagnostic, Position, Source
 from cilog.syntax.grammar import Token
@@ -12,6 +13,7 @@ from cilog.syntax.operators import (
 from cilog.terms.model import Key, Term, Var, key_of
 
 
+@dataclass(slots=True, eq=False, repr=False)
 class Statement:
     """A clause, or a command word and the term after it.
 
@@ -19,25 +21,13 @@ class Statement:
     statement is known to be a ground fact. `operators` is the table that it was read with.
     """
 
-    __slots__ = ("command", "is_row", "offset", "operators", "source", "term", "variables")
-
-    def __init__(
-        self,
-        command: str | None,
-        term: Term,
-        variables: dict[str, Var],
-        source: Source,
-        offset: int = 0,
-        is_row: bool = False,
-        operators: Operators = CILOG_OPERATORS,
-    ) -> None:
-        self.command = command
-        self.term = term
-        self.variables = variables
-        self.source = source
-        self.offset = offset
-        self.is_row = is_row
-        self.operators = operators
+    command: str | None
+    term: Term
+    variables: dict[str, Var]
+    source: Source
+    offset: int = 0
+    is_row: bool = False
+    operators: Operators = CILOG_OPERATORS
 
     @property
     def position(self) -> Position:
@@ -45,9 +35,7 @@ class Statement:
 
     def with_term(self, term: Term) -> "Statement":
         """Return a statement at the same place, for a part or a translation of this one's term."""
-        return Statement(
-            self.command, term, self.variables, self.source, self.offset, False, self.operators
-        )
+        return replace(self, term=term, is_row=False)
 
     def tokens(self) -> list[Token]:
         """Return the tokens with their roles. They are not kept, as few are ever needed."""

@@ -18,13 +18,13 @@ UNBATCHED = 40  # messages in that time that go at once, as nothing may follow t
 MAX_CHARACTERS = 200_000  # in a batch; the page keeps no more
 
 
-class Outbox:
+class BatchedOutput:
     """Posts text at once while there is little, and in batches of bounded size in a flood."""
 
     def __init__(self, post: Callable[..., None], clock: Callable[[], float]) -> None:
         self._post = post
         self._clock = clock
-        self._waiting: deque[tuple[str, str]] = deque()
+        self._buffer: deque[tuple[str, str]] = deque()
         self._characters = 0
         self._is_cut = False
         self._due = 0.0
@@ -33,22 +33,22 @@ class Outbox:
     def add(self, kind: Kind, text: str) -> None:
         self._is_cut |= len(text) > MAX_CHARACTERS
         text = text[-MAX_CHARACTERS:]
-        self._waiting.append((kind.value, text))
+        self._buffer.append((kind.value, text))
         self._characters += len(text)
         while self._characters > MAX_CHARACTERS:
-            self._characters -= len(self._waiting.popleft()[1])
+            self._characters -= len(self._buffer.popleft()[1])
             self._is_cut = True
         if (now := self._clock()) >= self._due:
             self._due = now + BATCH_SECONDS
-            self._allowance = UNBATCHED if len(self._waiting) == 1 else 1
+            self._allowance = UNBATCHED if len(self._buffer) == 1 else 1
         if self._allowance:
             self._allowance -= 1
             self.flush()
 
     def flush(self) -> None:
-        if self._waiting:
-            self._post("text", pieces=list(self._waiting), cut=self._is_cut)
-        self._waiting.clear()
+        if self._buffer:
+            self._post("text", pieces=list(self._buffer), cut=self._is_cut)
+        self._buffer.clear()
         self._characters, self._is_cut = 0, False
 
 
@@ -59,7 +59,7 @@ class Driver:
         self, post: Callable[[str], None], clock: Callable[[], float] = time.monotonic
     ) -> None:
         self._post_json = post
-        self._outbox = Outbox(self._post, clock)
+        self._output = BatchedOutput(self._post, clock)
         self._is_replaying = False
         self._session = new_session(self._show, self._record)
 
@@ -93,7 +93,7 @@ class Driver:
 
     def _ready(self) -> None:
         """Tell the page which prompt is waiting."""
-        self._outbox.flush()
+        self._output.flush()
         session = self._session
         prompt = "...: ".rjust(len(TOP_PROMPT)) if session.pending else session.prompt
         self._post("ready", prompt=prompt, inside=prompt != TOP_PROMPT)
@@ -101,7 +101,7 @@ class Driver:
     def _show(self, message: Message) -> None:
         if self._is_replaying or message.kind is Kind.PROMPT:
             return
-        self._outbox.add(message.kind, message.text + ("" if message.kind is Kind.OUTPUT else "\n"))
+        self._output.add(message.kind, message.text + ("" if message.kind is Kind.OUTPUT else "\n"))
         if message.scenes:
             from cilog.pictures.html import html
 
