@@ -2,7 +2,7 @@
 
 from cilog.explain.proof import Proof
 from cilog.explain.proof_text import MOST_LINES, in_preorder, note_on, tree_lines
-from cilog.pictures.scene import Edge, Mark, Node, Scene, Subject
+from cilog.pictures.scene import Edge, Mark, Node, Scene
 from cilog.syntax.printer import format_term
 from cilog.terms.model import Var
 
@@ -13,7 +13,7 @@ def proof_scene(proof: Proof) -> Scene:
     """Return the tree of a proof's goals. Its text is what the `proof` command prints."""
     names: dict[Var, str] = {}
     title = f"the proof of {format_term(proof.term, names, limit=LONGEST_LABEL)}"
-    scene = Scene(title, subject=Subject.PROOF)
+    scene = Scene(title, legend={Mark.CURRENT: "this goal", Mark.DONE: "proved"})
     above: list[Node] = []
     for line, (part, level) in zip(tree_lines(proof), in_preorder(proof), strict=True):
         if len(scene.steps) == MOST_LINES:

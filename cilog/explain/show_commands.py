@@ -40,7 +40,7 @@ def _watched(conversation: Conversation, query: Query) -> proving.Advance:
 
 def _shown_outcome(conversation: Conversation, showing: Showing) -> Dialog[Outcome | None]:
     """Search on and show the steps, even if the search is stopped: they tell why it was long."""
-    from cilog.pictures.recorder import RecordFull
+    from cilog.pictures.scene import RecordFull
 
     try:
         outcome = yield from _with_steps_before_errors(conversation, showing)

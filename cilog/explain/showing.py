@@ -7,9 +7,8 @@ from cilog.engine.query import Query
 from cilog.explain.proof import proof_in
 from cilog.explain.proof_view import proof_scene
 from cilog.explain.replay import MOST_INFERENCES, Replay
-from cilog.pictures.board import Artwork
-from cilog.pictures.recorder import Recorder, RecordFull, left_out
-from cilog.pictures.scene import Scene, Subject
+from cilog.pictures.hints import DrawingHints
+from cilog.pictures.scene import Recorder, RecordFull, Scene, left_out
 from cilog.pictures.text import pages
 from cilog.session import subject
 
@@ -77,9 +76,9 @@ class Showing:
                 return [new.removeprefix(f"{old}\n"), *texts[index + 1 :]]
         return texts[len(shown) :]
 
-    def _artwork(self) -> Artwork:
+    def _hints(self) -> DrawingHints:
         relation = self.query.stepping().attempt.relation  # which is silent
-        return Artwork(
+        return DrawingHints(
             boards=relation("board", 1, 1),
             positions=relation("position", 1, 2),
             neighbors=relation("neighbors", 1, 1),
@@ -92,7 +91,7 @@ class Showing:
         scenes: list[Scene] = []
         for view in self._views:
             if events := [one for one in self._recorder.events if isinstance(one, view.events)]:
-                scenes += view.of_events(events, self._artwork())
+                scenes += view.of_events(events, self._hints())
         if scenes and self._recorder.is_full and not scenes[-1].note:
             scenes[-1].note = left_out(sum(len(scene.steps) for scene in scenes))
         return scenes
@@ -106,19 +105,19 @@ class Showing:
         is_proved = replay.reach(answer, lambda: any(is_full() for is_full in tests))
         if outcome is None:
             self._replay = None  # an error has left it unable to go on
-        artwork = self._artwork()
+        hints = self._hints()
         for view in self._views:
             if (
                 answer
                 and is_proved
                 and view.of_answer
-                and (scenes := view.of_answer(replay, self.query, answer, artwork))
+                and (scenes := view.of_answer(replay, self.query, answer, hints))
             ):
                 return scenes
         for view in self._views:
-            if view.of_calls and (scenes := view.of_calls(replay, artwork)):
+            if view.of_calls and (scenes := view.of_calls(replay, hints)):
                 return scenes
         if is_proved:
             self._is_proof = True
             return [proof_scene(proof_in(replay.search))]
-        return [Scene("the proof", note=TOO_LONG, subject=Subject.PROOF)] if answer else []
+        return [Scene("the proof", note=TOO_LONG)] if answer else []

@@ -1,1 +1,5 @@
-"""Views fold what happened into a `Scene`, and turn a scene into text or a picture."""
+"""Turns a `Scene` into text or a picture. Nothing here imports a subject.
+
+Read `scene` first, then `text` and `hints`. A picture is built up by `theme`, `shapes`, `layout`
+and `figure`, and written out by `svg`, `html` or `dot`.
+"""

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cilog.pictures.board import board_lines
-from cilog.pictures.ink import INKS, LEGENDS
-from cilog.pictures.scene import Mark, Roads, Scene
-from cilog.pictures.staging import staged
-from cilog.pictures.text import printable
+from cilog.pictures.layout import cropped
+from cilog.pictures.scene import Mark, RoadMap, Scene
+from cilog.pictures.text import board_lines, printable
+from cilog.pictures.theme import PALETTE
 
 SHAPES = {"max": "house", "min": "invhouse", "chance": "ellipse"}
 STYLES = {Mark.WAITING: "dashed", Mark.PRUNED: "dotted"}
@@ -22,7 +21,9 @@ def dot(*scenes: Scene) -> str:
         "  edge [fontname=Helvetica, fontsize=16]",
     ]
     for number, scene in enumerate(scenes):
-        drawn = staged(scene if isinstance(scene.terrain, Roads) else replace(scene, terrain=None))
+        drawn = cropped(
+            scene if isinstance(scene.terrain, RoadMap) else replace(scene, terrain=None)
+        )
         lines.append(f"  subgraph cluster_{number} {{")
         lines += [f"    {line}" for line in _statements(drawn, f"s{number}_")]
         lines.append("  }")
@@ -30,25 +31,24 @@ def dot(*scenes: Scene) -> str:
 
 
 def _statements(scene: Scene, prefix: str) -> Iterator[str]:
-    words = LEGENDS[scene.subject]
-    is_map = isinstance(scene.terrain, Roads)
+    is_map = isinstance(scene.terrain, RoadMap)
     names = {}
     yield f"label={_quoted(scene.title, scene.note)}"
     for number, node in enumerate(scene.nodes):
-        look = scene.look(node)
-        if look.mark is Mark.HIDDEN and not is_map:
+        style = scene.style(node)
+        if style.mark is Mark.HIDDEN and not is_map:
             continue
-        names[node], style = f"{prefix}{number}", INKS[look.mark]
-        label = _quoted(*(board_lines(node.board) or [node.label]), look.label)
+        names[node], paint = f"{prefix}{number}", PALETTE[style.mark]
+        label = _quoted(*(board_lines(node.board) or [node.label]), style.label)
         yield (
-            f"{names[node]} [label={label}, tooltip={_quoted(words.get(look.mark, ''))}, "
-            f'shape={SHAPES.get(node.role, "box")}, fillcolor="{style.fill}", '
-            f'fontcolor="{style.text}", {"fontname=Courier, " * bool(node.board)}'
-            f"{_pen(look.mark, 'filled,')}]"
+            f"{names[node]} [label={label}, tooltip={_quoted(scene.legend.get(style.mark, ''))}, "
+            f'shape={SHAPES.get(node.role, "box")}, fillcolor="{paint.fill}", '
+            f'fontcolor="{paint.text}", {"fontname=Courier, " * bool(node.board)}'
+            f"{_pen(style.mark, 'filled,')}]"
         )
     for edge in scene.edges:
         if edge.source in names and edge.target in names:
-            mark = scene.look(edge).mark
+            mark = scene.style(edge).mark
             direction = "forward" if scene.is_tree or edge.is_one_way else "none"
             attributes = f"label={_quoted(edge.label)}, dir={direction}, {_pen(mark)}"
             yield f"{names[edge.source]} -> {names[edge.target]} [{attributes}]"
@@ -56,7 +56,7 @@ def _statements(scene: Scene, prefix: str) -> Iterator[str]:
 
 def _pen(mark: Mark, filling: str = "") -> str:
     style = f"{filling}{STYLES.get(mark, 'solid')}"
-    return f'color="{INKS[mark].line}", penwidth={INKS[mark].width:g}, style="{style}"'
+    return f'color="{PALETTE[mark].line}", penwidth={PALETTE[mark].width:g}, style="{style}"'
 
 
 def _quoted(*lines: str) -> str:

@@ -1,19 +1,21 @@
-"""A scene laid out once, so that any step of it can be drawn."""
+"""A scene laid out once, so that any step of it can be drawn, and its legend."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from cilog.pictures import ink, shapes
-from cilog.pictures.ink import INKS, SMALL, Point
-from cilog.pictures.placing import Graphviz, graph_places, tree_places
-from cilog.pictures.scene import SOLUTION, Cell, Edge, Grid, Look, Mark, Node, Part, Scene, Subject
-from cilog.pictures.staging import MOST_NODES, staged
+from cilog.pictures import shapes, theme
+from cilog.pictures.layout import MAX_NODES, Graphviz, cropped, graph_layout, tree_layout
+from cilog.pictures.scene import SOLUTION, Cell, Edge, Grid, Mark, Node, Part, Point, Scene, Style
+from cilog.pictures.theme import PALETTE, SMALL
 
 MARGIN = 14
-MOST_LABELLED_CONSTRAINTS = 12  # with more, a constraint is named only while it is at work
-MOST_ROWS = 20  # of a table
+MAX_LABELLED_CONSTRAINTS = 12  # with more, a constraint is named only while it is at work
+MAX_ROWS = 20  # of a table
 ROW = 32
+
+SWATCH = 40, 26
+LEGEND_ROW = 40
 
 
 class Layer(IntEnum):
@@ -29,7 +31,7 @@ class Layer(IntEnum):
 
 @dataclass
 class Piece:
-    """A part in one look, as SVG, and the numbers of steps after which it shows."""
+    """A part in one style, as SVG, and the numbers of steps after which it shows."""
 
     drawing: str
     mark: Mark
@@ -44,11 +46,11 @@ class Figure:
     """`pieces` are in drawing order, and lie within `size`. `scene` is as it is drawn."""
 
     def __init__(
-        self, scene: Scene, graphviz: Graphviz | None = None, most_nodes: int = MOST_NODES
+        self, scene: Scene, graphviz: Graphviz | None = None, max_nodes: int = MAX_NODES
     ) -> None:
-        self.scene = scene = staged(scene, most_nodes)
+        self.scene = scene = cropped(scene, max_nodes)
         self._grid = scene.terrain if isinstance(scene.terrain, Grid) else None
-        self._is_map = scene.subject is Subject.SEARCH and not scene.is_tree and not self._grid
+        self._is_map = scene.has_paths and not scene.is_tree and not self._grid
         self._spans = _spans_of(scene)
         self._sizes = {node: shapes.size_of(node, self._spans[node]) for node in scene.nodes}
         self._cells: dict[Cell, Point] = {}
@@ -58,9 +60,9 @@ class Figure:
         self.backdrop = ""
         self.size: Point = 0, 0
         self._places = self._on_grid(self._grid) if self._grid else self._placed(graphviz)
-        if scene.subject is Subject.GAME:
+        if scene.is_tree:
             self._place_table()
-        self.pieces = sorted(self._pieces(), key=lambda p: (p.layer, [*INKS].index(p.mark)))
+        self.pieces = sorted(self._pieces(), key=lambda p: (p.layer, [*PALETTE].index(p.mark)))
 
     def _on_grid(self, grid: Grid) -> dict[Node, Point]:
         self.backdrop = shapes.grid_shape(grid)
@@ -72,9 +74,9 @@ class Figure:
         if not sizes:
             return {}
         if self.scene.is_tree:
-            places = tree_places(self.scene, sizes)
+            places = tree_layout(self.scene, sizes)
         else:
-            places = graph_places(self.scene, sizes, graphviz)
+            places = graph_layout(self.scene, sizes, graphviz)
         right = max(x + sizes[node][0] / 2 for node, (x, _) in places.items())
         middle = sum(y for _, y in places.values()) / len(places)
         for node, (width, _) in self._sizes.items():
@@ -94,40 +96,40 @@ class Figure:
     def _place_table(self) -> None:
         """Put the last table of moves under the tree."""
         for table in self.scene.tables[-1:]:
-            rows, left, top = table.rows[:MOST_ROWS], 0.0, self.size[1] + ROW
-            if len(table.rows) > MOST_ROWS:
-                note = f"Only {MOST_ROWS} of the table's {len(table.rows):,} rows are drawn."
+            rows, left, top = table.rows[:MAX_ROWS], 0.0, self.size[1] + ROW
+            if len(table.rows) > MAX_ROWS:
+                note = f"Only {MAX_ROWS} of the table's {len(table.rows):,} rows are drawn."
                 self.scene.note = f"{self.scene.note} {note}".strip()
             for column, heading in enumerate(table.headings):
-                self.backdrop += ink.text(heading, (left, top), SMALL, bold=True, left=True)
+                self.backdrop += theme.text(heading, (left, top), SMALL, bold=True, left=True)
                 cells = [row[column] for row in rows]
                 self._cells |= {cell: (left, top + n * ROW) for n, cell in enumerate(cells, 1)}
                 texts = [heading, *(cell.label for cell in cells)]
-                left += max(ink.width_of(text, SMALL) for text in texts) + ROW
+                left += max(theme.width_of(text, SMALL) for text in texts) + ROW
             self.size = max(self.size[0], left), top + (len(rows) + 0.5) * ROW
 
     def _pieces(self) -> Iterator[Piece]:
         parts: list[Part] = [*self.scene.edges, *self.scene.nodes, *self._cells]
         for part in parts:
-            for look, spans in self._spans[part].items():
-                if look.mark is not Mark.HIDDEN or self._is_map:
-                    for layer, drawing in self._drawings(part, look):
-                        yield Piece(drawing, look.mark, layer, spans)
+            for style, spans in self._spans[part].items():
+                if style.mark is not Mark.HIDDEN or self._is_map:
+                    for layer, drawing in self._drawings(part, style):
+                        yield Piece(drawing, style.mark, layer, spans)
 
-    def _drawings(self, part: Part, look: Look) -> Iterator[tuple[Layer, str]]:
+    def _drawings(self, part: Part, style: Style) -> Iterator[tuple[Layer, str]]:
         if isinstance(part, Cell):
-            yield Layer.EDGE_LABELS, ink.text(part.label, self._cells[part], SMALL, left=True)
+            yield Layer.EDGE_LABELS, theme.text(part.label, self._cells[part], SMALL, left=True)
         elif isinstance(part, Edge):
-            yield from self._edge_drawings(part, look.mark)
+            yield from self._edge_drawings(part, style.mark)
         elif self._grid:
-            yield Layer.NODES, shapes.square_shape(part, look, self._places[part])
-            yield Layer.SQUARE_LABELS, shapes.square_label(look, self._places[part])
+            yield Layer.NODES, shapes.square_shape(part, style, self._places[part])
+            yield Layer.SQUARE_LABELS, shapes.square_label(style, self._places[part])
         elif part.role == "constraint":
-            plain = Look() if look.mark is Mark.WAITING else look
+            plain = Style() if style.mark is Mark.WAITING else style
             shape = shapes.node_shape(part, plain, self._places[part], self._sizes[part])
             yield Layer.CONSTRAINTS, shape
         else:
-            yield Layer.NODES, shapes.node_shape(part, look, self._places[part], self._sizes[part])
+            yield Layer.NODES, shapes.node_shape(part, style, self._places[part], self._sizes[part])
 
     def _edge_drawings(self, edge: Edge, mark: Mark) -> Iterator[tuple[Layer, str]]:
         if self._grid:
@@ -137,11 +139,11 @@ class Figure:
             return
         if edge.source is edge.target:
             return
-        is_idle = self.scene.subject is Subject.CONSTRAINTS and mark is Mark.WAITING
+        is_idle = mark is Mark.WAITING and not (self.scene.is_tree or self.scene.has_paths)
         start, end = self._rim(edge.source, edge.target), self._rim(edge.target, edge.source)
         line = shapes.edge_shape(Mark.DONE if is_idle else mark, start, end, edge.is_one_way)
         yield Layer.EDGES, line
-        if edge.label and not (is_idle and len(self.scene.edges) > MOST_LABELLED_CONSTRAINTS):
+        if edge.label and not (is_idle and len(self.scene.edges) > MAX_LABELLED_CONSTRAINTS):
             at = self._label_place(edge, start, end)
             yield Layer.EDGE_LABELS, shapes.edge_label(edge, mark, at)
 
@@ -152,7 +154,7 @@ class Figure:
         if edge.source is not parallels[0].source:
             start, end = end, start
         share = (parallels.index(edge) + 1) / (len(parallels) + 1)
-        if len(self.scene.edges) > MOST_LABELLED_CONSTRAINTS and not self._is_map:
+        if len(self.scene.edges) > MAX_LABELLED_CONSTRAINTS and not self._is_map:
             share *= 0.8  # the diagonals of a circle all cross at their middles
         return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
 
@@ -166,18 +168,48 @@ class Figure:
         return x + dx * share, y + dy * share
 
 
-def _spans_of(scene: Scene) -> dict[Part, dict[Look, list[range]]]:
-    """Return, for each look of each part, the numbers of steps after which it has that look."""
+def _spans_of(scene: Scene) -> dict[Part, dict[Style, list[range]]]:
+    """Return, for each style of each part, the numbers of steps after which it has that style."""
     cells = [cell for table in scene.tables for row in table.rows for cell in row]
     parts: list[Part] = [*scene.nodes, *scene.edges, *cells]
-    spans: dict[Part, dict[Look, list[range]]] = {part: {} for part in parts}
-    since = dict.fromkeys(parts, (Look(), 0))
+    spans: dict[Part, dict[Style, list[range]]] = {part: {} for part in parts}
+    since = dict.fromkeys(parts, (Style(), 0))
     for number, step in enumerate(scene.steps, 1):
-        for part, look in {change.part: change.after for change in step.changes}.items():
-            if part in since and since[part][0] != look:
+        for part, style in {change.part: change.after for change in step.changes}.items():
+            if part in since and since[part][0] != style:
                 old, start = since[part]
                 spans[part].setdefault(old, []).append(range(start, number))
-                since[part] = look, number
-    for part, (look, start) in since.items():
-        spans[part].setdefault(look, []).append(range(start, len(scene.steps) + 1))
+                since[part] = style, number
+    for part, (style, start) in since.items():
+        spans[part].setdefault(style, []).append(range(start, len(scene.steps) + 1))
     return spans
+
+
+def legend_entries(figures: Sequence[Figure], steps: int | None = None) -> list[tuple[str, Point]]:
+    """Return a drawing and its size for each thing to explain after so many steps, or ever."""
+    swatches: dict[str, str] = {}
+    middle = SWATCH[0] / 2 + 4, LEGEND_ROW / 2
+    for figure in figures:
+        scene = figure.scene
+        used = {
+            piece.mark
+            for piece in figure.pieces
+            if piece.layer is Layer.NODES
+            and (steps is None or piece.shows_after(min(steps, len(scene.steps))))
+        }
+        for mark, words in scene.legend.items():
+            if mark in used:
+                swatches[words] = shapes.outline("", mark, middle, SWATCH)
+        for role in shapes.PLAYERS:
+            if any(node.role == role for node in scene.nodes):
+                swatches[role] = shapes.outline(role, Mark.DONE, middle, (SWATCH[0], 32))
+        if isinstance(scene.terrain, Grid) and scene.terrain.walls:
+            swatches["wall"] = theme.box(middle, SWATCH, shapes.WALL)
+    left = SWATCH[0] + 16
+    return [
+        (
+            swatch + theme.text(words, (left, LEGEND_ROW / 2), SMALL, left=True),
+            (left + theme.width_of(words, SMALL) + 16, LEGEND_ROW),
+        )
+        for words, swatch in swatches.items()
+    ]

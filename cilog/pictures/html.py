@@ -1,6 +1,6 @@
 """Runs as one web page that needs no other file.
 
-The page holds every look of every part, each with the steps at which it shows, so its script has
+The page holds every style of every part, each with the steps at which it shows, so its script has
 only to hide and reveal.
 """
 
@@ -9,14 +9,13 @@ from collections.abc import Sequence
 from hashlib import sha256
 from importlib.resources import files
 
-from cilog.pictures import ink
-from cilog.pictures.figure import MARGIN, Figure, Layer, Piece
-from cilog.pictures.legend import legend_entries
-from cilog.pictures.placing import Graphviz
+from cilog.pictures import theme
+from cilog.pictures.figure import MARGIN, Figure, Layer, Piece, legend_entries
+from cilog.pictures.layout import Graphviz
 from cilog.pictures.scene import Scene
 from cilog.pictures.svg import element
 
-MOST_NODES = 400  # of one scene; a page can scroll, so it holds more than a still
+MAX_NODES = 400  # of one scene; a page can scroll, so it holds more than a still
 
 CONTROLS = """\
 <nav>
@@ -32,8 +31,8 @@ CONTROLS = """\
 
 def html(*runs: Sequence[Scene], graphviz: Graphviz | None = None) -> str:
     """Return a page that steps through runs side by side. A run's scenes come one after another."""
-    figures = [[Figure(scene, graphviz, MOST_NODES) for scene in run] for run in runs]
-    script, style = (
+    figures = [[Figure(scene, graphviz, MAX_NODES) for scene in run] for run in runs]
+    script, css = (
         files(__package__).joinpath(name).read_text("utf-8") for name in ("page.js", "page.css")
     )
     digest = b64encode(sha256(script.encode()).digest()).decode()
@@ -48,8 +47,8 @@ def html(*runs: Sequence[Scene], graphviz: Graphviz | None = None) -> str:
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="{policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{ink.escaped(title or "cilog")}</title>
-<style>{style}</style>
+<title>{theme.escaped(title or "cilog")}</title>
+<style>{css}</style>
 </head>
 <body>
 <main class="{"several" if len(runs) > 1 else "one"}">{"".join(map(_run, figures))}</main>
@@ -72,14 +71,14 @@ def _run(figures: Sequence[Figure]) -> str:
 
 def _scene(figure: Figure) -> str:
     scene, (width, height) = figure.scene, figure.size
-    drawing = ink.moved(figure.backdrop + "\n".join(map(_piece, figure.pieces)), (MARGIN, MARGIN))
-    texts = ("\n".join(map(ink.escaped, step.lines)) for step in scene.steps)
+    drawing = theme.moved(figure.backdrop + "\n".join(map(_piece, figure.pieces)), (MARGIN, MARGIN))
+    texts = ("\n".join(map(theme.escaped, step.lines)) for step in scene.steps)
     return f"""
 <section data-length="{_length(figure)}" hidden>
-<h1>{ink.escaped(scene.title)} <small></small></h1>
+<h1>{theme.escaped(scene.title)} <small></small></h1>
 <div class="picture">{element(drawing, (width + 2 * MARGIN, height + 2 * MARGIN))}</div>
 <div class="text" aria-live="polite">{"".join(f"<pre>{text}</pre>" for text in texts)}</div>
-<p class="note">{ink.escaped(scene.note)}</p>
+<p class="note">{theme.escaped(scene.note)}</p>
 </section>"""
 
 

@@ -1,16 +1,26 @@
-"""All that is needed to print or draw a run, step by step, forwards or backwards.
+"""A scene: all that is needed to print or draw a run, step by step, forwards or backwards.
 
+A `Recorder` keeps an algorithm's events, and a subject's view folds them into a `Scene`.
 The parts of a scene (nodes, edges and cells) never change, so a layout is made once. Each part has
-a look, which starts out hidden. A step lists the looks that it changes, both before and after.
+a style, which starts out hidden. A step lists the styles that it changes, both before and after.
 """
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import TypeAlias
 
+from cilog.engine.protocol import Observer
+
+Point: TypeAlias = tuple[float, float]  # x rightwards, y downwards
+Board: TypeAlias = tuple[tuple[str, ...], ...]  # rows of squares
+
 SOLUTION = "solution"  # the role of a board that stands beside a constraint network
+
+MAX_EVENTS = 20_000
+MAX_STEPS = 300  # that a view puts in its scenes, all told
 
 
 class Mark(Enum):
@@ -24,17 +34,8 @@ class Mark(Enum):
     CHOSEN = "chosen"  # part of the answer
 
 
-class Subject(Enum):
-    """What a scene is of, which decides the words of a picture's legend."""
-
-    SEARCH = "search"
-    GAME = "game"
-    CONSTRAINTS = "constraints"
-    PROOF = "proof"
-
-
 @dataclass(frozen=True, slots=True)
-class Look:
+class Style:
     """A part's mark, and a label that can change, such as `f=393`, `at most 3` or a domain."""
 
     mark: Mark = Mark.HIDDEN
@@ -46,8 +47,8 @@ class Node:
     """A state, a variable or a goal. A picture shows its `board`, if any, in place of `label`."""
 
     label: str
-    board: tuple[tuple[str, ...], ...] = ()  # rows of squares
-    at: tuple[float, float] | None = None  # where the problem puts it: x rightwards, y downwards
+    board: Board = ()
+    at: Point | None = None  # where the program puts it
     role: str = ""  # such as `max`, `min` or `chance`; nodes of one role get one shape
 
 
@@ -71,7 +72,7 @@ class Grid:
 
 
 @dataclass(frozen=True)
-class Roads:
+class RoadMap:
     """A problem's own graph, whether or not the search reached all of it."""
 
     places: tuple[Node, ...]
@@ -99,11 +100,11 @@ Part: TypeAlias = Node | Edge | Cell
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """A new look for a part. To step backwards, undo a step's changes from last to first."""
+    """A new style for a part. To step backwards, undo a step's changes from last to first."""
 
     part: Part
-    before: Look
-    after: Look
+    before: Style
+    after: Style
 
 
 @dataclass
@@ -125,13 +126,14 @@ class Scene:
     tables: list[Table] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
     note: str = ""  # what was left out, if anything
-    subject: Subject = Subject.SEARCH
-    terrain: Grid | Roads | None = None  # what a picture draws the run on
-    _looks: dict[Part, Look] = field(default_factory=dict, repr=False)  # shared with a copy
+    legend: Mapping[Mark, str] = field(default_factory=dict)  # what each mark means here
+    has_paths: bool = False  # each node stands for the path from the root to it
+    terrain: Grid | RoadMap | None = None  # what a picture draws the run on
+    _styles: dict[Part, Style] = field(default_factory=dict, repr=False)  # shared with a copy
 
     def unplayed(self) -> Scene:
         """Return a scene with the same parts and no steps."""
-        return replace(self, steps=[], _looks={})
+        return replace(self, steps=[], _styles={})
 
     def step(self, *lines: str) -> None:
         """Begin a step."""
@@ -142,12 +144,41 @@ class Scene:
         self.steps[-1].lines.append(line)
 
     def mark(self, part: Part, mark: Mark, label: str | None = None) -> None:
-        """Change a part's look in the latest step. With no label, it keeps the one it has."""
-        before = self.look(part)
-        after = self._looks[part] = Look(mark, before.label if label is None else label)
+        """Change a part's style in the latest step. With no label, it keeps the one it has."""
+        before = self.style(part)
+        after = self._styles[part] = Style(mark, before.label if label is None else label)
         if after != before:
             self.steps[-1].changes.append(Change(part, before, after))
 
-    def look(self, part: Part) -> Look:
-        """Return a part's look after the latest step."""
-        return self._looks.get(part, Look())
+    def style(self, part: Part) -> Style:
+        """Return a part's style after the latest step."""
+        return self._styles.get(part, Style())
+
+
+class RecordFull(Exception):
+    """Raised through the algorithm, so that it can be run again with nobody slowing it down."""
+
+
+class Recorder:
+    """The events of a query's latest attempt."""
+
+    def __init__(self) -> None:
+        self.events: list[object] = []
+        self.is_full = False
+
+    def new_observer(self) -> Observer:
+        """Begin again, as a new attempt repeats the events of the one before."""
+        self.events = []
+        return self._record
+
+    def _record(self, event: object) -> None:
+        if len(self.events) == MAX_EVENTS:
+            self.is_full = True
+            raise RecordFull
+        self.events.append(event)
+
+
+def left_out(steps: int) -> str:
+    """Return the note for a run of which only the first steps are shown."""
+    shown = "step is" if steps == 1 else f"{steps:,} steps are"
+    return f"Only the first {shown} shown. The rest of the run is left out."

@@ -1,11 +1,21 @@
-"""Scenes as text."""
+"""Plain text: scenes, shortened lists, boards, and rows as aligned text, Markdown or CSV."""
 
+import csv
+import io
+import re
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from dataclasses import dataclass
+from typing import TypeAlias, TypeVar
 
-from cilog.pictures.scene import Scene
+from cilog.pictures.scene import Board, Scene
+from cilog.syntax.printer import format_term
 
 Item = TypeVar("Item")
+
+CellValue: TypeAlias = str | int | float | None
+
+FORMATS = ("text", "markdown", "csv")
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def pages(scenes: Sequence[Scene]) -> list[str]:
@@ -50,3 +60,71 @@ def shortened(
 def printable(text: str) -> str:
     """Spell out control characters, which XML cannot hold and a terminal would obey."""
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def board_lines(board: Board) -> list[str]:
+    """Return a board as indented text, with its columns in line."""
+    widths: dict[int, int] = {}
+    for row in board:
+        for column, square in enumerate(row):
+            widths[column] = max(widths.get(column, 1), len(square))
+    return [
+        f"  {' '.join(square.rjust(widths[n]) for n, square in enumerate(row))}".rstrip()
+        for row in board
+    ]
+
+
+def number_text(value: float) -> str:
+    return format_term(value, limit=100) if type(value) is int else f"{value:.6g}"
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    width: int = 0  # known in advance, so that a row can be shown as soon as it is measured
+    is_numeric: bool = False
+
+
+def heading_lines(columns: Sequence[Column], form: str) -> list[str]:
+    """Return the lines that go above the rows."""
+    titles = row_line(columns, [column.title for column in columns], form)
+    if form != "markdown":
+        return [titles]
+    rules = ("-" * (_width(c) - 1) + (":" if c.is_numeric else "-") for c in columns)
+    return [titles, f"| {' | '.join(rules)} |"]
+
+
+def row_line(columns: Sequence[Column], cells: Sequence[CellValue], form: str) -> str:
+    """Return one row."""
+    if form == "csv":
+        return csv_line(cells)
+    texts = [_text(cell) for cell in cells]
+    if form == "markdown":
+        texts = [re.sub(r"([\\|*`<&\[])", r"\\\1", text) for text in texts]
+    padded = [
+        text.rjust(_width(column)) if column.is_numeric else text.ljust(_width(column))
+        for column, text in zip(columns, texts, strict=True)
+    ]
+    return f"| {' | '.join(padded)} |" if form == "markdown" else "  ".join(padded).rstrip()
+
+
+def csv_line(cells: Sequence[CellValue]) -> str:
+    """Return a row of CSV in which no text can be taken for a spreadsheet's formula."""
+    line = io.StringIO()
+    csv.writer(line).writerow(
+        f"'{cell}"
+        if isinstance(cell, str) and cell.lstrip(" ").startswith(_FORMULA_STARTS)
+        else cell
+        for cell in cells
+    )
+    return line.getvalue().removesuffix("\r\n")
+
+
+def _width(column: Column) -> int:
+    return max(column.width, len(column.title), 3)
+
+
+def _text(cell: CellValue) -> str:
+    if cell is None:
+        return "-"
+    return cell if isinstance(cell, str) else f"{cell:,}"

@@ -8,7 +8,7 @@ from difflib import get_close_matches
 
 from cilog.engine.outcomes import Answer, BoundReached, Outcome
 from cilog.errors import LimitError
-from cilog.pictures.sheet import FORMATS, Cell, Column, heading_lines, row_line
+from cilog.pictures.text import FORMATS, CellValue, Column, heading_lines, row_line
 from cilog.session.statements import refusal
 from cilog.session.subject import Comparison, Subject
 from cilog.session.wording import listed
@@ -89,9 +89,9 @@ class ComparisonTable:
                 cells = [label, method.label, *self._measure(method, start)]
                 yield row_line(columns[first:], cells[first:], self._form)
 
-    def _measure(self, method: Method, start: Term) -> list[Cell]:
+    def _measure(self, method: Method, start: Term) -> list[CellValue]:
         comparison, began = self._comparison, time.perf_counter()
-        results: list[Cell] = [None] * len(comparison.results)
+        results: list[CellValue] = [None] * len(comparison.results)
         work = None
         try:
             outcome = self._run(method, start, self._seconds)
@@ -189,7 +189,7 @@ def _label(term: Term) -> str:
     return format_term(term, limit=LONGEST_LABEL)
 
 
-def _cell(term: Term) -> Cell:
+def _cell(term: Term) -> CellValue:
     if type(term) is Float:
         return round(term.value, 6)
     return term if type(term) is int else _label(term)

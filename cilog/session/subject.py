@@ -13,7 +13,7 @@ from cilog.session.workspace import Workspace
 from cilog.terms.model import Key, Term
 
 if TYPE_CHECKING:
-    from cilog.pictures.board import Artwork
+    from cilog.pictures.hints import DrawingHints
     from cilog.pictures.scene import Scene
 
 Replay: TypeAlias = Any  # an `explain.replay.Replay`, which this layer does not import
@@ -23,11 +23,11 @@ class View(NamedTuple):
     """How `show` draws a subject's algorithms, whether native or written in the user's clauses."""
 
     events: UnionType  # what its native algorithms send
-    of_events: Callable[[list[Any], Artwork], list[Scene]]
+    of_events: Callable[[list[Any], DrawingHints], list[Scene]]
     # These two look for the algorithm in a replay, and give no scenes if it is not there.
     # The first is tried on a replay that has reached an answer, and then the second on any.
-    of_answer: Callable[[Replay, Query, Answer, Artwork], list[Scene]] | None = None
-    of_calls: Callable[[Replay, Artwork], list[Scene]] | None = None
+    of_answer: Callable[[Replay, Query, Answer, DrawingHints], list[Scene]] | None = None
+    of_calls: Callable[[Replay, DrawingHints], list[Scene]] | None = None
     # Returns a test of whether a replay already holds all that could be drawn.
     is_full: Callable[[Replay], Callable[[], bool]] | None = None
 

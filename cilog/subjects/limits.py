@@ -32,20 +32,20 @@ class Budget:
     """
 
     def __init__(
-        self, who: str, steps: str, most: int | None = None, seconds: float | None = None
+        self, who: str, steps: str, max_steps: int | None = None, seconds: float | None = None
     ) -> None:
         self.count = 0
         self._who = who
         self._steps = steps
-        self._most = inf if most is None else most
+        self._max_steps = inf if max_steps is None else max_steps
         self._seconds = inf if seconds is None else seconds
         self._deadline = None if seconds is None else monotonic() + seconds
 
     def spend(self) -> None:
         """Count a step that is about to be taken, or raise BudgetError if it may not be."""
-        if self.count >= self._most:
+        if self.count >= self._max_steps:
             message = f"{self._who} gave up at its limit on {self._steps}, {self.count:,}"
-            raise OutOfSteps(message, self.count, self._most)
+            raise OutOfSteps(message, self.count, self._max_steps)
         if self._deadline is not None and monotonic() >= self._deadline:
             limit = f"its time limit of {self._seconds:g} s ({self._steps}: {self.count:,})"
             raise OutOfTime(f"{self._who} gave up at {limit}", self.count, self._seconds)

@@ -13,8 +13,7 @@ from transcripts import Screen
 
 from cilog.explain.showing import Showing
 from cilog.frontends.terminal.editor import Stepper
-from cilog.pictures import recorder
-from cilog.pictures.scene import Look, Mark
+from cilog.pictures.scene import MAX_STEPS, Mark, Style
 from cilog.session.batch import run_query
 from cilog.session.messages import Kind
 from cilog.standard import SUBJECTS
@@ -135,11 +134,11 @@ def test_more_shows_only_the_further_steps():
 
 @pytest.mark.parametrize("query", ["search(depth_first, 0, _)", "psearch([[0]], _)"])
 def test_a_long_run_is_capped_and_still_answers(query, monkeypatch):
-    monkeypatch.setattr(recorder, "MOST_EVENTS", 1000)
+    monkeypatch.setattr("cilog.pictures.scene.MAX_EVENTS", 1000)
     screen = loaded("dfs")
     screen.type("replace neighbors(N, [M]) <- M is N + 1.", "replace is_goal(2000).")
     *shown, note, answer = screen.type(f"show {query}.").splitlines()
-    assert len(shown) == 2 * recorder.MOST_STEPS
+    assert len(shown) == 2 * MAX_STEPS
     assert max(map(len, shown)) < 140
     assert "Only the first 300 steps" in note
     assert answer.startswith("Answer")
@@ -171,7 +170,9 @@ def test_a_scene_is_a_tree_that_plays_backwards(query):
     for count in reversed(range(len(scene.steps))):
         for change in reversed(scene.steps[count].changes):
             looks[change.part] = change.before
-        assert {p: look for p, look in looks.items() if look != Look()} == looks_after(scene, count)
+        assert {p: look for p, look in looks.items() if look != Style()} == looks_after(
+            scene, count
+        )
 
 
 @pytest.mark.parametrize(

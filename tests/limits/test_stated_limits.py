@@ -8,8 +8,8 @@ from cilog.engine import arithmetic, callbacks, engines, goals
 from cilog.frontends.terminal.watchdog import MAX_MEMORY
 from cilog.library.declare import MAX_ITEMS
 from cilog.session import reading
-from cilog.subjects.games import table_files
-from cilog.subjects.games.faults import MOST_PLIES
+from cilog.subjects.games.problem import MAX_PLIES
+from cilog.subjects.games.tables import MAX_BYTES
 from cilog.syntax import files, literals, parser
 
 PAGE = Path(__file__).parents[2] / "docs" / "limits.md"
@@ -28,8 +28,8 @@ PAGE = Path(__file__).parents[2] / "docs" / "limits.md"
         f"`length(L, N)` | {MAX_ITEMS:,} |",
         f"depth-bound) | {engines.LAST_BOUND:,} |",
         f"through clauses | {callbacks.DEEPEST_NESTING} deep",
-        f"game search | {MOST_PLIES:,} plies",
-        f"endgame table | {table_files.MOST_BYTES // 10**6} MB",
+        f"game search | {MAX_PLIES:,} plies",
+        f"endgame table | {MAX_BYTES // 10**6} MB",
         f"Memory | {MAX_MEMORY // 2**30} GB",
     ],
 )

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from cilog.pictures.tidy import tidy
+from cilog.pictures.layout import tidy_tree
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -15,7 +15,7 @@ def test_order_is_kept_nothing_overlaps_and_parents_are_centred(seed):
         siblings = children.setdefault(random.randrange(item), []) if item % 25 else roots
         siblings.append(item)
     widths = {item: random.randint(5, 90) for item in range(60)}
-    places = tidy(roots, children, widths, 10)
+    places = tidy_tree(roots, children, widths, 10)
     level, depth = roots, 0
     while level:
         assert {places[item][1] for item in level} == {depth}
@@ -29,4 +29,4 @@ def test_order_is_kept_nothing_overlaps_and_parents_are_centred(seed):
 
 def test_a_tree_may_be_deeper_than_the_stack():
     children = {item: [item + 1] for item in range(1500)}
-    assert tidy([0], children, dict.fromkeys(range(1501), 1), 1)[1500] == (0, 1500)
+    assert tidy_tree([0], children, dict.fromkeys(range(1501), 1), 1)[1500] == (0, 1500)

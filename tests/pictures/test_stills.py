@@ -12,10 +12,10 @@ from transcripts import Screen
 
 from cilog.frontends.terminal.modes import run_graphviz
 from cilog.pictures.dot import dot
-from cilog.pictures.ink import INKS
+from cilog.pictures.layout import cropped
 from cilog.pictures.scene import Mark
-from cilog.pictures.staging import staged
 from cilog.pictures.svg import svg, svg_row
+from cilog.pictures.theme import PALETTE
 
 SVG = "{http://www.w3.org/2000/svg}"
 README_PICTURE = Path(__file__).parents[2] / "docs" / "images" / "bfs_and_dfs.svg"
@@ -56,7 +56,7 @@ def nodes(picture):
 
 
 def marked(picture, mark):
-    style = INKS[mark].fill, INKS[mark].line
+    style = PALETTE[mark].fill, PALETTE[mark].line
     return {name for name, s in nodes(picture) if (s.get("fill"), s.get("stroke")) == style}
 
 
@@ -87,7 +87,7 @@ def test_a_still_has_the_frontier_of_its_step():
 
 def test_romania_is_a_whole_map_with_the_current_path():
     scene = scene_of("romania", "search(astar, arad, P)")
-    drawn = staged(scene)
+    drawn = cropped(scene)
     assert (len(drawn.nodes), len(drawn.edges)) == (20, 23)
     looks = looks_after(drawn, 4)
     path = [e for e in drawn.edges if e in looks and looks[e].mark is Mark.CURRENT]
@@ -100,7 +100,7 @@ def test_romania_is_a_whole_map_with_the_current_path():
 def test_a_map_has_arrows_only_on_one_way_arcs_and_survives_shared_positions():
     clauses = "neighbors(a, [a, b])", "neighbors(b, [a, c])", "is_goal(c)", "position(_, 0, 0)"
     scene = scene_of("", "search(breadth_first, a, P)", *clauses)
-    one_way = [(e.source.label, e.target.label) for e in staged(scene).edges if e.is_one_way]
+    one_way = [(e.source.label, e.target.label) for e in cropped(scene).edges if e.is_one_way]
     assert one_way == [("b", "c")]
     assert len({(s.get("x"), s.get("y")) for _, s in nodes(svg(scene))}) == 3
 
@@ -137,7 +137,7 @@ def test_a_large_run_is_cut_and_says_so():
 
 
 def test_marks_differ_without_colour():
-    assert len({(style.width, style.dashes, style.text) for style in INKS.values()}) == len(Mark)
+    assert len({(style.width, style.dashes, style.text) for style in PALETTE.values()}) == len(Mark)
 
 
 @pytest.mark.parametrize("name", ["<script>", '"]; a -> b', r"\\N\\", "&lt;", r"\x1\\n"])

@@ -3,7 +3,7 @@ import csv
 import pytest
 from transcripts import Screen
 
-from cilog.pictures.sheet import csv_line
+from cilog.pictures.text import csv_line
 from cilog.session.messages import Kind
 
 

@@ -22,8 +22,7 @@ from cilog.frontends.grading.worker import (
     WorkerMessage,
     work,
 )
-from cilog.pictures.sheet import Cell, csv_line
-from cilog.pictures.text import printable
+from cilog.pictures.text import CellValue, csv_line, printable
 
 NOT_RUN = CheckResult(False, "not run, as the submission did not load")
 
@@ -183,7 +182,9 @@ def text_lines(marks: Marks, checks: Checks) -> Iterator[str]:
 def as_csv(all_marks: Sequence[Marks], checks: Checks) -> str:
     """Return a row for each submission, with the points that it earned by each check."""
     names = [printable(check.name) for check in checks.checks]
-    rows: list[list[Cell]] = [["submission", "score", "out of", *names, "load error", "version"]]
+    rows: list[list[CellValue]] = [
+        ["submission", "score", "out of", *names, "load error", "version"]
+    ]
     for marks in all_marks:
         points = map(_number, [marks.score(checks), checks.points, *marks.points(checks)])
         error = printable((marks.load_error or "").partition("\n")[0])

@@ -17,7 +17,7 @@ from cilog.syntax.parser import read_term
 from cilog.syntax.printer import format_term
 from cilog.terms.model import NIL, Term, split_list
 
-MOST_LISTED = 50
+MAX_LISTED = 50
 QUERY = (
     "csp_conflict(Constraints) & "
     "(propagate(arc_consistency, [], _) -> Consistent = yes ; Consistent = no)"
@@ -60,8 +60,8 @@ def _account(workspace: Workspace, constraints: list[Term], is_consistent: bool)
         yield "This constraint cannot hold, even by itself:"
     else:
         yield f"These {len(constraints):,} constraints cannot all hold, but can without any one:"
-    yield from (_cited(workspace, constraint) for constraint in constraints[:MOST_LISTED])
-    if (hidden := len(constraints) - MOST_LISTED) > 0:
+    yield from (_cited(workspace, constraint) for constraint in constraints[:MAX_LISTED])
+    if (hidden := len(constraints) - MAX_LISTED) > 0:
         yield f'  ... and {hidden:,} more; "ask csp_conflict(Constraints)." gives them all'
 
 

@@ -19,8 +19,8 @@ def csp_conflict(context: Context) -> list[Term] | None:
     cilog: ask csp_conflict(Constraints).
     Answer: csp_conflict([constraint([x, y], <), constraint([x, y], >)]).
     """
-    from cilog.subjects.csp.conflict import minimal_conflict
     from cilog.subjects.csp.program import program_problem
+    from cilog.subjects.csp.solver import minimal_conflict
 
     conflict = minimal_conflict(program_problem(context))
     if conflict is None:

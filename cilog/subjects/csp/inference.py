@@ -1,18 +1,95 @@
-"""What follows from a choice: plain checking, forward checking or arc consistency.
+"""Constraint propagation: plain checking, forward checking and arc consistency.
 
-`start` and `follow` raise Contradiction if no solution is left.
+Forward checking is Haralick and Elliott's (1980). Arc consistency is AC-3 (Mackworth, 1977) with a
+queue of variables, generalised to any arity, and maintained after each choice (MAC). A trail undoes
+the changes on backtracking. `start` and `follow` raise Contradiction if no solution is left.
 """
 
 from collections.abc import Iterable
 from math import prod
 
-from cilog.subjects.csp.distinct import Distinct, by_counting, by_matching
-from cilog.subjects.csp.domains import Domains
-from cilog.subjects.csp.nary import Nary
-from cilog.subjects.csp.problem import Inference
+from cilog.subjects.csp.network import AllDifferent, Nary, Network, by_counting, by_matching
+from cilog.subjects.csp.problem import (
+    Constraint,
+    Inference,
+    Observer,
+    Removed,
+    RoundBegan,
+    Violated,
+    WipedOut,
+)
 
-MOST_TUPLES = 1_000
+MAX_TUPLES = 1_000
 NOTHING_KNOWN = (-1, 0)
+
+
+class Contradiction(Exception):
+    """No solution has the choices made so far."""
+
+
+class Domains:
+    """`current` has each variable's bitset, and `changed` the variables narrowed in this round."""
+
+    def __init__(self, network: Network, observe: Observer | None) -> None:
+        self.network = network
+        self.observe = observe
+        self.current = list(network.domains)
+        self.assigned = [False] * len(self.current)
+        self.trail: list[tuple[int, int]] = []  # a variable, and the domain that it had
+        self.changed: dict[int, None] = {}
+        self._rounds = 0
+        self._unannounced: Inference | None = None
+
+    def assign(self, variable: int, value: int) -> None:
+        self.trail.append((variable, self.current[variable]))
+        self.current[variable] = 1 << value
+        self.assigned[variable] = True
+        self._rounds = 0
+
+    def unassign(self, variable: int, mark: int) -> None:
+        """Take back a choice that was made when the trail had the length `mark`."""
+        current, trail = self.current, self.trail
+        for changed, domain in reversed(trail[mark:]):
+            current[changed] = domain
+        del trail[mark:]
+        self.assigned[variable] = False
+
+    def begin_round(self, level: Inference) -> dict[int, None]:
+        """Return the variables that the last round narrowed."""
+        self._unannounced = level
+        changed, self.changed = self.changed, {}
+        return changed
+
+    def narrow(self, variable: int, kept: int, constraint: Constraint) -> None:
+        """Make a domain smaller, and raise Contradiction if that empties it."""
+        if self.observe:
+            self._report(self.observe, variable, kept, constraint)
+        if not kept:
+            raise Contradiction
+        self.trail.append((variable, self.current[variable]))
+        self.current[variable] = kept
+        self.changed[variable] = None
+
+    def violated(self, constraint: Constraint) -> Contradiction:
+        if self.observe:
+            self.observe(Violated(constraint))
+        return Contradiction()
+
+    def lacks_value(self, variable: int) -> Contradiction:
+        if self.observe:
+            self.observe(WipedOut(self.network.variables[variable], None))
+        return Contradiction()
+
+    def _report(self, observe: Observer, variable: int, kept: int, constraint: Constraint) -> None:
+        if self._unannounced:
+            self._rounds += 1
+            observe(RoundBegan(self._rounds, self._unannounced))
+            self._unannounced = None
+        network = self.network
+        removed = network.named(network.in_order(variable, self.current[variable] & ~kept))
+        observe(Removed(network.variables[variable], removed, constraint))
+        if not kept:
+            observe(WipedOut(network.variables[variable], constraint))
 
 
 class Checking:
@@ -74,9 +151,9 @@ class ForwardChecking(Checking):
         self._revise_neighbors([variable])
         assigned = self.domains.assigned
         for nary in self.network.nary[variable]:
-            places = [place for place, v in enumerate(nary.scope) if not assigned[v]]
-            if len(places) == 1:
-                self._check_forward(nary, places[0])
+            indexes = [index for index, v in enumerate(nary.scope) if not assigned[v]]
+            if len(indexes) == 1:
+                self._check_forward(nary, indexes[0])
 
     def _revise_neighbors(self, sources: Iterable[int]) -> None:
         """Revise the arcs from these variables, and keep a lone value from those that differ."""
@@ -105,19 +182,19 @@ class ForwardChecking(Checking):
         finally:
             self.checks += checks
 
-    def _check_forward(self, nary: Nary, place: int) -> None:
+    def _check_forward(self, nary: Nary, index: int) -> None:
         self.checks += 1
         before = [self.domains.current[variable] for variable in nary.scope]
-        kept = nary.allowed(place, before)
-        if kept != before[place]:
-            self.domains.narrow(nary.scope[place], kept, nary.constraint)
+        kept = nary.allowed(index, before)
+        if kept != before[index]:
+            self.domains.narrow(nary.scope[index], kept, nary.constraint)
 
 
 class ArcConsistency(ForwardChecking):
     """Checks forward, then goes on in rounds until every value has support in each constraint.
 
     Unless it `is_thorough`, it spares the work that seldom pays during a search. A constraint on
-    several variables waits until it has at most MOST_TUPLES tuples left or one open variable, and
+    several variables waits until it has at most MAX_TUPLES tuples left or one open variable, and
     all-different uses matching only at the start.
     """
 
@@ -125,7 +202,7 @@ class ArcConsistency(ForwardChecking):
         super().__init__(domains)
         self._is_thorough = is_thorough
         self._narrow_distinct = by_matching
-        self._wide: list[dict[Distinct | Nary, None]] = [
+        self._wide: list[dict[AllDifferent | Nary, None]] = [
             dict.fromkeys([*(d for d in distincts if len(d.scope) > 2), *naries])
             for distincts, naries in zip(self.network.distinct, self.network.nary, strict=True)
         ]
@@ -133,7 +210,7 @@ class ArcConsistency(ForwardChecking):
     def start(self) -> None:
         super().start()
         self.domains.changed = dict.fromkeys(range(len(self.domains.current)))
-        self._settle({})
+        self._propagate({})
         if not self._is_thorough:
             self._narrow_distinct = by_counting
 
@@ -142,27 +219,27 @@ class ArcConsistency(ForwardChecking):
 
     def follow(self, variable: int) -> None:
         super().follow(variable)
-        self._settle(dict(self._wide[variable]))
+        self._propagate(dict(self._wide[variable]))
 
-    def _settle(self, waiting: dict[Distinct | Nary, None]) -> None:
+    def _propagate(self, queue: dict[AllDifferent | Nary, None]) -> None:
         """Run rounds until nothing changes. The costly constraints wait for the cheap ones."""
         wide = self._wide
         while True:
             if changed := self.domains.begin_round(Inference.ARC_CONSISTENCY):
                 self._revise_neighbors(changed)
                 for variable in changed:
-                    waiting.update(wide[variable])
-            elif waiting:
-                self._revise_wide(waiting)
-                waiting = {}
+                    queue.update(wide[variable])
+            elif queue:
+                self._revise_wide(queue)
+                queue = {}
             else:
                 return
 
-    def _revise_wide(self, constraints: Iterable[Distinct | Nary]) -> None:
+    def _revise_wide(self, constraints: Iterable[AllDifferent | Nary]) -> None:
         current = self.domains.current
         for wide in constraints:
             before = [current[variable] for variable in wide.scope]
-            if isinstance(wide, Distinct):
+            if isinstance(wide, AllDifferent):
                 after = self._narrow_distinct(before)
             elif self._is_thorough or _is_small(before):
                 after = wide.supported(before)
@@ -179,7 +256,7 @@ class ArcConsistency(ForwardChecking):
 
 def _is_small(domains: list[int]) -> bool:
     sizes = list(map(int.bit_count, domains))
-    return prod(sizes) <= max(MOST_TUPLES, *sizes)
+    return prod(sizes) <= max(MAX_TUPLES, *sizes)
 
 
 def inference_for(level: Inference, domains: Domains, is_thorough: bool = False) -> Checking:

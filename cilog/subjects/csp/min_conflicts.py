@@ -1,17 +1,18 @@
-"""Local search: give a variable that is in conflict the value with the fewest, and repeat."""
+"""Local search by min-conflicts (Minton and others, 1992), with random restarts.
+
+Each move gives a variable that is in conflict the value with the fewest conflicts.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import count
 from random import Random
 
-from cilog.subjects.csp import events
-from cilog.subjects.csp.network import Network
-from cilog.subjects.csp.problem import Choice, Value
-from cilog.subjects.csp.tables import Supports, members
+from cilog.subjects.csp.network import Network, Supports, members
+from cilog.subjects.csp.problem import Choice, Moved, Observer, Restarted, Value
 from cilog.subjects.limits import Budget
 
-LEAST_PATIENCE = 20
+MIN_PATIENCE = 20
 
 
 class MinConflicts:
@@ -26,7 +27,7 @@ class MinConflicts:
         given: Sequence[Choice],
         budget: Budget,
         random: Random,
-        observe: events.Observer | None,
+        observe: Observer | None,
     ) -> None:
         self.checks = 0
         self.conflicts = 0
@@ -61,8 +62,8 @@ class MinConflicts:
             self._restart(false_anyway)
             if self._observe:
                 values = self._network.solution(self._values)
-                self._observe(events.Restarted(number, values, self.conflicts))
-            self._descend(patience=LEAST_PATIENCE + number + 2 * len(self._values))
+                self._observe(Restarted(number, values, self.conflicts))
+            self._descend(patience=MIN_PATIENCE + number + 2 * len(self._values))
             if not self.conflicts and (values := self._network.solution(self._values)) not in found:
                 found.add(values)
                 yield values
@@ -90,7 +91,7 @@ class MinConflicts:
             if self._observe:
                 values = self._network.solution([old, self._values[variable]])
                 name = self._network.variables[variable]
-                self._observe(events.Moved(name, values[0], values[1], self.conflicts))
+                self._observe(Moved(name, values[0], values[1], self.conflicts))
             idle = 0 if self.conflicts < fewest else idle + 1
             fewest = min(fewest, self.conflicts)
 

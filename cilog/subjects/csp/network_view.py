@@ -4,43 +4,51 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from math import log10, prod
 
-from cilog.pictures.board import Artwork
-from cilog.pictures.scene import SOLUTION, Cell, Edge, Mark, Node, Scene, Subject, Table
+from cilog.pictures.hints import DrawingHints, grid_filled_by, square_of
+from cilog.pictures.scene import SOLUTION, Cell, Edge, Mark, Node, Scene, Table
 from cilog.pictures.text import shortened
-from cilog.subjects.search.terrain import grid_filled_by, square_of
 from cilog.syntax.printer import format_term
 from cilog.terms.model import NIL, Term
 
-MOST_ROWS = 12  # of a whole table in text
-MOST_CHANGED_ROWS = 5  # that stand for a larger one
-MOST_ARGUMENTS = 4  # of a constraint that is written out
-# In characters:
-LONGEST_NAME = 30
-LONGEST_DOMAIN = 40
-LONGEST_CONSTRAINT = 80
-SHORTEST_RUN = 4  # of integers, that is written as 1..4
-MOST_EXACT_POSSIBILITIES = 10**15
+MAX_ROWS = 12  # of a whole table in text
+MAX_CHANGED_ROWS = 5  # that stand for a larger one
+MAX_ARGUMENTS = 4  # of a constraint that is written out
+MAX_NAME_CHARS = 30
+MAX_DOMAIN_CHARS = 40
+MAX_CONSTRAINT_CHARS = 80
+MIN_RUN = 4  # of integers, that is written as 1..4
+MAX_EXACT_POSSIBILITIES = 10**15
+
+LEGEND = {
+    Mark.CURRENT: "just changed",
+    Mark.WAITING: "open",
+    Mark.DONE: "assigned",
+    Mark.PRUNED: "dead end",
+    Mark.CHOSEN: "solution",
+}
 
 
-class Network:
+class NetworkDiagram:
     """Variables and constraints are known by number. `total` names the table's last row."""
 
-    def __init__(self, title: str, variables: Sequence[Term], total: str, artwork: Artwork) -> None:
+    def __init__(
+        self, title: str, variables: Sequence[Term], total: str, hints: DrawingHints
+    ) -> None:
         self.names = [name_text(variable) for variable in variables]
-        self.is_small = len(variables) <= MOST_ROWS
-        grid = None if artwork.positions else grid_filled_by(variables)
+        self.is_small = len(variables) <= MAX_ROWS
+        grid = None if hints.positions else grid_filled_by(variables)
         nodes = [
-            Node(name, at=(square_of if grid else artwork.place)(variable), role="variable")
+            Node(name, at=(square_of if grid else hints.place)(variable), role="variable")
             for name, variable in zip(self.names, variables, strict=True)
         ]
         self._rows = [(Cell(name), Cell()) for name in self.names]
         self._total = (Cell(total), Cell())
         table = Table("domains", ("variable", "domain"), [*self._rows, self._total])
-        self.scene = Scene(title, is_tree=False, nodes=nodes, tables=[table])
-        self.scene.subject, self.scene.terrain = Subject.CONSTRAINTS, grid
-        self._variables, self._artwork = variables, artwork
+        self.scene = Scene(title, is_tree=False, nodes=nodes, tables=[table], legend=LEGEND)
+        self.scene.terrain = grid
+        self._variables, self._hints = variables, hints
         self._drawings: list[list[Node | Edge]] = []
-        self._lit: list[int] = []
+        self._highlighted: list[int] = []
         self._solution: Node | None = None
 
     def add_constraint(self, label: str, scope: Iterable[int]) -> None:
@@ -66,11 +74,11 @@ class Network:
         self.scene.mark(self._rows[variable][1], mark, domain)
 
     def show_solution(self, values: Sequence[Term]) -> None:
-        """Show the program's board for a solution, if it has one, until the next `light`."""
+        """Show the program's board for a solution, if it has one, until the next `highlight`."""
         solution: Term = NIL
         for variable, value in zip(self._variables[::-1], values[::-1], strict=True):
             solution = [("=", variable, value), solution]
-        if not self.scene.terrain and (board := self._artwork.board(solution)):
+        if not self.scene.terrain and (board := self._hints.board(solution)):
             self._solution = Node("solution", board, role=SOLUTION)
             self.scene.nodes.append(self._solution)
             self.scene.mark(self._solution, Mark.CHOSEN)
@@ -78,20 +86,20 @@ class Network:
     def show_total(self, count: str) -> None:
         self.scene.mark(self._total[1], Mark.WAITING, count)
 
-    def light(self, constraints: Iterable[int], mark: Mark = Mark.CURRENT) -> None:
+    def highlight(self, constraints: Iterable[int], mark: Mark = Mark.CURRENT) -> None:
         """Pick out these constraints in place of those picked out before."""
         if self._solution:
             self.scene.mark(self._solution, Mark.HIDDEN)
-        before, self._lit = self._lit, list(dict.fromkeys(constraints))
-        self._mark_constraints(sorted(set(before) - set(self._lit)), Mark.WAITING)
-        self._mark_constraints(self._lit, mark)
+        before, self._highlighted = self._highlighted, list(dict.fromkeys(constraints))
+        self._mark_constraints(sorted(set(before) - set(self._highlighted)), Mark.WAITING)
+        self._mark_constraints(self._highlighted, mark)
 
     def table_lines(self, remarks: Mapping[int, str]) -> list[str]:
         """Return the table as it stands. A large one keeps only the first rows with remarks."""
         wanted = range(len(self.names)) if self.is_small else sorted(remarks)
         rows = [
-            (self.names[row], self.scene.look(self._rows[row][1]).label, remarks.get(row, ""))
-            for row in wanted[: MOST_ROWS if self.is_small else MOST_CHANGED_ROWS]
+            (self.names[row], self.scene.style(self._rows[row][1]).label, remarks.get(row, ""))
+            for row in wanted[: MAX_ROWS if self.is_small else MAX_CHANGED_ROWS]
         ]
         widths = [max((len(row[column]) for row in rows), default=0) for column in (0, 1)]
         lines = [f"  {a.ljust(widths[0])}  {b.ljust(widths[1])}  {c}".rstrip() for a, b, c in rows]
@@ -107,33 +115,33 @@ class Network:
 
 
 def name_text(term: Term) -> str:
-    return format_term(term, limit=LONGEST_NAME)
+    return format_term(term, limit=MAX_NAME_CHARS)
 
 
 def constraint_text(relation: Term, variables: Sequence[Term]) -> str:
     """Write a constraint as the call that tests it, with variables in place of their values."""
     called = relation if type(relation) is tuple else (relation,)
-    if len(variables) > MOST_ARGUMENTS:
+    if len(variables) > MAX_ARGUMENTS:
         first, last = name_text(variables[0]), name_text(variables[-1])
         arguments = [*map(name_text, called[1:]), first, "...", last]
         return f"{name_text(called[0])}({', '.join(arguments)})"
-    return format_term((*called, *variables) if variables else relation, limit=LONGEST_CONSTRAINT)
+    return format_term((*called, *variables) if variables else relation, limit=MAX_CONSTRAINT_CHARS)
 
 
 def values_text(values: Sequence[Term]) -> str:
-    """Write values in about LONGEST_DOMAIN characters, with a run of integers as `1..9`."""
+    """Write values in about MAX_DOMAIN_CHARS characters, with a run of integers as `1..9`."""
     parts: list[list[Term]] = []
     for offset, pairs in groupby(enumerate(values), key=_offset):
         run = [value for _, value in pairs]
-        is_range = offset is not None and len(run) >= SHORTEST_RUN
+        is_range = offset is not None and len(run) >= MIN_RUN
         parts += [run] if is_range else [[value] for value in run]
-    return shortened(parts, _run_text, LONGEST_DOMAIN, len) if parts else "(empty)"
+    return shortened(parts, _run_text, MAX_DOMAIN_CHARS, len) if parts else "(empty)"
 
 
 def possibilities_text(sizes: Sequence[int]) -> str:
     """Write the product of the domains' sizes."""
     power = sum(map(log10, sizes)) if all(sizes) else 0
-    if power < log10(MOST_EXACT_POSSIBILITIES):
+    if power < log10(MAX_EXACT_POSSIBILITIES):
         return f"{prod(sizes) if all(sizes) else 0:,}"
     digits, _, carry = f"{10 ** (power % 1):.1e}".partition("e")
     return f"about {digits} x 10^{int(power) + int(carry)}"

@@ -1,4 +1,22 @@
-"""A constraint satisfaction problem, and the settings for solving one."""
+"""A constraint satisfaction problem, the settings for solving one, and a solver's events.
+
+An event holds a change, never a copy of the domains.
+Backtracking sends `Started`, the rounds that come before any choice, and then for each choice:
+
+    Selected                once for all of a variable's values; not for a given choice
+    Assigned
+    RoundBegan, Removed...  for each round that removes something
+    WipedOut or Violated    if the choice fails
+    Backtracked             when it is taken back, and with it all that was removed since
+
+Under arc consistency a variable with one value left needs no choice, so `Solved` can come before
+every variable is `Assigned`. `Exhausted` ends a search that ran to its end. Propagation alone makes
+only the given choices, and ends with `Propagated` unless it fails.
+
+Local search sends `Started`, and for each try a `Restarted` and its `Moved` events.
+Other runs can come between two answers, so either method sends `Resumed` when it is asked for more.
+The variables and values of `solve_csp/2` are frozen terms: see `cilog.terms.frozen.thaw`.
+"""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
@@ -83,3 +101,146 @@ class Settings:
     given: Sequence[Choice] = ()
     max_steps: int | None = None
     seconds: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Started:
+    """Work begins. With `searches` false, it is propagation alone."""
+
+    problem: Problem
+    settings: Settings
+    searches: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Selected:
+    """A variable is next, and its values will be tried in this order.
+
+    `ties` are the other variables that the heuristic likes as much, all declared later.
+    """
+
+    variable: Variable
+    values: tuple[Value, ...]
+    ties: tuple[Variable, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Assigned:
+    """A variable's domain is now just `value`. `ties` are untried values that constrain as much."""
+
+    variable: Variable
+    value: Value
+    is_given: bool
+    ties: tuple[Value, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class RoundBegan:
+    """A round of propagation begins to remove values. Rounds count from 1 after each choice.
+
+    The round that checks forward from a choice is FORWARD_CHECKING, whatever the settings. So is
+    the round that applies the constraints on one variable, before any choice.
+    """
+
+    number: int
+    level: Inference
+
+
+@dataclass(frozen=True, slots=True)
+class Removed:
+    """A constraint rules out these values of a variable."""
+
+    variable: Variable
+    values: tuple[Value, ...]
+    constraint: Constraint
+
+
+@dataclass(frozen=True, slots=True)
+class WipedOut:
+    """A variable has no value left.
+
+    With no constraint, it was declared with none, or was given a value that it does not have.
+    """
+
+    variable: Variable
+    constraint: Constraint | None
+
+
+@dataclass(frozen=True, slots=True)
+class Violated:
+    """A constraint is false of the values chosen, or of all those that are left."""
+
+    constraint: Constraint
+
+
+@dataclass(frozen=True, slots=True)
+class Backtracked:
+    """The latest choice is taken back. The domains are as they were before its `Assigned`."""
+
+    variable: Variable
+    value: Value
+
+
+@dataclass(frozen=True, slots=True)
+class Solved:
+    """A solution, in the order of declaration, is given as an answer."""
+
+    values: tuple[Value, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Resumed:
+    """The run that began with `started` goes on after an answer."""
+
+    started: Started
+
+
+@dataclass(frozen=True, slots=True)
+class Exhausted:
+    """There are no more choices to try."""
+
+
+@dataclass(frozen=True, slots=True)
+class Propagated:
+    """Propagation alone has ended, and every variable has a value left."""
+
+
+@dataclass(frozen=True, slots=True)
+class Restarted:
+    """Local search begins a try, counted from 1, with these values in the order of declaration.
+
+    A conflict is a constraint that is false, or two equal values in an all-different one.
+    """
+
+    number: int
+    values: tuple[Value, ...]
+    conflicts: int
+
+
+@dataclass(frozen=True, slots=True)
+class Moved:
+    """Local search gives a variable a value, perhaps the same one, and leaves so many conflicts."""
+
+    variable: Variable
+    old: Value
+    value: Value
+    conflicts: int
+
+
+Event: TypeAlias = (
+    Started
+    | Selected
+    | Assigned
+    | RoundBegan
+    | Removed
+    | WipedOut
+    | Violated
+    | Backtracked
+    | Solved
+    | Resumed
+    | Exhausted
+    | Propagated
+    | Restarted
+    | Moved
+)
+Observer: TypeAlias = Callable[[Event], None]

@@ -1,21 +1,29 @@
-"""Solves a problem by the method that its settings name, or only propagates."""
+"""What can be asked of a problem: its solutions, its domains after propagation, or a conflict.
+
+A conflict is a minimal unsatisfiable subset of the constraints. It is found by deletion, of
+blocks that grow while they can be spared and shrink when they cannot.
+"""
 
 from collections.abc import Iterator, Sequence
 from random import Random
 
 from cilog.errors import LimitError
-from cilog.subjects.csp import events
 from cilog.subjects.csp.backtracking import Backtracking, assign_given
-from cilog.subjects.csp.domains import Contradiction, Domains
-from cilog.subjects.csp.inference import inference_for
+from cilog.subjects.csp.inference import Contradiction, Domains, inference_for
 from cilog.subjects.csp.min_conflicts import MinConflicts
 from cilog.subjects.csp.network import Network
 from cilog.subjects.csp.problem import (
     Choice,
+    Constraint,
     Inference,
     Method,
+    Observer,
     Problem,
+    Propagated,
+    Resumed,
     Settings,
+    Solved,
+    Started,
     Value,
     Variable,
 )
@@ -32,7 +40,7 @@ class Solver:
         self,
         problem: Problem,
         settings: Settings,
-        observe: events.Observer | None = None,
+        observe: Observer | None = None,
         random: Random | None = None,
         seed: int = 0,
     ) -> None:
@@ -40,12 +48,12 @@ class Solver:
         self._settings = settings
         self._observe = observe
         self._seed = seed
-        most, seconds = settings.max_steps, settings.seconds
+        limit, seconds = settings.max_steps, settings.seconds
         is_local = settings.method is Method.MIN_CONFLICTS
-        if is_local and most is None and seconds is None:
-            most = LOCAL_STEPS + LOCAL_STEPS_PER_VARIABLE * len(problem.domains)
+        if is_local and limit is None and seconds is None:
+            limit = LOCAL_STEPS + LOCAL_STEPS_PER_VARIABLE * len(problem.domains)
         who = "min-conflicts" if is_local else "backtracking"
-        self._budget = Budget(who, "steps", most, seconds)
+        self._budget = Budget(who, "steps", limit, seconds)
         # One step can call relations for a long time, so those calls watch the time too.
         self._clock = Budget(who, "look-ups of new tuples", None, seconds)
         network = Network(problem, self._clock)
@@ -67,7 +75,7 @@ class Solver:
 
     def solutions(self) -> Iterator[tuple[Value, ...]]:
         """Yield each solution once, in the order of declaration. A limit raises LimitError."""
-        started = events.Started(self._problem, self._settings, searches=True)
+        started = Started(self._problem, self._settings, searches=True)
         if self._observe:
             self._observe(started)
         method = self._method
@@ -75,14 +83,14 @@ class Solver:
             self._local(method) if isinstance(method, MinConflicts) else method.solutions()
         ):
             if self._observe:
-                self._observe(events.Solved(values))
+                self._observe(Solved(values))
             if self._settings.seconds is None:
                 yield values
             else:
                 with self._budget.paused(), self._clock.paused():
                     yield values
             if self._observe:
-                self._observe(events.Resumed(started))
+                self._observe(Resumed(started))
 
     def _local(self, search: MinConflicts) -> Iterator[tuple[Value, ...]]:
         advice = "Only method(backtracking) can rule one out"
@@ -102,11 +110,11 @@ def propagate(
     problem: Problem,
     level: Inference,
     given: Sequence[Choice] = (),
-    observe: events.Observer | None = None,
+    observe: Observer | None = None,
 ) -> dict[Variable, tuple[Value, ...]] | None:
     """Return the domains that the given choices and their inference leave; None if one is empty."""
     if observe:
-        observe(events.Started(problem, Settings(inference=level, given=given), searches=False))
+        observe(Started(problem, Settings(inference=level, given=given), searches=False))
     network = Network(problem, Budget("propagation", "look-ups of new tuples"))
     domains = Domains(network, observe)
     inference = inference_for(level, domains, is_thorough=True)
@@ -119,8 +127,65 @@ def propagate(
     except Contradiction:
         return None
     if observe:
-        observe(events.Propagated())
+        observe(Propagated())
     return {
         name: network.named(network.in_order(variable, domains.current[variable]))
         for variable, name in enumerate(network.variables)
     }
+
+
+def minimal_conflict(problem: Problem) -> list[Constraint] | None:
+    """Return a minimal conflict, in the order of declaration; None if there is a solution.
+
+    It is minimal in that every proper subset can hold. A smaller conflict may lie elsewhere.
+    It is empty if a domain is.
+    """
+    if not all(problem.domains.values()):
+        return []
+    suspects = _unsolvable_part(problem, problem.constraints)
+    if suspects is None:
+        return None
+    # Try without the last `size` suspects. A needed one moves to the front, so that it is kept.
+    needed, size = 0, len(suspects)
+    while needed < len(suspects):
+        size = max(1, min(size, (len(suspects) - needed) // 2))
+        if smaller := _unsolvable_part(problem, suspects[:-size]):
+            suspects, size = smaller, 2 * size  # it has all that are needed, still at the front
+        elif size > 1:
+            size //= 2
+        else:
+            suspects.insert(needed, suspects.pop())
+            needed += 1
+    conflict = set(suspects)
+    return [constraint for constraint in problem.constraints if constraint in conflict]
+
+
+def _unsolvable_part(
+    problem: Problem, constraints: Sequence[Constraint]
+) -> list[Constraint] | None:
+    """Solve each connected part alone, lest one be searched again for each solution of another."""
+    for part in sorted(_connected_parts(constraints), key=len):
+        domains = {v: problem.domains[v] for constraint in part for v in constraint.variables}
+        if next(Solver(Problem(domains, part), Settings()).solutions(), None) is None:
+            return part
+    return None
+
+
+def _connected_parts(constraints: Sequence[Constraint]) -> Iterator[list[Constraint]]:
+    """Yield the groups of constraints that share variables, each in the order given."""
+    uses: dict[Variable, list[int]] = {}
+    for number, constraint in enumerate(constraints):
+        for variable in constraint.variables:
+            uses.setdefault(variable, []).append(number)
+    seen: set[int] = set()
+    for first in range(len(constraints)):
+        if first in seen:
+            continue
+        seen.add(first)
+        part = [first]
+        for number in part:
+            for variable in constraints[number].variables:
+                reached = set(uses.pop(variable, ())) - seen
+                seen |= reached
+                part += reached
+        yield [constraints[number] for number in sorted(part)]

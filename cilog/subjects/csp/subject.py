@@ -21,7 +21,7 @@ def _commands() -> Iterable[ModuleType]:
 
 
 def _view() -> View:
-    from cilog.subjects.csp.events import Event
+    from cilog.subjects.csp.problem import Event
     from cilog.subjects.csp.view import csp_scenes
 
     return View(Event, csp_scenes)

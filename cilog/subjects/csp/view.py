@@ -3,48 +3,66 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from cilog.pictures.board import Artwork
-from cilog.pictures.recorder import MOST_STEPS, left_out
-from cilog.pictures.scene import Mark, Scene
+from cilog.pictures.hints import DrawingHints
+from cilog.pictures.scene import MAX_STEPS, Mark, Scene, left_out
 from cilog.pictures.text import shortened
-from cilog.subjects.csp import events
 from cilog.subjects.csp.network_view import (
-    Network,
+    NetworkDiagram,
     constraint_text,
     counted,
     name_text,
     possibilities_text,
     values_text,
 )
-from cilog.subjects.csp.problem import Choice, Constraint, Inference, Method, Value
+from cilog.subjects.csp.problem import (
+    Assigned,
+    Backtracked,
+    Choice,
+    Constraint,
+    Event,
+    Exhausted,
+    Inference,
+    Method,
+    Moved,
+    Propagated,
+    Removed,
+    Restarted,
+    Resumed,
+    RoundBegan,
+    Selected,
+    Solved,
+    Started,
+    Value,
+    Violated,
+    WipedOut,
+)
 from cilog.terms.frozen import thaw
 
-MOST_DRAWN_CONSTRAINTS = 10_000
-# In characters:
-LONGEST_REASONS = 70
-LONGEST_TIES = 24
+MAX_DRAWN_CONSTRAINTS = 10_000
+MAX_REASONS_CHARS = 70
+MAX_TIES_CHARS = 24
 
 # The events that begin no step of their own.
-Detail = events.Selected | events.Removed | events.WipedOut | events.Violated | events.Resumed
+Detail = Selected | Removed | WipedOut | Violated | Resumed
 # Those after which a run sends no more, unless it is resumed.
-Last = events.Solved | events.Exhausted | events.Propagated
+Last = Solved | Exhausted | Propagated
 
 
-def csp_scenes(recorded: Iterable[events.Event], artwork: Artwork) -> list[Scene]:
+def csp_scenes(recorded: Iterable[Event], hints: DrawingHints) -> list[Scene]:
     """Return a scene for each call of the solver, in the order that they began."""
     runs: list[_Run] = []
     working: list[_Run] = []  # one may run inside a relation of another
     steps = 0
     for event in recorded:
         if not isinstance(event, Detail):
-            if steps == MOST_STEPS:
+            if steps == MAX_STEPS:
                 runs[-1].scene.note = left_out(steps)
                 break
             steps += 1
-        if isinstance(event, events.Started):
-            runs.append(_Run(event, artwork))
+        if isinstance(event, Started):
+            runs.append(_Run(event, hints))
             working.append(runs[-1])
-        elif isinstance(event, events.Resumed):
+        elif isinstance(event, Resumed):
             working += (run for run in runs if run.started is event.started)
         else:
             while working[-1].is_stranger(event):  # an inner run was cut off at the depth bound
@@ -58,7 +76,7 @@ def csp_scenes(recorded: Iterable[events.Event], artwork: Artwork) -> list[Scene
 
 
 @dataclass(frozen=True)
-class _Made:
+class _Assignment:
     """A choice on the current branch, and the domains from before it."""
 
     choice: Choice
@@ -69,93 +87,93 @@ class _Made:
 class _Run:
     """Keeps up with one run's domains."""
 
-    def __init__(self, started: events.Started, artwork: Artwork) -> None:
+    def __init__(self, started: Started, hints: DrawingHints) -> None:
         problem = started.problem
         self.started = started
         self._is_local = started.settings.method is Method.MIN_CONFLICTS
         self._numbers = {variable: n for n, variable in enumerate(problem.domains)}
         self._constraints = {constraint: n for n, constraint in enumerate(problem.constraints)}
         self._domains = [tuple(values) for values in problem.domains.values()]
-        self._branch: list[_Made] = []
+        self._branch: list[_Assignment] = []
         self._chosen: set[int] = set()
         self._current: list[int] = []  # the variables that the latest step is about
-        self._selected: events.Selected | None = None
-        self._round: list[events.Removed] = []
+        self._selected: Selected | None = None
+        self._round: list[Removed] = []
         self.is_working = True  # until it gives an answer or ends
         total = "conflicts" if self._is_local else "possibilities"
-        self._network = Network(_title(started), [*map(thaw, problem.domains)], total, artwork)
+        self._network = NetworkDiagram(_title(started), [*map(thaw, problem.domains)], total, hints)
         self.scene = self._network.scene
         self._begin(problem.constraints)
 
-    def is_stranger(self, event: events.Event) -> bool:
+    def is_stranger(self, event: Event) -> bool:
         """Say whether an event names a constraint of another run."""
-        if isinstance(event, events.Removed | events.WipedOut | events.Violated):
+        if isinstance(event, Removed | WipedOut | Violated):
             return event.constraint is not None and event.constraint not in self._constraints
         return False
 
-    def take(self, event: events.Event) -> None:
+    def take(self, event: Event) -> None:
         self.is_working = not isinstance(event, Last)
-        if isinstance(event, events.Removed):
+        if isinstance(event, Removed):
             self._round.append(event)
             return
         self.end_round()
         match event:
-            case events.Selected():
+            case Selected():
                 self._selected = event
-            case events.Assigned():
+            case Assigned():
                 self._choose(event)
-            case events.RoundBegan():
+            case RoundBegan():
                 self._step(self._heading(event))
-            case events.WipedOut() | events.Violated():
+            case WipedOut() | Violated():
                 self._fail(event)
-            case events.Backtracked():
+            case Backtracked():
                 self._backtrack(event)
-            case events.Restarted():
+            case Restarted():
                 self._restart(event)
-            case events.Moved():
+            case Moved():
                 self._move(event)
-            case events.Solved(values):
+            case Solved(values):
                 self._solve(values)
-            case events.Exhausted():
+            case Exhausted():
                 self._step("no choices are left to try")
-            case events.Propagated():
+            case Propagated():
                 self._step("propagation ends")
 
     def end_round(self) -> None:
         """Show what the round has removed, if one is under way."""
         if not self._round:
             return
-        removals: dict[int, list[events.Removed]] = {}
+        removals: dict[int, list[Removed]] = {}
         for removal in self._round:
             removals.setdefault(self._numbers[removal.variable], []).append(removal)
         for variable, own in removals.items():
             gone = {value for removal in own for value in removal.values}
             self._set(variable, [value for value in self._domains[variable] if value not in gone])
-        self._network.light(self._constraints[removal.constraint] for removal in self._round)
+        self._network.highlight(self._constraints[removal.constraint] for removal in self._round)
         self._round = []
         self._tabulate({variable: _reasons(own) for variable, own in removals.items()})
 
     def _begin(self, constraints: Sequence[Constraint]) -> None:
-        for constraint in constraints[:MOST_DRAWN_CONSTRAINTS]:
+        for constraint in constraints[:MAX_DRAWN_CONSTRAINTS]:
             scope = map(self._numbers.__getitem__, constraint.variables)
             self._network.add_constraint(name_text(thaw(constraint.relation.name)), scope)
         sizes = counted(len(self._domains), "variable"), counted(len(constraints), "constraint")
         self.scene.step(f"start: {', '.join(sizes)}")
-        if len(constraints) > MOST_DRAWN_CONSTRAINTS:
-            self.scene.say(f"  (a picture has only the first {MOST_DRAWN_CONSTRAINTS:,})")
+        if len(constraints) > MAX_DRAWN_CONSTRAINTS:
+            self.scene.say(f"  (a picture has only the first {MAX_DRAWN_CONSTRAINTS:,})")
         self._network.reveal()
         for variable in range(len(self._domains)):
             self._draw(variable)
         if not self._is_local:
             self._tabulate(dict.fromkeys(range(len(self._domains)), ""))
 
-    def _heading(self, began: events.RoundBegan) -> str:
+    def _heading(self, began: RoundBegan) -> str:
         if began.level is Inference.ARC_CONSISTENCY:
             return f"round {began.number}: arc consistency"
         kind = "forward checking" if self._branch else "the constraints on one variable"
         return f"round {began.number}: {kind}"
 
-    def _choose(self, event: events.Assigned) -> None:
+    def _choose(self, event: Assigned) -> None:
         variable = self._numbers[event.variable]
         given = " (given)" if event.is_given else ""
         self._step(f"choose {_text(event.variable)} = {_text(event.value)}{given}")
@@ -168,16 +186,16 @@ class _Run:
             tie = f"{_text(event.value)} ties with {_texts(event.ties)}"
             self.scene.say(f"  tie on least_constraining: {tie}, and is listed first")
         choice = event.variable, event.value
-        self._branch.append(_Made(choice, list(self._domains), event.is_given))
+        self._branch.append(_Assignment(choice, list(self._domains), event.is_given))
         self._chosen.add(variable)
         self._set(variable, [event.value])
         self._tabulate({})
 
-    def _fail(self, event: events.WipedOut | events.Violated) -> None:
+    def _fail(self, event: WipedOut | Violated) -> None:
         self.is_working = self.started.searches
         if event.constraint:
-            self._network.light([self._constraints[event.constraint]], Mark.PRUNED)
-        if isinstance(event, events.Violated):
+            self._network.highlight([self._constraints[event.constraint]], Mark.PRUNED)
+        if isinstance(event, Violated):
             self.scene.say(f"  dead end: {_constraint(event.constraint)} cannot hold")
             return
         variable = self._numbers[event.variable]
@@ -188,7 +206,7 @@ class _Run:
         cause = f" after {_constraint(event.constraint)}" if event.constraint else ""
         self.scene.say(f"  wipe-out: {_text(event.variable)} has no value left{cause}")
 
-    def _backtrack(self, event: events.Backtracked) -> None:
+    def _backtrack(self, event: Backtracked) -> None:
         self._step(f"backtrack: take back {_text(event.variable)} = {_text(event.value)}")
         self._chosen.discard(self._numbers[event.variable])
         before = self._branch.pop().domains if self._branch else self._domains
@@ -198,7 +216,7 @@ class _Run:
                 self._draw(variable)
         self._network.show_total(possibilities_text([*map(len, before)]))
 
-    def _restart(self, event: events.Restarted) -> None:
+    def _restart(self, event: Restarted) -> None:
         self._step(f"try {event.number:,}: a first value for each variable")
         for variable, value in enumerate(event.values):
             self._domains[variable] = (value,)
@@ -209,7 +227,7 @@ class _Run:
         self.scene.say(f"  conflicts: {event.conflicts:,}")
         self._network.show_total(f"{event.conflicts:,}")
 
-    def _move(self, event: events.Moved) -> None:
+    def _move(self, event: Moved) -> None:
         name, old, new = _text(event.variable), _text(event.old), _text(event.value)
         move = f"keep {name} at {old}" if old == new else f"move {name} from {old} to {new}"
         self._step(f"{move}  conflicts: {event.conflicts:,}")
@@ -226,7 +244,7 @@ class _Run:
     def _step(self, line: str) -> None:
         """Begin a step, in which nothing is picked out yet."""
         self.scene.step(line)
-        self._network.light([])
+        self._network.highlight([])
         for variable in self._current:
             self._draw(variable)
         self._current = []
@@ -248,7 +266,7 @@ class _Run:
         self.scene.say(f"  possibilities: {count}")
 
 
-def _title(started: events.Started) -> str:
+def _title(started: Started) -> str:
     settings = started.settings
     if settings.method is Method.MIN_CONFLICTS:
         return "min_conflicts"
@@ -256,7 +274,7 @@ def _title(started: events.Started) -> str:
     return f"{task} with inference({settings.inference.value})"
 
 
-def _reasons(removals: Sequence[events.Removed]) -> str:
+def _reasons(removals: Sequence[Removed]) -> str:
     """Say which constraint removed which values, and count those that there is no room for."""
     removed: dict[Constraint, list[Value]] = {}
     for removal in removals:
@@ -265,7 +283,7 @@ def _reasons(removals: Sequence[events.Removed]) -> str:
     unexplained = sum(map(len, removed.values()))
     for constraint, values in removed.items():
         reason = f"{_values(values)} by {_constraint(constraint)}"
-        if reasons and sum(map(len, reasons)) + len(reason) > LONGEST_REASONS:
+        if reasons and sum(map(len, reasons)) + len(reason) > MAX_REASONS_CHARS:
             reasons.append(f"{unexplained:,} more by others")
             break
         reasons.append(reason)
@@ -286,4 +304,4 @@ def _text(frozen: Value) -> str:
 
 
 def _texts(frozen: Sequence[Value]) -> str:
-    return shortened(frozen, _text, LONGEST_TIES)
+    return shortened(frozen, _text, MAX_TIES_CHARS)

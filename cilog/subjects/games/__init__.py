@@ -1,1 +1,6 @@
-"""Game search over callables and hashable states. Start with `solver.GameSearch`."""
+"""Adversarial search.
+
+Read `problem`, `events`, `minimax`, `mcts`, `solver` and `endgame`, which know nothing of the
+language. `program` and `tables` make a game of the user's clauses, for the `builtins`. Then come
+`view` and `clause_view`; `match` and `play`, to play against the user; `commands` and `subject`.
+"""

@@ -95,15 +95,14 @@ def _decide(
     context: Context, algorithm: Term, state: Term, given: Term, needs_move: bool
 ) -> tuple[Term, Decision]:
     """Return the options with their results, and what the search found."""
-    from cilog.subjects.games.options import read_search
-    from cilog.subjects.games.program import program_game, start_state
+    from cilog.subjects.games.program import program_game, read_search, start_state
     from cilog.subjects.games.solver import GameSearch
 
     predicate = "best_move/5" if needs_move else "game_value/4"
     settings, options = read_search(context, algorithm, given, predicate)
     game = program_game(context)
     if options.get("endgame") or options.get("book"):
-        from cilog.subjects.games.endgame_table import with_tables
+        from cilog.subjects.games.tables import with_tables
 
         game = with_tables(context, game, start_state(state), options)
     search = GameSearch(game, settings, start_state(state), context.random, context.observe)

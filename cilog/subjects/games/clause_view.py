@@ -16,13 +16,13 @@ from cilog.engine.stepping.state import Inference, ancestors
 from cilog.errors import GoalError, LimitError
 from cilog.explain.replay import Replay
 from cilog.subjects.games import events
-from cilog.subjects.games.events import Bound, Branch, Event, Source
+from cilog.subjects.games.events import BoundType, Branch, Event, ValueSource
 from cilog.subjects.games.problem import Game, Player, State
 from cilog.terms.frozen import freeze
 from cilog.terms.model import Float, Key, Term, arguments_of, deref, is_callable, key_of, operands
 
 RULES = (("terminal", 2), ("evaluate", 2), ("to_move", 2), ("move", 3), ("outcome", 3))
-DEEPEST = 100  # plies
+MAX_DEPTH = 100  # plies
 
 
 class _NoSearch(Exception):
@@ -85,7 +85,7 @@ def _questions(replay: Replay) -> Iterator[tuple[Key, State, set[State]]]:
         above = {g.parent: deref(g.parent.goal.term) for g in ancestors(call.goal) if g.parent.goal}
         if any(is_callable(term) and key_of(term) in RULES for term in above.values()):
             continue
-        if state is None or len(above) > 10 * DEEPEST:
+        if state is None or len(above) > 10 * MAX_DEPTH:
             raise _NoSearch
         for step, term in above.items():
             if step not in arguments:
@@ -95,7 +95,7 @@ def _questions(replay: Replay) -> Iterator[tuple[Key, State, set[State]]]:
 
 def _move_to(state: State, path: list[_Visit], in_hand: set[State]) -> None:
     """End the path at a new child of the deepest open state that has one, or else go back up it."""
-    for depth in reversed(range(min(len(path), DEEPEST))):
+    for depth in reversed(range(min(len(path), MAX_DEPTH))):
         parent = path[depth]
         branch = next((branch for branch in parent.untried if branch.state == state), None)
         if branch and parent.branch.state in in_hand:
@@ -121,8 +121,8 @@ def _back_up(visit: _Visit, game: Game) -> Iterator[Event]:
     if not visit.children:
         final = game.terminal(state)
         visit.low = visit.high = visit.value = game.evaluate(state) if final is None else final
-        source = Source.EVALUATION if final is None else Source.TERMINAL
-        yield events.Valued(visit.value, Bound.EXACT, source)
+        source = ValueSource.EVALUATION if final is None else ValueSource.TERMINAL
+        yield events.Valued(visit.value, BoundType.EXACT, source)
         return
     player = game.to_move(state)
     yield events.Expanded(player)
@@ -133,9 +133,9 @@ def _back_up(visit: _Visit, game: Game) -> Iterator[Event]:
             best = child.value
             yield events.Improved(child.branch.move, best, -inf, inf)
     if visit.untried:
-        yield events.Cut(tuple(visit.untried))
+        yield events.Cutoff(tuple(visit.untried))
     _combine(visit, player)
-    yield events.Valued(visit.value, _bound(visit), Source.CHILDREN)
+    yield events.Valued(visit.value, _bound(visit), ValueSource.CHILDREN)
 
 
 def _combine(visit: _Visit, player: Player) -> None:
@@ -152,9 +152,9 @@ def _combine(visit: _Visit, player: Player) -> None:
     visit.value = best(child.value for child in children)
 
 
-def _bound(visit: _Visit) -> Bound:
+def _bound(visit: _Visit) -> BoundType:
     if visit.low == visit.high:
-        return Bound.EXACT
+        return BoundType.EXACT
     if visit.value not in (visit.low, visit.high):
         raise _NoSearch
-    return Bound.AT_LEAST if visit.value == visit.low else Bound.AT_MOST
+    return BoundType.AT_LEAST if visit.value == visit.low else BoundType.AT_MOST

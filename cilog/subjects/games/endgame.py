@@ -1,4 +1,7 @@
-"""Endgame tables: the value of each position, worked out backwards from the ends of the game."""
+"""What is worked out before play: endgame tables, and the positions of an opening book.
+
+A table is built by retrograde analysis (Thompson, 1986), backwards from the ends of the game.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -6,11 +9,13 @@ from heapq import heapify, heappop, heappush
 from typing import NamedTuple, TypeAlias
 
 from cilog.errors import GoalError
-from cilog.subjects.games.problem import Game, Player, State
-from cilog.subjects.limits import OutOfSteps
+from cilog.subjects.games.problem import Game, Move, Player, State
+from cilog.subjects.limits import Budget, OutOfSteps
 
-MOST_POSITIONS = 500_000
+MAX_POSITIONS = 500_000
 POSITIONS_PER_REPORT = 256
+
+MAX_BOOK_POSITIONS = 10_000
 
 
 class Entry(NamedTuple):
@@ -24,30 +29,30 @@ class Entry(NamedTuple):
     plies: int
 
 
-Table: TypeAlias = dict[State, Entry]
+EndgameTable: TypeAlias = dict[State, Entry]
 Report: TypeAlias = Callable[[int, int], None]  # positions explored, and positions found
 
 
 def extend(
-    table: Table,
+    table: EndgameTable,
     game: Game,
     starts: Iterable[State],
     canonical: Callable[[State], State] = lambda state: state,
     report: Report = lambda explored, found: None,
-    most: int = MOST_POSITIONS,
+    limit: int = MAX_POSITIONS,
 ) -> None:
     """Add every position that the starts can reach, or on any error add none.
 
     `canonical` gives the one state that stands for all those that play alike.
     """
-    graph = _Graph(table, game, canonical, most)
+    graph = _Graph(table, game, canonical, limit)
     for start in starts:
         graph.number(start)
     graph.explore(report)
     table.update(dict(zip(graph.states, graph.solved(), strict=True)))
 
 
-def tally(table: Table) -> list[tuple[Entry, int]]:
+def tally(table: EndgameTable) -> list[tuple[Entry, int]]:
     """Count the positions with each entry: by turn, then from max's best result to min's."""
     turns = [Player.MAX, Player.MIN, None]
 
@@ -62,14 +67,14 @@ class _Graph:
     """Numbered positions, with their moves reversed. One that the table has is not explored."""
 
     def __init__(
-        self, table: Table, game: Game, canonical: Callable[[State], State], most: int
+        self, table: EndgameTable, game: Game, canonical: Callable[[State], State], limit: int
     ) -> None:
         self.states: list[State] = []
         self._table = table
         self._game = game
         self._canonical = canonical
-        self._most = most
-        self._room = most - len(table)
+        self._limit = limit
+        self._room = limit - len(table)
         self._numbers: dict[State, int] = {}
         self._parents: list[list[int]] = []
         self._turns: list[Player | None] = []
@@ -83,10 +88,10 @@ class _Graph:
             self._room -= state not in self._table
             if self._room < 0:
                 message = (
-                    f"the endgame table gave up at its limit of {self._most:,} positions; "
+                    f"the endgame table gave up at its limit of {self._limit:,} positions; "
                     "start nearer the end of the game, or merge positions with canonical/2"
                 )
-                raise OutOfSteps(message, self._most, self._most)
+                raise OutOfSteps(message, self._limit, self._limit)
             number = self._numbers[state] = len(self.states)
             self.states.append(state)
             self._parents.append([])
@@ -143,3 +148,31 @@ class _Graph:
                 "With chance there is no sure result or distance. Use expectiminimax.",
             )
         return turn
+
+
+def opening_positions(
+    game: Game, start: State, plies: int, limit: int = MAX_BOOK_POSITIONS
+) -> list[State]:
+    """Return each position in which a player can have to make one of the first moves, once.
+
+    The nearest come first. A turn of chance counts as a ply.
+    """
+    budget = Budget("the opening book", "positions", limit)
+    choices: list[State] = []
+    seen, level = {start}, [start]
+    while level and plies:
+        plies -= 1
+        following: list[State] = []
+        for state in level:
+            if game.terminal(state) is not None:
+                continue
+            budget.spend()
+            is_chance = game.to_move(state) is Player.CHANCE
+            if not is_chance:
+                choices.append(state)
+            if plies:
+                rule: Callable[[State], Move] = game.outcomes if is_chance else game.moves
+                following += (child for _, child in rule(state))
+        level = [state for state in dict.fromkeys(following) if state not in seen]
+        seen.update(level)
+    return choices

@@ -24,8 +24,8 @@ def endgame_value(context: Context, state: Term) -> tuple[Term, Term]:
     cilog: ask endgame_value(krk(white, a1, b1, c3), Value, Plies).
     Answer: endgame_value(krk(white, a1, b1, c3), 1, 9).
     """
-    from cilog.subjects.games.endgame_table import Endgames
     from cilog.subjects.games.program import start_state
+    from cilog.subjects.games.tables import Endgames
 
     entry = Endgames(context).entry(start_state(state))
     return to_term(entry.value), entry.plies if entry.value else "none"
@@ -44,7 +44,7 @@ def endgame_count(context: Context) -> Iterator[tuple[Term, Term, Term, int]]:
     Answer: endgame_count(max, 1, 1, 15).
     """
     from cilog.subjects.games.endgame import tally
-    from cilog.subjects.games.endgame_table import Endgames
+    from cilog.subjects.games.tables import Endgames
 
     endgames = Endgames(context)
     endgames.cover_endgame()
@@ -63,7 +63,7 @@ def opening_book(context: Context, algorithm: Term, state: Term, options: Term, 
     cilog: ask opening_book(alphabeta, krk(white, b6, h1, a8), [depth(1)], 1, Facts).
     Answer: opening_book(alphabeta, krk(white, b6, h1, a8), [depth(1)], 1, [book_move(krk(white, b6, h1, a8), rook(h8))]).
     """  # noqa: E501
-    from cilog.subjects.games.book import opening_positions
+    from cilog.subjects.games.endgame import opening_positions
     from cilog.subjects.games.program import describe, program_game, start_state
 
     positions = opening_positions(program_game(context), start_state(state), plies)

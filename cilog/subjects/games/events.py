@@ -7,7 +7,7 @@ first, and its events nest like brackets, each being about the innermost node th
     Entered         opens a node, as a child of the open one
     Expanded        says whose turn it is there; a leaf has none
     Improved        the child just closed is the best so far
-    Cut             the remaining children are not tried
+    Cutoff          the remaining children are not tried
     Valued          closes the node
 
 A pass that runs out of time ends with `IterationAbandoned`, and leaves its nodes open. `Weighed`
@@ -23,7 +23,7 @@ from typing import TypeAlias
 from cilog.subjects.games.problem import Move, Player, State
 
 
-class Bound(Enum):
+class BoundType(Enum):
     """How a node's true value stands to the one that the search gave it."""
 
     EXACT = auto()
@@ -31,7 +31,7 @@ class Bound(Enum):
     AT_MOST = auto()
 
 
-class Source(Enum):
+class ValueSource(Enum):
     """Where a node's value came from."""
 
     TERMINAL = auto()
@@ -108,7 +108,7 @@ class Improved:
 
 
 @dataclass(frozen=True, slots=True)
-class Cut:
+class Cutoff:
     """These children of the open node, one or more, cannot matter and are not tried."""
 
     branches: tuple[Branch, ...]
@@ -119,8 +119,8 @@ class Valued:
     """The open node is finished, and gives this value to its parent."""
 
     value: float
-    bound: Bound
-    source: Source
+    bound: BoundType
+    source: ValueSource
 
 
 @dataclass(frozen=True, slots=True)
@@ -165,7 +165,7 @@ Event: TypeAlias = (
     | Entered
     | Expanded
     | Improved
-    | Cut
+    | Cutoff
     | Valued
     | PlayedOut
     | Weighed

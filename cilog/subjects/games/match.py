@@ -1,27 +1,38 @@
-"""A game between the user and the computer: its rules, and the positions so far."""
+"""A game between the user and the computer: its rules, its positions, and the opponent.
 
+The opponent counts its work and never reads a clock, so play can be repeated.
+"""
+
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count
 from random import Random
 
 from cilog.engine.outcomes import Answer, BoundReached
 from cilog.errors import GoalError, LimitError
-from cilog.pictures.board import Artwork, Board, with_labels
+from cilog.pictures.hints import DrawingHints, with_labels
+from cilog.pictures.scene import Board
 from cilog.session.wording import cut_off_lines, format_key, listed
 from cilog.session.workspace import Workspace
 from cilog.subjects.games.problem import Player, State
 from cilog.subjects.games.program import describe, program_game
+from cilog.subjects.limits import BudgetError
 from cilog.syntax.printer import format_term
 from cilog.terms.frozen import Frozen, freeze, thaw
-from cilog.terms.model import Term, new_var
+from cilog.terms.model import Term, make_list, new_var
 
-MOST_COUNTED = 20_000  # inferences
-LONGEST_PLAYOUT = 200  # plies
+MAX_COUNTED = 20_000  # inferences
+MAX_PLAYOUT = 200  # plies
 PLAYOUTS_TO_JUDGE = 30
 OPPONENT = {Player.MAX: Player.MIN, Player.MIN: Player.MAX}
 
+EFFORT = 500_000  # inferences, roughly, for each of the two ways to choose a move
+NODE_OVERHEAD = 25  # the search's own work at a node, in inferences
+MIN_PLAYOUTS = 20
+
 
 @dataclass(frozen=True)
-class Move:
+class LegalMove:
     name: Frozen
     next: State
 
@@ -29,13 +40,13 @@ class Move:
         return describe(self.name)
 
 
-class Rules:
+class LoadedGame:
     """The loaded game. Its states and moves are frozen terms."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._context = workspace.prover.query("true").stepping().attempt
-        self._artwork = Artwork(self._context.relation("board", 1, 1))
+        self._hints = DrawingHints(self._context.relation("board", 1, 1))
         self._labels = self._context.relation("board_labels", 0, 2)
         self.game = program_game(self._context)
 
@@ -74,7 +85,7 @@ class Rules:
     def inferences(self, goal: Term) -> int:
         """Return how many inferences find all the answers to a goal, up to a limit."""
         search = self._workspace.prover.query(goal).stepping()
-        search.run_through(MOST_COUNTED)
+        search.run_through(MAX_COUNTED)
         return search.steps
 
     def initial(self) -> State:
@@ -83,18 +94,18 @@ class Rules:
             raise GoalError("initial/1 gives no state to start from, or one with a variable in it")
         return state
 
-    def moves(self, state: State) -> list[Move]:
-        return [Move(*pair) for pair in self.game.moves(state)]
+    def moves(self, state: State) -> list[LegalMove]:
+        return [LegalMove(*pair) for pair in self.game.moves(state)]
 
     def playout(self, state: State, random: Random) -> tuple[int, float | None]:
         """Return the length and value of a random game. One that goes on too long has no value."""
         game = self.game
-        for plies in range(LONGEST_PLAYOUT):
+        for plies in range(MAX_PLAYOUT):
             if (value := game.terminal(state)) is not None:
                 return plies, value
             is_chance = game.to_move(state) is Player.CHANCE
             state = random.choice(game.outcomes(state) if is_chance else game.moves(state))[1]
-        return LONGEST_PLAYOUT, None
+        return MAX_PLAYOUT, None
 
     def winner(self, value: float) -> Player | None:
         """Return who has won a game that ends with this value.
@@ -108,7 +119,7 @@ class Rules:
         return None if value == 0 else Player.MAX if value > 0 else Player.MIN
 
     def board(self, state: State) -> Board:
-        return with_labels(self._artwork.board(thaw(state)), self._labels)
+        return with_labels(self._hints.board(thaw(state)), self._labels)
 
     def name(self, side: Player) -> str:
         values = self.solution(("side", side.value, new_var("Name")))
@@ -122,7 +133,7 @@ class Rules:
 class Match:
     """The state of play. Taking a move back does not change the dice to come."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: LoadedGame) -> None:
         self.rules = rules
         self.state = rules.initial()
         self._dice = rules.dice()
@@ -142,7 +153,7 @@ class Match:
                 break
         return probability
 
-    def decide(self, move: Move) -> None:
+    def decide(self, move: LegalMove) -> None:
         """Make a move that the user chose, and so can take back."""
         self._decisions.append((self.state, self._rolls))
         self.state = move.next
@@ -157,3 +168,75 @@ class Match:
     def forget(self) -> None:
         """Let no earlier decision be taken back."""
         self._decisions = []
+
+
+class Opponent:
+    """Searches to the end of the game if it can. If not, it looks ahead, or else it samples."""
+
+    def __init__(self, rules: LoadedGame) -> None:
+        self._rules = rules
+        self._algorithm = "expectiminimax" if rules.defines("outcome", 3) else "alphabeta"
+        self._options: list[Term] = ["quickest", "table"]
+        self._options += ["book"] * rules.defines("book_move", 2)
+        self._options += ["endgame"] * rules.defines("endgame_position", 1)
+
+    def choose(self, state: State, moves: list[LegalMove]) -> LegalMove:
+        if len(moves) == 1:
+            return moves[0]
+        with suppress(BudgetError):
+            return self._search(state, moves, ("max_nodes", self._affordable(state, False)))[0]
+        if self._rules.defines("evaluate", 2):
+            return self._look_ahead(state, moves)
+        return self._sample(state, moves)
+
+    def can_solve(self, state: State) -> bool:
+        """Say whether one effort is enough to search from a state to the end of the game."""
+        options = make_list(["table", ("max_nodes", self._affordable(state, False))])
+        with suppress(BudgetError):
+            self._rules.solution(("game_value", self._algorithm, thaw(state), options, new_var()))
+            return True
+        return False
+
+    def _look_ahead(self, state: State, moves: list[LegalMove]) -> LegalMove:
+        """Go one ply deeper each time, until the nodes run out."""
+        best, _ = self._search(state, moves, ("depth", 1))
+        left = self._affordable(state, True)
+        with suppress(BudgetError):
+            for depth in count(2):
+                best, nodes = self._search(state, moves, ("depth", depth), ("max_nodes", left))
+                left -= nodes
+        return best
+
+    def _sample(self, state: State, moves: list[LegalMove]) -> LegalMove:
+        game = self._rules.game
+        sign = 1 if game.to_move(state) is Player.MAX else -1
+        at_once = max(moves, key=lambda move: sign * (game.terminal(move.next) or 0))
+        if sign * (game.terminal(at_once.next) or 0) > 0:
+            return at_once
+        playouts = self._affordable(state, False) // (2 * self._rules.playout(state, Random(0))[0])
+        return self._best(("mcts", max(playouts, MIN_PLAYOUTS)), state, moves, [])[0]
+
+    def _affordable(self, state: State, is_estimating: bool) -> int:
+        """Return how many nodes one effort pays for. Most are leaves, which need no moves."""
+        term, cost = thaw(state), self._rules.inferences
+        leaf = cost(("terminal", term, new_var()))
+        leaf += cost(("evaluate", term, new_var())) if is_estimating else 0
+        return EFFORT // (NODE_OVERHEAD + leaf + cost(("move", term, new_var(), new_var())) // 2)
+
+    def _search(self, state: State, moves: list[LegalMove], *limits: Term) -> tuple[LegalMove, int]:
+        return self._best(self._algorithm, state, moves, [*self._options, *limits])
+
+    def _best(
+        self, algorithm: Term, state: State, moves: list[LegalMove], options: list[Term]
+    ) -> tuple[LegalMove, int]:
+        """Return the move that a search chooses, and how many nodes it visited."""
+        wanted = make_list([*options, ("nodes", new_var("Nodes"))])
+        goal = ("best_move", algorithm, thaw(state), wanted, new_var("Move"), new_var())
+        values = self._rules.solution(goal)
+        name = freeze(values["Move"]) if values else None
+        for move in moves:
+            if values and move.name == name:
+                return move, values["Nodes"]
+        raise GoalError(
+            "best_move/5 gives no legal move", "If you have clauses of that name, rename them."
+        )

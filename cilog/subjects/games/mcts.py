@@ -1,4 +1,7 @@
-"""Monte Carlo tree search, which grows a tree towards the moves whose random playouts do best."""
+"""Monte Carlo tree search, by UCT (Kocsis and Szepesvári, 2006).
+
+Each playout has four steps: selection by UCB1, expansion, simulation and backpropagation.
+"""
 
 from __future__ import annotations
 
@@ -8,11 +11,20 @@ from math import inf, log, sqrt
 from random import Random
 from sys import float_info
 
-from cilog.subjects.games import faults
 from cilog.subjects.games.events import Average, Branch, Event, PlayedOut, Weighed
-from cilog.subjects.games.problem import Decision, Game, Move, Player, State
-from cilog.subjects.games.scores import delayed, too_large_to_average
-from cilog.subjects.games.settings import Settings
+from cilog.subjects.games.problem import (
+    MAX_PLIES,
+    Decision,
+    Game,
+    Move,
+    Player,
+    Settings,
+    State,
+    delayed,
+    endless_line,
+    repetition,
+    too_large_to_average,
+)
 
 EXPLORATION = sqrt(2)  # UCB1's constant, for values that span a range of 1
 LONG_PLAYOUT = 20_000  # after this many steps, a playout that repeats a state is taken as stuck
@@ -25,7 +37,7 @@ class _Node:
     children: list[_Node] = field(default_factory=list)
     playouts: int = 0
     total: float = 0
-    pace: float = 0  # also a total: see `scores`
+    pace: float = 0  # also a total: see `Score`
 
     @property
     def mean(self) -> float:
@@ -63,7 +75,7 @@ class MonteCarloTree:
 
     def play_out(self) -> None:
         """Select a path, add a node to its end, play on at random, and back the value up."""
-        path, plies = self._descend()
+        path, plies = self._tree_policy()
         value, length = self._simulate(path[-1].branch.state, plies)
         if abs(value) > sqrt(float_info.max):
             raise too_large_to_average()
@@ -83,7 +95,7 @@ class MonteCarloTree:
             return Decision(self._low, ())
         line = []
         while node.player in (Player.MAX, Player.MIN) and any(c.playouts for c in node.children):
-            node = self._favorite(node)
+            node = self._robust_child(node)
             line.append(node)
         if line and self._observe:
             tried = [child for child in root.children if child.playouts]
@@ -91,7 +103,7 @@ class MonteCarloTree:
             self._observe(Weighed(root.player, averages))
         return Decision((line[0] if line else root).mean, tuple(n.branch.move for n in line))
 
-    def _favorite(self, node: _Node) -> _Node:
+    def _robust_child(self, node: _Node) -> _Node:
         sign = 1 if node.player is Player.MAX else -1
         tried = [child for child in node.children if child.playouts]
         best = max(tried, key=lambda child: (child.playouts, sign * child.mean))
@@ -100,7 +112,7 @@ class MonteCarloTree:
         equals = [child for child in tried if child.mean == best.mean]
         return max(equals, key=lambda c: (sign * c.pace / c.playouts, c.playouts))
 
-    def _descend(self) -> tuple[list[_Node], int]:
+    def _tree_policy(self) -> tuple[list[_Node], int]:
         """Return the path to a node that is new or is a leaf of the game, and its plies."""
         node, plies = self._root, 0
         path = [node]
@@ -138,7 +150,7 @@ class MonteCarloTree:
         """Play at random, and return the value reached and its plies from the root."""
         game = self._game
         seen: set[State] = set()
-        for step in range(faults.MOST_PLIES):
+        for step in range(MAX_PLIES):
             self._spend()
             value = self._final_value(state, plies)
             if value is not None:
@@ -146,7 +158,7 @@ class MonteCarloTree:
             player = game.to_move(state)
             if step >= LONG_PLAYOUT and (self._depth == inf or player is Player.CHANCE):
                 if state in seen:
-                    raise faults.repetition(game, state, self._depth < inf)
+                    raise repetition(game, state, self._depth < inf)
                 seen.add(state)
             if player is Player.CHANCE:
                 weights, states = zip(*game.outcomes(state), strict=True)
@@ -154,7 +166,7 @@ class MonteCarloTree:
             else:
                 state = self._random.choice(game.moves(state))[1]
                 plies += 1
-        raise faults.endless_line()
+        raise endless_line()
 
     def _final_value(self, state: State, plies: int) -> float | None:
         game = self._game

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 from cilog.engine.protocol import CutOff
 from cilog.errors import LimitError
-from cilog.pictures.board import board_lines
+from cilog.pictures.text import board_lines
 from cilog.session.dialog import Dialog, Prompt, Request, line, table
 from cilog.session.messages import Message
-from cilog.subjects.games.match import OPPONENT, Match, Move, Rules
-from cilog.subjects.games.opponent import Opponent
+from cilog.subjects.games.match import OPPONENT, LegalMove, LoadedGame, Match, Opponent
 from cilog.subjects.games.problem import Player
 from cilog.subjects.games.program import describe
 from cilog.terms.frozen import freeze
@@ -24,13 +23,13 @@ HELP = (
 )
 PASS = "pass"
 WIDTH = 80
-MOST_MOVES_UNASKED = 1_000
+MAX_MOVES_UNASKED = 1_000
 
 
-class Game:
+class GameDialog:
     """With no `side`, the user has the one that moves first, or if `is_first` is false, second."""
 
-    def __init__(self, rules: Rules, side: Player | None, is_first: bool) -> None:
+    def __init__(self, rules: LoadedGame, side: Player | None, is_first: bool) -> None:
         self._rules = rules
         self._match = Match(rules)
         self._opponent = Opponent(rules)
@@ -52,8 +51,8 @@ class Game:
             yield self._sides(self._side)
         unasked, has_rolled = 0, False
         while (value := rules.game.terminal(match.state)) is None:
-            if (unasked := unasked + 1) > MOST_MOVES_UNASKED:
-                raise LimitError(f"you have had no choice for {MOST_MOVES_UNASKED:,} moves")
+            if (unasked := unasked + 1) > MAX_MOVES_UNASKED:
+                raise LimitError(f"you have had no choice for {MAX_MOVES_UNASKED:,} moves")
             turn = rules.game.to_move(match.state)
             if turn is Player.CHANCE:
                 yield line(f"Chance moves, with probability {match.roll():.3g}.")
@@ -76,14 +75,14 @@ class Game:
         yield self._board()
         yield line(self._result(value))
 
-    def _computers_turn(self, moves: list[Move], has_rolled: bool) -> Iterator[Message]:
+    def _computers_turn(self, moves: list[LegalMove], has_rolled: bool) -> Iterator[Message]:
         if has_rolled:
             yield self._board()
         move = self._opponent.choose(self._match.state, moves)
         yield line(f"I play {move}.")
         self._match.state = move.next
 
-    def _users_turn(self, side: Player, moves: list[Move]) -> Dialog[bool]:
+    def _users_turn(self, side: Player, moves: list[LegalMove]) -> Dialog[bool]:
         """Take replies until one changes the game, and say whether it is to go on."""
         prompt = Prompt(PROMPT, (*REPLIES, *map(str, moves)), takes_terms=True)
         yield self._board()
@@ -104,7 +103,7 @@ class Game:
                 return True
             yield from self._remarks(reply, moves)
 
-    def _remarks(self, reply: Request, moves: list[Move]) -> Iterator[Message]:
+    def _remarks(self, reply: Request, moves: list[LegalMove]) -> Iterator[Message]:
         if reply.choice == "hint":
             yield line(f"I would play {self._opponent.choose(self._match.state, moves)}.")
         elif reply.choice == "help":
@@ -131,12 +130,12 @@ class Game:
         return f"{verdict}. The value for {self._rules.name(Player.MAX)} is {value}."
 
 
-def _is_numbered(moves: list[Move]) -> bool:
+def _is_numbered(moves: list[LegalMove]) -> bool:
     """Moves that are numbers get no others, so that a number can mean only one thing."""
     return not any(type(move.name) is int for move in moves)
 
 
-def _menu(moves: list[Move]) -> Message:
+def _menu(moves: list[LegalMove]) -> Message:
     items = [*map(str, moves)]
     if _is_numbered(moves):
         items = [f"{number}) {item}" for number, item in enumerate(items, 1)]
@@ -148,7 +147,7 @@ def _menu(moves: list[Move]) -> Message:
     return line("\n".join(lines))
 
 
-def _move_named(reply: Request, moves: list[Move]) -> Move | None:
+def _move_named(reply: Request, moves: list[LegalMove]) -> LegalMove | None:
     if reply.number is not None and _is_numbered(moves):
         return moves[reply.number - 1] if 1 <= reply.number <= len(moves) else None
     typed = reply.typed

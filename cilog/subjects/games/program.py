@@ -1,4 +1,4 @@
-"""The program's `to_move/2`, `move/3`, `terminal/2` and the rest, as a game over frozen terms."""
+"""The program's rules as a game over frozen terms, and a call's options as its settings."""
 
 from collections.abc import Callable
 from math import fsum, isnan
@@ -7,15 +7,46 @@ from typing import Any
 from cilog.engine.arithmetic import Number, evaluate
 from cilog.engine.protocol import Context, Relation
 from cilog.errors import GoalError
-from cilog.library.declare import evaluate_first, is_arithmetic, shown
-from cilog.subjects.games.problem import Game, Lottery, Move, Player, State
+from cilog.library.declare import (
+    Mode,
+    Parameter,
+    evaluate_first,
+    is_arithmetic,
+    read_count,
+    read_number,
+    refusal,
+    shown,
+)
+from cilog.library.options import Option, Options, choices, one_of, read_options, read_seconds
+from cilog.subjects.games.problem import (
+    Algorithm,
+    Distribution,
+    Game,
+    Move,
+    Player,
+    Prune,
+    Settings,
+    State,
+)
 from cilog.terms.frozen import freeze, thaw
-from cilog.terms.model import ATOMIC, Float, Term, deref, key_of
+from cilog.terms.model import ATOMIC, Float, Term, deref, is_callable, key_of
 
 GROUND = "A game search compares states and moves, so every part of one needs a value."
 TURNS = "Each state that is not terminal needs to_move(State, Who), with max, min or chance as Who."
 ROUNDING = 1e-6  # how far from 1 a sum of probabilities may be
 PLAYERS = {player.value: player for player in Player}
+
+MAX_BOUND = 1e150
+MAX_DEPTH = 10**9  # no search gets this far, and a larger integer may not fit a float
+
+ALGORITHMS = {
+    Algorithm.MINIMAX: "minimax",
+    Algorithm.ALPHABETA: "alphabeta",
+    Algorithm.EXPECTIMINIMAX: "expectiminimax",
+    Algorithm.WEIGHTED_MINIMAX: "weighted_minimax",
+    Algorithm.MONTE_CARLO_MINIMAX: "monte_carlo_minimax(Samples)",
+    Algorithm.MCTS: "mcts(Playouts)",
+}
 
 
 def start_state(term: Term) -> State:
@@ -155,17 +186,17 @@ class _Rules:
                 self._move.all(lambda *given: [self._ground("move/3", t) for t in given], term)
         return moves
 
-    def outcomes(self, state: State) -> Lottery:
+    def outcomes(self, state: State) -> Distribution:
         repair = "A state where chance is to move needs outcome(State, Probability, Next)."
-        return self._lottery(self._outcome, "outcome/3", state, repair)
+        return self._distribution(self._outcome, "outcome/3", state, repair)
 
-    def deals(self, view: State) -> Lottery:
+    def deals(self, view: State) -> Distribution:
         repair = (
             "deal(View, Probability, State) gives each state that a player's view allows.\n"
             "If nothing is hidden, use alphabeta, expectiminimax, or monte_carlo_minimax(N)\n"
             "with the option sample(children)."
         )
-        return self._lottery(self._deal, "deal/3", view, repair)
+        return self._distribution(self._deal, "deal/3", view, repair)
 
     def sample_deal(self, view: State) -> State:
         term = self._focus(view)
@@ -175,23 +206,23 @@ class _Rules:
             raise GoalError(f"sample_deal/2 gives no deal for {shown(term)}", repair)
         return state
 
-    def _lottery(
+    def _distribution(
         self, relation: Relation | _Undefined, source: str, state: State, repair: str
-    ) -> Lottery:
+    ) -> Distribution:
         def read(probability: Term, following: Term) -> tuple[Number, State]:
             return self._probability(source, probability), self._ground(source, following)
 
-        lottery = relation.all(read, self._focus(state))
-        if not lottery:
+        distribution = relation.all(read, self._focus(state))
+        if not distribution:
             raise GoalError(f"{source} gives nothing for {describe(state)}", repair)
-        total = fsum(probability for probability, _ in lottery)
+        total = fsum(probability for probability, _ in distribution)
         if abs(total - 1) > ROUNDING:
             raise GoalError(
                 f"the probabilities that {source} gives for {describe(state)} "
                 f"sum to {total:.9g}, not 1",
                 "Look for a case that is missing or is given twice. Write a third as 1/3.",
             )
-        return [pair for pair in lottery if pair[0]]
+        return [pair for pair in distribution if pair[0]]
 
     def _probability(self, source: str, term: Term) -> Number:
         term = deref(term)
@@ -221,3 +252,102 @@ class _Rules:
             return PLAYERS[term]
         message = f"to_move/2 gives {shown(term)} for {shown(self._term)}, not max, min or chance"
         raise GoalError(message, TURNS)
+
+
+def _read_order(parameter: Parameter, term: Term) -> Term:
+    if not is_callable(term):
+        raise parameter.refuse(term, "evaluation or the name of a predicate")
+    return term
+
+
+def _read_bounds(parameter: Parameter, term: Term) -> tuple[Number, Number]:
+    bounds = read_number(parameter, deref(term[1])), read_number(parameter, deref(term[2]))
+    if not -MAX_BOUND < bounds[0] <= bounds[1] < MAX_BOUND:
+        message = f"{parameter.predicate} needs finite bounds, the lower one first"
+        raise refusal(term, message)
+    return bounds
+
+
+OPTIONS = (
+    Option("depth(Plies)", read_count),
+    Option("time(Seconds)", read_seconds),
+    Option("prune(When)", one_of("none", "equal", "strict")),
+    Option("bounds(Low, High)", _read_bounds),
+    Option("order(By)", _read_order),
+    Option("history"),
+    Option("table"),
+    Option("quickest"),
+    Option("endgame"),
+    Option("book"),
+    Option("sample(What)", one_of("deals", "children")),
+    Option("max_nodes(N)", read_count),
+    Option("max_time(Seconds)", read_seconds),
+    Option("nodes(N)"),
+    Option("leaves(N)"),
+    Option("line(Moves)", is_term=True),
+    Option("depth_reached(D)"),
+)
+
+# The options that would do nothing for an algorithm, and so are refused.
+USELESS = {
+    Algorithm.MINIMAX: ("prune", "bounds"),
+    Algorithm.MCTS: ("prune", "bounds", "order", "history", "table"),
+}
+
+
+def read_search(
+    context: Context, algorithm: Term, term: Term, predicate: str
+) -> tuple[Settings, Options]:
+    """Check an algorithm and its list of options."""
+    chosen, samples = _read_algorithm(algorithm, predicate)
+    options = read_options(term, OPTIONS, predicate)
+    _check_fit(chosen, options)
+    order, prune, depth = options.get("order"), options.get("prune"), options.get("depth")
+    by_evaluation = type(order) is str and order == "evaluation"
+    settings = Settings(
+        chosen,
+        samples,
+        samples_children=options.get("sample") == "children",
+        depth=None if depth is None else min(depth, MAX_DEPTH),
+        seconds=options.get("time"),
+        prune=None if prune is None else Prune(prune),
+        bounds=options.get("bounds"),
+        by_evaluation=by_evaluation,
+        priority=None if order is None or by_evaluation else program_priority(context, order),
+        history=options.get("history", False),
+        table=options.get("table", False),
+        quickest=options.get("quickest", False),
+        max_nodes=options.get("max_nodes"),
+        max_seconds=options.get("max_time"),
+    )
+    return settings, options
+
+
+def _read_algorithm(term: Term, predicate: str) -> tuple[Algorithm, int]:
+    """Return the algorithm, and its number of samples or playouts."""
+    for algorithm, usage in ALGORITHMS.items():
+        if is_callable(term) and key_of(term) == (algorithm.value, usage.count("(")):
+            if type(term) is str:
+                return algorithm, 1
+            samples = deref(term[1])
+            if type(samples) is not int or samples < 1:
+                parameter = Parameter(predicate, Mode.IN, f"the argument of {term[0]}", None)
+                raise parameter.refuse(samples, "an integer of 1 or more")
+            return algorithm, samples
+    repair = choices(term, ALGORITHMS.values())
+    raise refusal(term, f"{predicate} needs an algorithm that it knows", repair)
+
+
+def _check_fit(algorithm: Algorithm, options: Options) -> None:
+    name = algorithm.value
+    for option in USELESS.get(algorithm, ()):
+        if option in options.values:
+            repair = "Leave it out, or use alphabeta or expectiminimax."
+            raise GoalError(f"{name} has no use for the option {option}", repair)
+    if "sample" in options.values and algorithm is not Algorithm.MONTE_CARLO_MINIMAX:
+        repair = "Leave it out, or use monte_carlo_minimax(Samples)."
+        raise GoalError(f"{name} has no use for the option sample", repair)
+    deepens = "time" in options.values and algorithm is not Algorithm.MCTS
+    if options.asks_for("depth_reached") and not deepens and "depth" not in options.values:
+        repair = "Add depth(Plies), or time(Seconds) for any algorithm but mcts."
+        raise GoalError("depth_reached(D) needs a search with a depth limit", repair)

@@ -1,26 +1,45 @@
-"""Runs a game algorithm from one state: the book, iterative deepening, and the limits."""
+"""Runs a game algorithm from one state: the book, iterative deepening, and the limits.
 
+Hidden information is handled by determinization ("averaging over clairvoyance"): search each deal
+as if all could see it, and average what each move gets.
+"""
+
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
-from itertools import count
+from itertools import accumulate, count
 from math import inf
 from random import Random
 from time import monotonic
 
 from cilog.errors import GoalError
-from cilog.subjects.games import faults, hidden
 from cilog.subjects.games.events import (
+    Average,
+    DealBegan,
     Decided,
     Event,
     IterationAbandoned,
     IterationBegan,
     Started,
+    Weighed,
 )
 from cilog.subjects.games.mcts import MonteCarloTree
-from cilog.subjects.games.problem import Decision, Game, Player, State
-from cilog.subjects.games.scores import moves_of, too_large_to_average
-from cilog.subjects.games.settings import Algorithm, Prune, Settings
-from cilog.subjects.games.tree import Moves, TreeSearch
+from cilog.subjects.games.minimax import Minimax, Moves, Result, moves_of
+from cilog.subjects.games.problem import (
+    Algorithm,
+    Decision,
+    Distribution,
+    Game,
+    Move,
+    Player,
+    Prune,
+    Score,
+    Settings,
+    State,
+    expectation,
+    illegal_book_move,
+    too_large_to_average,
+)
 from cilog.subjects.limits import Budget
 
 
@@ -51,7 +70,7 @@ class GameSearch:
         self._observe = observe
         self._budget = Budget("the game search", "nodes", settings.max_nodes, settings.max_seconds)
         self._deadline = inf if settings.seconds is None else monotonic() + settings.seconds
-        self._tree = TreeSearch(game, settings, self._budget.spend, self._random, observe)
+        self._tree = Minimax(game, settings, self._budget.spend, self._random, observe)
         self._playouts = 0
 
     @property
@@ -109,7 +128,7 @@ class GameSearch:
             moves = [(move, following) for move, following in game.moves(state) if move == chosen]
             if moves:
                 return moves
-        raise faults.illegal_book_move(game, state, chosen)
+        raise illegal_book_move(game, state, chosen)
 
     def _search(self, book_moves: Moves | None) -> Decision:
         def to_depth(depth: float) -> Decision:
@@ -127,9 +146,9 @@ class GameSearch:
         else:
             draws = Budget("the game search", "deals drawn", seconds=settings.max_seconds)
             samples = settings.samples
-            deals = hidden.sampled_deals(game, self._state, samples, self._random, draws.spend)
-        weigh = partial(hidden.weigh, game, self._tree, deals)
-        decision = self._deepen(lambda depth: weigh(depth, needs_move, self._observe))
+            deals = sampled_deals(game, self._state, samples, self._random, draws.spend)
+        to_depth = partial(weigh, game, self._tree, deals)
+        decision = self._deepen(lambda depth: to_depth(depth, needs_move, self._observe))
         if needs_move and not decision.line:
             states = [state for _, state in deals]
             self._check_choice(next((s for s in states if game.terminal(s) is None), states[0]))
@@ -175,3 +194,67 @@ class GameSearch:
     def _send(self, event: Event) -> None:
         if self._observe:
             self._observe(event)
+
+
+def sampled_deals(
+    game: Game, view: State, samples: int, random: Random, check: Callable[[], None]
+) -> Distribution:
+    """Draw deals, and give each its share of the draws. `check` is called before each draw."""
+    sample = game.sample_deal or _sampler(game.deals(view), random)
+    drawn: Counter[State] = Counter()
+    for _ in range(samples):
+        check()
+        drawn[sample(view)] += 1
+    return [(times / samples, state) for state, times in drawn.items()]
+
+
+def _sampler(deals: Distribution, random: Random) -> Callable[[State], State]:
+    weights, states = zip(*deals, strict=True)
+    totals = list(accumulate(weights))
+    return lambda view: random.choices(states, cum_weights=totals)[0]
+
+
+def weigh(
+    game: Game,
+    tree: Minimax,
+    deals: Distribution,
+    depth: float,
+    needs_move: bool,
+    observe: Callable[[Event], None] | None,
+) -> Decision:
+    """Return the move with the best weighted value. A deal that is over counts for every move.
+
+    If the deals offer different choices then the mover can tell them apart. No one move is best,
+    and the value is the weighted value of the deals.
+    """
+    searched: list[tuple[float, Score, dict[Move, Result]]] = []
+    choices: dict[tuple[Player, frozenset[Move]], State] = {}
+    for probability, state in deals:
+        if observe:
+            observe(DealBegan(state, probability))
+        result, each = tree.move_values(state, depth)
+        searched.append((probability, result[0], each))
+        if each or (depth > 0 and game.terminal(state) is None):
+            choices.setdefault((game.to_move(state), frozenset(each)), state)
+        if len(choices) > 1 and needs_move:
+            raise _different_choices(game, *choices.values())
+    moves = next((each for _, _, each in searched if each), None)
+    if len(choices) != 1 or not moves:
+        return Decision(expectation((weight, score) for weight, score, _ in searched)[0], ())
+    scores = {
+        move: expectation((p, each[move][0] if each else score) for p, score, each in searched)
+        for move in moves
+    }
+    ((player, _),) = choices
+    if observe:
+        observe(Weighed(player, tuple(Average(move, scores[move][0]) for move in moves)))
+    best = (max if player is Player.MAX else min)(scores, key=scores.__getitem__)
+    return Decision(scores[best][0], (best,))
+
+
+def _different_choices(game: Game, one: State, other: State) -> GoalError:
+    return GoalError(
+        f"the deals {game.describe(one)} and {game.describe(other)} do not offer the same choice",
+        "A view is that of the player to move, so each of its deals must give that player the\n"
+        "same moves.",
+    )

@@ -15,7 +15,7 @@ from cilog.subjects.games import builtins, endgame_builtins
 from cilog.terms.model import Term, has_functor, make_list, new_var
 
 if TYPE_CHECKING:
-    from cilog.pictures.board import Artwork
+    from cilog.pictures.hints import DrawingHints
     from cilog.pictures.scene import Scene
 
 
@@ -24,9 +24,9 @@ DEFAULT_DEPTH_WITH_CHANCE = 2
 
 
 def _commands() -> Iterable[ModuleType]:
-    from cilog.subjects.games import commands, table_commands
+    from cilog.subjects.games import commands
 
-    return [commands, table_commands]
+    return [commands]
 
 
 def _view() -> View:
@@ -35,11 +35,11 @@ def _view() -> View:
     from cilog.subjects.games.program import program_game
     from cilog.subjects.games.view import game_scenes
 
-    def of_answer(replay: Replay, query: Query, answer: Answer, artwork: Artwork) -> list[Scene]:
+    def of_answer(replay: Replay, query: Query, answer: Answer, hints: DrawingHints) -> list[Scene]:
         if ("move", 3) not in replay.calls:
             return []
         events = clause_events(replay, program_game(query.stepping().attempt), answer)
-        return game_scenes(events, artwork) if events else []
+        return game_scenes(events, hints) if events else []
 
     return View(Event, game_scenes, of_answer)
 
@@ -55,11 +55,10 @@ def _game(method: Term, start: Term, options: list[Term]) -> Term:
 
 
 def _game_methods(workspace: Workspace, starts: list[Term], options: list[Term]) -> list[str]:
-    from cilog.subjects.games.match import Rules
-    from cilog.subjects.games.opponent import Opponent
+    from cilog.subjects.games.match import LoadedGame, Opponent
     from cilog.subjects.games.program import start_state
 
-    rules = Rules(workspace)
+    rules = LoadedGame(workspace)
     if rules.hides_information:
         exact = ["weighted_minimax"] * rules.defines("deal", 3)
         return [*exact, "monte_carlo_minimax(10)", "monte_carlo_minimax(100)"]

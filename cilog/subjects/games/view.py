@@ -1,14 +1,28 @@
-"""Folds the events of game searches into scenes."""
+"""The game tree as a scene, and the view that builds it from the events of a search.
 
-from collections.abc import Iterable
+Its text is the tree, depth first, with each value as it is backed up.
+"""
 
-from cilog.pictures.board import Artwork
-from cilog.pictures.recorder import MOST_STEPS, left_out
-from cilog.pictures.scene import Scene
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from cilog.pictures.hints import DrawingHints
+from cilog.pictures.scene import MAX_STEPS, Cell, Edge, Mark, Node, Scene, Table, left_out
+from cilog.pictures.text import (
+    Column,
+    board_lines,
+    heading_lines,
+    number_text,
+    row_line,
+    shortened_list,
+)
 from cilog.subjects.games.events import (
     Average,
+    BoundType,
     Branch,
-    Cut,
+    Cutoff,
     DealBegan,
     Decided,
     Entered,
@@ -20,40 +34,263 @@ from cilog.subjects.games.events import (
     PlayedOut,
     Started,
     Valued,
+    ValueSource,
     Weighed,
 )
-from cilog.subjects.games.problem import Move
-from cilog.subjects.games.tree_view import GameTree, written
-from cilog.subjects.search.tree_view import number_text
+from cilog.subjects.games.problem import Move, Player, State
+from cilog.syntax.printer import format_term
+from cilog.terms.frozen import Frozen, thaw
+
+MAX_STATE_CHARS = 72
+MAX_CHILDREN = 50  # that are drawn for one cut, or one summary
+MAX_INDENT = 20
+LEAF = "leaf"  # the role of a node that is valued without its children
+
+BOUNDS = {BoundType.EXACT: "", BoundType.AT_LEAST: "at least ", BoundType.AT_MOST: "at most "}
+SOURCES = {
+    ValueSource.EVALUATION: " (estimate)",
+    ValueSource.TABLE: " (seen before)",
+    ValueSource.KNOWN: " (endgame table)",
+}
+
+LEGEND = {
+    Mark.CURRENT: "just reached",
+    Mark.WAITING: "open",
+    Mark.DONE: "valued",
+    Mark.PRUNED: "cut",
+    Mark.CHOSEN: "best line",
+}
 
 
-def game_scenes(events: Iterable[Event], artwork: Artwork) -> list[Scene]:
+@dataclass(eq=False)
+class TreeNode:
+    """A node of the tree, with the edge that leads to it."""
+
+    node: Node
+    edge: Edge | None
+    window: tuple[float, float] | None = None
+    best: Move | None = None
+    children: dict[Move, TreeNode] = field(default_factory=dict)
+
+
+class GameTree:
+    """Builds the tree, with a step for going down to each node and one for backing its value up."""
+
+    def __init__(self, title: str, start: State, prunes: bool, hints: DrawingHints) -> None:
+        self.scene = Scene(title, legend=LEGEND)
+        self._start = start
+        self._prunes = prunes
+        self._hints = hints
+        self._path: list[TreeNode] = []  # the open nodes, from the root down
+        self._root: TreeNode | None = None  # of the last tree that was finished
+        self._view: TreeNode | None = None  # what the deals hang from
+        self._deal = ""  # the probability of the latest
+        self._heading: list[str] = []
+
+    def begin_pass(self, heading: str) -> None:
+        self._heading.append(heading)
+
+    def begin_deal(self, probability: str) -> None:
+        self._view = self._view or self._add(Branch(self._start), Player.CHANCE.value, None)
+        self._deal = f"p={probability}"
+        self._heading.append(f"a deal, with probability {probability}")
+
+    def open(self, entered: Entered, player: Player) -> None:
+        """Go down to a node whose children will be tried."""
+        position = self._enter(entered.branch, player.value)
+        if self._prunes:
+            position.window = entered.alpha, entered.beta
+        window = _window_text(position.window)
+        self._step(f"{self._arrival(position)}  {player.value} to move  {window}".rstrip())
+        self._mark(position, Mark.CURRENT, window)
+        self._path.append(position)
+
+    def leaf(self, branch: Branch, valued: Valued) -> None:
+        position = self._enter(branch, LEAF)
+        value = _value_text(valued)
+        self._step(f"{self._arrival(position)}  value {value}{SOURCES.get(valued.source, '')}")
+        self._finish(position, value)
+
+    def improve(self, improved: Improved) -> None:
+        position = self._path[-1]
+        position.best, window = improved.move, (improved.alpha, improved.beta)
+        if position.window and position.window != window:
+            pairs = zip(("alpha", "beta"), position.window, window, strict=True)
+            changes = [f"{name}={number_text(new)}" for name, old, new in pairs if old != new]
+            self.scene.steps[-1].lines[-1] += f", so {' '.join(changes)}"
+            position.window = window
+        label = _window_text(position.window) or f"{number_text(improved.value)} so far"
+        self._mark(position, Mark.WAITING, label)
+
+    def cut(self, branches: Sequence[Branch]) -> None:
+        position = self._path[-1]
+        names = shortened_list(branches, _branch_text, MAX_STATE_CHARS)[1:-1]
+        is_closed = position.window and position.window[0] >= position.window[1]
+        why = f"  ({_window_text(position.window)})" if is_closed else ""
+        self._step(f"cut: {names}{why}")
+        for branch in branches[:MAX_CHILDREN]:
+            self._mark(self._add(branch, "", position), Mark.PRUNED)
+
+    def close(self, valued: Valued) -> None:
+        position, value = self._path.pop(), _value_text(valued)
+        # Under a bound, the move that looked best may be no better than the others.
+        is_known = position.best is not None and valued.bound is BoundType.EXACT
+        self._step(f"value {value}" + (f" by move {written(position.best)}" if is_known else ""))
+        self._finish(position, value)
+
+    def abandon(self, why: str) -> None:
+        path, self._path = self._path, []
+        self._step(why)
+        for position in path:
+            self._mark(position, Mark.PRUNED)
+
+    def break_off(self) -> None:
+        """Leave the rest of the tree out."""
+        self._root = self._path[0] if self._path else None
+        self._path, self._heading = [], []
+        self._step("...")
+
+    def weigh(
+        self, player: Player | None, averages: Sequence[Average], branches: Mapping[Move, Branch]
+    ) -> None:
+        """Show each move's mean value, and draw those of them whose next state is known."""
+        table = _table(averages)
+        self.scene.tables.append(table)
+        self.scene.step(*([f"{player.value} chooses among:"] if player else []), *_lines(table))
+        for cell in (cell for row in table.rows for cell in row):
+            self.scene.mark(cell, Mark.DONE)
+        if self._view or not branches:
+            return
+        root = self._root = self._add(Branch(self._start), player.value if player else "", None)
+        self._mark(root, Mark.DONE)
+        for average in averages[:MAX_CHILDREN]:
+            if average.move in branches:
+                label = f"{number_text(average.value)} (n={average.playouts})"
+                self._mark(self._add(branches[average.move], LEAF, root), Mark.DONE, label)
+
+    def decide(self, value: float, line: Sequence[Move], from_book: bool) -> None:
+        moves = shortened_list(line, written, 2 * MAX_STATE_CHARS)[1:-1]
+        kind = "book move" if from_book else "best line" if len(line) > 1 else "best move"
+        self.scene.step(f"{kind}: {moves}  " * bool(line) + f"value {number_text(value)}")
+        position = self._view or self._root or self._add(Branch(self._start), LEAF, None)
+        self._mark(position, Mark.CHOSEN, number_text(value))
+        for move in line:
+            if move not in position.children:
+                break
+            position = position.children[move]
+            self._mark(position, Mark.CHOSEN)
+
+    def _enter(self, branch: Branch, role: str) -> TreeNode:
+        return self._add(branch, role, self._path[-1] if self._path else self._view)
+
+    def _add(self, branch: Branch, role: str, parent: TreeNode | None) -> TreeNode:
+        node = Node(written(branch.state), self._hints.board(thaw(branch.state)), role=role)
+        edge = Edge(parent.node, node, _branch_text(branch) or self._deal) if parent else None
+        position = TreeNode(node, edge)
+        self.scene.nodes.append(node)
+        if parent and edge:
+            self.scene.edges.append(edge)
+            parent.children.setdefault(branch.move, position)
+        return position
+
+    def _arrival(self, position: TreeNode) -> str:
+        """Word the way to a node, and its state. A root's board is drawn above it."""
+        board = position.node.board
+        is_grid = len(board) > 1 and all(len(square) == 1 for row in board for square in row)
+        is_small = is_grid and sum(len(row) + 1 for row in board) <= MAX_STATE_CHARS
+        state = "/".join(map("".join, board)) if is_small else position.node.label
+        if self._path and position.edge:
+            return f"{position.edge.label}: {state}"
+        if len(board) > 1 and not self.scene.steps:
+            self._heading += board_lines(board)
+        return state
+
+    def _step(self, text: str) -> None:
+        depth = len(self._path)
+        indent = "|  " * min(depth, MAX_INDENT) + f"({depth}) " * (depth > MAX_INDENT)
+        self.scene.step(*self._heading, indent + text)
+        self._heading = []
+        if self._view:
+            self._mark(self._view, Mark.WAITING)
+        if self._path:
+            self._mark(self._path[-1], Mark.WAITING)
+
+    def _finish(self, position: TreeNode, value: str) -> None:
+        self._mark(position, Mark.DONE, value)
+        if not self._path:
+            self._root = position
+
+    def _mark(self, position: TreeNode, mark: Mark, label: str | None = None) -> None:
+        self.scene.mark(position.node, mark, label)
+        if position.edge:
+            self.scene.mark(position.edge, mark)
+
+
+def written(frozen: Frozen) -> str:
+    """Return a state or a move as text."""
+    return format_term(thaw(frozen), priority=999, limit=MAX_STATE_CHARS)
+
+
+def _branch_text(branch: Branch) -> str:
+    parts = [] if branch.move is None else [written(branch.move)]
+    parts += [] if branch.probability is None else [f"p={number_text(branch.probability)}"]
+    return " ".join(parts)
+
+
+def _value_text(valued: Valued) -> str:
+    return BOUNDS[valued.bound] + number_text(valued.value)
+
+
+def _window_text(window: tuple[float, float] | None) -> str:
+    return f"alpha={number_text(window[0])} beta={number_text(window[1])}" if window else ""
+
+
+def _table(averages: Sequence[Average]) -> Table:
+    has_playouts = any(average.playouts is not None for average in averages)
+    table = Table("moves", ("move", "mean value", "playouts")[: 2 + has_playouts])
+    for average in averages:
+        texts = written(average.move), number_text(average.value), f"{average.playouts or 0:,}"
+        table.rows.append(tuple(map(Cell, texts[: len(table.headings)])))
+    return table
+
+
+def _lines(table: Table) -> list[str]:
+    rows = [[cell.label for cell in row] for row in table.rows]
+    columns = [
+        Column(title, max((len(row[n]) for row in rows), default=0), is_numeric=n > 0)
+        for n, title in enumerate(table.headings)
+    ]
+    lines = [*heading_lines(columns, "text"), *(row_line(columns, row, "text") for row in rows)]
+    return [f"  {line}" for line in lines]
+
+
+def game_scenes(events: Iterable[Event], hints: DrawingHints) -> list[Scene]:
     """Return a scene for each search, in the order that they began."""
-    searches: list[_Search] = []
-    unfinished: list[_Search] = []  # one search may run inside another's `evaluate/2`
+    searches: list[_SearchView] = []
+    unfinished: list[_SearchView] = []  # one search may run inside another's `evaluate/2`
     for event in events:
         steps = sum(len(search.scene.steps) for search in searches) if unfinished else None
         if isinstance(event, Started):
-            unfinished.append(_Search(event, artwork))
-            if sum(len(search.scene.steps) or 1 for search in searches) < MOST_STEPS:
+            unfinished.append(_SearchView(event, hints))
+            if sum(len(search.scene.steps) or 1 for search in searches) < MAX_STEPS:
                 searches.append(unfinished[-1])
             else:
-                searches[-1].scene.note = left_out(MOST_STEPS)
+                searches[-1].scene.note = left_out(MAX_STEPS)
         elif steps is not None:
             search = unfinished.pop() if isinstance(event, Decided) else unfinished[-1]
             if search in searches:
-                search.take(event, has_room=steps < MOST_STEPS)
+                search.take(event, has_room=steps < MAX_STEPS)
     for search in unfinished:
         search.stop()
     return [search.scene for search in searches]
 
 
-class _Search:
+class _SearchView:
     """Keeps up with one search. When there is no room for its tree, it still gives the verdict."""
 
-    def __init__(self, started: Started, artwork: Artwork) -> None:
+    def __init__(self, started: Started, hints: DrawingHints) -> None:
         title = f"{started.algorithm} from {written(started.state)}"
-        self._tree = GameTree(title, started.state, started.prunes, artwork)
+        self._tree = GameTree(title, started.state, started.prunes, hints)
         self.scene = self._tree.scene
         self._entered: Entered | None = None  # until the next event tells what kind of node it is
         self._playouts: dict[Move, list[float]] = {}  # the values, by the first move
@@ -73,7 +310,7 @@ class _Search:
             case _ if has_room:
                 self._grow(event)
             case _ if not self.scene.note:
-                self.scene.note = f"Only the first {MOST_STEPS} steps of the tree are shown."
+                self.scene.note = f"Only the first {MAX_STEPS} steps of the tree are shown."
                 self._tree.break_off()
 
     def stop(self) -> None:
@@ -98,7 +335,7 @@ class _Search:
                 tree.close(event)
             case Improved():
                 tree.improve(event)
-            case Cut(branches):
+            case Cutoff(branches):
                 tree.cut(branches)
             case IterationBegan(depth):
                 tree.begin_pass(f"pass to depth {depth}")

@@ -1,1 +1,6 @@
-"""Path search over callables and hashable nodes. Start with `solver.Search`."""
+"""State-space search.
+
+Read `problem`, `strategies`, `solver` and `heuristics`, which know nothing of the language.
+`program` makes a problem of the user's clauses, for the `builtins`. Then come `view`,
+`clause_view`, `commands` and `subject`.
+"""

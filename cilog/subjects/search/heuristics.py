@@ -1,4 +1,7 @@
-"""Checks a heuristic against the true costs, over the nodes that a start can reach."""
+"""Checks that a heuristic is admissible and consistent, over the nodes that a start can reach.
+
+The true costs come from Dijkstra's algorithm, run backwards from the goals.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,7 +13,7 @@ from cilog.subjects.search.problem import Node, Problem
 from cilog.subjects.search.solver import Search
 from cilog.subjects.search.strategies import STRATEGIES
 
-MOST_NODES = 250_000
+MAX_NODES = 250_000
 ROUNDING = 1e-12  # floats that differ by no more than this part of their size count as equal
 
 
@@ -46,17 +49,17 @@ class Coverage:
 class HeuristicCheck:
     """The faults of a problem's estimates, nearest the start first.
 
-    Making one explores the graph as far as `most_nodes`. If the graph is larger, any fault that it
+    Making one explores the graph as far as `max_nodes`. If the graph is larger, any fault that it
     gives is still a real one, but there may be others.
     """
 
-    def __init__(self, problem: Problem, start: Node, most_nodes: int = MOST_NODES) -> None:
-        self._budget = Budget("the heuristic check", "nodes", most_nodes)
-        self._nodes = [start]  # elsewhere a node is known by its place here
+    def __init__(self, problem: Problem, start: Node, max_nodes: int = MAX_NODES) -> None:
+        self._budget = Budget("the heuristic check", "nodes", max_nodes)
+        self._nodes = [start]  # elsewhere a node is known by its index here
         self._arcs: list[dict[int, float]] = []  # the costs out of each node explored
-        self._explore(problem, most_nodes)
+        self._explore(problem, max_nodes)
         self._estimates = [problem.estimate(n) if problem.estimate else 0 for n in self._nodes]
-        self._goals = [place for place, node in enumerate(self._nodes) if problem.is_goal(node)]
+        self._goals = [index for index, node in enumerate(self._nodes) if problem.is_goal(node)]
         explored = len(self._arcs)
         self.coverage = Coverage(explored, explored == len(self._nodes), bool(self._goals))
 
@@ -73,10 +76,10 @@ class HeuristicCheck:
         # In part of a graph a cheaper path may be missed, but none that leaves it costs less than
         # the way out does. Only the costs that are known to be the least are reported.
         ways_out = self._costs_to(list(range(len(self._arcs), len(self._nodes))))
-        for place, estimate in enumerate(self._estimates):
-            cost = true_costs.get(place)
-            if cost is not None and cost <= ways_out.get(place, cost) and _exceeds(estimate, cost):
-                yield Overestimate(self._nodes[place], estimate, cost)
+        for index, estimate in enumerate(self._estimates):
+            cost = true_costs.get(index)
+            if cost is not None and cost <= ways_out.get(index, cost) and _exceeds(estimate, cost):
+                yield Overestimate(self._nodes[index], estimate, cost)
 
     def _inconsistencies(self) -> Iterator[Inconsistency]:
         """Yield the faults that make the heuristic inconsistent."""
@@ -87,18 +90,18 @@ class HeuristicCheck:
                 if _exceeds(before, cost + after):
                     yield Inconsistency(nodes[source], nodes[target], before, cost, after)
 
-    def _explore(self, problem: Problem, most_nodes: int) -> None:
-        places = {self._nodes[0]: 0}
+    def _explore(self, problem: Problem, max_nodes: int) -> None:
+        indexes = {self._nodes[0]: 0}
         for node in self._nodes:  # which grows as it is read
-            if len(self._arcs) == most_nodes:
+            if len(self._arcs) == max_nodes:
                 return
             self._budget.spend()
             arcs = {}
             for neighbor in problem.neighbors(node):
-                place = places.setdefault(neighbor, len(places))
-                if place == len(self._nodes):
+                index = indexes.setdefault(neighbor, len(indexes))
+                if index == len(self._nodes):
                     self._nodes.append(neighbor)
-                arcs[place] = problem.cost(node, neighbor) if problem.cost else 1
+                arcs[index] = problem.cost(node, neighbor) if problem.cost else 1
             self._arcs.append(arcs)
 
     def _costs_to(self, ends: list[int]) -> dict[int, float]:
@@ -112,7 +115,7 @@ class HeuristicCheck:
                 sources[target].append(source)
         backwards = Problem(
             neighbors=sources.__getitem__,
-            is_goal=lambda place: place != beyond,
+            is_goal=lambda index: index != beyond,
             cost=lambda target, source: 0 if target == beyond else self._arcs[source][target],
         )
         search = Search(backwards, STRATEGIES["lowest_cost_first"], beyond)

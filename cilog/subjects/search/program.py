@@ -12,7 +12,7 @@ from cilog.terms.frozen import freeze, thaw
 from cilog.terms.model import Float, Term, Var, deref, key_of, split_list
 
 GROUND = "A search compares nodes, so every part of a node needs a value."
-LARGEST_INTEGER = 10**300  # so that a sum of integers can still be added to a float
+MAX_INTEGER = 10**300  # so that a sum of integers can still be added to a float
 
 
 def start_node(term: Term) -> Node:
@@ -36,7 +36,7 @@ def checked_estimate(node: Term, estimate: Term) -> Number:
 def _amount(term: Term, subject: Callable[[], str]) -> Number:
     term = deref(term)
     number = term.value if type(term) is Float else term
-    if type(number) is int and number > LARGEST_INTEGER:
+    if type(number) is int and number > MAX_INTEGER:
         repair = "Use a smaller number, or for infinity compute one with `X is inf`."
         raise GoalError(f"{subject()} is over 10**300, which is too large to add up", repair)
     if type(number) is int or type(number) is float:

@@ -1,19 +1,36 @@
-"""The search loop, and the strategies that run it more than once."""
+"""The generic search algorithm, as in Poole and Mackworth's "Artificial Intelligence".
+
+`Search._pass` is the loop: select a path from the frontier, test it, and expand it. Iterative
+deepening, IDA* and depth-first branch and bound run it more than once.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import count
 
 from cilog.subjects.limits import Budget
-from cilog.subjects.search import events
-from cilog.subjects.search.events import Reason
-from cilog.subjects.search.frontiers import Frontier
-from cilog.subjects.search.problem import Node, Path, Problem
-from cilog.subjects.search.strategies import Passes, Prune, Strategy
+from cilog.subjects.search.problem import (
+    Added,
+    BoundLowered,
+    Event,
+    Exhausted,
+    Expanded,
+    Found,
+    Node,
+    PassBegan,
+    Path,
+    Problem,
+    Pruned,
+    PruneReason,
+    Resumed,
+    Selected,
+    Started,
+)
+from cilog.subjects.search.strategies import Frontier, Passes, Prune, Strategy
 
 
 @dataclass
-class _Bound:
+class _PassBound:
     """How far one pass may go, and what it has had to leave out."""
 
     arcs: int | None = None
@@ -46,7 +63,7 @@ class Search:
         prune: Prune = Prune.VISITED,
         max_expanded: int | None = None,
         seconds: float | None = None,
-        observe: Callable[[events.Event], None] | None = None,
+        observe: Callable[[Event], None] | None = None,
     ) -> None:
         self.generated = 0  # extensions made, whether or not they were pruned
         self.max_frontier = 1
@@ -73,75 +90,75 @@ class Search:
         strategy, observe = self._strategy, self._observe
         if observe:
             uses = strategy.uses_cost, strategy.uses_estimate
-            observe(events.Started(strategy.name, self._start, *uses))
+            observe(Started(strategy.name, self._start, *uses))
         for path in self._answers():
             if observe:
-                observe(events.Found(path))
+                observe(Found(path))
             with self._budget.paused():
                 yield path
             if observe:
-                observe(events.Resumed(path))
+                observe(Resumed(path))
         if observe:
-            observe(events.Exhausted())
+            observe(Exhausted())
 
     def _answers(self) -> Iterator[Path]:
         match self._strategy.passes:
             case Passes.ONE:
-                return self._pass(_Bound(arcs=self._strategy.depth_bound))
+                return self._pass(_PassBound(arcs=self._strategy.depth_bound))
             case Passes.DEEPER:
-                return self._ever_deeper()
+                return self._iterative_deepening()
             case Passes.COSTLIER:
-                return self._ever_costlier()
+                return self._ida_star()
             case Passes.CHEAPER:
-                return self._ever_cheaper()
+                return self._branch_and_bound()
 
-    def _ever_deeper(self) -> Iterator[Path]:
+    def _iterative_deepening(self) -> Iterator[Path]:
         for arcs in count():
-            yield from (path for path in self._pass(_Bound(arcs=arcs)) if path.arcs == arcs)
+            yield from (path for path in self._pass(_PassBound(arcs=arcs)) if path.arcs == arcs)
             if not self.left_longer_paths:
                 return
 
-    def _ever_costlier(self) -> Iterator[Path]:
+    def _ida_star(self) -> Iterator[Path]:
         given: set[tuple[Node, ...]] = set()
         # Each bound is the very f that was refused, so rounding cannot refuse that path again.
         total: float | None = self._first_path().total
         while total is not None:
-            bound = _Bound(total=total)
+            bound = _PassBound(total=total)
             for path in self._pass(bound):
                 if (nodes := tuple(path.nodes())) not in given:
                     given.add(nodes)
                     yield path
             total = bound.least_refused
 
-    def _ever_cheaper(self) -> Iterator[Path]:
+    def _branch_and_bound(self) -> Iterator[Path]:
         """Make a pass for each answer: the cheapest path that has not been given yet."""
         given: set[tuple[Node, ...]] = set()
         while True:
-            best, bound = None, _Bound(must_beat=True)
+            best, bound = None, _PassBound(must_beat=True)
             for path in self._pass(bound):
                 if tuple(path.nodes()) not in given:
                     best, bound.total = path, path.cost
                     if self._observe:
-                        self._observe(events.BoundLowered(path))
+                        self._observe(BoundLowered(path))
             if best is None:
                 return
             given.add(tuple(best.nodes()))
             yield best
 
-    def _pass(self, bound: _Bound) -> Iterator[Path]:
+    def _pass(self, bound: _PassBound) -> Iterator[Path]:
         """Yield the paths to goals within a bound, in the order that they are selected."""
         frontier = self._first_frontier(bound)
         observe, is_goal, keeps = self._observe, self._problem.is_goal, self._pruning.keeps
         while frontier:
             path = frontier.select()
             if observe:
-                observe(events.Selected(path))
+                observe(Selected(path))
             if not keeps(path):
                 self.has_pruned = True
                 self._drop(path, self._pruning.reason)
                 continue
             if bound.total is not None and bound.refuses(path):
-                self._drop(path, Reason.COST_BOUND)
+                self._drop(path, PruneReason.COST_BOUND)
                 continue
             if is_goal(path.node):
                 yield path
@@ -155,14 +172,14 @@ class Search:
     def _first_path(self) -> Path:
         return Path(self._start, None, 0, 0, self._estimate(self._start) if self._estimate else 0)
 
-    def _first_frontier(self, bound: _Bound) -> Frontier:
+    def _first_frontier(self, bound: _PassBound) -> Frontier:
         frontier, first = self._strategy.frontier(), self._first_path()
         frontier.add([first])
         self._pruning.begin_pass(self._start)
         self.left_longer_paths = False
         if self._observe:
             added = self._added(first, frontier)
-            self._observe(events.PassBegan(next(self._passes), added, bound.arcs, bound.total))
+            self._observe(PassBegan(next(self._passes), added, bound.arcs, bound.total))
         return frontier
 
     def _expand(self, path: Path, frontier: Frontier) -> None:
@@ -170,7 +187,7 @@ class Search:
         cost_of, estimate, admits = self._cost, self._estimate, self._pruning.admits
         end, arcs, observe = path.node, path.arcs + 1, self._observe
         added: list[Path] = []
-        children: list[events.Added | events.Pruned] = []
+        children: list[Added | Pruned] = []
         for node in self._problem.neighbors(end):
             self.generated += 1
             cost = path.cost + cost_of(end, node) if cost_of else arcs
@@ -182,22 +199,22 @@ class Search:
             self.has_pruned = True
             if observe:  # watching must not change a search, so no estimate is asked for
                 dropped = Path(node, path, arcs, cost, 0)
-                children.append(events.Pruned(dropped, self._pruning.reason))
+                children.append(Pruned(dropped, self._pruning.reason))
         frontier.add(added)
         if len(frontier) > self.max_frontier:
             self.max_frontier = len(frontier)
         if observe:
-            observe(events.Expanded(path, tuple(children)))
+            observe(Expanded(path, tuple(children)))
 
     def _stop_at_depth_bound(self, path: Path) -> None:
         if not self.left_longer_paths:
             beyond = self._problem.neighbors(path.node)
             self.left_longer_paths = any(self._pruning.admits(n, path.arcs + 1) for n in beyond)
-        self._drop(path, Reason.DEPTH_BOUND)
+        self._drop(path, PruneReason.DEPTH_BOUND)
 
-    def _drop(self, path: Path, reason: Reason) -> None:
+    def _drop(self, path: Path, reason: PruneReason) -> None:
         if self._observe:
-            self._observe(events.Pruned(path, reason))
+            self._observe(Pruned(path, reason))
 
-    def _added(self, path: Path, frontier: Frontier) -> events.Added:
-        return events.Added(path, (frontier.priority(path), next(self._arrivals)))
+    def _added(self, path: Path, frontier: Frontier) -> Added:
+        return Added(path, (frontier.priority(path), next(self._arrivals)))

@@ -12,7 +12,7 @@ from cilog.subjects.search import builtins
 from cilog.terms.model import Term, make_list, new_var, split_list
 
 if TYPE_CHECKING:
-    from cilog.pictures.board import Artwork
+    from cilog.pictures.hints import DrawingHints
     from cilog.pictures.scene import Scene
 
 
@@ -23,22 +23,25 @@ def _commands() -> Iterable[ModuleType]:
 
 
 def _view() -> View:
-    from cilog.pictures.recorder import MOST_STEPS
-    from cilog.subjects.search.clause_frontier import enough_rounds, find_frontier
-    from cilog.subjects.search.clause_view import frontier_scene
-    from cilog.subjects.search.events import Event
-    from cilog.subjects.search.rounds import Rounds
+    from cilog.pictures.scene import MAX_STEPS
+    from cilog.subjects.search.clause_view import (
+        Rounds,
+        enough_rounds,
+        find_frontier,
+        frontier_scene,
+    )
+    from cilog.subjects.search.problem import Event
     from cilog.subjects.search.view import search_scenes
 
-    def of_calls(replay: Replay, artwork: Artwork) -> list[Scene]:
+    def of_calls(replay: Replay, hints: DrawingHints) -> list[Scene]:
         form = find_frontier(replay)
-        return [frontier_scene(Rounds(replay, form), not replay.is_behind, artwork)] if form else []
+        return [frontier_scene(Rounds(replay, form), not replay.is_behind, hints)] if form else []
 
     return View(
         Event,
         search_scenes,
         of_calls=of_calls,
-        is_full=lambda replay: enough_rounds(replay, MOST_STEPS),
+        is_full=lambda replay: enough_rounds(replay, MAX_STEPS),
     )
 
 

@@ -1,13 +1,16 @@
-"""Folds the events of native searches into scenes."""
+"""The search tree as a scene, and the view that builds it from the events of a search."""
 
-from collections.abc import Iterable
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from functools import cache
+from math import isqrt
 
-from cilog.pictures.board import Artwork
-from cilog.pictures.recorder import MOST_STEPS, left_out
-from cilog.pictures.scene import Scene
-from cilog.pictures.text import shortened_list
-from cilog.subjects.search.events import (
+from cilog.pictures.hints import DrawingHints, square_of, terrain_around
+from cilog.pictures.scene import MAX_STEPS, Board, Edge, Grid, Mark, Node, Scene, left_out
+from cilog.pictures.text import number_text, shortened_list
+from cilog.subjects.search.problem import (
     Added,
     BoundLowered,
     Event,
@@ -15,47 +18,165 @@ from cilog.subjects.search.events import (
     Expanded,
     Found,
     PassBegan,
+    Path,
     Pruned,
-    Reason,
+    PruneReason,
     Selected,
     Started,
 )
-from cilog.subjects.search.problem import Path
-from cilog.subjects.search.tree_view import (
-    LONGEST_PATH,
-    MOST_PATHS,
-    SearchTree,
-    Tip,
-    figures_of,
-    node_text,
-    number_text,
-)
+from cilog.syntax.printer import format_term
 from cilog.terms.frozen import thaw
+from cilog.terms.model import ATOMIC, Term, split_list
+
+MAX_PATHS = 10_000
+MAX_NODE_CHARS = 100
+MAX_PATH_CHARS = 80
+MAX_FRONTIER_CHARS = 200
+
+BOARD_SIDES = range(3, 9)
+
+LEGEND = {
+    Mark.CURRENT: "being considered",
+    Mark.WAITING: "frontier",
+    Mark.DONE: "expanded",
+    Mark.PRUNED: "pruned",
+    Mark.CHOSEN: "answer",
+    Mark.HIDDEN: "not reached",
+}
 
 WHY = {
-    Reason.CYCLE: "a cycle",
-    Reason.VISITED: "another path reaches this node",
-    Reason.DEPTH_BOUND: "at the depth bound",
-    Reason.COST_BOUND: "at the cost bound or over it",
+    PruneReason.CYCLE: "a cycle",
+    PruneReason.VISITED: "another path reaches this node",
+    PruneReason.DEPTH_BOUND: "at the depth bound",
+    PruneReason.COST_BOUND: "at the cost bound or over it",
 }
 
 
-def search_scenes(events: Iterable[Event], artwork: Artwork) -> list[Scene]:
+@dataclass(eq=False)
+class PathNode:
+    """A path, drawn as the node that it ends at. Its text is made only if a step needs it."""
+
+    write: Callable[[], str]
+    figures: dict[str, float]  # those of g, h and f that apply; the last orders the frontier
+    parent: PathNode | None
+    node: Node
+    edge: Edge | None
+
+    def in_frontier(self) -> str:
+        return " ".join([self.write(), *self.written_figures()[-1:]])
+
+    def in_full(self) -> str:
+        return f"{self.write()}  {' '.join(self.written_figures())}".rstrip()
+
+    def written_figures(self) -> list[str]:
+        return [f"{name}={number_text(value)}" for name, value in self.figures.items()]
+
+
+class SearchTree:
+    """Builds the tree of paths, with a step for each path that is considered."""
+
+    def __init__(self, title: str, hints: DrawingHints) -> None:
+        self.scene = Scene(title, legend=LEGEND, has_paths=True)
+        self._hints = hints
+        self._current: PathNode | None = None
+        self._answer: list[PathNode] = []
+
+    def tip(
+        self,
+        node: Term,
+        parent: PathNode | None,
+        write: Callable[[], str],
+        figures: dict[str, float],
+    ) -> PathNode:
+        """Return a path that extends another to a node. It is hidden until a step marks it."""
+        board = self._hints.board(node) or _board(node)
+        if not self.scene.nodes:
+            self.scene.terrain = terrain_around(node, self._hints, node_text)
+        is_on_grid = isinstance(self.scene.terrain, Grid)
+        at = square_of(node) if is_on_grid else self._hints.place(node)
+        drawn = Node(node_text(node), board, at)
+        edge = Edge(parent.node, drawn) if parent else None
+        self.scene.nodes.append(drawn)
+        self.scene.edges += [edge] if edge else []
+        return PathNode(write, figures, parent, drawn, edge)
+
+    def consider(
+        self, frontier: Sequence[PathNode], path: PathNode | None, heading: str = ""
+    ) -> None:
+        """Begin a step in which a path is taken from the frontier, unless that is empty."""
+        self.scene.step(*filter(None, [heading]))
+        self.scene.say(
+            f"frontier: {shortened_list(frontier, PathNode.in_frontier, MAX_FRONTIER_CHARS)}"
+        )
+        for tip in [*self._answer, *filter(None, [self._current])]:
+            if self.scene.style(tip.node).mark is not Mark.PRUNED:
+                self._mark(tip, Mark.DONE)
+        self._current, self._answer = path, []
+        for tip in frontier:
+            if self.scene.style(tip.node).mark is Mark.HIDDEN:
+                self.add(tip)
+        if path:
+            self.scene.say(f"path being considered: {path.in_full()}")
+            self._mark(path, Mark.CURRENT)
+
+    def add(self, path: PathNode) -> None:
+        self._mark(path, Mark.WAITING)
+
+    def prune(self, path: PathNode, why: str) -> None:
+        self.scene.say(f"  pruned: {path.in_full()}  ({why})")
+        self._mark(path, Mark.PRUNED)
+
+    def found(self, path: PathNode) -> None:
+        tip: PathNode | None = path
+        while tip:
+            self._answer.append(tip)
+            self._mark(tip, Mark.CHOSEN)
+            tip = tip.parent
+
+    def _mark(self, path: PathNode, mark: Mark) -> None:
+        self.scene.mark(path.node, mark, " ".join(path.written_figures()))
+        if path.edge:
+            self.scene.mark(path.edge, mark)
+
+
+def figures_of(cost: float | None, estimate: float | None) -> dict[str, float]:
+    """Return g, h and f, or whichever of g and h applies."""
+    if cost is None:
+        return {} if estimate is None else {"h": estimate}
+    return {"g": cost} if estimate is None else {"g": cost, "h": estimate, "f": cost + estimate}
+
+
+def node_text(node: Term) -> str:
+    return format_term(node, priority=999, limit=MAX_NODE_CHARS)
+
+
+def _board(node: Term) -> Board:
+    """Take a square number of constants, such as an 8-puzzle's nine, to be a board."""
+    squares = node[1:] if type(node) is tuple else split_list(node)[0]
+    side = isqrt(len(squares))
+    if side not in BOARD_SIDES or side * side != len(squares):
+        return ()
+    if not ATOMIC.issuperset(map(type, squares)):
+        return ()
+    return tuple(tuple(map(node_text, squares[at : at + side])) for at in range(0, side**2, side))
+
+
+def search_scenes(events: Iterable[Event], hints: DrawingHints) -> list[Scene]:
     """Return a scene for each search, in the order that they began."""
-    searches: list[_Search] = []
+    searches: list[_SearchView] = []
     # One search may run inside another, or between its answers, so a path tells whose event it is.
-    owners: dict[Path, _Search] = {}
-    unfinished: list[_Search] = []
+    owners: dict[Path, _SearchView] = {}
+    unfinished: list[_SearchView] = []
     steps = 0
     for event in events:
         is_step = isinstance(event, Selected | Started)
         growth = len(event.children) if isinstance(event, Expanded) else 0
-        if (is_step and steps == MOST_STEPS) or len(owners) + growth > MOST_PATHS:
+        if (is_step and steps == MAX_STEPS) or len(owners) + growth > MAX_PATHS:
             searches[-1].tree.scene.note = left_out(steps)
             break
         steps += isinstance(event, Selected)
         if isinstance(event, Started):
-            searches.append(_Search(event, owners, artwork))
+            searches.append(_SearchView(event, owners, hints))
             unfinished.append(searches[-1])
             continue
         if not isinstance(event, PassBegan | Exhausted):
@@ -68,14 +189,16 @@ def search_scenes(events: Iterable[Event], artwork: Artwork) -> list[Scene]:
     return [search.tree.scene for search in searches]
 
 
-class _Search:
+class _SearchView:
     """Keeps up with one search's frontier."""
 
-    def __init__(self, started: Started, owners: "dict[Path, _Search]", artwork: Artwork) -> None:
-        self.tree = SearchTree(f"{started.strategy} from {node_text(thaw(started.start))}", artwork)
+    def __init__(
+        self, started: Started, owners: dict[Path, _SearchView], hints: DrawingHints
+    ) -> None:
+        self.tree = SearchTree(f"{started.strategy} from {node_text(thaw(started.start))}", hints)
         self._started = started
         self._owners = owners
-        self._tips: dict[Path, Tip] = {}
+        self._tips: dict[Path, PathNode] = {}
         self._ranks: dict[Path, tuple[float, int]] = {}  # of the paths on the frontier
         self._heading = ""
 
@@ -109,7 +232,7 @@ class _Search:
             self._ranks[child.path] = child.rank
             self.tree.add(self._tip(child.path))
 
-    def _tip(self, path: Path, has_estimate: bool = True) -> Tip:
+    def _tip(self, path: Path, has_estimate: bool = True) -> PathNode:
         if path not in self._tips:
             figures = figures_of(
                 path.cost if self._started.uses_cost else None,
@@ -124,7 +247,7 @@ class _Search:
 
 def _path_text(path: Path) -> str:
     """Write a path as the lectures do, with the newest node first."""
-    return shortened_list(path.nodes()[::-1], lambda node: node_text(thaw(node)), LONGEST_PATH)
+    return shortened_list(path.nodes()[::-1], lambda node: node_text(thaw(node)), MAX_PATH_CHARS)
 
 
 def _heading(began: PassBegan) -> str:

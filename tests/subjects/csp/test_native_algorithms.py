@@ -8,16 +8,23 @@ import pytest
 from subjects.csp.random_problems import brute_force, narrowed, random_given, random_problem
 
 from cilog.errors import LimitError
-from cilog.subjects.csp import events, inference
-from cilog.subjects.csp.distinct import by_matching
+from cilog.subjects.csp import inference
+from cilog.subjects.csp.network import by_matching
 from cilog.subjects.csp.problem import (
+    Assigned,
+    Backtracked,
     Constraint,
+    Exhausted,
     Inference,
     Method,
     Problem,
     Relation,
+    Removed,
+    RoundBegan,
     Select,
+    Selected,
     Settings,
+    Solved,
     Values,
     all_different,
 )
@@ -43,7 +50,7 @@ def test_complete_settings_give_brute_forces_solutions(level, select, values):
 
 
 def test_constraints_that_wait_for_fewer_tuples_are_still_enforced(monkeypatch):
-    monkeypatch.setattr(inference, "MOST_TUPLES", 1)
+    monkeypatch.setattr(inference, "MAX_TUPLES", 1)
     for problem in PROBLEMS:
         assert sorted(solve(problem)) == sorted(brute_force(problem))
 
@@ -147,26 +154,26 @@ def test_events_replay_the_search_and_its_heuristic(level, select):
     for problem in PROBLEMS[:80]:
         seen = []
         found = list(solve(problem, seen.append, inference=level, select=select))
-        assert [e.values for e in seen if isinstance(e, events.Solved)] == found
+        assert [e.values for e in seen if isinstance(e, Solved)] == found
         domains, saved = dict(problem.domains), []
         for event in seen:
             match event:
-                case events.Selected(variable, values, ties):
+                case Selected(variable, values, ties):
                     assert values == domains[variable]
                     best = best_variables(problem, domains, dict(saved), level, select)
                     assert [variable, *ties] == best
-                case events.Assigned(variable, value):
+                case Assigned(variable, value):
                     saved.append((variable, dict(domains)))
                     domains[variable] = (value,)
-                case events.Removed(variable, values, constraint):
+                case Removed(variable, values, constraint):
                     assert variable in constraint.variables
                     assert values and set(values) <= set(domains[variable])
                     domains[variable] = tuple(v for v in domains[variable] if v not in values)
-                case events.Backtracked():
+                case Backtracked():
                     domains = saved.pop()[1]
-                case events.Solved(values):
+                case Solved(values):
                     assert list(domains.values()) == [(value,) for value in values]
-        assert not saved and seen[-1] == events.Exhausted()
+        assert not saved and seen[-1] == Exhausted()
 
 
 def best_variables(problem, domains, assigned, level, select):
@@ -200,7 +207,7 @@ def test_a_tie_is_reported_and_goes_to_the_first_declared():
     problem = Problem(dict.fromkeys("ab", (1, 2)), [Constraint(("a", "b"), all_different())])
     next(solve(problem, seen.append, values=Values.LEAST_CONSTRAINING))
     assert seen[1:4] == [
-        events.Selected("a", (1, 2), ("b",)),
-        events.Assigned("a", 1, False, (2,)),
-        events.RoundBegan(1, Inference.FORWARD_CHECKING),
+        Selected("a", (1, 2), ("b",)),
+        Assigned("a", 1, False, (2,)),
+        RoundBegan(1, Inference.FORWARD_CHECKING),
     ]

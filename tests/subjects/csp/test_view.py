@@ -7,7 +7,7 @@ from scenes import looks_after
 from transcripts import Screen
 
 from cilog.explain.showing import Showing
-from cilog.pictures.scene import Look, Mark
+from cilog.pictures.scene import Mark, Style
 from cilog.session.messages import Kind
 from cilog.standard import SUBJECTS
 from cilog.subjects.csp.network_view import possibilities_text, values_text
@@ -78,15 +78,15 @@ def test_the_network_of_australia():
     assert not scene.is_tree and len(scene.edges) == 9
     assert all(node.at for node in scene.nodes)
     domains = ["red", "green", "red", "green", "red", "blue", "red, green, blue"]
-    assert [scene.look(node).label for node in scene.nodes] == domains
-    assert [scene.look(row[1]).label for row in scene.tables[0].rows] == [*domains, "3"]
+    assert [scene.style(node).label for node in scene.nodes] == domains
+    assert [scene.style(row[1]).label for row in scene.tables[0].rows] == [*domains, "3"]
 
 
 def test_backtracking_restores_the_picture():
     screen = screen_with("load queens.", "replace size(3).")
     (scene,) = scenes_of(screen, "solve_csp([inference(forward_checking)], S)")
     assert looks_after(scene, len(scene.steps)) == looks_after(scene, 1)
-    assert Look(Mark.PRUNED, "(empty)") in [c.after for s in scene.steps for c in s.changes]
+    assert Style(Mark.PRUNED, "(empty)") in [c.after for s in scene.steps for c in s.changes]
 
 
 def test_a_constraint_on_many_variables_is_a_node():

@@ -6,7 +6,7 @@ import pytest
 from transcripts import Screen
 
 from cilog.errors import LimitError
-from cilog.subjects.games.book import opening_positions
+from cilog.subjects.games.endgame import opening_positions
 from cilog.subjects.games.problem import Game, Player
 
 GAME = """
@@ -68,4 +68,4 @@ def test_chance_has_no_book_move_and_a_position_comes_once():
     )
     assert opening_positions(game, 0, 3) == [1, 2, 3]
     with pytest.raises(LimitError, match="opening book"):
-        opening_positions(game, 0, 100, most=10)
+        opening_positions(game, 0, 100, limit=10)

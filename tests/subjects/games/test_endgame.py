@@ -96,7 +96,7 @@ def test_the_limit_adds_nothing_to_the_table():
     table = {}
     extend(table, endless, [-1])
     with pytest.raises(LimitError, match="limit of 100 positions"):
-        extend(table, endless, [0], most=100)
+        extend(table, endless, [0], limit=100)
     assert list(table) == [-1]
 
 

@@ -10,10 +10,9 @@ import pytest
 from subjects.games.random_trees import HIGH, LOW, ROOT, random_tree
 
 from cilog.errors import GoalError, LimitError
-from cilog.subjects.games import events, faults, solver, table
-from cilog.subjects.games.events import Bound
-from cilog.subjects.games.problem import Game, Player
-from cilog.subjects.games.settings import Algorithm, Prune, Settings
+from cilog.subjects.games import events, solver
+from cilog.subjects.games.events import BoundType
+from cilog.subjects.games.problem import Algorithm, Game, Player, Prune, Settings
 from cilog.subjects.games.solver import GameSearch
 
 TREES = [random_tree(seed) for seed in range(60)]
@@ -83,7 +82,7 @@ def test_each_refinement_saves_nodes():
 
 
 def test_a_full_table_loses_no_accuracy(monkeypatch):
-    monkeypatch.setattr(table, "MOST_ENTRIES", 3)
+    monkeypatch.setattr("cilog.subjects.games.minimax.MAX_ENTRIES", 3)
     for tree in TREES:
         assert run(tree.game(), table=True)[0].value == tree.value()
 
@@ -117,14 +116,14 @@ def test_events_nest_and_tell_the_truth_about_bounds_and_cuts(options):
                 if path:
                     path[-1][1].append(event.branch.state)
                 path.append((event.branch.state, []))
-            elif isinstance(event, events.Cut):
+            elif isinstance(event, events.Cutoff):
                 path[-1][1].extend(branch.state for branch in event.branches)
             elif isinstance(event, events.Valued):
                 state, children = path.pop()
                 excess = tree.value(state) - event.value
-                assert event.bound is Bound.AT_LEAST or excess <= 1e-9
-                assert event.bound is Bound.AT_MOST or excess >= -1e-9
-                if event.source is events.Source.CHILDREN:
+                assert event.bound is BoundType.AT_LEAST or excess <= 1e-9
+                assert event.bound is BoundType.AT_MOST or excess >= -1e-9
+                if event.source is events.ValueSource.CHILDREN:
                     assert sorted(children) == sorted(tree.children[state])
         assert not path
         assert sum(isinstance(event, events.Entered) for event in seen) == search.nodes
@@ -159,7 +158,8 @@ def test_a_long_game_needs_no_stack_and_an_endless_one_is_stopped(algorithm, mon
     limit = sys.getrecursionlimit()
     assert run(chain(100_000), algorithm)[0].value == 1
     assert sys.getrecursionlimit() == limit
-    monkeypatch.setattr(faults, "MOST_PLIES", 100)
+    for module in ("problem", "minimax", "mcts"):
+        monkeypatch.setattr(f"cilog.subjects.games.{module}.MAX_PLIES", 100)
     with pytest.raises(LimitError, match="100 plies"):
         run(chain(-1), algorithm)
 

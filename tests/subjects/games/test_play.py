@@ -7,8 +7,7 @@ from transcripts import Screen
 
 from cilog.session.loop import TOP_PROMPT
 from cilog.session.messages import Kind
-from cilog.subjects.games import opponent
-from cilog.subjects.games.match import Rules
+from cilog.subjects.games.match import LoadedGame, Opponent
 from cilog.subjects.games.problem import Player
 
 
@@ -40,8 +39,8 @@ def play_out(screen):
 def test_no_way_of_playing_does_better_against_the_computer_than_theory(name, side, worst):
     screen = Screen()
     screen.type(f"load {name}.")
-    rules = Rules(screen.session.workspace)
-    computer, states, values = opponent.Opponent(rules), {rules.initial()}, set()
+    rules = LoadedGame(screen.session.workspace)
+    computer, states, values = Opponent(rules), {rules.initial()}, set()
     while states:
         following = set()
         for state in states:
@@ -126,7 +125,7 @@ def test_undo_does_not_roll_again():
         "load bear_off.", "replace initial(race(white, unrolled, [6,6,6,6,6], [6,6,6,6,6]))."
     )
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(opponent, "EFFORT", 1000)
+        patch.setattr("cilog.subjects.games.match.EFFORT", 1000)
         screen.type("play.")
         first = screen.type("1")
         screen.type("undo")
@@ -135,7 +134,7 @@ def test_undo_does_not_roll_again():
 
 @pytest.mark.parametrize("estimate", ["", "evaluate(_, 0)."])
 def test_a_game_too_big_to_solve_is_still_played(game, monkeypatch, estimate):
-    monkeypatch.setattr(opponent, "EFFORT", 3000)
+    monkeypatch.setattr("cilog.subjects.games.match.EFFORT", 3000)
     screen = game(
         "to_move(s, max). to_move(n(_, P), P). move(s, go, n(40, min)). "
         "move(n(N, P), take(K), n(M, Q)) <- between(1, 3, K) & M is N - K & M >= 0 & "

@@ -36,7 +36,7 @@ def looks(scene):
     ways = {scene.nodes[0]: ()}
     for edge in scene.edges:
         ways[edge.target] = (*ways[edge.source], edge.label)
-    return {way: scene.look(node) for node, way in ways.items()}
+    return {way: scene.style(node) for node, way in ways.items()}
 
 
 @pytest.mark.parametrize("seed", range(25))

@@ -9,7 +9,7 @@ from transcripts import Screen
 
 from cilog import KnowledgeBase
 from cilog.engine.outcomes import Answer
-from cilog.subjects.search.events import Expanded
+from cilog.subjects.search.problem import Expanded
 from cilog.syntax.parser import read_term
 
 # Each program's native counterpart.

@@ -7,9 +7,16 @@ import pytest
 from subjects.search.random_graphs import START, random_graph
 
 from cilog.subjects import limits
-from cilog.subjects.search import events
 from cilog.subjects.search.heuristics import HeuristicCheck, Inconsistency, Overestimate
-from cilog.subjects.search.problem import Problem
+from cilog.subjects.search.problem import (
+    Added,
+    Exhausted,
+    Expanded,
+    Found,
+    PassBegan,
+    Problem,
+    Selected,
+)
 from cilog.subjects.search.solver import Search
 from cilog.subjects.search.strategies import STRATEGIES, Prune, depth_bounded
 
@@ -100,18 +107,18 @@ def test_events_are_enough_to_rebuild_the_frontier(name, prune):
         )
         for event in record:
             match event:
-                case events.PassBegan(first=first):
+                case PassBegan(first=first):
                     assert not frontier
                     frontier = [first]
-                case events.Selected(path):
+                case Selected(path):
                     frontier.sort(key=lambda added: added.rank)
                     assert frontier.pop(0).path is path
-                case events.Expanded(path, children):
+                case Expanded(path, children):
                     assert [child.path.node for child in children] == list(graph.arcs[path.node])
-                    frontier += [child for child in children if isinstance(child, events.Added)]
-                case events.Found(path):
+                    frontier += [child for child in children if isinstance(child, Added)]
+                case Found(path):
                     found.append(path.nodes())
-        assert not frontier and record[-1] == events.Exhausted()
+        assert not frontier and record[-1] == Exhausted()
         assert found == answers(graph, EVERY[name], prune)
 
 
@@ -170,7 +177,7 @@ def test_the_heuristic_check_finds_just_the_faults():
         assert set(HeuristicCheck(graph.problem(), START).faults()) == wanted
         if len(reached) > 2:
             with pytest.raises(limits.BudgetError):
-                for fault in HeuristicCheck(graph.problem(), START, most_nodes=2).faults():
+                for fault in HeuristicCheck(graph.problem(), START, max_nodes=2).faults():
                     assert fault in wanted
 
 

@@ -197,7 +197,7 @@ def test_the_check_takes_a_named_start():
 
 
 def test_the_limit_of_the_check_is_never_a_pass(monkeypatch):
-    small = partial(heuristics.HeuristicCheck, most_nodes=20)
+    small = partial(heuristics.HeuristicCheck, max_nodes=20)
     monkeypatch.setattr(heuristics, "HeuristicCheck", small)
     with pytest.raises(LimitError):
         values(f"{ENDLESS} h(_, 0).", "heuristic_fault(h, 0, X)")

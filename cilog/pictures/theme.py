@@ -1,16 +1,16 @@
-"""The colours and type of pictures. Marks differ in outline and lightness as well as in hue."""
+"""The colours and fonts of pictures, and the SVG elements that use them.
+
+Marks differ in outline and lightness as well as in hue, so that they survive printing in grey.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 from textwrap import wrap
-from typing import TypeAlias
 from unicodedata import east_asian_width
 
-from cilog.pictures.scene import Mark, Subject
+from cilog.pictures.scene import Mark, Point
 from cilog.pictures.text import printable
-
-Point: TypeAlias = tuple[float, float]
 
 FONT = "Helvetica, Arial, 'Liberation Sans', 'DejaVu Sans', sans-serif"
 TITLE, LARGE, SMALL = 28, 22, 19  # sizes of type
@@ -19,7 +19,7 @@ BLACK, WHITE = "#111111", "#ffffff"
 
 
 @dataclass(frozen=True)
-class Ink:
+class Paint:
     fill: str
     line: str
     width: float
@@ -36,39 +36,13 @@ class Ink:
         return f'stroke="{self.line}" stroke-width="{self.width:g}"{dashes}'
 
 
-INKS = {
-    Mark.HIDDEN: Ink(WHITE, "#b0b0b0", 1.5, text="#595959"),
-    Mark.PRUNED: Ink(WHITE, "#b84a00", 2.5, "2 5", "#8f3900"),
-    Mark.DONE: Ink("#e2e2e2", "#4d4d4d", 2),
-    Mark.WAITING: Ink("#d6ecfb", "#0072b2", 3, "9 5"),
-    Mark.CURRENT: Ink("#ffe14d", BLACK, 5),
-    Mark.CHOSEN: Ink("#00563f", "#00563f", 5, text=WHITE),
-}
-
-LEGENDS = {
-    Subject.SEARCH: {
-        Mark.CURRENT: "being considered",
-        Mark.WAITING: "frontier",
-        Mark.DONE: "expanded",
-        Mark.PRUNED: "pruned",
-        Mark.CHOSEN: "answer",
-        Mark.HIDDEN: "not reached",
-    },
-    Subject.GAME: {
-        Mark.CURRENT: "just reached",
-        Mark.WAITING: "open",
-        Mark.DONE: "valued",
-        Mark.PRUNED: "cut",
-        Mark.CHOSEN: "best line",
-    },
-    Subject.CONSTRAINTS: {
-        Mark.CURRENT: "just changed",
-        Mark.WAITING: "open",
-        Mark.DONE: "assigned",
-        Mark.PRUNED: "dead end",
-        Mark.CHOSEN: "solution",
-    },
-    Subject.PROOF: {Mark.CURRENT: "this goal", Mark.DONE: "proved"},
+PALETTE = {
+    Mark.HIDDEN: Paint(WHITE, "#b0b0b0", 1.5, text="#595959"),
+    Mark.PRUNED: Paint(WHITE, "#b84a00", 2.5, "2 5", "#8f3900"),
+    Mark.DONE: Paint("#e2e2e2", "#4d4d4d", 2),
+    Mark.WAITING: Paint("#d6ecfb", "#0072b2", 3, "9 5"),
+    Mark.CURRENT: Paint("#ffe14d", BLACK, 5),
+    Mark.CHOSEN: Paint("#00563f", "#00563f", 5, text=WHITE),
 }
 
 
@@ -82,13 +56,11 @@ def width_of(text: str, size: float) -> float:
     return size * sum(map(_ems, printable(text)))
 
 
-def wrapped(text: str, width: int, most_lines: int) -> list[str]:
+def wrapped(text: str, width: int, max_lines: int) -> list[str]:
     """Break text into lines of so many characters. An ellipsis shows if some is left out."""
     lines = wrap(printable(text), width, break_on_hyphens=False)
     return (
-        lines
-        if len(lines) <= most_lines
-        else [*lines[: most_lines - 1], lines[most_lines - 1] + "…"]
+        lines if len(lines) <= max_lines else [*lines[: max_lines - 1], lines[max_lines - 1] + "…"]
     )
 
 

@@ -1,32 +1,163 @@
-"""Saves endgame tables and opening books, and reads tables again.
+"""The knowledge base's endgame table and opening book: looking up, saving and reading.
 
-A table's file has four lines: MARK, the version, the SHA-256 of the last line, and JSON.
+A table's file has four lines: MAGIC, the version, the SHA-256 of the last line, and JSON.
 """
 
 import json
 import os
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from cilog.engine.protocol import Store
-from cilog.errors import Diagnostic, ProgramError
-from cilog.subjects.games.endgame import MOST_POSITIONS, Entry, Table
-from cilog.subjects.games.endgame_table import KeptTable, kept_table
-from cilog.subjects.games.problem import Player, State
+from cilog.engine.protocol import Context, Progress, Store
+from cilog.errors import Diagnostic, GoalError, LimitError, ProgramError
+from cilog.library.declare import shown
+from cilog.library.dependencies import Rules, rules_behind
+from cilog.library.options import Options
+from cilog.subjects.games.endgame import MAX_POSITIONS, EndgameTable, Entry, extend
+from cilog.subjects.games.problem import Game, Move, Player, State
+from cilog.subjects.games.program import GROUND, program_game
 from cilog.syntax.printer import format_clause
 from cilog.terms.clause import Clause
+from cilog.terms.frozen import freeze, thaw
 from cilog.terms.model import Float, Term, Text
 
-MARK = b"cilog endgame table\n"
+RULES = (("to_move", 2), ("move", 3), ("terminal", 2), ("canonical", 2), ("endgame_position", 1))
+
+MAX_CACHED_STATES = 2**18  # with their representatives
+
+MAGIC = b"cilog endgame table\n"
 VERSION = 1
-MOST_BYTES = 500_000_000
-WIDEST_DECIMAL = 64  # bits; JSON readers refuse or round much wider integers
+MAX_BYTES = 500_000_000
+MAX_DECIMAL_BITS = 64  # JSON readers refuse or round much wider integers
 BUILD_AGAIN = 'Build the table with "endgame." and save it again.'
+
+
+@dataclass
+class KeptTable:
+    """A table, and the rules that it was made for."""
+
+    rules: Rules
+    checked_at: tuple[int, int]  # the state of the database when they were last compared
+    entries: EndgameTable = field(default_factory=dict)
+    has_declared: bool = False  # it covers all of endgame_position/1
+
+
+def kept_table(store: Store) -> KeptTable:
+    """Return the table for the present rules, which is empty if they have changed."""
+    kept: KeptTable | None = store.kept.get(KeptTable)
+    state = store.database.state
+    if kept is None or kept.checked_at != state:
+        rules = rules_behind(RULES, store.database)
+        if kept is None or kept.rules != rules:
+            kept = store.kept[KeptTable] = KeptTable(rules, state)
+        kept.checked_at = state
+    return kept
+
+
+class Endgames:
+    """Looks positions up, and first adds to the table any that it lacks."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._kept = kept_table(context.store)
+        if self._kept.rules.asks_user:  # whose replies may have changed
+            self._kept.entries, self._kept.has_declared = {}, False
+        self.table = self._kept.entries
+        self._canonical = _canonical(context)
+
+    def entry(self, state: State) -> Entry:
+        """Return a state's entry."""
+        if self._canonical(state) not in self.table:
+            self._cover([state])
+        return self.table[self._canonical(state)]
+
+    def known(self, state: State) -> tuple[float, int] | None:
+        """Return a state's value and plies, if the table has them already."""
+        entry = self.table.get(self._canonical(state))
+        return None if entry is None else (entry.value, entry.plies)
+
+    def cover_endgame(self, start: State | None = None) -> None:
+        """Cover `endgame_position/1`, or without it a search's start, or else `initial/1`."""
+        if self._context.relation("endgame_position", 0, 1) is None:
+            self._cover(self._states_of("initial") if start is None else [start])
+        elif not self._kept.has_declared:
+            self._cover(self._states_of("endgame_position"))
+            self._kept.has_declared = True
+
+    def _states_of(self, name: str) -> list[State]:
+        states: list[State] = []
+
+        def read(term: Term) -> None:
+            if len(states) == MAX_POSITIONS:
+                raise LimitError(f"{name}/1 has over {MAX_POSITIONS:,} answers, the limit")
+            states.append(_ground(f"{name}/1", term))
+
+        if relation := self._context.relation(name, 0, 1):
+            relation.all(read)
+        if not states:
+            raise GoalError(
+                f"an endgame table needs a position to start from, and {name}/1 gives none",
+                'Give endgame_position(State) or initial(State), or type "load king_rook."',
+            )
+        return states
+
+    def _cover(self, starts: list[State]) -> None:
+        def report(explored: int, found: int) -> None:
+            self._context.progress(Progress("Endgame table", explored, found))
+
+        try:
+            extend(self.table, program_game(self._context), starts, self._canonical, report)
+        finally:
+            self._context.progress(None)
+
+
+def with_tables(context: Context, game: Game, start: State, options: Options) -> Game:
+    """Return the game with the look-ups that the options `book` and `endgame` ask for."""
+    if options.get("book"):
+        game = replace(game, book=_book(context))
+    if options.get("endgame"):
+        endgames = Endgames(context)
+        endgames.cover_endgame(start)
+        game = replace(game, known=endgames.known)
+    return game
+
+
+def _book(context: Context) -> Callable[[State], Move | None]:
+    relation = context.relation("book_move", 1, 1)
+    if relation is None:
+        raise GoalError(
+            "the option book needs book_move/2, and the program has none",
+            'Write facts book_move(State, Move), or make some: see "help book."',
+        )
+    return lambda state: relation.first(partial(_ground, "book_move/2"), thaw(state))
+
+
+def _canonical(context: Context) -> Callable[[State], State]:
+    """Return `canonical/2` as a function. A state for which it fails stands for itself."""
+    relation = context.relation("canonical", 1, 1)
+    if relation is None:
+        return lambda state: state
+
+    @lru_cache(MAX_CACHED_STATES)
+    def canonical(state: State) -> State:
+        found = relation.first(partial(_ground, "canonical/2"), thaw(state))
+        return state if found is None else found
+
+    return canonical
+
+
+def _ground(source: str, term: Term) -> State:
+    frozen = freeze(term)
+    if frozen is None:
+        raise GoalError(f"{source} gives {shown(term)}, which has a variable in it", GROUND)
+    return frozen
 
 
 def save_table(store: Store, name: str, folder: Path) -> int:
@@ -40,8 +171,8 @@ def save_table(store: Store, name: str, folder: Path) -> int:
     ]
     whole = {"rules": kept.rules.fingerprint, "has_declared": kept.has_declared, "rows": rows}
     body = json.dumps(whole, separators=(",", ":")).encode() + b"\n"
-    data = MARK + f"version {VERSION}\n{sha256(body).hexdigest()}\n".encode() + body
-    if len(data) > MOST_BYTES:
+    data = MAGIC + f"version {VERSION}\n{sha256(body).hexdigest()}\n".encode() + body
+    if len(data) > MAX_BYTES:
         raise _too_large(name)
     with _reporting(name, "written"):
         path = Path(os.path.realpath(folder / name))
@@ -100,7 +231,7 @@ def _checked_body(name: str, folder: Path) -> bytes:
         path = folder / name
         if not _is_table(path):
             raise _refusal(f"{name} is not an endgame table", "save_endgame writes one.")
-        if path.stat().st_size > MOST_BYTES:
+        if path.stat().st_size > MAX_BYTES:
             raise _too_large(name)
         lines = path.read_bytes().split(b"\n", 3)
     if len(lines) < 4:
@@ -121,21 +252,21 @@ def _is_table(path: Path) -> bool:
     if not stat.S_ISREG(path.stat().st_mode):
         return False
     with path.open("rb") as file:
-        return file.read(len(MARK)) == MARK
+        return file.read(len(MAGIC)) == MAGIC
 
 
 def _write_atomically(path: Path, data: bytes) -> None:
     with TemporaryDirectory(dir=path.parent, prefix=".cilog") as folder:
-        draft = Path(folder, "draft")
-        with draft.open("wb") as file:
+        temporary = Path(folder, "draft")
+        with temporary.open("wb") as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        temporary.replace(path)
 
 
-def _table(rows: list[Any]) -> Table:
-    table: Table = {}
+def _table(rows: list[Any]) -> EndgameTable:
+    table: EndgameTable = {}
     turns = {"max": Player.MAX, "min": Player.MIN, None: None}
     for state, turn, value, plies in rows:
         number = _part(value) if type(value) is dict else value
@@ -143,7 +274,7 @@ def _table(rows: list[Any]) -> Table:
             raise ValueError("not a result")
         parts = tuple(map(_part, state)) if type(state) is list else _part(state)
         table[parts] = Entry(turns[turn], number, plies)
-    if len(table) > MOST_POSITIONS:
+    if len(table) > MAX_POSITIONS:
         raise ValueError("too many positions")
     return table
 
@@ -153,7 +284,7 @@ def _plain_state(state: State) -> Any:
 
 
 def _plain_number(number: float) -> Any:
-    if type(number) is int and number.bit_length() > WIDEST_DECIMAL:
+    if type(number) is int and number.bit_length() > MAX_DECIMAL_BITS:
         return {"integer": hex(number)}
     return number
 
@@ -198,7 +329,7 @@ def _damaged(name: str) -> ProgramError:
 
 
 def _too_large(name: str) -> ProgramError:
-    return _refusal(f"{name} is over {MOST_BYTES // 1_000_000} MB, the limit for a table's file")
+    return _refusal(f"{name} is over {MAX_BYTES // 1_000_000} MB, the limit for a table's file")
 
 
 def _refusal(message: str, repair: str | None = None) -> ProgramError:

@@ -1,10 +1,12 @@
-"""Depth-first search of a game tree: minimax, with alpha-beta cuts and chance nodes as options.
+"""Minimax, with alpha-beta pruning and chance nodes (expectiminimax) as options.
 
-A node's search is a generator. Where it would call itself it yields the child's search, and `_run`
-sends back the result, so a long game needs no Python stack.
+Alpha-beta (Knuth and Moore, 1975) is fail-soft here: a result inside its window is exact, and one
+outside it may be a bound, on the side away from the window. Chance nodes are pruned by Star1
+(Ballard, 1983). Moves are ordered by a transposition table and the history heuristic (Schaeffer,
+1989).
 
-A result inside its window is exact. One outside it may be a bound, on the side away from the
-window (this is "fail-soft" alpha-beta).
+A node's search is a generator. Where it would call itself it yields the child's search, and a
+trampoline sends back the result, so a long game needs no Python stack.
 """
 
 from __future__ import annotations
@@ -16,32 +18,49 @@ from operator import ge, gt
 from random import Random
 from typing import Any, TypeAlias
 
-from cilog.subjects.games import faults
 from cilog.subjects.games.events import (
-    Bound,
+    BoundType,
     Branch,
-    Cut,
+    Cutoff,
     Entered,
     Event,
     Expanded,
     Improved,
-    Source,
     Valued,
+    ValueSource,
 )
-from cilog.subjects.games.ordering import MoveOrder
-from cilog.subjects.games.problem import Game, Lottery, Move, Player, State
-from cilog.subjects.games.scores import BEST, WORST, Result, Score, delayed, expectation
-from cilog.subjects.games.settings import Prune, Settings
-from cilog.subjects.games.table import TranspositionTable
+from cilog.subjects.games.problem import (
+    BEST,
+    MAX_PLIES,
+    WORST,
+    Distribution,
+    Game,
+    Move,
+    Player,
+    Prune,
+    Score,
+    Settings,
+    State,
+    delayed,
+    endless_line,
+    expectation,
+    out_of_bounds,
+    repetition,
+    unexpected_chance,
+)
 
-Frame: TypeAlias = Generator[Any, Result, Result]  # yields frames
+Line: TypeAlias = "tuple[Move, Line] | None"  # linked, so that a node shares its child's
+Result: TypeAlias = tuple[Score, BoundType, Line]
+NodeSearch: TypeAlias = Generator[Any, Result, Result]  # yields its children's searches
 Moves: TypeAlias = Sequence[tuple[Move, State]]
 
-EXACT, AT_LEAST, AT_MOST = Bound.EXACT, Bound.AT_LEAST, Bound.AT_MOST
+EXACT, AT_LEAST, AT_MOST = BoundType.EXACT, BoundType.AT_LEAST, BoundType.AT_MOST
 MAX, CHANCE = Player.MAX, Player.CHANCE
 
+MAX_ENTRIES = 1_000_000
 
-class TreeSearch:
+
+class Minimax:
     """Values states. Its table and history carry over from one call to the next.
 
     `spend` is called before each node. If it raises, the search must not be used again.
@@ -77,7 +96,7 @@ class TreeSearch:
         alpha, beta = self._widest
         if self._observe:
             self._observe(Entered(Branch(state), -inf, inf))
-        return self._leaf(state, depth, alpha, beta) or _run(
+        return self._leaf(state, depth, alpha, beta) or _trampoline(
             self._interior(state, depth, alpha, beta, moves)
         )
 
@@ -87,7 +106,7 @@ class TreeSearch:
         results: dict[Move, Result] = {}
         if self._observe:
             self._observe(Entered(Branch(state), -inf, inf))
-        result = self._leaf(state, depth, alpha, beta) or _run(
+        result = self._leaf(state, depth, alpha, beta) or _trampoline(
             self._interior(state, depth, alpha, beta, None, results)
         )
         return result, results
@@ -98,26 +117,26 @@ class TreeSearch:
         game = self._game
         value = game.terminal(state)
         if value is not None:
-            return self._valued(state, (value, 0), Source.TERMINAL)
+            return self._valued(state, (value, 0), ValueSource.TERMINAL)
         # The root is always searched, as it must give a move.
         if game.known and self._path and (known := game.known(state)):
-            return self._valued(state, delayed((known[0], 0), known[1] or 0), Source.KNOWN)
+            return self._valued(state, delayed((known[0], 0), known[1] or 0), ValueSource.KNOWN)
         if depth <= 0:
             self.estimates += 1
-            return self._valued(state, (game.evaluate(state), 0), Source.EVALUATION)
+            return self._valued(state, (game.evaluate(state), 0), ValueSource.EVALUATION)
         if self._table and self._path and (entry := self._table.find(state, depth, alpha, beta)):
             result, is_estimate = entry
             self.estimates += is_estimate
             if self._observe:
-                self._observe(Valued(result[0][0], result[1], Source.TABLE))
+                self._observe(Valued(result[0][0], result[1], ValueSource.TABLE))
             return result
         return None
 
-    def _valued(self, state: State, score: Score, source: Source) -> Result:
+    def _valued(self, state: State, score: Score, source: ValueSource) -> Result:
         self.leaves += 1
         bounds = self._settings.bounds
         if bounds and not bounds[0] <= score[0] <= bounds[1]:
-            raise faults.out_of_bounds(self._game, state, score[0], *bounds)
+            raise out_of_bounds(self._game, state, score[0], *bounds)
         if self._observe:
             self._observe(Valued(score[0], EXACT, source))
         return score, EXACT, None
@@ -130,16 +149,16 @@ class TreeSearch:
         beta: Score,
         moves: Moves | None = None,
         each: dict[Move, Result] | None = None,
-    ) -> Frame:
+    ) -> NodeSearch:
         """Search a node that is no leaf."""
-        place = state, depth
-        if place in self._path:
-            raise faults.repetition(self._game, state, depth < inf)
-        self._path.add(place)
+        key = state, depth
+        if key in self._path:
+            raise repetition(self._game, state, depth < inf)
+        self._path.add(key)
         estimates = self.estimates
         player = self._game.to_move(state)
         if player is CHANCE and not self._settings.allows_chance:
-            raise faults.unexpected_chance(self._game, state, self._settings.algorithm.value)
+            raise unexpected_chance(self._game, state, self._settings.algorithm.value)
         if self._observe:
             self._observe(Expanded(player))
         if player is CHANCE:
@@ -147,11 +166,11 @@ class TreeSearch:
         else:
             moves = self._arranged(state, player, moves or self._game.moves(state))
             result = yield from self._choice(player, moves, depth, alpha, beta, each)
-        self._path.remove(place)
+        self._path.remove(key)
         if self._table:
             self._table.store(state, depth, result, self.estimates > estimates)
         if self._observe:
-            self._observe(Valued(result[0][0], result[1], Source.CHILDREN))
+            self._observe(Valued(result[0][0], result[1], ValueSource.CHILDREN))
         return result
 
     def _choice(
@@ -162,7 +181,7 @@ class TreeSearch:
         alpha: Score,
         beta: Score,
         each: dict[Move, Result] | None,
-    ) -> Frame:
+    ) -> NodeSearch:
         """Take the best of a player's moves. With `each`, value them all exactly, and fill it."""
         observe, quickest, is_max = self._observe, self._quickest, player is MAX
         prunes = self._prunes and each is None
@@ -187,7 +206,7 @@ class TreeSearch:
                 observe(Improved(move, score[0], alpha[0], beta[0]))
             if prunes and tried < len(moves) and self._passes(alpha, beta):
                 if observe:
-                    observe(Cut(tuple(Branch(state, move) for move, state in moves[tried:])))
+                    observe(Cutoff(tuple(Branch(state, move) for move, state in moves[tried:])))
                 best = score, AT_LEAST if is_max else AT_MOST, best[2]
                 break
         if self._order and best[1] is not (AT_MOST if is_max else AT_LEAST):
@@ -195,7 +214,9 @@ class TreeSearch:
         result: Result = best
         return result
 
-    def _chance(self, outcomes: Lottery, depth: float, alpha: Score, beta: Score) -> Frame:
+    def _chance(
+        self, outcomes: Distribution, depth: float, alpha: Score, beta: Score
+    ) -> NodeSearch:
         """Average the outcomes. With bounds on values, stop once the rest cannot matter (Star1)."""
         bounds = self._settings.bounds if self._prunes else None
         weighted: list[tuple[float, Score]] = []
@@ -229,21 +250,21 @@ class TreeSearch:
                 return max((least + share, self._widest[0][1]), beta), AT_LEAST, None
         return expectation(weighted), EXACT, None
 
-    def _cut_outcomes(self, outcomes: Lottery) -> None:
+    def _cut_outcomes(self, outcomes: Distribution) -> None:
         if self._observe and outcomes:
-            self._observe(Cut(tuple(Branch(state, None, chance) for chance, state in outcomes)))
+            self._observe(Cutoff(tuple(Branch(state, None, chance) for chance, state in outcomes)))
 
     def _arranged(self, state: State, player: Player, moves: Moves) -> Moves:
         settings = self._settings
         if settings.samples_children and len(moves) > settings.samples:
-            places = self._random.sample(range(len(moves)), settings.samples)
-            moves = [moves[place] for place in sorted(places)]
+            indexes = self._random.sample(range(len(moves)), settings.samples)
+            moves = [moves[index] for index in sorted(indexes)]
         if self._order is None:
             return moves
         first = self._table.best_move(state) if self._table else None
         return self._order.arrange(state, player, moves, first)
 
-    def _outcomes(self, state: State) -> Lottery:
+    def _outcomes(self, state: State) -> Distribution:
         outcomes = self._game.outcomes(state)
         samples = self._settings.samples
         if not self._settings.samples_children or len(outcomes) <= samples:
@@ -253,20 +274,105 @@ class TreeSearch:
         return [(times / samples, state) for state, times in drawn.items()]
 
 
-def _run(frame: Frame) -> Result:
+def _trampoline(frame: NodeSearch) -> Result:
     """Run a node's search, and each search that it yields, on a stack of our own."""
-    waiting: list[Frame] = []
+    stack: list[NodeSearch] = []
     result: Any = None
     while True:
         try:
             child = frame.send(result)
         except StopIteration as finished:
             outcome: Result = finished.value
-            if not waiting:
+            if not stack:
                 return outcome
-            frame, result = waiting.pop(), outcome
+            frame, result = stack.pop(), outcome
         else:
-            if len(waiting) >= faults.MOST_PLIES:
-                raise faults.endless_line()
-            waiting.append(frame)
+            if len(stack) >= MAX_PLIES:
+                raise endless_line()
+            stack.append(frame)
             frame, result = child, None
+
+
+def moves_of(line: Line) -> tuple[Move, ...]:
+    moves = []
+    while line is not None:
+        move, line = line
+        moves.append(move)
+    return tuple(moves)
+
+
+class TranspositionTable:
+    """Reuses a result only at the depth that gave it, so that no value is changed by the table."""
+
+    def __init__(self, cuts_on_equality: bool) -> None:
+        self._cuts_on_equality = cuts_on_equality
+        self._entries: dict[tuple[State, float], tuple[Result, bool]] = {}
+        self._best_moves: dict[State, Move] = {}
+
+    def store(self, state: State, depth: float, result: Result, is_estimate: bool) -> None:
+        """Keep a result, and whether it rests on an evaluation. A full table starts afresh."""
+        if len(self._entries) >= MAX_ENTRIES:
+            self._entries.clear()
+            self._best_moves.clear()
+        self._entries[state, depth] = result, is_estimate
+        if line := result[2]:
+            self._best_moves[state] = line[0]
+
+    def find(
+        self, state: State, depth: float, alpha: Score, beta: Score
+    ) -> tuple[Result, bool] | None:
+        """Return what was stored, if it is exact or is a bound that falls outside this window."""
+        entry = self._entries.get((state, depth))
+        if entry is None:
+            return None
+        score, bound, _ = entry[0]
+        if bound is BoundType.AT_LEAST:
+            settles = score >= beta if self._cuts_on_equality else score > beta
+        elif bound is BoundType.AT_MOST:
+            settles = score <= alpha if self._cuts_on_equality else score < alpha
+        else:
+            settles = True
+        return entry if settles else None
+
+    def best_move(self, state: State) -> Move | None:
+        """Return the move that did best when the state was last searched, at any depth."""
+        return self._best_moves.get(state)
+
+
+class MoveOrder:
+    """Ranks by the move that was best here before, then by priority, then by history.
+
+    Moves that tie stay in the game's order.
+    """
+
+    def __init__(self, game: Game, settings: Settings) -> None:
+        self._game = game
+        self._settings = settings
+        self._history: Counter[tuple[Player, Move]] = Counter()
+
+    def arrange(
+        self, state: State, player: Player, moves: Sequence[tuple[Move, State]], first: Move | None
+    ) -> Sequence[tuple[Move, State]]:
+        """Return the moves, likeliest first."""
+        settings = self._settings
+        sign = 1 if player is Player.MAX else -1
+
+        def rank(choice: tuple[Move, State]) -> tuple[bool, float, float]:
+            move, following = choice
+            priority: float = 0
+            if settings.by_evaluation:
+                priority = sign * self._estimate(following)
+            elif settings.priority:
+                priority = settings.priority(state, move)
+            return move == first, priority, self._history.get((player, move), 0)
+
+        return sorted(moves, key=rank, reverse=True) if len(moves) > 1 else moves
+
+    def credit(self, player: Player, move: Move, depth: float) -> None:
+        """Note that a move was best or caused a cut. The deeper the search, the more it counts."""
+        if self._settings.history:
+            self._history[player, move] += 1 if depth == inf else int(depth) ** 2
+
+    def _estimate(self, state: State) -> float:
+        value = self._game.terminal(state)
+        return self._game.evaluate(state) if value is None else value
