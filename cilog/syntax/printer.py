@@ -11,7 +11,6 @@ from cilog.syntax.operators import (
     CILOG_OPERATORS,
     MAX_PRIORITY,
     SYMBOL_CHARACTERS,
-    Operator,
     Operators,
 )
 from cilog.terms.clause import Clause
@@ -76,6 +75,7 @@ class _Writer:
         self, term: Term, priority: int, quoted: bool, limit: int | None, operators: Operators
     ) -> None:
         self.operators = operators
+        self.infix, self.prefix = operators.infix, operators.prefix
         self.quoted = quoted
         self.limit = limit
         self.tasks: list[_Task] = [(term, priority)]
@@ -156,12 +156,13 @@ class _Writer:
 
     def compound(self, term: Term, priority: int) -> None:
         name = term[0]
-        if len(term) == 3 and (operator := self.operators.infix.get(name)):
+        if len(term) == 3 and (operator := self.infix.get(name)):
             self.bracket_if(operator.priority > priority)
             self.operand(term[2], operator.right)
             self.tasks.append(f" {name} " if name.isalpha() else _SPACED.get(name, name))
             self.operand(term[1], operator.left)
-        elif len(term) == 2 and (operator := self.prefix_for(name, deref(term[1]))):
+        elif len(term) == 2 and name in self.prefix and self.suits_prefix(name, deref(term[1])):
+            operator = self.prefix[name]
             self.bracket_if(operator.priority > priority)
             self.write(name if operator.priority < MAX_PRIORITY else f"{name} ")
             self.after_prefix = True
@@ -191,21 +192,18 @@ class _Writer:
             self.tasks.append((term, priority))
 
     def is_operator(self, term: Term) -> bool:
-        table = self.operators
         return type(term) is str and (
-            term in table.infix or term in table.prefix or bool(table.leading_infix(term))
+            term in self.infix or term in self.prefix or bool(self.operators.leading_infix(term))
         )
 
-    def prefix_for(self, name: str, operand: Term) -> Operator | None:
-        """Return the operator with which to write `-x`, or None to write `-(x)`."""
-        infix, prefix = self.operators.infix, self.operators.prefix
-        if name not in prefix or name[0].isalpha() or self.is_operator(operand):
-            return None
-        if type(operand) is tuple and len(operand) in (2, 3):
-            inner = (infix if len(operand) == 3 else prefix).get(operand[0])
-            if inner and inner.priority > prefix[name].right:
-                return None
-        return prefix[name]
+    def suits_prefix(self, name: str, operand: Term) -> bool:
+        """Say whether to write `-x` rather than `-(x)`."""
+        if name[0].isalpha() or self.is_operator(operand):
+            return False
+        if type(operand) is not tuple or len(operand) not in (2, 3):
+            return True
+        inner = (self.infix if len(operand) == 3 else self.prefix).get(operand[0])
+        return inner is None or inner.priority <= self.prefix[name].right
 
 
 def _joined(pieces: list[str | Var], names: dict[Var, str]) -> str:
