@@ -4,10 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from cilog.answers import Answer, Answers, CutOffError, Prediction
+    from cilog.answers import Answer, Answers, CutOffError, Prediction, Proof
     from cilog.errors import CilogError, GoalError, LimitError, ProgramError
     from cilog.knowledge_base import CilogWarning, KnowledgeBase
-    from cilog.proofs import Proof
     from cilog.strategies import Node, best_first
     from cilog.terms.convert import Compound, Variable
     from cilog.terms.model import Text
@@ -45,7 +44,7 @@ _HOMES = {
     "Node": "strategies",
     "Prediction": "answers",
     "ProgramError": "errors",
-    "Proof": "proofs",
+    "Proof": "answers",
     "Text": "terms.model",
     "Variable": "terms.convert",
     "best_first": "strategies",

@@ -1,17 +1,17 @@
-"""The answers to a query, as Python sees them."""
+"""The answers to a query, and their proofs, as Python sees them."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from cilog.engine import outcomes
 from cilog.engine.query import Query
 from cilog.engine.stepping.search import SteppingSearch
 from cilog.errors import LimitError
-from cilog.explain.proof import proof_in
-from cilog.proofs import Proof
-from cilog.session.wording import cut_off_lines
+from cilog.explain.loops import cut_off_lines
+from cilog.explain.proof import ProofNode, proof_in, tree_lines
 from cilog.subjects.probability.predictions import format_bounds
 from cilog.syntax.printer import format_term
 from cilog.terms.convert import Variable, to_python
@@ -30,6 +30,31 @@ class CutOffError(LimitError):
 
     def __str__(self) -> str:
         return str(self.args[0])
+
+
+class Proof:
+    """A goal, why it holds, and the proofs that it rests on. `str` gives the whole tree."""
+
+    def __init__(self, proof: ProofNode) -> None:
+        self._proof = proof
+        at = proof.clause.position if proof.clause else None
+        self.reason: str = proof.reason.value
+        self.file: str | None = at.file if at else None
+        self.line: int | None = at.line if at else None
+
+    @cached_property
+    def goal(self) -> Any:
+        return to_python(self._proof.term)
+
+    @cached_property
+    def children(self) -> tuple[Proof, ...]:
+        return tuple(map(Proof, self._proof.children))
+
+    def __str__(self) -> str:
+        return "\n".join(tree_lines(self._proof))
+
+    def __repr__(self) -> str:
+        return f"<Proof: {format_term(self._proof.term, limit=200)}>"
 
 
 class _Instance(Mapping[str, Any]):

@@ -8,7 +8,7 @@ from typing import Any
 
 from cilog.engine.protocol import PROTECTED, Builtin, Context
 from cilog.errors import GoalError, ProgramError, UnboundError
-from cilog.session.wording import format_key
+from cilog.session.messages import format_key
 from cilog.syntax import parser
 from cilog.terms.convert import from_python, to_python
 from cilog.terms.model import Key, Term, arguments_of, has_functor, is_callable, key_of

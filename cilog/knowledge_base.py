@@ -16,11 +16,13 @@ from cilog.engine.prover import AUTO
 from cilog.engine.query import Query
 from cilog.engine.stepping.frontier import STRATEGIES
 from cilog.errors import Diagnostic, GoalError, LimitError, ProgramError, Source
-from cilog.session import statements
-from cilog.session.wording import first_outcome_lines, format_key
+from cilog.explain.loops import first_outcome_lines
+from cilog.session import loader, statements
+from cilog.session.messages import format_key
 from cilog.session.workspace import Workspace
-from cilog.standard import new_workspace
+from cilog.standard import new_state, new_workspace
 from cilog.strategies import Strategy, best_first, engine_strategy
+from cilog.subjects.abduction import nogoods
 from cilog.subjects.probability import predictions
 from cilog.syntax import parser
 from cilog.syntax.statements import Statement
@@ -88,7 +90,8 @@ class KnowledgeBase:
 
     def load(self, program: str | os.PathLike[str], *, prolog: bool = False) -> None:
         """Load a file or a bundled program. If it raises ProgramError, nothing has changed."""
-        self._workspace.load(os.fspath(program), self._show_first_answer, prolog)
+        state = new_state(self._workspace, on_file_query=self._show_first_answer)
+        loader.load(state, os.fspath(program), prolog)
         self._warn()
 
     def tell(self, clauses: str, /, **values: object) -> None:
@@ -99,7 +102,7 @@ class KnowledgeBase:
         errors += [
             Diagnostic(f'"{one.command}" does not start a clause', one.position, "Leave it out.")
             for one in written
-            if one.command not in (None, "tell", *statements.DECLARATIONS)
+            if one.command not in (None, "tell", *self._workspace.declarers)
         ]
         if errors:
             raise ProgramError(*errors)
@@ -110,8 +113,8 @@ class KnowledgeBase:
         """Return a query's answers. Each keyword gives its value to the variable of that name."""
         goal = _goal(query, values)
         running = self._workspace.prover.query(goal)
-        if self._workspace.nogoods.made_from is not None:
-            self._workspace.nogoods.advise(goal)
+        if nogoods.MADE_FROM in self._workspace.subject_state:
+            nogoods.advise(self._workspace, goal)
         return Answers(running, self._search(running))
 
     def predict(self, query: str, /, **values: object) -> list[Prediction]:
@@ -139,7 +142,7 @@ class KnowledgeBase:
 
     def create_nogoods(self) -> None:
         """Record the sets of assumptions that prove `false`, so that later answers avoid them."""
-        self._workspace.nogoods.create()
+        nogoods.create_nogoods(self._workspace)
         self._warn()
 
     def predicate(self, signature: str) -> Callable[[Function], Function]:

@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
+from types import ModuleType
 from typing import TYPE_CHECKING
 
+from cilog.engine.query import Bound
 from cilog.errors import Diagnostic
 from cilog.library.catalog import CORE_TOPICS, StandardLibrary
+from cilog.session.command import CommandTable, SessionState
+from cilog.session.dialog import Dialog, Leave
+from cilog.session.messages import Message
+from cilog.session.statements import CORE_DECLARERS
 from cilog.session.workspace import Workspace
 from cilog.subjects.abduction.subject import SUBJECT as ABDUCTION
 from cilog.subjects.csp.subject import SUBJECT as CSP
 from cilog.subjects.games.subject import SUBJECT as GAMES
 from cilog.subjects.probability.subject import SUBJECT as PROBABILITY
 from cilog.subjects.search.subject import SUBJECT as SEARCH
+from cilog.terms.model import Term
 
 if TYPE_CHECKING:
-    from cilog.session.command import Command
-    from cilog.session.loop import Session
-    from cilog.session.messages import Message
+    from cilog.session.repl import Session
 
 SUBJECTS = (SEARCH, GAMES, CSP, ABDUCTION, PROBABILITY)
 
@@ -39,27 +44,61 @@ def standard_library() -> StandardLibrary:
     return StandardLibrary([*CORE_TOPICS, *(topic for one in SUBJECTS for topic in one.topics)])
 
 
-@cache
-def command_table() -> dict[str, Command]:
-    """Return every command by name, in the order that `help` lists them."""
-    from cilog.session.command import Command
-    from cilog.session.command_table import TOPICS
+def _loading_commands() -> Iterable[ModuleType]:
+    from cilog.session import clause_commands, commands
 
-    modules = [*TOPICS, *(module for subject in SUBJECTS for module in subject.commands())]
-    declared = (value for module in modules for value in vars(module).values())
-    commands = {value.name: value for value in declared if isinstance(value, Command)}
-    return {name: commands[name] for name in [*HELP_ORDER.split(), *commands]}
+    return [commands, clause_commands]
+
+
+def _asking_commands() -> Iterable[ModuleType]:
+    from cilog.explain import ask
+
+    return [ask]
+
+
+def _prompt_commands() -> Iterable[ModuleType]:
+    from cilog.explain import commands
+    from cilog.session import help
+    from cilog.subjects import compare
+
+    return [commands, compare, help]
+
+
+@cache
+def command_table() -> CommandTable:
+    """Return every command. Those that files use most are looked at first."""
+    of_subjects = (subject.commands for subject in reversed(SUBJECTS))
+    sources = [_loading_commands, _asking_commands, *of_subjects, _prompt_commands]
+    return CommandTable(sources, HELP_ORDER.split())
 
 
 def new_workspace(write: Callable[[str], None], report: Callable[[Diagnostic], None]) -> Workspace:
     """Return an empty knowledge base. `write` gets programs' output, and `report` warnings."""
-    return Workspace(standard_library(), write, report)
+    declarers = [*CORE_DECLARERS, *(declarer for one in SUBJECTS for declarer in one.declarers)]
+    return Workspace(standard_library(), declarers, write, report)
+
+
+def new_state(
+    workspace: Workspace,
+    say: Callable[[Message], None] = lambda message: None,
+    on_file_query: Callable[[Term], None] | None = None,
+) -> SessionState:
+    """Return what commands and loads need in order to work on a knowledge base."""
+    return SessionState(workspace, command_table(), SUBJECTS, say, _whynot, on_file_query)
 
 
 def new_session(
     emit: Callable[[Message], None], record: Callable[[str], None] = lambda text: None
 ) -> Session:
     """Return a session with every subject. `emit` is given all that it says."""
-    from cilog.session.loop import Session
+    from cilog.session.repl import Session
 
-    return Session(standard_library(), command_table, SUBJECTS, emit, record)
+    return Session(
+        lambda write, report, say: new_state(new_workspace(write, report), say), emit, record
+    )
+
+
+def _whynot(state: SessionState, goal: Term, bound: Bound) -> Dialog[Leave]:
+    from cilog.explain.whynot import whynot_dialog
+
+    return whynot_dialog(state, goal, bound)

@@ -16,7 +16,7 @@ class Count:
 def _takes_interrupts(frame):
     """Say whether this is cilog's code, or code that it generated, below the prompt's own loop."""
     name = frame.f_globals.get("__name__") or "cilog"
-    return name.startswith("cilog") and name != "cilog.session.loop"
+    return name.startswith("cilog") and name != "cilog.session.repl"
 
 
 @contextmanager

@@ -3,8 +3,8 @@
 from difflib import unified_diff
 from textwrap import dedent
 
+from cilog.explain.ask import AFTER_NO
 from cilog.session.messages import Kind
-from cilog.session.proving import AFTER_NO
 from cilog.standard import new_session
 
 

@@ -1,1 +1,1 @@
-"""Explains proofs and failures, from runs of the plain engine."""
+"""Explains proofs and failures, from runs of the interpreter."""

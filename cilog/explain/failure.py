@@ -10,27 +10,28 @@ from cilog.engine.outcomes import Answer, BoundReached, Outcome, StepLimit
 from cilog.engine.query import Query
 from cilog.engine.stepping.search import SteppingSearch
 from cilog.engine.stepping.state import Goal, Inference, ancestors
-from cilog.explain.failure_reasons import (
+from cilog.explain.dead_ends import (
     GATHERERS,
     Cause,
-    Reason,
+    DeadEnd,
+    DeadEnds,
+    FailureReason,
     Suggest,
     mismatches,
     name_and_arity,
     reason_for,
     reason_lines,
 )
-from cilog.explain.failure_search import DeadEnd, DeadEnds
 from cilog.explain.mismatch import are_alike, cited, nearest, needs, place_of, shown, slips
-from cilog.subjects.abduction.assuming import broken_nogood
+from cilog.session.subject import Hypotheses
 from cilog.terms.clause import Clause
 from cilog.terms.model import Term, deref, is_callable, key_of, make_list
 from cilog.terms.walk import subterms
 
-MOST_STEPS = 100_000
+MAX_STEPS = 100_000
 CALLS_AT_EACH_END = 3
-MOST_EXAMPLES = 3
-MOST_CLAUSES_TO_SPELL_CHECK = 5_000
+MAX_EXAMPLES = 3
+MAX_CLAUSES_TO_SPELL_CHECK = 5_000
 
 
 class Verdict(Enum):
@@ -47,7 +48,7 @@ class Failure:
 
     goal: str
     clause: Clause | None  # whose body it is in; None for the query
-    reason: Reason
+    reason: FailureReason
     held: tuple[str, ...]  # the goals before it in that body
     also_tried: tuple[str, ...]  # a few other values that it failed with
     calls: tuple[str, ...]  # that led to it, outermost first
@@ -63,13 +64,16 @@ class Account:
     verdict: Verdict
     bound: int | None
     failure: Failure | None = None
-    is_complete: bool = True  # False if the search was longer than MOST_STEPS
-    rests_on_rulings: bool = False  # the user let some goal fail or succeed
+    is_complete: bool = True  # False if the search was longer than MAX_STEPS
+    rests_on_overrides: bool = False  # the user let some goal fail or succeed
     assuming: str | None = None  # what the first answer assumes
 
 
 def account_of(
-    query: Query, outcome: Outcome | None = None, suggest: Suggest = lambda key: None
+    query: Query,
+    outcome: Outcome | None = None,
+    suggest: Suggest = lambda key: None,
+    hypotheses: Hypotheses | None = None,
 ) -> Account:
     """Account for a query's first outcome, which is sought here unless it is given.
 
@@ -84,18 +88,18 @@ def account_of(
         return Account(asked, Verdict.CUT_OFF, outcome.bound)
     ends, is_complete = DeadEnds(query.stepping()), True
     try:
-        if solution := ends.search.next(MOST_STEPS):
-            if nogood := broken_nogood(solution.assumed, query.journal.nogoods):
-                reason = Reason(Cause.INCONSISTENT, f"It has a proof, but {nogood}.")
+        if solution := ends.search.next(MAX_STEPS):
+            if hypotheses and (nogood := hypotheses.conflict(solution.assumed, query.journal)):
+                reason = FailureReason(Cause.INCONSISTENT, f"It has a proof, but {nogood}.")
                 refused = Failure(asked, None, reason, (), (), (), 0, ())
                 return Account(asked, Verdict.FALSE, query.bound, refused)
             return Account(asked, Verdict.TRUE, query.bound)  # its answers had all been taken
     except StepLimit:
         is_complete = False
     end = ends.furthest()
-    failure = _failure(query.goal, end, ends, suggest, is_complete) if end else None
-    is_ruled = bool(query.journal.decisions)
-    return Account(asked, Verdict.FALSE, query.bound, failure, is_complete, is_ruled)
+    failure = _failure(query.goal, end, ends, suggest, hypotheses, is_complete) if end else None
+    is_overridden = bool(query.journal.decisions)
+    return Account(asked, Verdict.FALSE, query.bound, failure, is_complete, is_overridden)
 
 
 def account_lines(account: Account) -> list[str]:
@@ -109,11 +113,11 @@ def account_lines(account: Account) -> list[str]:
             f"its search was cut off at depth-bound {account.bound}."
         ]
     lines = [f"{account.query} is false."]
-    if account.rests_on_rulings:
+    if account.rests_on_overrides:
         lines.append("  That rests on a goal that you told me to let fail or succeed.")
     if not account.is_complete:
         lines.append(
-            f"  Its search is too long to replay in full: this covers the first {MOST_STEPS:,} "
+            f"  Its search is too long to replay in full: this covers the first {MAX_STEPS:,} "
             "steps. Try a smaller case."
         )
     if account.failure:
@@ -141,7 +145,12 @@ def _failure_lines(failure: Failure, query: str) -> Iterator[str]:
 
 
 def _failure(
-    asked: Term, end: DeadEnd, ends: DeadEnds, suggest: Suggest, is_complete: bool
+    asked: Term,
+    end: DeadEnd,
+    ends: DeadEnds,
+    suggest: Suggest,
+    hypotheses: Hypotheses | None,
+    is_complete: bool,
 ) -> Failure:
     search = ends.search
     # The goals on the way that stand in the query or in one of the user's clauses.
@@ -154,10 +163,10 @@ def _failure(
     notes = [*_missing_base_case(uses, search), *_other_clauses(uses[-1:], links[0], search)]
     notes += islice(_empty_bags(end, search), 1)
     if is_complete:
-        notes += islice(_never_held(end, ends, suggest), MOST_EXAMPLES)
+        notes += islice(_never_held(end, ends, suggest), MAX_EXAMPLES)
     search.timeline.move_to(end.moment)
     held = tuple(map(shown, _goals_before(links[0], end)))
-    reason = reason_for(end, search, suggest)
+    reason = reason_for(end, search, suggest, hypotheses)
     if not reason.guesses:
         notes += _unknown_constants(asked, search.database)
     return Failure(
@@ -187,13 +196,13 @@ def _call(use: Inference, search: SteppingSearch) -> str:
 
 
 def _also_tried(end: DeadEnd, ends: DeadEnds) -> tuple[str, ...]:
-    others = islice((other for other in ends.all if other.goal is end.goal), 10 * MOST_EXAMPLES)
+    others = islice((other for other in ends.all if other.goal is end.goal), 10 * MAX_EXAMPLES)
     texts = []
     for moment in [end.moment, *(other.moment for other in others)]:
         ends.search.timeline.move_to(moment)
         texts.append(shown(end.goal.term))
     _, *distinct = dict.fromkeys(texts)
-    return (*distinct[:MOST_EXAMPLES], *["and others"][: len(distinct) > MOST_EXAMPLES])
+    return (*distinct[:MAX_EXAMPLES], *["and others"][: len(distinct) > MAX_EXAMPLES])
 
 
 def _empty_bags(end: DeadEnd, search: SteppingSearch) -> Iterator[str]:
@@ -239,18 +248,18 @@ def _never_held(end: DeadEnd, ends: DeadEnds, suggest: Suggest) -> Iterator[str]
         name = name_and_arity(key)
         if database.meaning(key) is None:
             yield f"{name} was called too, and has no clauses. {suggest(key) or ''}".rstrip()
-        elif key in database.predicates and count > MOST_EXAMPLES:
+        elif key in database.predicates and count > MAX_EXAMPLES:
             yield f"{name} was called {count:,} times, and never held."
 
 
 def _unknown_constants(asked: Term, database: Database) -> Iterator[str]:
     """Name a constant of the query that no clause has, if one of theirs is spelt like it."""
-    if len(database.entries) > MOST_CLAUSES_TO_SPELL_CHECK:
+    if len(database.entries) > MAX_CLAUSES_TO_SPELL_CHECK:
         return
     clauses = (entry for entry in database.entries if isinstance(entry, Clause))
     known = dict.fromkeys(name for clause in clauses for name in _constants(clause.as_term()))
     unknown = (name for name in dict.fromkeys(_constants(asked)) if name not in known)
-    for name in islice(unknown, MOST_EXAMPLES):
+    for name in islice(unknown, MAX_EXAMPLES):
         if near := next((other for other in known if are_alike(other, name)), None):
             yield f"No clause mentions {shown(name)}. Did you mean {shown(near)}?"
 

@@ -1,12 +1,19 @@
-"""The `how` dialog, which walks down a proof and up again."""
+"""The dialogs `how`, which walks down a proof, and `why`, which climbs from a goal to the query."""
 
 from collections.abc import Sequence
 
 from cilog.engine.negation import opened
-from cilog.explain.proof import Proof, Reason
-from cilog.explain.proof_text import LONGEST_GOAL, tree_lines
-from cilog.session.command import Conversation
-from cilog.session.dialog import Dialog, Leave, Prompt, Request, line, table
+from cilog.engine.query import Query
+from cilog.explain.proof import (
+    MAX_PROOF_GOAL_LENGTH,
+    ProofNode,
+    Purpose,
+    Reason,
+    purposes_of,
+    tree_lines,
+)
+from cilog.session.command import SessionState
+from cilog.session.dialog import Dialog, Leave, Prompt, Request, line, table, unknown_reply
 from cilog.session.messages import Message
 from cilog.syntax.printer import format_term
 from cilog.terms.model import Term, Var, deref, has_functor, new_var, split_list
@@ -34,18 +41,24 @@ LEAVES = {
     Reason.NEGATION: "{} finitely failed. You can examine the search space.",
 }
 WAYS_OUT = {"retry": Leave.RETRY, "ok": Leave.OK, "prompt": Leave.PROMPT}
+WHY_PROMPT = Prompt("   [Number,why,help,ok]: ", ("why", "help", "ok"))
+WHY_HELP = (
+    ("why.", "show the rule that needs this rule's head"),
+    ("1.", "show how an earlier goal was proved; the starred number goes back down"),
+    ("ok.", "go back to the question"),
+)
 
 
-def how_dialog(conversation: Conversation, proof: Proof) -> Dialog[Leave]:
+def how_dialog(state: SessionState, proof: ProofNode) -> Dialog[Leave]:
     """Let the user explore a proof, and return the way they left it."""
     path = [proof]
     while path:
         proof = path[-1]
         if proof.reason is Reason.COLLECTED or proof.children:
-            step = yield from _visit(conversation, proof)
+            step = yield from _visit(state, proof)
         else:
-            step = yield from _leaf(conversation, proof)
-        if isinstance(step, Proof):
+            step = yield from _leaf(state, proof)
+        if isinstance(step, ProofNode):
             path.append(step)
         elif step is Leave.UP:
             path.pop()
@@ -54,7 +67,7 @@ def how_dialog(conversation: Conversation, proof: Proof) -> Dialog[Leave]:
     return Leave.UP
 
 
-def rule_lines(head: Proof, body: Sequence[Proof], starred: int | None = None) -> list[str]:
+def rule_lines(head: ProofNode, body: Sequence[ProofNode], starred: int | None = None) -> list[str]:
     """Return a rule with the goals of its body numbered."""
     names: dict[Var, str] = {}
     return [f"   {_shown(head.term, names)} <-"] + [
@@ -72,7 +85,7 @@ def out_of_range(number: int, count: int) -> Message:
     return line(f"Number out of range: {format_term(number)}. Use number in range: [1,{count}].")
 
 
-def _visit(conversation: Conversation, proof: Proof) -> Dialog[Proof | Leave]:
+def _visit(state: SessionState, proof: ProofNode) -> Dialog[ProofNode | Leave]:
     is_list, children = proof.reason is Reason.COLLECTED, proof.children
     while True:
         yield line("\n".join(_list_lines(proof) if is_list else rule_lines(proof, children)))
@@ -88,7 +101,7 @@ def _visit(conversation: Conversation, proof: Proof) -> Dialog[Proof | Leave]:
         elif reply.choice == "proof":
             yield line("\n".join(tree_lines(proof)))
         elif reply.choice == "whynot" and is_list:
-            left = yield from _whynot(conversation, _collected_goal(proof), proof)
+            left = yield from state.whynot(state, _collected_goal(proof), proof.bound)
             if left is not Leave.UP:
                 return left
         elif reply.choice == "help":
@@ -97,29 +110,23 @@ def _visit(conversation: Conversation, proof: Proof) -> Dialog[Proof | Leave]:
             yield line(f'Illegal Command: {reply}   Type "help." for help.')
 
 
-def _leaf(conversation: Conversation, proof: Proof) -> Dialog[Leave]:
+def _leaf(state: SessionState, proof: ProofNode) -> Dialog[Leave]:
     if proof.reason is not Reason.NEGATION:
         yield line("   " + LEAVES[proof.reason].format(_shown(proof.term)))
         return Leave.UP
     negated = opened(copy(proof.term[1]))
     yield line("   " + LEAVES[proof.reason].format(_shown(negated)))
-    return (yield from _whynot(conversation, negated, proof))
+    return (yield from state.whynot(state, negated, proof.bound))
 
 
-def _whynot(conversation: Conversation, goal: Term, proof: Proof) -> Dialog[Leave]:
-    from cilog.explain.whynot import whynot_dialog  # each of the two dialogs can open the other
-
-    return (yield from whynot_dialog(conversation, goal, proof.bound))
-
-
-def _collected_goal(proof: Proof) -> Term:
+def _collected_goal(proof: ProofNode) -> Term:
     goal = deref(proof.term[2])
     while has_functor(goal, "^", 2):
         goal = deref(goal[2])
     return copy(goal)
 
 
-def _list_lines(proof: Proof) -> list[str]:
+def _list_lines(proof: ProofNode) -> list[str]:
     names: dict[Var, str] = {}
     *call, result = proof.term
     variable = new_var("List")
@@ -131,4 +138,38 @@ def _list_lines(proof: Proof) -> list[str]:
 
 
 def _shown(term: Term, names: dict[Var, str] | None = None) -> str:
-    return format_term(term, names, limit=LONGEST_GOAL)
+    return format_term(term, names, limit=MAX_PROOF_GOAL_LENGTH)
+
+
+def why_dialog(state: SessionState, query: Query) -> Dialog[Leave]:
+    """Explain the goal at which a query has stopped. PROMPT means that the user gave it up."""
+    purposes, level = purposes_of(query), 0
+    while level >= 0:
+        purpose = purposes[level]
+        yield line("\n".join(_purpose_lines(purpose)))
+        reply = yield WHY_PROMPT
+        number = number_in(reply)
+        if number is None:
+            if reply.choice == "ok":
+                break
+            if reply.choice != "why":
+                yield table(WHY_HELP) if reply.choice == "help" else unknown_reply(reply)
+            elif level + 1 < len(purposes):
+                level += 1
+            else:
+                yield line("   This was the original query.")
+        elif not 1 <= number <= len(purpose.body):
+            yield out_of_range(number, len(purpose.body))
+        elif number - 1 == purpose.current:
+            level -= 1
+        elif number - 1 > purpose.current:
+            yield line("   You can't trace this, as it hasn't been proved.")
+        elif (yield from how_dialog(state, purpose.body[number - 1])) is Leave.PROMPT:
+            return Leave.PROMPT
+    return Leave.OK
+
+
+def _purpose_lines(purpose: Purpose) -> list[str]:
+    goal = format_term(purpose.body[purpose.current].term, limit=MAX_PROOF_GOAL_LENGTH)
+    rule = rule_lines(purpose.head, purpose.body, purpose.current)
+    return [f"   {goal} is used in the rule ", *rule]

@@ -10,10 +10,10 @@ from cilog.terms.model import NIL, Float, Term, Var, arguments_of, deref
 from cilog.terms.unify import Bindings, unifiable
 from cilog.terms.walk import copy, is_ground
 
-LONGEST_TERM = 200  # characters
-LONGEST_NAME = 40
-MOST_VALUES = 4
-MOST_ARGUMENTS_TO_SWAP = 6
+MAX_TERM_LENGTH = 200  # characters
+MAX_NAME_LENGTH = 40
+MAX_VALUES = 4
+MAX_ARGUMENTS_TO_SWAP = 6
 ARITHMETIC = ("+", "-", "*", "/", "//", "mod")
 
 
@@ -31,7 +31,7 @@ class Mismatch:
 
 def shown(term: Term) -> str:
     """Return a term as text of a readable length."""
-    return format_term(term, limit=LONGEST_TERM)
+    return format_term(term, limit=MAX_TERM_LENGTH)
 
 
 def cited(clause: Clause) -> str:
@@ -96,8 +96,8 @@ def needs(mismatches: Sequence[Mismatch]) -> str:
         return "would need a term that contains itself here"
     got = shown(first.got)
     values = [*dict.fromkeys(_kind(m.needed, m.got) for m in mismatches if shown(m.got) == got)]
-    if len(values) > MOST_VALUES:
-        values[MOST_VALUES - 1 :] = ["another of its values"]
+    if len(values) > MAX_VALUES:
+        values[MAX_VALUES - 1 :] = ["another of its values"]
     wanted = " or ".join(filter(None, [", ".join(values[:-1]), values[-1]]))
     return f"needs {wanted} here and got {got}"
 
@@ -142,7 +142,7 @@ def slips(found: Mismatch) -> Iterator[str]:
 
 def swaps(goal: Term, clauses: Sequence[Clause]) -> Iterator[str]:
     """Say so if a goal would match a fact with two of its arguments swapped."""
-    arity = min(len(arguments_of(goal)), MOST_ARGUMENTS_TO_SWAP)
+    arity = min(len(arguments_of(goal)), MAX_ARGUMENTS_TO_SWAP)
     for first, second in combinations(range(1, arity + 1), 2):
         parts = list(goal)
         parts[first], parts[second] = parts[second], parts[first]
@@ -166,7 +166,7 @@ def are_alike(needed: str, got: str) -> bool:
     """Say whether one name could be a misspelling of another."""
     from difflib import SequenceMatcher
 
-    if max(len(needed), len(got)) > LONGEST_NAME:
+    if max(len(needed), len(got)) > MAX_NAME_LENGTH:
         return False
     if needed.rstrip("0123456789") == got.rstrip("0123456789"):
         return False  # room1 and room2 are two things

@@ -5,16 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterator
 from enum import Enum
 from functools import cached_property
+from typing import NamedTuple
 
 from cilog.engine.query import Query
 from cilog.engine.stepping.search import SteppingSearch
-from cilog.engine.stepping.state import Goal, Inference, Rule, State
+from cilog.engine.stepping.state import Goal, Inference, Rule, State, ancestors
+from cilog.syntax.printer import format_term
 from cilog.terms.clause import Clause
-from cilog.terms.model import Term, deref, has_functor, split_list
+from cilog.terms.model import Term, Var, deref, has_functor, split_list
 from cilog.terms.unify import unifiable
 from cilog.terms.walk import copy, variant_key
 
 COLLECTORS = ("findall", "bagof", "setof")
+MAX_LINES = 500
+MAX_PROOF_GOAL_LENGTH = 2000
+MAX_INDENT = 30
+MAX_COLUMN_WIDTH = 64
 
 
 class Reason(Enum):
@@ -44,6 +50,18 @@ _REASONS = {
 }
 
 
+_NOTES = {
+    Reason.PARTS: "",
+    Reason.BUILTIN: "built-in",
+    Reason.COLLECTED: "built-in",
+    Reason.NEGATION: "no proof exists",
+    Reason.ASSUMED: "assumed",
+    Reason.TOLD: "you told me",
+    Reason.DECIDED: "you let it succeed",
+    Reason.WAITING: "still waiting",
+}
+
+
 class Branch:
     """The inferences that led to a state, back to the one for the goal `since` if it is given."""
 
@@ -61,7 +79,7 @@ class Branch:
         return deref(term)
 
 
-class Proof:
+class ProofNode:
     """One goal and how it was proved. Children are made when they are wanted."""
 
     def __init__(self, branch: Branch, goal: Goal | None, inference: Inference | None = None):
@@ -97,17 +115,19 @@ class Proof:
         return _REASONS[inference.rule]
 
     @cached_property
-    def children(self) -> list[Proof]:
+    def children(self) -> list[ProofNode]:
         if self.reason is Reason.COLLECTED:
             return self._proofs_of_items()
-        return [Proof(self._branch, goal) for goal in _users_goals(self._branch, self._inference)]
+        return [
+            ProofNode(self._branch, goal) for goal in _users_goals(self._branch, self._inference)
+        ]
 
-    def _proofs_of_items(self) -> list[Proof]:
+    def _proofs_of_items(self) -> list[ProofNode]:
         """Return, for each item of the list, the proof of the solution that gave it."""
         _, template, called, result = self.term
         wanted = copy(("solution", template, _unquantified(called)))
         items = [variant_key(item) for item in split_list(result)[0]]
-        found: dict[object, list[Proof]] = {}
+        found: dict[object, list[ProofNode]] = {}
         for inference in self._searches():
             for state in reversed(inference.solutions):
                 branch = Branch(state, since=inference.goal)
@@ -126,22 +146,22 @@ class Proof:
                 pending += map(self._branch.inferences.get, inference.subgoals)
 
 
-def proof_of(query: Query) -> Proof:
+def proof_of(query: Query) -> ProofNode:
     """Return the proof of a query's latest answer."""
     return proof_in(query.replay()())
 
 
-def proof_in(search: SteppingSearch) -> Proof:
+def proof_in(search: SteppingSearch) -> ProofNode:
     """Return the proof of the solution that a search has just found."""
     return _proof_under(Branch(search.state), search.root)
 
 
-def _proof_under(branch: Branch, inference: Inference) -> Proof:
+def _proof_under(branch: Branch, inference: Inference) -> ProofNode:
     goals = _users_goals(branch, inference)
     if len(goals) == 1:
-        return Proof(branch, goals[0])
+        return ProofNode(branch, goals[0])
     whole = Inference(None, Rule.QUERY, inference.moment, subgoals=tuple(goals))
-    return Proof(branch, None, whole)
+    return ProofNode(branch, None, whole)
 
 
 def _users_goals(branch: Branch, inference: Inference | None) -> list[Goal]:
@@ -160,3 +180,59 @@ def _unquantified(goal: Term) -> Term:
     while has_functor(goal := deref(goal), "^", 2):
         goal = goal[2]
     return goal
+
+
+class Purpose(NamedTuple):
+    """A rule under way. The goals of its body before the current one have been proved."""
+
+    head: ProofNode
+    body: list[ProofNode]
+    current: int
+
+
+def purposes_of(query: Query) -> list[Purpose]:
+    """Return the rules behind the question or error at which a query has stopped."""
+    state = query.stopped().state
+    branch = Branch(state)
+    return [
+        Purpose(
+            ProofNode(branch, goal.parent.goal, goal.parent),
+            [ProofNode(branch, sibling) for sibling in goal.parent.subgoals],
+            goal.index,
+        )
+        for goal in ancestors(state.agenda[0])
+        if goal.parent.rule in (Rule.CLAUSE, Rule.QUERY)
+    ]
+
+
+def note_on(proof: ProofNode) -> str:
+    """Return a few words on what justifies a goal, such as `rule at family.cil:12`."""
+    if proof.clause is None:
+        return _NOTES[proof.reason]
+    at = proof.clause.position if proof.clause.origin.file else None
+    return f"{proof.reason.value} at {at.file}:{at.line}" if at else proof.reason.value
+
+
+def in_preorder(proof: ProofNode) -> Iterator[tuple[ProofNode, int]]:
+    """Yield each goal of a proof with its level, parents first."""
+    pending = [(proof, 0)]
+    while pending:
+        proof, level = pending.pop()
+        yield proof, level
+        pending += ((child, level + 1) for child in reversed(proof.children))
+
+
+def tree_lines(proof: ProofNode) -> list[str]:
+    """Return a line for each goal, under the goal that it helps to prove."""
+    names: dict[Var, str] = {}
+    rows: list[tuple[str, str]] = []
+    for part, level in in_preorder(proof):
+        if len(rows) == MAX_LINES:
+            rows.append((f'... The tree is cut at {MAX_LINES} lines; "how" reaches the rest.', ""))
+            break
+        indent = "  " * min(level, MAX_INDENT) + f"[{level}] " * (level > MAX_INDENT)
+        rows.append(
+            (indent + format_term(part.term, names, limit=MAX_PROOF_GOAL_LENGTH), note_on(part))
+        )
+    column = max((len(goal) for goal, _ in rows if len(goal) <= MAX_COLUMN_WIDTH), default=0)
+    return [f"{goal:{column}}  % {note}" if note else goal for goal, note in rows]

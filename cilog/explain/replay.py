@@ -1,4 +1,4 @@
-"""Goes over the start of a query again on the plain engine, noting each call of a user's goal."""
+"""Goes over the start of a query again on the interpreter, noting each call of a user's goal."""
 
 from __future__ import annotations
 
@@ -16,9 +16,9 @@ from cilog.errors import GoalError, LimitError
 from cilog.terms.model import Key, Term, conjunction, deref, is_callable, key_of, operands
 from cilog.terms.walk import variant_key
 
-MOST_INFERENCES = 50_000
+MAX_INFERENCES = 50_000
 SLICE = 500  # inferences
-FURTHEST_RECURSION = 12  # goals between a call and the one that it repeats
+MAX_RECURSION_DISTANCE = 12  # goals between a call and the one that it repeats
 
 
 @dataclass(eq=False)
@@ -57,7 +57,7 @@ class Replay:
                 try:
                     return self._reach_within_slice(answer)
                 except StepLimit:
-                    self.is_behind = self.search.steps >= MOST_INFERENCES or has_seen_enough()
+                    self.is_behind = self.search.steps >= MAX_INFERENCES or has_seen_enough()
         return False
 
     def _reach_within_slice(self, answer: Answer | None) -> bool:
@@ -70,7 +70,7 @@ class Replay:
 
     def previous(self, call: Call) -> Call | None:
         """Return the call of the same predicate that this one is a recursion of."""
-        for goal in islice(ancestors(call.goal), FURTHEST_RECURSION):
+        for goal in islice(ancestors(call.goal), MAX_RECURSION_DISTANCE):
             caller = self._caller(goal)
             if caller and caller.key == call.key:
                 return caller

@@ -1,4 +1,4 @@
-"""Follows a search on the plain engine, and reports each call and what becomes of it."""
+"""Follows a search on the interpreter, and reports each call and what becomes of it."""
 
 from __future__ import annotations
 
@@ -11,14 +11,20 @@ from cilog.engine.goals import is_declared
 from cilog.engine.predicate import Predicate
 from cilog.engine.protocol import Control
 from cilog.engine.query import Query
+from cilog.engine.stepping.frontier import DepthFirst
 from cilog.engine.stepping.search import SteppingSearch
 from cilog.engine.stepping.state import Goal, History, Inference, Rule, State
 from cilog.engine.stepping.timeline import Moment
-from cilog.terms.model import Key, Term, deref, is_callable, key_of
-from cilog.terms.walk import copy, is_cyclic
+from cilog.session.command import SessionState
+from cilog.session.dialog import line
+from cilog.syntax.printer import format_term
+from cilog.terms.model import Key, deref, is_callable, key_of
+from cilog.terms.walk import is_cyclic
 
 Chosen: TypeAlias = frozenset[str | Key]  # names and predicates to show; all if it is empty
 
+MAX_INDENT = 20
+MAX_TRACED_LENGTH = 120  # characters
 _CONNECTIVES = (Control.AND, Control.OR, Control.IF, Control.CALL)
 _INNER_SEARCHES = (Control.NOT, Control.UNPROVABLE, Control.ONCE, Control.FINDALL)
 
@@ -36,11 +42,11 @@ class Port(Enum):
 
 
 @dataclass(frozen=True, eq=False)
-class Event:
+class TraceEvent:
     """A goal at a port. Its depth counts the shown goals that it serves."""
 
     port: Port
-    goal: Term
+    goal: str  # as it stood then, shortened
     depth: int
 
 
@@ -51,10 +57,24 @@ class Deepened:
     bound: int | None
 
 
+def print_trace(session: SessionState, query: Query, chosen: Chosen) -> None:
+    """Have a query print its trace as it runs."""
+    depth_first = session.workspace.prover.strategy is DepthFirst
+    follow(query, chosen, depth_first, lambda event: session.say(line(_text(event))))
+
+
+def _text(event: TraceEvent | Deepened) -> str:
+    if isinstance(event, Deepened):
+        return f"Going deeper, to bound {event.bound:,}, from the first cut-off."
+    indent = "  " * (1 + min(event.depth, MAX_INDENT))
+    depth = f"[{event.depth}] " if event.depth > MAX_INDENT else ""
+    return f"{indent}{depth}{event.port.value}: {event.goal}"
+
+
 def follow(
-    query: Query, chosen: Chosen, depth_first: bool, report: Callable[[Event | Deepened], None]
+    query: Query, chosen: Chosen, depth_first: bool, report: Callable[[TraceEvent | Deepened], None]
 ) -> None:
-    """Report a query's events as it runs, each once, however many attempts it takes."""
+    """Report a query's events as it runs, each once, however many runs it takes."""
     bound, reported, before_cut_off = query.bound, 0, 0
 
     def start(search: SteppingSearch) -> None:
@@ -64,7 +84,7 @@ def follow(
             report(Deepened(bound))
         count = 0
 
-        def unless_reported(event: Event) -> None:
+        def unless_reported(event: TraceEvent) -> None:
             nonlocal count, reported, before_cut_off
             count += 1
             if count > reported:
@@ -95,14 +115,14 @@ class _Box:
 
 
 class _Tracer:
-    """The events of one attempt. Only a depth-first search backtracks, so only it has redos."""
+    """The events of one run. Only a depth-first search backtracks, so only it has redos."""
 
     def __init__(
         self,
         search: SteppingSearch,
         chosen: Chosen,
         depth_first: bool,
-        report: Callable[[Event], None],
+        report: Callable[[TraceEvent], None],
     ) -> None:
         self._search = search
         self._chosen = chosen
@@ -228,9 +248,10 @@ class _Tracer:
             now, term = timeline.now, box.goal.term
             timeline.move_to(moment)
             is_endless = not timeline.occurs_check and is_cyclic(term)
-            goal = (key_of(deref(term))[0], "...") if is_endless else copy(term)
+            shown = (key_of(deref(term))[0], "...") if is_endless else term
+            goal = format_term(shown, limit=MAX_TRACED_LENGTH)
             timeline.move_to(now)
-            self._report(Event(port, goal, box.depth))
+            self._report(TraceEvent(port, goal, box.depth))
 
 
 def _latest(history: History) -> Inference | None:

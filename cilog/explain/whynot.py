@@ -11,14 +11,13 @@ from cilog.engine.predicate import Predicate
 from cilog.engine.protocol import Control
 from cilog.engine.query import Bound, Query
 from cilog.errors import GoalError
+from cilog.explain.ask import next_outcome
+from cilog.explain.how import how_dialog
 from cilog.explain.mismatch import shown
 from cilog.explain.proof import proof_of
-from cilog.session.command import Conversation
-from cilog.session.consulting import next_outcome
+from cilog.session.command import SessionState
 from cilog.session.dialog import Dialog, Leave, Prompt, line, table, unknown_reply
 from cilog.session.messages import Message
-from cilog.subjects.abduction.assuming import broken_nogood, extended, ways_to_assume
-from cilog.subjects.abduction.assumptions import NOTHING
 from cilog.syntax.printer import format_clause
 from cilog.terms.clause import Clause
 from cilog.terms.model import (
@@ -67,9 +66,9 @@ class _Left(Exception):
         self.leave = leave
 
 
-def whynot_dialog(conversation: Conversation, goal: Term, bound: Bound) -> Dialog[Leave]:
+def whynot_dialog(state: SessionState, goal: Term, bound: Bound) -> Dialog[Leave]:
     """Examine why a goal fails. Return UP unless the user left by `ok.` or gave up a query."""
-    inquiries = [_Examiner(conversation).body(copy(goal), bound)]
+    inquiries = [_Examiner(state).body(copy(goal), bound)]
     reply = None
     while inquiries:
         try:
@@ -87,9 +86,9 @@ def whynot_dialog(conversation: Conversation, goal: Term, bound: Bound) -> Dialo
     return Leave.UP
 
 
-def quiet_query(conversation: Conversation, goal: Term, bound: Bound) -> Query:
+def quiet_query(state: SessionState, goal: Term, bound: Bound) -> Query:
     """Return a query that repeats neither the program's output nor its warnings."""
-    query = conversation.workspace.prover.query(goal, bound)
+    query = state.workspace.prover.query(goal, bound)
     query.journal.write = lambda text: None
     query.journal.warn_undefined = lambda key: None
     return query
@@ -98,12 +97,15 @@ def quiet_query(conversation: Conversation, goal: Term, bound: Bound) -> Query:
 class _Examiner:
     """Examines goals. It works on copies of terms, so it leaves no binding behind."""
 
-    def __init__(self, conversation: Conversation) -> None:
-        self._conversation = conversation
-        self._prover = conversation.workspace.prover
-        self._database = conversation.workspace.database
+    def __init__(self, state: SessionState) -> None:
+        self._state = state
+        self._prover = state.workspace.prover
+        self._database = state.workspace.database
         self._journal = self._prover.query("true").journal
-        self._assumed = NOTHING  # by the answers chosen on the way to the present goal
+        self._hypotheses = state.hypotheses
+        self._assumed = (
+            self._hypotheses.nothing
+        )  # by the answers chosen on the way to the present goal
 
     def body(self, body: Term, bound: Bound) -> Inquiry:
         """Go along a conjunction by the answers that the user picks, to the goal that fails."""
@@ -126,7 +128,10 @@ class _Examiner:
             answer = yield from self._chosen_answer(first, bound)
             if answer is None:
                 return
-            if obstacle := self._assume(answer):
+            self._assumed, obstacle = self._hypotheses.extended(
+                self._assumed, answer.assuming, self._journal
+            )
+            if obstacle:
                 needed = shown(make_list(answer.assuming))
                 yield line(f"   That answer assumes {needed}, but {obstacle}.")
                 return
@@ -138,17 +143,9 @@ class _Examiner:
         for goal in waiting:
             yield self._goal(goal, bound)
 
-    def _assume(self, answer: Answer) -> str | None:
-        """Take on what an answer assumes, or say what prevents that."""
-        assumed = extended(self._assumed, answer.assuming, self._journal)
-        if assumed is None:
-            return f"{shown(make_list(self._assumed.terms))} rules that out"
-        self._assumed = assumed
-        return broken_nogood(assumed.terms, self._journal.nogoods)
-
     def _chosen_answer(self, goal: Term, bound: Bound) -> Generator[Any, Any, Answer | None]:
         """Offer a goal's answers. If the user takes none of them, examine the goal."""
-        query = quiet_query(self._conversation, goal, bound)
+        query = quiet_query(self._state, goal, bound)
         while isinstance(outcome := (yield from self._next(query)), Answer):
             said = f"  The proof for {shown(outcome.goal)} succeeded."
             while (choice := (yield from _choice(said, PROOF_PROMPT, PROOF_HELP))) == "debug":
@@ -210,7 +207,7 @@ class _Examiner:
                 f"   {instance} cannot be assumed, as {obstacle}."
                 if obstacle
                 else f"   {instance} can be assumed. It doesn't fail."
-                for instance, obstacle in ways_to_assume(
+                for instance, obstacle in self._hypotheses.ways(
                     goal, predicate, self._assumed, self._journal
                 )
             ]
@@ -270,7 +267,7 @@ class _Examiner:
         if variable := awaited_variable(goal[1]):
             yield line(f"    {shown(goal)} cannot be decided, as {shown(variable)} has no value.")
             return
-        query = quiet_query(self._conversation, opened(goal[1]), bound)
+        query = quiet_query(self._state, opened(goal[1]), bound)
         outcome = yield from self._next(query)
         if isinstance(outcome, BoundReached):
             yield _cut_off(goal)
@@ -299,18 +296,16 @@ class _Examiner:
             yield self._parts("It collects the answers to", [inner], bound)
 
     def _first(self, goal: Term, bound: Bound) -> Dialog[Outcome]:
-        return self._next(quiet_query(self._conversation, goal, bound))
+        return self._next(quiet_query(self._state, goal, bound))
 
     def _next(self, query: Query) -> Dialog[Outcome]:
-        outcome = yield from next_outcome(self._conversation, query)
+        outcome = yield from next_outcome(self._state, query)
         if outcome is None:
             raise _Left(Leave.PROMPT)
         return outcome
 
     def _how(self, query: Query) -> Dialog[Leave]:
-        from cilog.explain.how import how_dialog  # each of the two dialogs can open the other
-
-        leave = yield from how_dialog(self._conversation, proof_of(query))
+        leave = yield from how_dialog(self._state, proof_of(query))
         if leave in (Leave.OK, Leave.PROMPT):
             raise _Left(leave)
         return leave

@@ -1,1 +1,1 @@
-"""The conversation with a user, with no terminal in it."""
+"""The state with a user, with no terminal in it."""

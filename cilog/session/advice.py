@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from cilog.engine.database import Database
 from cilog.engine.protocol import Control
 from cilog.errors import Diagnostic
-from cilog.session.wording import format_key, listed
+from cilog.session.messages import format_key, listed
 from cilog.syntax.printer import format_term
 from cilog.terms.clause import Clause
 from cilog.terms.model import Key, Term, Var, arguments_of, deref, is_callable, key_of
 
-MOST_SUGGESTIONS = 3
+MAX_SUGGESTIONS = 3
 ARITHMETIC = ("+", "-", "*", "/", "//")
 
 # What to do instead of the Prolog predicates that a newcomer is most likely to try.
@@ -37,14 +37,15 @@ def _near_keys(key: Key, own: Iterable[Key], builtin: Iterable[Key]) -> list[Key
     from difflib import get_close_matches
 
     own = list(own)
-    known = list(dict.fromkeys([*own, *sorted(builtin)]))
+    # A builtin such as neighbors/2 is undefined until the program gives what it is derived from.
+    known = [other for other in dict.fromkeys([*own, *sorted(builtin)]) if other != key]
     if same_name := [other for other in known if other[0] == key[0]]:
-        return same_name[:MOST_SUGGESTIONS]
+        return same_name[:MAX_SUGGESTIONS]
     # A builtin is a less likely target, so it must be a closer match.
     for keys, closeness in ((own, 0.7), (known, 0.8)):
-        names = get_close_matches(key[0], {name for name, _ in keys}, MOST_SUGGESTIONS, closeness)
+        names = get_close_matches(key[0], {name for name, _ in keys}, MAX_SUGGESTIONS, closeness)
         if near := [other for name in names for other in keys if other[0] == name]:
-            return ([other for other in near if other[1] == key[1]] or near)[:MOST_SUGGESTIONS]
+            return ([other for other in near if other[1] == key[1]] or near)[:MAX_SUGGESTIONS]
     return []
 
 

@@ -1,50 +1,101 @@
-"""How a command is declared. One declaration gives its dispatch, its help and its completion."""
+"""Commands. One declaration gives the dispatch at the prompt and in files, help and completion."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from inspect import cleandoc
+from types import ModuleType
 from typing import NamedTuple, TypeAlias
 
-from cilog.session.dialog import Dialog, Request
-from cilog.session.gallery import Gallery
-from cilog.session.messages import Message
-from cilog.session.subject import Subject
+from cilog.engine.prover import Prover
+from cilog.engine.query import Bound
+from cilog.errors import Diagnostic, ProgramError
+from cilog.session.dialog import Dialog, Leave, Request, line
+from cilog.session.messages import Message, sentence
+from cilog.session.runs import RecentRuns
+from cilog.session.statements import refusal
+from cilog.session.subject import Hypotheses, Subject
 from cilog.session.workspace import Workspace
-from cilog.terms.model import Key, Term
+from cilog.syntax import diagnostics, lint
+from cilog.syntax.printer import format_term
+from cilog.syntax.statements import Statement
+from cilog.terms.model import Key, Term, Var, has_functor, is_callable
+
+ANSWER_REPLIES = ("ok", "more", "how")
+FROM_PROLOG = {"halt": "quit", "consult": "load", "make": "reload", "abolish": "clear"}
 
 
 @dataclass
-class Conversation:
+class SessionState:
     """All that a command can see and change."""
 
     workspace: Workspace
-    command_table: Callable[[], Mapping[str, Command]]
+    commands: CommandTable
     subjects: Sequence[Subject]
     say: Callable[[Message], None]  # for code that is called back, and so cannot yield
+    # `how` opens `whynot` through this, since `whynot` imports `how`.
+    whynot: Callable[[SessionState, Term, Bound], Dialog[Leave]]
+    on_file_query: Callable[[Term], None] | None = None  # if set, it answers the queries in files
     reports_runtime: bool = False
     last_query: Term | None = None
     traced: frozenset[str | Key] | None = None  # None for no trace; empty for every predicate
-    gallery: Gallery = field(default_factory=Gallery)
+    recent: RecentRuns = field(default_factory=RecentRuns)
     finished: bool = False
 
     @property
-    def commands(self) -> Mapping[str, Command]:
-        return self.command_table()
+    def hypotheses(self) -> Hypotheses:
+        return next(one.hypotheses() for one in self.subjects if one.hypotheses)
+
+    def advise(self, goal: Term = "true") -> None:
+        """Let each subject warn about a query that is about to run."""
+        for subject in self.subjects:
+            if subject.advise:
+                subject.advise(self.workspace, goal)
 
 
-# A command that has nothing to say or ask is a plain function.
-Action: TypeAlias = Callable[[Conversation, Request], Dialog[None] | None]
+class Tell:
+    """Add the statement's clause or declarations to the file's own."""
+
+
+class Provide(NamedTuple):
+    """Open a part of the file."""
+
+    name: str
+
+
+class Include(NamedTuple):
+    """Load another file at this point."""
+
+    name: str
+    is_prolog: bool = False
+    only_missing: bool = False  # as `requires` does
+
+
+class Ask(NamedTuple):
+    """Answer a query in its turn, unless the file is only required."""
+
+    answer: Callable[[], None]
+
+
+# Work that waits until the whole load is checked. It sees the clauses so far, and may change them.
+Action: TypeAlias = Callable[[], None]
+Effect: TypeAlias = Tell | Provide | Include | Ask | Action | list[Diagnostic]
+# Checks a command in a file, changing nothing, and returns its effect. A list is of warnings.
+Directive: TypeAlias = Callable[[SessionState, Statement], Effect]
+# Runs a command at the prompt. One that has nothing to say or ask is a plain function.
+Handler: TypeAlias = Callable[[SessionState, Request], Dialog[None] | None]
 
 
 class Command(NamedTuple):
     usage: str
-    help: str  # one line, a blank line, and the rest
-    run: Action
-    is_listed: bool
-    is_lasting: bool
+    help: str = ""  # one line, a blank line, and the rest
+    run: Handler | None = None  # None if it stands only in files
+    in_file: Directive | None = None  # None if it stands only at the prompt
+    is_listed: bool = True
+    is_lasting: bool = False
 
     @property
     def name(self) -> str:
@@ -69,12 +120,148 @@ class Command(NamedTuple):
 
 
 def command(
-    usage: str, *, is_listed: bool = True, is_lasting: bool = False
-) -> Callable[[Action], Command]:
+    usage: str,
+    *,
+    in_file: Directive | None = None,
+    is_listed: bool = True,
+    is_lasting: bool = False,
+) -> Callable[[Handler], Command]:
     """Declare a command by its usage, such as `bound [N|none]`. The docstring is its help.
 
     Square brackets make the argument optional. FILE completes to programs, TOPIC to help topics,
     and QUERY, CLAUSE, GOAL and NAME to predicates. A lasting command can affect later ones without
     changing a clause, as a setting does.
     """
-    return lambda run: Command(usage, cleandoc(run.__doc__ or ""), run, is_listed, is_lasting)
+    return lambda run: Command(
+        usage, cleandoc(run.__doc__ or ""), run, in_file, is_listed, is_lasting
+    )
+
+
+def telling(usage: str, text: str) -> Command:
+    """Declare a command that adds a clause or a declaration, at the prompt or in a file."""
+    return Command(
+        usage,
+        cleandoc(text),
+        lambda state, request: state.workspace.tell([request.statement]),
+        lambda state, statement: Tell(),
+    )
+
+
+def setting(
+    usage: str, name: str, read: Callable[[Statement], object]
+) -> Callable[[Callable[[Prover], str]], Command]:
+    """Declare a command that sets an attribute of the prover, at the prompt or in a file.
+
+    The decorated function words the present value, for when the command stands alone.
+    """
+
+    def in_file(state: SessionState, statement: Statement) -> Action:
+        return partial(setattr, state.workspace.prover, name, read(statement))
+
+    def declare(describe: Callable[[Prover], str]) -> Command:
+        def run(state: SessionState, request: Request) -> Dialog[None]:
+            if request.argument is None:
+                yield line(describe(state.workspace.prover))
+            else:
+                in_file(state, request.statement)()
+
+        return Command(usage, cleandoc(describe.__doc__ or ""), run, in_file, is_lasting=True)
+
+    return declare
+
+
+class CommandTable(Mapping[str, Command]):
+    """The commands of the prompt, by name. Their modules are imported on first need."""
+
+    def __init__(
+        self, sources: Iterable[Callable[[], Iterable[ModuleType]]], order: Sequence[str]
+    ) -> None:
+        self._unread = list(sources)
+        self._order = order
+        self._found: dict[str, Command] = {}
+
+    def __getitem__(self, name: str) -> Command:
+        if (found := self._find(name)) and found.run:
+            return found
+        raise KeyError(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return (one.name for one in self._all() if one.run)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def directive(self, name: str) -> Command | None:
+        """Return the command of this name, if it may stand in a file."""
+        return found if (found := self._find(name)) and found.in_file else None
+
+    def directives(self) -> list[str]:
+        """Return the words that can start a command in a file."""
+        return [one.name for one in self._all() if one.in_file and one.takes_argument]
+
+    def _all(self) -> list[Command]:
+        self._find(None)
+        return [self._found[name] for name in dict.fromkeys([*self._order, *self._found])]
+
+    def _find(self, name: str | None) -> Command | None:
+        for source in self._unread[:]:
+            if name in self._found:
+                break
+            declared = (value for module in source() for value in vars(module).values())
+            self._found |= {one.name: one for one in declared if isinstance(one, Command)}
+            self._unread = [other for other in self._unread if other is not source]
+        return self._found.get(name or "")
+
+
+def run_command(state: SessionState, request: Request) -> Dialog[None]:
+    """Carry out a command. Raise ProgramError if it is not one."""
+    command = state.commands.get(request.word or "")
+    if command is None or command.run is None:
+        raise _not_a_command(state, request)
+    if request.argument is None and command.needs_argument:
+        raise refusal(
+            request.typed,
+            f"{command.name} needs something after it",
+            f'Write "{command.usage}." Type "help {command.name}." for more.',
+        )
+    if request.argument is not None and not command.takes_argument:
+        if request.typed.command is None:
+            raise _not_a_command(state, request)
+        raise refusal(
+            request.typed, f"{command.name} takes nothing after it", f"Type: {command.name}."
+        )
+    if dialog := command.run(state, request):
+        yield from dialog
+
+
+def _not_a_command(state: SessionState, request: Request) -> ProgramError:
+    typed, term = request.typed, request.typed.term
+    if typed.command and state.commands.directive(typed.command):
+        return refusal(typed, f"{typed.command} belongs in a file", f"See: help {typed.command}.")
+    if typed.command is not None:
+        return ProgramError(diagnostics.unknown_command(typed, list(state.commands)))
+    if request.choice in ANSWER_REPLIES:
+        return refusal(
+            typed, f"{request} is a reply to an answer, and none is waiting", "Ask a query first."
+        )
+    # What was typed is quoted as it stands, so that it can be copied whatever its length.
+    written = " ".join(typed.source.text[typed.offset :].split("\n")).strip().removesuffix(".")
+    if has_functor(term, ":-", 2):
+        written = format_term(lint.from_prolog(typed).term)
+    if has_functor(term, "<-", 2) or has_functor(term, ":-", 2):
+        return refusal(typed, 'a rule needs "tell" in front', sentence(f"Type: tell {written}"))
+    if has_functor(term, "?-", 1):
+        return refusal(typed, 'a query starts with "ask"', f"Type: ask {written[2:].strip()}.")
+    if not is_callable(term):
+        cause = "a word with a capital is a variable, so " if type(term) is Var else ""
+        return refusal(typed, f"{cause}this is not a command", 'Type "help." for the commands.')
+    offers = [f"To ask it, type: ask {written}."]
+    if not (type(term) is tuple and term[0] in ("&", ",", "~", "is", "=", "<", ">")):
+        offers.insert(0, f"To add it as a fact, type: tell {written}.")
+    if request.word:
+        from difflib import get_close_matches
+
+        meant = FROM_PROLOG.get(request.word, request.word)
+        near = get_close_matches(meant, state.commands, 1, 0.75)
+        offers += [f"Or did you mean the command {word}?" for word in near if word != request.word]
+    return refusal(typed, "this is not a command", "\n".join(offers))

@@ -77,7 +77,7 @@ _KINDS = {"error": Kind.ERROR, "warning": Kind.WARNING}
 
 
 def line(text: str) -> Message:
-    """Return a line of the conversation."""
+    """Return a line of the dialog."""
     return Message(Kind.LINE, text)
 
 

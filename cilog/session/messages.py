@@ -1,4 +1,4 @@
-"""What a session says. Front ends decide where it goes and how it looks."""
+"""What a session says, in the words that the prompt, scripts and Python all share."""
 
 from __future__ import annotations
 
@@ -6,12 +6,21 @@ from collections.abc import Sequence
 from enum import Enum
 from typing import TYPE_CHECKING, NamedTuple
 
+from cilog.engine.outcomes import Answer
+from cilog.errors import GoalError, LimitError
+from cilog.syntax.literals import format_atom
+from cilog.syntax.operators import SYMBOL_CHARACTERS
+from cilog.syntax.printer import format_term
+from cilog.terms.model import Key, Term, Var, make_list
+
 if TYPE_CHECKING:
     from cilog.pictures.scene import Scene
 
+MAX_GOAL_LENGTH = 200  # characters, in a report about a goal; an answer is never shortened
+
 
 class Kind(Enum):
-    LINE = "line"  # part of the conversation
+    LINE = "line"  # part of the dialog
     ANSWER = "answer"  # a line that a front end may want to stand out
     STEPS = "steps"  # lines that a front end may let the user go through a page at a time
     OUTPUT = "output"  # what a program wrote; it ends a line only if it says so
@@ -32,3 +41,48 @@ class Message(NamedTuple):
     @classmethod
     def of_steps(cls, pages: Sequence[str], scenes: Sequence[Scene] = ()) -> Message:
         return cls(Kind.STEPS, "\n".join(pages), tuple(pages), tuple(scenes))
+
+
+def format_key(key: Key) -> str:
+    """Return `name/arity`."""
+    return f"{format_atom(key[0])}/{key[1]}"
+
+
+def listed(words: Sequence[str], conjunction: str = "and") -> str:
+    """Return `a`, `a and b` or `a, b and c`."""
+    return f" {conjunction} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def sentence(text: str) -> str:
+    """Add a period, after a space if it would otherwise read back as part of a symbol."""
+    return f"{text} ." if text[-1] in SYMBOL_CHARACTERS else f"{text}."
+
+
+def answer_lines(answer: Answer) -> list[str]:
+    """Return the `Answer:` line, what it assumes, and a line for each `\\=` that still waits."""
+    names: dict[Var, str] = {}
+    lines = [sentence(f"Answer: {format_term(answer.goal, names)}")]
+    if answer.assuming:
+        lines.append(f"Assuming: {format_term(make_list(answer.assuming), names)}.")
+    return lines + provided_lines(answer.waiting, names)
+
+
+def refuted(goal: Term) -> str:
+    """Return the verdict on a query that is false."""
+    return f"No. {format_term(goal)} doesn't follow from the knowledge base."
+
+
+def provided_lines(goals: Sequence[Term], names: dict[Var, str]) -> list[str]:
+    """Return a line for each `\\=` goal that something depends on."""
+    return [sentence(f"  provided {format_term(goal, names)}") for goal in goals]
+
+
+def described(error: GoalError | LimitError) -> str:
+    """Return the words for an error that ended a search."""
+    return f"stopped: {error}" if isinstance(error, LimitError) else str(error)
+
+
+def released(stop: BaseException) -> str:
+    """Free what a search held when Ctrl-C or a lack of memory stopped it, and say which it was."""
+    stop.__traceback__ = None  # it holds the frames of the search, and so all its memory
+    return "Out of memory" if isinstance(stop, MemoryError) else "Stopped"

@@ -6,9 +6,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import ModuleType, UnionType
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
+from cilog.engine.journal import Journal
 from cilog.engine.outcomes import Answer
+from cilog.engine.predicate import Predicate
 from cilog.engine.query import Query
 from cilog.library.catalog import Topic
+from cilog.session.statements import Declarer
 from cilog.session.workspace import Workspace
 from cilog.terms.model import Key, Term
 
@@ -49,10 +52,24 @@ class Comparison(NamedTuple):
     verdicts: tuple[str, str]  # for an answer, and for none
 
 
+class Hypotheses(NamedTuple):
+    """What `whynot` and `explain` need to know of assumptions. An obstacle is given in words."""
+
+    nothing: Any  # the set of no assumptions
+    # Each instance of a goal that is declared, with any obstacle to adding it to a set.
+    ways: Callable[[Term, Predicate, Any, Journal], Iterable[tuple[str, str | None]]]
+    # A set with more terms in it, and any obstacle to that.
+    extended: Callable[[Any, Sequence[Term], Journal], tuple[Any, str | None]]
+    conflict: Callable[[Sequence[Term], Journal], str | None]  # why these cannot all be assumed
+
+
 class Subject(NamedTuple):
-    """It is read at start-up, so `commands` and `view` are functions that import on first use."""
+    """It is read at start-up, so what is costly is behind a function that imports on first use."""
 
     topics: tuple[Topic, ...] = ()  # its builtins and library clauses
     commands: Callable[[], Iterable[ModuleType]] = tuple  # the modules that declare them
     view: Callable[[], View] | None = None
     comparison: Comparison | None = None
+    declarers: tuple[Declarer, ...] = ()
+    advise: Callable[[Workspace, Term], None] | None = None  # may warn, before a query runs
+    hypotheses: Callable[[], Hypotheses] | None = None  # one subject gives these

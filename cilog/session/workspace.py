@@ -1,23 +1,23 @@
 """One knowledge base with its prover: what the prompt and the Python API both work on."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import dropwhile
+from typing import Any
 
-from cilog.engine.collector import collector_paused
 from cilog.engine.database import Database, Entry
 from cilog.engine.prover import Prover
 from cilog.errors import Diagnostic
 from cilog.library.catalog import StandardLibrary
-from cilog.session import advice, statements
-from cilog.session.draft import Draft
-from cilog.session.loading import Loader
-from cilog.session.locate import WORKING_FOLDER, Fence, ProgramFile, locate
-from cilog.session.reading import Claim, Program, Reader
-from cilog.subjects.abduction.nogoods import NogoodRecord
+from cilog.session import advice
+from cilog.session.locate import WORKING_FOLDER, Fence, ProgramFile
+from cilog.session.statements import Declarer, clause_of, entry_head
 from cilog.syntax import lint
 from cilog.syntax.statements import Statement
-from cilog.terms.clause import TOLD, Clause
-from cilog.terms.model import Key, Term
+from cilog.terms.clause import TOLD, Clause, Declaration, Origin
+from cilog.terms.model import Key, Term, Var, arguments_of, key_of, operands
+from cilog.terms.unify import unifiable
+from cilog.terms.walk import copy
 
 SET_BY_FILES = ("bound", "occurs_check", "strategy", "threshold", "nogoods")
 
@@ -28,101 +28,104 @@ class Workspace:
     def __init__(
         self,
         library: StandardLibrary,
+        declarers: Iterable[Declarer],
         write: Callable[[str], None],
         report: Callable[[Diagnostic], None],
     ) -> None:
         """`write` is given programs' output; `report` is given warnings and notes."""
         self.library = library
-        self.database = Database(self.library)
+        self.declarers = {declarer.kind: declarer for declarer in declarers}
+        self.database = Database(library)
         self.prover = Prover(self.database)
         self.prover.write = write
         self.prover.undefined = self._warn_of_undefined
         self.prover.hint = lambda text: report(Diagnostic(text, severity="note"))
         self.report = report
-        self.nogoods = NogoodRecord(self.prover, report)
         self.folder = WORKING_FOLDER  # where files are looked for, which `cd` changes
         self.fence: Fence | None = None  # if set, it limits which files a load can find
         # The files loaded by name, in the order of their last load, and whether each is Prolog.
         self.files: list[tuple[ProgramFile, bool]] = []
+        # What subjects remember. A rollback restores the dict, so its values must not be mutated.
+        self.subject_state: dict[str, Any] = {}
 
-    def load(self, name: str, ask: Callable[[Term], None], is_prolog: bool = False) -> None:
-        """Load a file. `ask` is given each of its queries in its turn."""
-        self.load_file(locate(name, folder=self.folder, fence=self.fence), ask, is_prolog)
+    def entries_in(self, statement: Statement, origin: Origin) -> list[Entry]:
+        """Return the clause, or the declarations, that a statement makes."""
+        term = statement.term
+        if declarer := self.declarers.get(statement.command or ""):
+            return declarer.read(declarer.kind, term, statement, origin)
+        declarer = self.declarers.get(term[0]) if type(term) is tuple and len(term) == 2 else None
+        if declarer and declarer.declares(term[1]):
+            return declarer.read(declarer.kind, term[1], statement, origin)
+        return [clause_of(statement, origin)]
 
-    def load_file(
-        self,
-        file: ProgramFile,
-        ask: Callable[[Term], None],
-        is_prolog: bool = False,
-        claim: Claim | None = None,
-    ) -> None:
-        """Load a file that has been found, less the statements that `claim` takes."""
-        self._load([(file, is_prolog)], ask, is_reload=False, claim=claim)
-        self.note_loaded(file, is_prolog)
+    def definition(self, key: Key) -> list[Entry]:
+        """Return the user's declarations and clauses for a predicate."""
+        predicate = self.database.predicates.get(key)
+        return [*predicate.declarations, *predicate.clauses] if predicate else []
 
-    def note_loaded(self, file: ProgramFile, is_prolog: bool) -> None:
-        """Make a file the last of those that `reload` reads."""
-        self.files = [loaded for loaded in self.files if loaded[0].path != file.path]
-        self.files.append((file, is_prolog))
+    def matching(self, pattern: Term) -> list[Entry]:
+        """Return the user's declarations and clauses whose heads unify with a pattern."""
+        if type(pattern) is Var:
+            return list(self.database.entries)
+        if (predicate := self.database.predicates.get(key_of(pattern))) is None:
+            return []
+        entries: list[Entry] = [
+            *predicate.declarations,
+            *predicate.candidates(arguments_of(pattern)),
+        ]
+        return [entry for entry in entries if unifiable(copy(entry_head(entry)), copy(pattern))]
 
-    def reload(self, ask: Callable[[Term], None]) -> None:
-        """Load again every file that was loaded by name, and the user's files that they require."""
-        self._load(self.files, ask, is_reload=True)
-
-    def apply(
-        self,
-        programs: list[Program],
-        ask: Callable[[Term], None],
-        is_reload: bool = False,
-        replacing: Callable[[Entry], bool] | None = None,
-    ) -> None:
-        """Load checked programs, in the place of their own old entries or of those named."""
-        create = self.nogoods.create
-        with self._all_or_nothing():
-            loader = Loader(self.database, self.prover, self.report, ask, create, is_reload)
-            loader.load(programs, replacing)
+    def with_alternatives(self, entries: Iterable[Entry]) -> set[Entry]:
+        """Add the rest of any declaration of several atoms, which stand or fall together."""
+        found = set(entries)
+        for whole in [one.whole for one in found if isinstance(one, Declaration) and one.whole]:
+            for _, atom, _ in operands(whole, ","):
+                if predicate := self.database.predicates.get(key_of(atom)):
+                    found.update(one for one in predicate.declarations if one.whole is whole)
+        return found
 
     def tell(self, written: list[Statement]) -> None:
         """Add clauses and declarations after those already held."""
         entries: list[Entry] = []
         warnings: list[Diagnostic] = []
         for statement in written:
-            entries += statements.entries_of(statement, TOLD)
+            entries += self.entries_in(statement, TOLD)
             if isinstance(entries[-1], Clause):
                 warnings += lint.clause_warnings(statement, None)
-        with self._all_or_nothing():
+        with self.all_or_nothing():
             self.database.add(entries)
-            self._report_all(warnings)
+            self.report_all(warnings)
 
     def replace(self, statement: Statement) -> None:
         """Make one clause the whole definition of its predicate."""
-        clause = statements.clause_of(statement, TOLD)
-        draft = Draft(self.database)
-        place = draft.vacate(
-            statements.with_alternatives(
-                lambda entry: statements.entry_key(entry) == clause.key, self.database.entries
-            )
-        )
-        draft.insert([clause], place)
-        with self._all_or_nothing():
-            draft.publish()
-            self._report_all(lint.clause_warnings(statement, None))
+        clause = clause_of(statement, TOLD)
+        with self.all_or_nothing():
+            self.remove(self.definition(clause.key), clause)
+            self.report_all(lint.clause_warnings(statement, None))
 
-    def remove(self, unwanted: Callable[[Entry], bool]) -> list[Entry]:
-        """Remove the clauses and declarations that pass a test, and return them."""
-        with self._all_or_nothing():
-            return self.database.remove(
-                statements.with_alternatives(unwanted, self.database.entries)
-            )
+    def remove(self, entries: Iterable[Entry], successor: Clause | None = None) -> None:
+        """Remove these clauses and declarations. A successor takes the place of the first."""
+        unwanted, added = self.with_alternatives(entries), list[Entry]()
+        if successor:
+            tail = [*dropwhile(lambda entry: entry not in unwanted, self.database.entries)]
+            added = [successor, *(entry for entry in tail if entry not in unwanted)]
+            unwanted.update(tail)
+        with self.all_or_nothing():
+            if unwanted:
+                self.database.remove(unwanted.__contains__)
+            self.database.add(added)
 
     def clear(self) -> None:
         """Forget every clause, declaration, file, reply, observation and nogood."""
-        self.remove(lambda entry: True)
-        self.files = []
-        self.prover.observations = ()
-        self.nogoods.forget()
+        self.remove(self.database.entries)
+        self.files, self.subject_state = [], {}
+        self.prover.observations = self.prover.nogoods = ()
         self.prover.store.kept.clear()
         self.prover.replies.forget(lambda goal: True)
+
+    def note_loaded(self, file: ProgramFile, is_prolog: bool) -> None:
+        """Make a file the last of those that `reload` reads."""
+        self.files = [*(one for one in self.files if one[0].path != file.path), (file, is_prolog)]
 
     def own_keys(self) -> list[Key]:
         """Return the predicates that the user has defined."""
@@ -134,33 +137,21 @@ class Workspace:
             return None
         return advice.suggestion(key, self.own_keys(), self.library.public_keys())
 
-    def _load(
-        self,
-        files: list[tuple[ProgramFile, bool]],
-        ask: Callable[[Term], None],
-        is_reload: bool,
-        claim: Claim | None = None,
-    ) -> None:
-        reader = Reader(self.library, self.folder, self.fence, claim)
-        with collector_paused():
-            programs = [reader.checked(file, is_prolog) for file, is_prolog in files]
-            self._report_all(reader.found)
-            self.apply(programs, ask, is_reload)
-
     @contextmanager
-    def _all_or_nothing(self) -> Iterator[None]:
+    def all_or_nothing(self) -> Iterator[None]:
+        """Roll back the clauses and all that a file can set, if the block raises."""
         settings = {name: getattr(self.prover, name) for name in SET_BY_FILES}
-        made_from, files, folder = self.nogoods.made_from, self.files, self.folder
+        saved = dict(self.subject_state), self.files, self.folder
         try:
             with self.database.transaction():
                 yield
         except BaseException:
             for name, value in settings.items():
                 setattr(self.prover, name, value)
-            self.nogoods.made_from, self.files, self.folder = made_from, files, folder
+            self.subject_state, self.files, self.folder = saved
             raise
 
-    def _report_all(self, diagnostics: list[Diagnostic]) -> None:
+    def report_all(self, diagnostics: Iterable[Diagnostic]) -> None:
         for diagnostic in diagnostics:
             self.report(diagnostic)
 

@@ -5,8 +5,8 @@ from transcripts import Screen
 
 from cilog.engine.stepping.frontier import STRATEGIES
 from cilog.explain import failure
+from cilog.explain.dead_ends import Cause
 from cilog.explain.failure import Verdict, account_of
-from cilog.explain.failure_reasons import Cause
 from cilog.terms.model import new_var
 
 PROGRAM = r"""
@@ -101,7 +101,7 @@ def test_deep_chain_is_shortened(screen):
 
 
 def test_says_when_the_replay_is_partial(screen, monkeypatch):
-    monkeypatch.setattr(failure, "MOST_STEPS", 50)
+    monkeypatch.setattr(failure, "MAX_STEPS", 50)
     assert "the first 50 steps" in screen.type("explain between(1,100,X) & X<0.")
 
 

@@ -8,8 +8,7 @@ from transcripts import Screen, check_transcript
 
 from cilog import Compound, GoalError, KnowledgeBase, LimitError, best_first
 from cilog.engine.outcomes import Answer
-from cilog.explain.proof import Reason, proof_of
-from cilog.explain.proof_text import in_preorder
+from cilog.explain.proof import Reason, in_preorder, proof_of
 from cilog.session.messages import Kind
 from cilog.terms.unify import Bindings
 from cilog.terms.walk import copy, variant_key

@@ -7,7 +7,7 @@ from random_programs import goal_of, prover_for
 
 from cilog.engine.outcomes import Answer, Exhausted
 from cilog.engine.stepping.frontier import BreadthFirst
-from cilog.session.wording import cut_off_lines
+from cilog.explain.loops import cut_off_lines
 from cilog.syntax.printer import format_term
 
 EDGES = "e(a,b). e(b,c). "

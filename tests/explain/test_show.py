@@ -11,10 +11,10 @@ from prompt_toolkit.output import DummyOutput
 from scenes import looks_after
 from transcripts import Screen
 
-from cilog.explain.showing import Showing
+from cilog.explain.show import ShownQuery
+from cilog.frontends.terminal.batch import run_query
 from cilog.frontends.terminal.editor import Stepper
 from cilog.pictures.scene import MAX_STEPS, Mark, Style
-from cilog.session.batch import run_query
 from cilog.session.messages import Kind
 from cilog.standard import SUBJECTS
 from cilog.syntax import parser
@@ -161,7 +161,7 @@ def test_json_holds_the_steps():
 @pytest.mark.parametrize("query", ["psearch([[a]], X)", "search(breadth_first, a, X)"])
 def test_a_scene_is_a_tree_that_plays_backwards(query):
     prover = loaded("psearch").session.workspace.prover
-    showing = Showing(prover.query(parser.read_term(query, "<query>").term), SUBJECTS)
+    showing = ShownQuery(prover.query(parser.read_term(query, "<query>").term), SUBJECTS)
     [scene] = showing.scenes(showing.next())
     assert "".join(node.label for node in scene.nodes) == "abcdefghijklmno"
     assert len(scene.edges) == 14
@@ -199,7 +199,7 @@ def test_a_search_between_the_answers_of_another_keeps_only_its_own_steps(strate
     screen.type("load psearch.")
 
     def steps(query):
-        showing = Showing(
+        showing = ShownQuery(
             screen.session.workspace.prover.query(parser.read_term(query).term), SUBJECTS
         )
         return [[step.lines for step in scene.steps] for scene in showing.scenes(showing.next())]

@@ -7,7 +7,7 @@ import pytest
 from cilog.engine import arithmetic, callbacks, engines, goals
 from cilog.frontends.terminal.watchdog import MAX_MEMORY
 from cilog.library.declare import MAX_ITEMS
-from cilog.session import reading
+from cilog.session.reader import MAX_LOAD_DEPTH, MAX_LOADS
 from cilog.subjects.games.problem import MAX_PLIES
 from cilog.subjects.games.tables import MAX_BYTES
 from cilog.syntax import files, literals, parser
@@ -19,8 +19,8 @@ PAGE = Path(__file__).parents[2] / "docs" / "limits.md"
     "row",
     [
         f"program's file | {files.MAX_BYTES // 10**6} MB",
-        f"load each other | {reading.DEEPEST_LOAD} deep",
-        f"one load | {reading.MOST_LOADS:,} |",
+        f"load each other | {MAX_LOAD_DEPTH} deep",
+        f"one load | {MAX_LOADS:,} |",
         f"for a file | {parser.MAX_ERRORS} |",
         f"worked out | {literals.MAX_DIGITS:,} digits",
         f"worked out | {arithmetic.MOST_DIGITS:,} digits",

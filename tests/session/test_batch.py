@@ -3,7 +3,7 @@ import json
 import pytest
 from transcripts import Screen
 
-from cilog.session.batch import run_prediction, run_query
+from cilog.frontends.terminal.batch import run_prediction, run_query
 from cilog.session.messages import Kind
 
 CASES = [

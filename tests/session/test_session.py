@@ -1,7 +1,7 @@
 import pytest
 from transcripts import Screen, check_transcript
 
-from cilog.session.guide_commands import ARTICLES
+from cilog.session.help import ARTICLES
 from cilog.session.messages import Kind
 from cilog.standard import command_table
 

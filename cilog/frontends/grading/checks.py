@@ -9,12 +9,13 @@ from pathlib import Path
 from cilog.engine.protocol import PROTECTED
 from cilog.errors import Diagnostic, ProgramError
 from cilog.session import statements
+from cilog.session.command import Effect
+from cilog.session.loader import load_program
 from cilog.session.locate import ProgramFile
-from cilog.session.reading import FILE_COMMANDS, Step
+from cilog.session.messages import format_key, listed
 from cilog.session.statements import refusal
-from cilog.session.wording import format_key, listed
 from cilog.session.workspace import Workspace
-from cilog.standard import new_workspace
+from cilog.standard import command_table, new_state, new_workspace
 from cilog.syntax import diagnostics
 from cilog.syntax.printer import format_term
 from cilog.syntax.statements import Statement
@@ -239,13 +240,17 @@ def read_checks(path: Path) -> Checks:
     workspace = new_workspace(write=lambda text: None, report=warnings.append)
     found = Checks(ProgramFile(path.resolve(), str(path)), workspace, warnings)
     workspace.folder = path.parent
-    workspace.load_file(found.file, lambda goal: None, claim=lambda one: _take(one, found))
+    load_program(
+        new_state(workspace, on_file_query=lambda goal: None),
+        found.file,
+        claim=lambda one: _take(one, found),
+    )
     if not found.checks:
         raise ProgramError(Diagnostic(f"{path} has no checks", repair=EXAMPLE))
     return found
 
 
-def _take(statement: Statement, found: Checks) -> list[Step] | None:
+def _take(statement: Statement, found: Checks) -> Effect | None:
     """Take a statement of the checks format. Return None for one that any file could hold."""
     term = statement.term
     match statement.command:
@@ -266,10 +271,12 @@ def _take(statement: Statement, found: Checks) -> list[Step] | None:
             raise refusal(statement, "a query here must say what is to come of it", EXAMPLE)
         case None if has_functor(term[1] if has_functor(term, "check", 1) else term, "=>", 2):
             raise refusal(statement, "a check starts with the word check and a space", EXAMPLE)
-        case word if word is None or word in FILE_COMMANDS:
+        case word if word is None or word in command_table().directives():
             return None
         case _:
-            raise ProgramError(diagnostics.unknown_command(statement, (*COMMANDS, *FILE_COMMANDS)))
+            raise ProgramError(
+                diagnostics.unknown_command(statement, (*COMMANDS, *command_table().directives()))
+            )
     return []
 
 

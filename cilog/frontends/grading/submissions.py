@@ -11,10 +11,11 @@ from cilog.engine.database import Entry
 from cilog.engine.protocol import DERIVED
 from cilog.errors import Diagnostic, ProgramError
 from cilog.frontends.grading.checks import Checks
+from cilog.session.loader import load_program
 from cilog.session.locate import SUFFIXES, Fence, ProgramFile, is_bundled, locate
+from cilog.session.messages import format_key
 from cilog.session.statements import entry_key
-from cilog.session.wording import format_key
-from cilog.standard import new_workspace
+from cilog.standard import new_state, new_workspace
 from cilog.syntax.statements import goals_in
 from cilog.terms.clause import Clause, Declaration
 from cilog.terms.model import Key, Term, arguments_of, is_callable, key_of, make_compound, new_var
@@ -25,7 +26,9 @@ def add_submission(path: Path, checks: Checks) -> list[str]:
     """Add a submission to the checks' knowledge base, and return notes on what was left out."""
     database = checks.workspace.database
     given = _entries_in(path, checks)
-    checks.workspace.remove(lambda entry: entry_key(entry) in checks.exercises)
+    checks.workspace.remove(
+        [one for key in checks.exercises for one in checks.workspace.definition(key)]
+    )
     reserved = _library_keys_in_use(checks)
     unproved = [one for one in given if isinstance(one, Declaration) and _proves_freely(one)]
     clashing = [one for one in given if entry_key(one) in database.predicates]
@@ -52,7 +55,7 @@ def _entries_in(path: Path, checks: Checks) -> list[Entry]:
     scratch.folder = path if path.is_dir() else path.parent
     scratch.fence = fence = _fence(path, checks)
     for file in _files_of(path, checks, fence):
-        scratch.load_file(file, ask=lambda goal: None)
+        load_program(new_state(scratch, on_file_query=lambda goal: None), file)
     return scratch.database.entries
 
 

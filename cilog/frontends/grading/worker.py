@@ -14,6 +14,7 @@ from cilog.engine.outcomes import Answer, BoundReached
 from cilog.engine.prover import DEFAULT_SEED
 from cilog.errors import CilogError, GoalError, LimitError
 from cilog.explain.failure import Verdict, account_lines, account_of
+from cilog.explain.loops import cut_off_lines
 from cilog.frontends.grading.checks import (
     Actual,
     Check,
@@ -26,7 +27,6 @@ from cilog.frontends.grading.checks import (
 )
 from cilog.frontends.grading.submissions import add_submission
 from cilog.frontends.process import MEGABYTE
-from cilog.session import wording
 from cilog.session.workspace import Workspace
 from cilog.terms.model import name_of
 from cilog.terms.walk import copy
@@ -94,7 +94,7 @@ def _actual(check: Check, workspace: Workspace) -> tuple[Actual, str]:
             return Actual(answers, Termination.STOPPED), str(error)
         if isinstance(outcome, BoundReached):
             ending = Termination.LOOP if outcome.loop else Termination.CUT_OFF
-            return Actual(answers, ending), "\n".join(wording.cut_off_lines(outcome))
+            return Actual(answers, ending), "\n".join(cut_off_lines(outcome))
         if not isinstance(outcome, Answer):
             return Actual(answers, Termination.EXHAUSTED), ""
         values = tuple(outcome.values[name] for name in names)

@@ -9,11 +9,11 @@ from html import escape
 from IPython.display import display
 
 from cilog.errors import Diagnostic, GoalError, LimitError, Source
-from cilog.session import consulting, proving, statements
-from cilog.session.command import Conversation
+from cilog.explain.ask import BOUND_PROMPT, ERROR_PROMPT, answer_query
+from cilog.session import statements
+from cilog.session.command import SessionState, run_command
 from cilog.session.dialog import Dialog, Prompt, Request, diagnosed, hint, line
-from cilog.session.dispatch import run_command
-from cilog.session.messages import Kind, Message
+from cilog.session.messages import Kind, Message, described
 from cilog.syntax import parser
 from cilog.syntax.statements import Statement
 from cilog.terms.walk import is_ground
@@ -105,16 +105,11 @@ class Commands:
     """The commands of one cell."""
 
     def __init__(
-        self, conversation: Conversation, output: CellOutput, max_answers: int | None
+        self, conversation: SessionState, output: CellOutput, max_answers: int | None
     ) -> None:
         self._conversation = conversation
         self._output = output
         self._max_answers = max_answers
-
-    def needing_argument(self) -> dict[str, bool]:
-        """Say of each command whether it needs an argument."""
-        commands = self._conversation.commands.values()
-        return {one.name: one.needs_argument for one in commands} | {"how": False}
 
     def run(self, statement: Statement) -> None:
         """Run a command to its end. Raise ProgramError if it is wrongly written."""
@@ -127,7 +122,7 @@ class Commands:
             with closing(self._dialog(request)) as dialog:
                 self._drive(dialog, request)
         except (GoalError, LimitError) as error:
-            self._output.say(Message(Kind.ERROR, consulting.described(error)))
+            self._output.say(Message(Kind.ERROR, described(error)))
         except BaseException:
             prover.observations = observations  # the instance on offer was never accepted
             raise
@@ -140,7 +135,7 @@ class Commands:
             goal = statements.goal_of(request.statement)
         if goal is None:
             raise statements.refusal(request.typed, "no query has been asked", "Write: how QUERY.")
-        return proving.answer_query(self._conversation, goal)
+        return answer_query(self._conversation, goal)
 
     def _drive(self, dialog: Dialog[None], request: Request) -> None:
         limit = self._max_answers or (1 if request.word == "show" else MAX_ANSWERS)
@@ -170,10 +165,10 @@ class Commands:
         """Return the reply to a prompt, or None if that is for the user to give."""
         if request.word == "how":
             return "how" if answers == 1 and "more" in prompt.choices else None
-        if prompt is proving.BOUND_PROMPT:
+        if prompt is BOUND_PROMPT:
             self._output.say(hint(AFTER_CUT_OFF))
             return "ok"
-        if prompt is consulting.ERROR_PROMPT:
+        if prompt is ERROR_PROMPT:
             return "ok"
         if "more" not in prompt.choices:
             return None

@@ -6,14 +6,13 @@ from functools import partial
 from typing import Any
 
 from cilog.errors import ProgramError, Source
+from cilog.frontends.jupyter.cells import ANONYMOUS, Cell, load_cell
 from cilog.frontends.jupyter.commands import CellOutput, Commands, NoInputBox
 from cilog.knowledge_base import KnowledgeBase, borrowed
-from cilog.session import proving
-from cilog.session.cells import ANONYMOUS, Cell, load_cell
-from cilog.session.command import Conversation
-from cilog.session.consulting import released
+from cilog.session.command import SessionState
+from cilog.session.messages import released
 from cilog.session.workspace import Workspace
-from cilog.standard import SUBJECTS, command_table
+from cilog.standard import new_state
 from cilog.syntax.statements import Statement
 from cilog.terms.model import Term
 
@@ -32,7 +31,7 @@ class Notebook:
     def __init__(self, knowledge_base: KnowledgeBase) -> None:
         self.knowledge_base = knowledge_base
         self._output = CellOutput()
-        self._conversation: Conversation | None = None
+        self._conversation: SessionState | None = None
         self._observed: dict[str, list[Term]] = {}  # by each cell
         self._stopped: str | None = None  # why the running cell's commands are being skipped
 
@@ -57,7 +56,7 @@ class Notebook:
 
     def _load(self, workspace: Workspace, cell: Cell, max_answers: int | None) -> None:
         if self._conversation is None:
-            self._conversation = Conversation(workspace, command_table, SUBJECTS, self._output.say)
+            self._conversation = new_state(workspace, self._output.say)
         commands = Commands(self._conversation, self._output, max_answers)
         prover, before = workspace.prover, workspace.prover.observations
         key = cell.source.text if cell.identity == ANONYMOUS else cell.identity
@@ -66,9 +65,8 @@ class Notebook:
         }
         prover.observations = tuple(goal for goal in before if id(goal) not in stale)
         others = {id(goal) for goal in prover.observations}
-        run, ask = partial(self._run_command, commands), partial(self._show_first, workspace)
         try:
-            load_cell(workspace, cell, commands.needing_argument(), run, ask)
+            load_cell(self._conversation, cell, partial(self._run_command, commands))
         except BaseException:
             prover.observations = before
             raise
@@ -84,10 +82,6 @@ class Notebook:
             self._stopped = str(missing)
         except (KeyboardInterrupt, MemoryError) as stop:
             self._stopped = f"{released(stop)}. The knowledge base is kept."
-
-    def _show_first(self, workspace: Workspace, goal: Term) -> None:
-        for message in proving.first_answer(workspace, goal):
-            self._output.say(message)
 
 
 VARIABLES = ("kb", "cilog_kb")

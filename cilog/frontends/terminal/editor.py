@@ -25,8 +25,8 @@ from prompt_toolkit.shortcuts import CompleteStyle
 from prompt_toolkit.styles import Style
 
 from cilog.frontends.terminal.console import Console
-from cilog.session.loop import Session
 from cilog.session.messages import Kind
+from cilog.session.repl import Session
 from cilog.syntax.lexer import end_of_comment
 
 CONTINUATION = "...: "

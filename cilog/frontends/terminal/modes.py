@@ -11,13 +11,13 @@ from contextlib import suppress
 from cilog.engine.prover import AUTO
 from cilog.errors import ProgramError
 from cilog.frontends.process import Status
+from cilog.frontends.terminal.batch import run_prediction, run_query, unloaded_as_json
 from cilog.frontends.terminal.console import DIAGNOSTICS, Console
 from cilog.frontends.terminal.piped import PipedPrompt
 from cilog.frontends.terminal.watchdog import Watchdog
-from cilog.session.batch import run_prediction, run_query, unloaded_as_json
-from cilog.session.gallery import Format, check_writable
-from cilog.session.loop import Session
 from cilog.session.messages import Kind, Message
+from cilog.session.repl import Session
+from cilog.session.runs import Format, check_writable
 from cilog.standard import new_session
 
 
@@ -95,7 +95,7 @@ def run_repl(options: Namespace, console: Console) -> int:
             console.show(message)
 
     session = new_session(show)
-    session.gallery.graphviz = run_graphviz
+    session.recent.graphviz = run_graphviz
     watchdog = Watchdog(console, options.timeout)
     read = _reader(session, console, interactive)
 
@@ -185,7 +185,7 @@ def _second_query(session: Session, options: Namespace) -> str | None:
 
 def _write_pictures(session: Session, options: Namespace, status: int) -> int:
     """Write the pictures of runs that ended with this status. Return the exit status."""
-    gallery = session.gallery
+    gallery = session.recent
     gallery.graphviz = run_graphviz
     wanted = 1 if options.beside is None else 2
     has_scenes = len(gallery.runs) == wanted and all(run.scenes for run in gallery.runs)

@@ -6,8 +6,8 @@ import re
 from collections import deque
 
 from cilog.frontends.terminal.console import Console
-from cilog.session.loop import Session
 from cilog.session.messages import Kind, Message
+from cilog.session.repl import Session
 from cilog.syntax.files import evident_encoding
 
 ENOUGH_TO_TELL = 4  # bytes

@@ -9,8 +9,8 @@ import time
 from collections import deque
 from collections.abc import Callable
 
-from cilog.session.loop import TOP_PROMPT
 from cilog.session.messages import Kind, Message
+from cilog.session.repl import TOP_PROMPT
 from cilog.standard import new_session
 
 BATCH_SECONDS = 0.2

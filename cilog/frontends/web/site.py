@@ -12,7 +12,7 @@ from typing import TypeAlias
 from cilog import resources
 from cilog.errors import CilogError
 from cilog.session.locate import bundled_programs
-from cilog.session.loop import BANNER
+from cilog.session.repl import BANNER
 
 Site: TypeAlias = dict[str, bytes]  # by relative path
 

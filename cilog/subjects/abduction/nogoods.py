@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from cilog.engine.outcomes import BoundReached
-from cilog.engine.prover import Prover
+from cilog.engine.outcomes import BoundReached, Outcome
 from cilog.errors import Diagnostic, GoalError, LimitError
+from cilog.session.workspace import Workspace
 from cilog.terms.model import Term, is_callable, key_of, operands
 
 if TYPE_CHECKING:
@@ -17,81 +16,73 @@ if TYPE_CHECKING:
 NEED_NO_NOGOODS = (("minimal_explanation", 2), ("minimal_conflict", 1), ("minimal_diagnosis", 1))
 RECORD = 'Type "create_nogoods." to'
 MAY_BE_MISSING = "The nogoods found until then are recorded, but others may be missing."
+# In the workspace's subject state:
+MADE_FROM = "nogoods made from"  # the rules that `false` then depended on
+LATEST_RULES = "rules behind false"  # a cache, with the state of the database
+HAS_HINTED = "nogoods suggested"
 
 
-class NogoodRecord:
-    """Keeps `prover.nogoods`, with the rules that they were made from."""
+def create_nogoods(workspace: Workspace) -> None:
+    """Find and record the nogoods without asking the user anything."""
+    from cilog.subjects.abduction.explanations import Proofs
 
-    def __init__(self, prover: Prover, report: Callable[[Diagnostic], None]) -> None:
-        self.made_from: Rules | None = None
-        self._prover = prover
-        self._report = report
-        self._has_hinted = False
-        self._latest: tuple[tuple[int, int], Rules] | None = None
+    proofs, ending = Proofs.of("false", workspace.prover.query), None
+    try:
+        ending = proofs.gather()
+    except GoalError as error:
+        message = f"the search for nogoods stopped: {error.message}"
+        workspace.report(Diagnostic(message, error.position, MAY_BE_MISSING, "warning"))
+    except LimitError as error:
+        _warn(workspace, f"the search for nogoods stopped: {error}", MAY_BE_MISSING)
+    record_nogoods(workspace, proofs, ending)
 
-    def search(self) -> Proofs:
-        """Return the search for proofs of `false`, not yet begun."""
-        from cilog.subjects.abduction.explanations import Proofs
 
-        return Proofs.of("false", self._prover.query)
+def record_nogoods(workspace: Workspace, proofs: Proofs, ending: Outcome | None) -> None:
+    """Replace the nogoods by the minimal ones among some proofs of `false`."""
+    from cilog.subjects.abduction.explanations import minimal_conflicts
 
-    def create(self) -> None:
-        """Find and record the nogoods without asking the user anything."""
-        proofs, ending = self.search(), None
-        try:
-            outcome = proofs.gather()
-            ending = outcome if isinstance(outcome, BoundReached) else None
-        except GoalError as error:
-            message = f"the search for nogoods stopped: {error.message}"
-            self._report(Diagnostic(message, error.position, MAY_BE_MISSING, "warning"))
-        except LimitError as error:
-            self._warn(f"the search for nogoods stopped: {error}", MAY_BE_MISSING)
-        self.record(proofs, ending)
+    assuming = [answer for answer in proofs.answers if answer.assuming]
+    workspace.prover.nogoods = tuple(minimal_conflicts(assuming))
+    workspace.subject_state[MADE_FROM] = _rules(workspace)
+    if isinstance(ending, BoundReached):
+        message = f"the search for nogoods was cut off at depth-bound {ending.bound}"
+        _warn(workspace, message, MAY_BE_MISSING)
+    if len(assuming) < len(proofs.answers):
+        _warn(
+            workspace,
+            "false follows with no assumptions, so the clauses contradict each other",
+            'No nogood can prevent that. Type "ask false." and then "how." to see why.',
+        )
 
-    def record(self, proofs: Proofs, cut_off: BoundReached | None) -> None:
-        """Replace the nogoods by the minimal ones among some proofs of `false`."""
-        from cilog.subjects.abduction.explanations import minimal_conflicts
 
-        assuming = [answer for answer in proofs.answers if answer.assuming]
-        self._prover.nogoods = tuple(minimal_conflicts(assuming))
-        self.made_from = self._rules()
-        if cut_off:
-            message = f"the search for nogoods was cut off at depth-bound {cut_off.bound}"
-            self._warn(message, MAY_BE_MISSING)
-        if len(assuming) < len(proofs.answers):
-            self._warn(
-                "false follows with no assumptions, so the clauses contradict each other",
-                'No nogood can prevent that. Type "ask false." and then "how." to see why.',
-            )
+def advise(workspace: Workspace, query: Term = "true") -> None:
+    """Warn if the nogoods are out of date. Say once if they are wanted but were never made."""
+    if all(is_callable(g) and key_of(g) in NEED_NO_NOGOODS for g in operands(query, "&")):
+        return
+    database, kept = workspace.database, workspace.subject_state
+    if MADE_FROM in kept:
+        if kept[MADE_FROM] != _rules(workspace):
+            message = "the nogoods are out of date, as clauses that false depends on changed"
+            _warn(workspace, message, f"{RECORD} find them again.")
+    elif (
+        HAS_HINTED not in kept
+        and ("false", 0) in database.predicates
+        and database.declared & {"assumable", "arbitrary"}
+    ):
+        kept[HAS_HINTED] = True
+        message = "the clauses for false do not yet restrict what ask assumes"
+        workspace.report(Diagnostic(message, None, f"{RECORD} make them do so.", "note"))
 
-    def forget(self) -> None:
-        self._prover.nogoods, self.made_from, self._has_hinted = (), None, False
 
-    def advise(self, query: Term = "true") -> None:
-        """Warn if the nogoods are out of date. Say once if they are wanted but were never made."""
-        if all(is_callable(g) and key_of(g) in NEED_NO_NOGOODS for g in operands(query, "&")):
-            return
-        database = self._prover.database
-        if self.made_from is not None:
-            if self.made_from != self._rules():
-                message = "the nogoods are out of date, as clauses that false depends on changed"
-                self._warn(message, f"{RECORD} find them again.")
-        elif (
-            not self._has_hinted
-            and ("false", 0) in database.predicates
-            and database.declared & {"assumable", "arbitrary"}
-        ):
-            self._has_hinted = True
-            message = "the clauses for false do not yet restrict what ask assumes"
-            self._report(Diagnostic(message, None, f"{RECORD} make them do so.", "note"))
+def _rules(workspace: Workspace) -> Rules:
+    from cilog.library.dependencies import rules_behind
 
-    def _rules(self) -> Rules:
-        from cilog.library.dependencies import rules_behind
+    database, kept = workspace.database, workspace.subject_state
+    if LATEST_RULES not in kept or kept[LATEST_RULES][0] != database.state:
+        kept[LATEST_RULES] = database.state, rules_behind([("false", 0)], database)
+    rules: Rules = kept[LATEST_RULES][1]
+    return rules
 
-        database = self._prover.database
-        if self._latest is None or self._latest[0] != database.state:
-            self._latest = database.state, rules_behind([("false", 0)], database)
-        return self._latest[1]
 
-    def _warn(self, message: str, repair: str) -> None:
-        self._report(Diagnostic(message, None, repair, "warning"))
+def _warn(workspace: Workspace, message: str, repair: str) -> None:
+    workspace.report(Diagnostic(message, None, repair, "warning"))

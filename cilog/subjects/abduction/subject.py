@@ -3,9 +3,15 @@
 from collections.abc import Iterable
 from types import ModuleType
 
+from cilog.engine.database import Entry
 from cilog.library.catalog import Topic
-from cilog.session.subject import Subject
+from cilog.session.statements import Declarer, patterns_of, refusal
+from cilog.session.subject import Hypotheses, Subject
 from cilog.subjects.abduction import builtins
+from cilog.subjects.abduction.nogoods import advise
+from cilog.syntax.statements import Statement
+from cilog.terms.clause import Origin
+from cilog.terms.model import Term, has_functor, operands
 
 
 def _commands() -> Iterable[ModuleType]:
@@ -14,4 +20,28 @@ def _commands() -> Iterable[ModuleType]:
     return [commands]
 
 
-SUBJECT = Subject((Topic("Abduction and diagnosis", "abduction.cil", builtins),), _commands)
+def _hypotheses() -> Hypotheses:
+    from cilog.subjects.abduction.hypotheses import HYPOTHESES
+
+    return HYPOTHESES
+
+
+def _is_equation(term: Term) -> bool:
+    return has_functor(term, "=", 2)
+
+
+def _arbitraries(kind: str, term: Term, statement: Statement, origin: Origin) -> list[Entry]:
+    if not all(map(_is_equation, operands(term, ","))):
+        raise refusal(
+            statement, "arbitrary needs the form F=Value", "For example: arbitrary size(_)=V."
+        )
+    return patterns_of(kind, term, statement, origin)
+
+
+SUBJECT = Subject(
+    (Topic("Abduction and diagnosis", "abduction.cil", builtins),),
+    _commands,
+    declarers=(Declarer("assumable"), Declarer("arbitrary", _arbitraries, _is_equation)),
+    advise=advise,
+    hypotheses=_hypotheses,
+)

@@ -5,13 +5,12 @@ from contextlib import suppress
 
 from cilog.engine.outcomes import Answer, BoundReached
 from cilog.errors import GoalError, LimitError
-from cilog.explain.proof import Proof, Reason, proof_of
-from cilog.session import proving
-from cilog.session.command import Conversation, command
-from cilog.session.consulting import next_outcome
+from cilog.explain.ask import next_outcome, verdict
+from cilog.explain.proof import ProofNode, Reason, proof_of
+from cilog.session.command import SessionState, command
 from cilog.session.dialog import Dialog, Request, line
+from cilog.session.messages import MAX_GOAL_LENGTH
 from cilog.session.statements import refusal
-from cilog.session.wording import LONGEST_GOAL
 from cilog.session.workspace import Workspace
 from cilog.syntax.parser import read_term
 from cilog.syntax.printer import format_term
@@ -25,7 +24,7 @@ QUERY = (
 
 
 @command("conflict")
-def conflict(conversation: Conversation, request: Request) -> Dialog[None]:
+def conflict(conversation: SessionState, request: Request) -> Dialog[None]:
     """Say why a constraint problem has no solution.
 
     It names constraints that cannot all hold, though they can if any one of them is
@@ -38,7 +37,7 @@ def conflict(conversation: Conversation, request: Request) -> Dialog[None]:
     goal = read_term(QUERY).term
     outcome = yield from next_outcome(conversation, workspace.prover.query(goal))
     if isinstance(outcome, BoundReached):
-        yield from proving.verdict(workspace, goal, outcome)
+        yield from verdict(workspace, goal, outcome)
     elif isinstance(outcome, Answer):
         constraints = split_list(outcome.values["Constraints"])[0]
         is_consistent = outcome.values["Consistent"] == "yes"
@@ -73,7 +72,7 @@ def _empty_domain(workspace: Workspace) -> Term:
 
 def _cited(workspace: Workspace, goal: Term) -> str:
     """Write a goal with the line that gives it, and any one fact that a rule made it from."""
-    text = f"  {format_term(goal, limit=LONGEST_GOAL)}"
+    text = f"  {format_term(goal, limit=MAX_GOAL_LENGTH)}"
     # A rule may not work with its arguments given, which costs only the line.
     with suppress(GoalError, LimitError):
         query = workspace.prover.query(goal)
@@ -82,10 +81,10 @@ def _cited(workspace: Workspace, goal: Term) -> str:
             proof = proof_of(query)
             text += _place(proof)
             if len(proof.children) == 1 and (fact := proof.children[0]).reason is Reason.FACT:
-                text += f" from {format_term(fact.term, limit=LONGEST_GOAL)}{_place(fact)}"
+                text += f" from {format_term(fact.term, limit=MAX_GOAL_LENGTH)}{_place(fact)}"
     return text
 
 
-def _place(proof: Proof) -> str:
+def _place(proof: ProofNode) -> str:
     at = proof.clause.position if proof.clause and proof.clause.origin.file else None
     return f" ({at.file}:{at.line})" if at else ""

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING
 
 from cilog.engine.arithmetic import to_term
 from cilog.engine.outcomes import Answer
-from cilog.session import proving
-from cilog.session.command import Conversation, command
+from cilog.explain.ask import verdict
+from cilog.session.command import SessionState, command
+from cilog.session.commands import load_file
 from cilog.session.dialog import Dialog, Request, line
-from cilog.session.files_commands import load_file
+from cilog.session.messages import listed
 from cilog.session.statements import file_name_of, refusal
-from cilog.session.wording import listed
 from cilog.syntax.printer import format_term
 from cilog.terms.model import NIL, Term, conjunction, new_var, operands, split_list
 
@@ -29,7 +29,7 @@ MAX_ROWS = 60  # of the summary, for one turn
 
 
 @command("play [FILE,SIDE]")
-def play(conversation: Conversation, request: Request) -> Dialog[None]:
+def play(conversation: SessionState, request: Request) -> Dialog[None]:
     """Play a game against the computer.
 
     With no file, it is the game that is loaded. The side is first (the default), second, max, min,
@@ -62,7 +62,7 @@ def play(conversation: Conversation, request: Request) -> Dialog[None]:
 
 
 @command("endgame [STATE]")
-def endgame(conversation: Conversation, request: Request) -> Dialog[None]:
+def endgame(conversation: SessionState, request: Request) -> Dialog[None]:
     """Build a game's endgame table, and count its positions by result and distance.
 
     The table gains every position that can be reached from STATE, or else from
@@ -85,7 +85,7 @@ def endgame(conversation: Conversation, request: Request) -> Dialog[None]:
 
 
 @command("save_endgame FILE")
-def save_endgame(conversation: Conversation, request: Request) -> Dialog[None]:
+def save_endgame(conversation: SessionState, request: Request) -> Dialog[None]:
     """Save the endgame table.
 
     It replaces an earlier table of that name, and never any other file:
@@ -99,7 +99,7 @@ def save_endgame(conversation: Conversation, request: Request) -> Dialog[None]:
 
 
 @command("read_endgame FILE")
-def read_endgame(conversation: Conversation, request: Request) -> Dialog[None]:
+def read_endgame(conversation: SessionState, request: Request) -> Dialog[None]:
     """Read a saved endgame table.
 
     Load the game first. A table that was made for other rules is refused.
@@ -112,7 +112,7 @@ def read_endgame(conversation: Conversation, request: Request) -> Dialog[None]:
 
 
 @command("book [OPTIONS,] PLIES")
-def book(conversation: Conversation, request: Request) -> Dialog[None]:
+def book(conversation: SessionState, request: Request) -> Dialog[None]:
     """List an opening book for a game's first PLIES moves.
 
     It has a fact book_move(State, Move) for each position, found by alphabeta with
@@ -128,7 +128,7 @@ def book(conversation: Conversation, request: Request) -> Dialog[None]:
 
 
 @command("save_book FILE, [OPTIONS,] PLIES")
-def save_book(conversation: Conversation, request: Request) -> Dialog[None]:
+def save_book(conversation: SessionState, request: Request) -> Dialog[None]:
     """Save an opening book as a new program.
 
     It holds the facts that "book" lists, and "load" reads it:
@@ -147,7 +147,7 @@ def save_book(conversation: Conversation, request: Request) -> Dialog[None]:
 
 
 def _book(
-    conversation: Conversation, request: Request, arguments: list[Term], example: str
+    conversation: SessionState, request: Request, arguments: list[Term], example: str
 ) -> Dialog[list[Term] | None]:
     if len(arguments) not in (1, 2) or type(arguments[-1]) is not int or arguments[-1] < 0:
         message = "a book needs its number of plies, after any list of options"
@@ -162,12 +162,12 @@ def _book(
     return split_list(answer.values["Facts"])[0] if answer else None
 
 
-def _answer(conversation: Conversation, goal: Term) -> Dialog[Answer | None]:
+def _answer(conversation: SessionState, goal: Term) -> Dialog[Answer | None]:
     """Return a goal's first answer, or say why there is none. An error ends the command."""
     outcome = conversation.workspace.prover.query(goal).next()
     if isinstance(outcome, Answer):
         return outcome
-    yield from proving.verdict(conversation.workspace, goal, outcome)
+    yield from verdict(conversation.workspace, goal, outcome)
     return None
 
 

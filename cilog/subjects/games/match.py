@@ -10,9 +10,10 @@ from random import Random
 
 from cilog.engine.outcomes import Answer, BoundReached
 from cilog.errors import GoalError, LimitError
+from cilog.explain.loops import cut_off_lines
 from cilog.pictures.hints import DrawingHints, with_labels
 from cilog.pictures.scene import Board
-from cilog.session.wording import cut_off_lines, format_key, listed
+from cilog.session.messages import format_key, listed
 from cilog.session.workspace import Workspace
 from cilog.subjects.games.problem import Player, State
 from cilog.subjects.games.program import describe, program_game

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from cilog.engine.outcomes import Outcome
 from cilog.engine.prover import AUTO, Prover
 from cilog.errors import Diagnostic, ProgramError
-from cilog.session.wording import LONGEST_GOAL, listed, provided_lines
+from cilog.session.messages import MAX_GOAL_LENGTH, listed, provided_lines
 from cilog.syntax.printer import format_term
 from cilog.terms.clause import mark_locals
 from cilog.terms.model import Float, Term, Var, conjunction
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 EXACT_DIGITS = 15  # as many as every float holds
 INTERVAL_DIGITS = 10
-MOST_INSTANCES_NAMED = 5
+MAX_INSTANCES_NAMED = 5
 
 
 def format_probability(
@@ -74,9 +74,10 @@ def observable(goal: Term, predictions: Iterable[Prediction]) -> list[Prediction
     """Return the instances that can be observed. Raise ProgramError if there are none."""
     if possible := [one for one in predictions if one.high and not one.is_remainder]:
         return possible
+    shown = format_term(goal, limit=MAX_GOAL_LENGTH)
     raise ProgramError(
         Diagnostic(
-            f"{format_term(goal, limit=LONGEST_GOAL)} has probability 0, so it cannot be observed",
+            f"{shown} has probability 0, so it cannot be observed",
             repair="Nothing was recorded. Check it against the clauses and earlier observations.",
         )
     )
@@ -95,12 +96,12 @@ def observe_only_instance(
     """Record an observation with no dialog, which needs a goal with just one possible instance."""
     first, *others = possible = observable(goal, predictions)
     if others:
-        named = [format_term(one.goal, limit=LONGEST_GOAL) for one in possible]
-        shown = named[:MOST_INSTANCES_NAMED]
+        named = [format_term(one.goal, limit=MAX_GOAL_LENGTH) for one in possible]
+        shown = named[:MAX_INSTANCES_NAMED]
         shown += ["another"] * (len(named) > len(shown))
         raise ProgramError(
             Diagnostic(
-                f"{format_term(goal, limit=LONGEST_GOAL)} has {len(named):,} possible instances",
+                f"{format_term(goal, limit=MAX_GOAL_LENGTH)} has {len(named):,} possible instances",
                 repair=f"Nothing was recorded. Observe {listed(shown, 'or')}.",
             )
         )

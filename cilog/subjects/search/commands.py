@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING
 
 from cilog.engine.outcomes import Answer, BoundReached, Outcome
 from cilog.errors import LimitError
-from cilog.session import proving
-from cilog.session.command import Conversation, command
-from cilog.session.consulting import next_outcome
+from cilog.explain.ask import next_outcome, verdict
+from cilog.session.command import SessionState, command
 from cilog.session.dialog import Dialog, Request, line
 from cilog.session.statements import refusal
 from cilog.session.workspace import Workspace
@@ -22,7 +21,7 @@ if TYPE_CHECKING:
 
 
 @command("check_heuristic [NAME,] START")
-def check_heuristic(conversation: Conversation, request: Request) -> Dialog[None]:
+def check_heuristic(conversation: SessionState, request: Request) -> Dialog[None]:
     """Say whether a search heuristic is admissible and consistent.
 
     It looks at every node that START can reach, and gives a counterexample if there is
@@ -44,7 +43,7 @@ def check_heuristic(conversation: Conversation, request: Request) -> Dialog[None
     query.new_observer = lambda: coverages.append
     outcome = yield from next_outcome(conversation, query)
     if isinstance(outcome, BoundReached):
-        yield from proving.verdict(workspace, goal, outcome)
+        yield from verdict(workspace, goal, outcome)
     elif coverages:
         outcomes: list[Outcome | None] = [outcome]
         if isinstance(outcome, Answer):

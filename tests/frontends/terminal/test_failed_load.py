@@ -5,7 +5,7 @@ import json
 import pytest
 
 from cilog.frontends.terminal.cli import main
-from cilog.session.workspace import Workspace
+from cilog.session import loader
 
 
 @pytest.mark.parametrize(
@@ -17,7 +17,7 @@ def test_status_and_document(stop, status, ending, monkeypatch, capfd, tmp_path)
 
     monkeypatch.chdir(tmp_path)
     if stop:
-        monkeypatch.setattr(Workspace, "load", load)
+        monkeypatch.setattr(loader, "load", load)
     assert main(["missing", "--ask", "p", "--json"]) == status
     document = json.loads(capfd.readouterr().out)
     assert (document["ending"], document["answers"]) == (ending, [])

@@ -8,7 +8,7 @@ import pytest
 
 from cilog.frontends.terminal.cli import main
 from cilog.frontends.terminal.piped import LineReader
-from cilog.session.loop import Session
+from cilog.session.repl import Session
 
 LINES = ["tell city('Zürich').", "", "ask city(X)."]
 

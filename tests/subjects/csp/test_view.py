@@ -6,7 +6,7 @@ import pytest
 from scenes import looks_after
 from transcripts import Screen
 
-from cilog.explain.showing import Showing
+from cilog.explain.show import ShownQuery
 from cilog.pictures.scene import Mark, Style
 from cilog.session.messages import Kind
 from cilog.standard import SUBJECTS
@@ -25,7 +25,7 @@ def screen_with(*lines):
 
 
 def scenes_of(screen, query):
-    showing = Showing(screen.session.workspace.prover.query(read_term(query).term), SUBJECTS)
+    showing = ShownQuery(screen.session.workspace.prover.query(read_term(query).term), SUBJECTS)
     return showing.scenes(showing.next())
 
 

@@ -5,8 +5,8 @@ import re
 import pytest
 from transcripts import Screen
 
-from cilog.session.loop import TOP_PROMPT
 from cilog.session.messages import Kind
+from cilog.session.repl import TOP_PROMPT
 from cilog.subjects.games.match import LoadedGame, Opponent
 from cilog.subjects.games.problem import Player
 

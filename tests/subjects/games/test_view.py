@@ -6,7 +6,7 @@ import re
 import pytest
 from transcripts import Screen
 
-from cilog.explain.showing import Showing
+from cilog.explain.show import ShownQuery
 from cilog.pictures.scene import Mark
 from cilog.pictures.text import pages
 from cilog.standard import SUBJECTS
@@ -16,7 +16,9 @@ from cilog.syntax import parser
 def scenes(query, *programs):
     screen = Screen()
     screen.type(*(f"load {name}." for name in programs))
-    showing = Showing(screen.session.workspace.prover.query(parser.read_term(query).term), SUBJECTS)
+    showing = ShownQuery(
+        screen.session.workspace.prover.query(parser.read_term(query).term), SUBJECTS
+    )
     return showing.scenes(showing.next())
 
 

@@ -8,8 +8,8 @@ from random import Random
 import pytest
 from transcripts import Screen
 
+from cilog.frontends.terminal.batch import run_prediction, run_query
 from cilog.frontends.terminal.cli import parse_options
-from cilog.session.batch import run_prediction, run_query
 from cilog.session.messages import Kind
 from cilog.subjects.probability.predictions import format_bounds
 

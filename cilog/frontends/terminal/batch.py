@@ -11,18 +11,18 @@ from typing import TYPE_CHECKING
 
 from cilog.engine.outcomes import Answer, BoundReached, Outcome
 from cilog.errors import GoalError, LimitError, ProgramError
-from cilog.session import proving, statements
-from cilog.session.consulting import described
+from cilog.explain.ask import verdict
+from cilog.session import statements
 from cilog.session.dialog import hint, line
-from cilog.session.loop import Session
-from cilog.session.messages import Kind, Message
+from cilog.session.messages import Kind, Message, described
+from cilog.session.repl import Session
 from cilog.subjects.probability import predictions
 from cilog.syntax import parser
 from cilog.syntax.printer import format_term
 from cilog.terms.model import Term, Var
 
 if TYPE_CHECKING:
-    from cilog.explain.showing import Showing
+    from cilog.explain.show import ShownQuery
     from cilog.subjects.probability.predicting import Prediction
 
 JSON_VERSION = 1
@@ -45,30 +45,30 @@ class Run:
     session: Session
     as_json: bool
     shows_steps: bool = False
-    is_drawn: bool = False  # so its scenes are kept in the gallery
+    is_drawn: bool = False  # so its scenes are kept in the recent
     count: int = 0
     answers: list[dict[str, object]] = field(default_factory=list)  # kept only for JSON
     steps: list[list[str]] = field(default_factory=list)  # likewise
     message: str | None = None
-    showing: Showing | None = None
+    shown: ShownQuery | None = None
 
     def search(self, text: str, most: int | None) -> Ending:
         workspace = self.session.workspace
         goal = _goal(text, "ask")
-        workspace.nogoods.advise(goal)
+        self.session.state.advise(goal)
         query = workspace.prover.query(goal)
         if self.shows_steps or self.is_drawn:
-            from cilog.explain.showing import Showing
+            from cilog.explain.show import ShownQuery
 
-            self.showing = Showing(
-                query, self.session.subjects, self.session.gallery.begin(workspace).update
+            self.shown = ShownQuery(
+                query, self.session.state.subjects, self.session.recent.begin(workspace).update
             )
         while most is None or self.count < most:
-            outcome = (self.showing or query).next()
+            outcome = (self.shown or query).next()
             self._show_steps(outcome)
             is_cut_off = isinstance(outcome, BoundReached)
             if isinstance(outcome, Answer) or is_cut_off or not self.count:
-                for message in proving.verdict(workspace, goal, outcome):
+                for message in verdict(workspace, goal, outcome):
                     self._show(message)
             if not isinstance(outcome, Answer):
                 return Ending.CUT_OFF if is_cut_off else Ending.EXHAUSTED
@@ -109,13 +109,13 @@ class Run:
         return 0 if self.count else 1
 
     def _show_steps(self, outcome: Outcome | None) -> None:
-        pages = self.showing.new_pages(outcome) if self.showing else []
+        pages = self.shown.new_pages(outcome) if self.shown else []
         if not self.shows_steps:
             return
         if self.as_json:
             self.steps += [page.split("\n") for page in pages]
-        elif pages and self.showing:
-            self.session.say(Message.of_steps(pages, self.showing.latest))
+        elif pages and self.shown:
+            self.session.say(Message.of_steps(pages, self.shown.latest))
 
     def _show(self, message: Message) -> None:
         if not self.as_json or message.kind is Kind.HINT:

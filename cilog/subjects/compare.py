@@ -1,4 +1,4 @@
-"""Runs several methods from several starts, each under a budget, for a table of the results."""
+"""`compare` runs several methods from several starts, each under a budget, and tabulates them."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -9,9 +9,11 @@ from difflib import get_close_matches
 from cilog.engine.outcomes import Answer, BoundReached, Outcome
 from cilog.errors import LimitError
 from cilog.pictures.text import FORMATS, CellValue, Column, heading_lines, row_line
+from cilog.session.command import SessionState, command
+from cilog.session.dialog import Dialog, Request, line
+from cilog.session.messages import listed
 from cilog.session.statements import refusal
 from cilog.session.subject import Comparison, Subject
-from cilog.session.wording import listed
 from cilog.session.workspace import Workspace
 from cilog.subjects.limits import BudgetError
 from cilog.syntax.parser import read_term
@@ -33,8 +35,24 @@ from cilog.terms.walk import copy
 
 DEFAULT_SECONDS = 5
 WARM_UP_SECONDS = Float(0.01)
-LONGEST_LABEL = 60
+MAX_LABEL_LENGTH = 60
 EXAMPLE = "For example: compare [breadth_first, astar], [easy, hard], [time(2), format(csv)]."
+
+
+@command("compare [METHODS,STARTS,OPTIONS]")
+def compare(state: SessionState, request: Request) -> Dialog[None]:
+    """Print a table of each method's result, nodes and time from each start.
+
+    Leave a list out, or write _, for all the methods, or all the problem's starts.
+    Each run gets 5 seconds. For example:
+        compare.
+        compare [breadth_first, astar, astar + heuristic(misplaced)], [easy, hard].
+        compare _, _, [time(30), format(csv)].
+    """
+    yield from map(
+        line,
+        ComparisonTable(state.workspace, state.subjects, request.statement).lines(),
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -186,7 +204,7 @@ def _items(term: Term) -> list[Term]:
 
 
 def _label(term: Term) -> str:
-    return format_term(term, limit=LONGEST_LABEL)
+    return format_term(term, limit=MAX_LABEL_LENGTH)
 
 
 def _cell(term: Term) -> CellValue:

@@ -1,24 +1,31 @@
 """Runs a query so that its steps can be shown: as text, in a file or in a notebook."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from cilog.engine.outcomes import Answer, Outcome
 from cilog.engine.query import Query
-from cilog.explain.proof import proof_in
-from cilog.explain.proof_view import proof_scene
-from cilog.explain.replay import MOST_INFERENCES, Replay
+from cilog.explain.ask import Advance, next_outcome
+from cilog.explain.proof import MAX_LINES, ProofNode, in_preorder, note_on, proof_in, tree_lines
+from cilog.explain.replay import MAX_INFERENCES, Replay
 from cilog.pictures.hints import DrawingHints
-from cilog.pictures.scene import Recorder, RecordFull, Scene, left_out
+from cilog.pictures.scene import Edge, Mark, Node, Recorder, RecordFull, Scene, left_out
 from cilog.pictures.text import pages
-from cilog.session import subject
+from cilog.session.command import SessionState
+from cilog.session.dialog import Dialog
+from cilog.session.messages import Kind, Message
+from cilog.session.subject import Subject
+from cilog.syntax.printer import format_term
+from cilog.terms.model import Var
 
 TOO_LONG = (
-    f"No proof is shown, as finding it takes over {MOST_INFERENCES:,} inferences. "
+    f"No proof is shown, as finding it takes over {MAX_INFERENCES:,} inferences. "
     '"proof" and "how" have no such limit.'
 )
+MAX_LABEL_LENGTH = 100
 
 
-class Showing:
+class ShownQuery:
     """A query that is watched. It gives the same outcomes as any other.
 
     `keep` is handed the scenes whenever they are made.
@@ -27,7 +34,7 @@ class Showing:
     def __init__(
         self,
         query: Query,
-        subjects: Sequence[subject.Subject],
+        subjects: Sequence[Subject],
         keep: Callable[[list[Scene]], None] | None = None,
     ) -> None:
         self.query = query
@@ -121,3 +128,67 @@ class Showing:
             self._is_proof = True
             return [proof_scene(proof_in(replay.search))]
         return [Scene("the proof", note=TOO_LONG)] if answer else []
+
+
+def proof_scene(proof: ProofNode) -> Scene:
+    """Return the tree of a proof's goals. Its text is what the `proof` command prints."""
+    names: dict[Var, str] = {}
+    title = f"the proof of {format_term(proof.term, names, limit=MAX_LABEL_LENGTH)}"
+    scene = Scene(title, legend={Mark.CURRENT: "this goal", Mark.DONE: "proved"})
+    above: list[Node] = []
+    for line, (part, level) in zip(tree_lines(proof), in_preorder(proof), strict=True):
+        if len(scene.steps) == MAX_LINES:
+            scene.note = line.removeprefix("... ")
+            break
+        scene.step(line)
+        if scene.nodes:
+            scene.mark(scene.nodes[-1], Mark.DONE)
+        node = Node(format_term(part.term, names, limit=MAX_LABEL_LENGTH))
+        scene.nodes.append(node)
+        scene.mark(node, Mark.CURRENT, note_on(part))
+        above[level:] = [node]
+        if level:
+            scene.edges.append(Edge(above[level - 1], node))
+            scene.mark(scene.edges[-1], Mark.DONE)
+    scene.mark(scene.nodes[-1], Mark.DONE)
+    return scene
+
+
+def watched(state: SessionState, query: Query) -> Advance:
+    """Return the way to go on to a query's next outcome, showing the steps that lead there."""
+    keep = state.recent.begin(state.workspace).update
+    return partial(_shown_outcome, state, ShownQuery(query, state.subjects, keep))
+
+
+def _shown_outcome(state: SessionState, shown: ShownQuery) -> Dialog[Outcome | None]:
+    """Search on and show the steps, even if the search is stopped: they tell why it was long."""
+    try:
+        outcome = yield from _with_steps_before_errors(state, shown)
+    except RecordFull:
+        shown.stop_recording()
+        return (yield from _shown_outcome(state, shown))
+    except KeyboardInterrupt as stop:
+        stop.__traceback__ = None  # it holds the frames of the search, and so all its memory
+        yield from _steps(shown, None)
+        raise
+    if outcome:
+        yield from _steps(shown, outcome)
+    return outcome
+
+
+def _with_steps_before_errors(state: SessionState, shown: ShownQuery) -> Dialog[Outcome | None]:
+    dialog, reply = next_outcome(state, shown.query), None
+    while True:
+        try:
+            said = dialog.send(reply)
+        except StopIteration as end:
+            outcome: Outcome | None = end.value
+            return outcome
+        if isinstance(said, Message) and said.kind is Kind.ERROR:
+            yield from _steps(shown, None)
+        reply = yield said
+
+
+def _steps(shown: ShownQuery, outcome: Outcome | None) -> Iterator[Message]:
+    if pages := shown.new_pages(outcome):
+        yield Message.of_steps(pages, shown.latest)

@@ -17,8 +17,8 @@ from cilog.session.workspace import Workspace
 if TYPE_CHECKING:
     from cilog.pictures.scene import Scene
 
-MOST_RUNS = 4  # side by side
-MOST_STILLS = 4  # of one run's scenes
+MAX_RUNS = 4  # side by side
+MAX_STILLS = 4  # of one run's scenes
 
 
 class Format(Enum):
@@ -34,7 +34,7 @@ class Format(Enum):
 
 
 @dataclass
-class Shown:
+class ShownRun:
     """A run so far, and the programs that were loaded when it began."""
 
     programs: list[str]
@@ -46,16 +46,16 @@ class Shown:
 
 
 @dataclass
-class Gallery:
+class RecentRuns:
     """`graphviz` is set by a front end that can run it."""
 
-    runs: list[Shown] = field(default_factory=list)
+    runs: list[ShownRun] = field(default_factory=list)
     graphviz: Callable[[str], str | None] | None = None
 
-    def begin(self, workspace: Workspace) -> Shown:
+    def begin(self, workspace: Workspace) -> ShownRun:
         """Make room for another run."""
-        shown = Shown([Path(file.name).stem for file, _ in workspace.files])
-        self.runs = [*self.runs, shown][-MOST_RUNS:]
+        shown = ShownRun([Path(file.name).stem for file, _ in workspace.files])
+        self.runs = [*self.runs, shown][-MAX_RUNS:]
         return shown
 
     def write(self, name: str, form: Format, count: int, folder: Path = WORKING_FOLDER) -> None:
@@ -94,7 +94,7 @@ def check_writable(name: str, form: Format, folder: Path = WORKING_FOLDER) -> No
             path.open("ab").close()
 
 
-def _told_apart(runs: Sequence[Shown]) -> list[list[Scene]]:
+def _told_apart(runs: Sequence[ShownRun]) -> list[list[Scene]]:
     """Where runs have the same title, add to each the program that sets it apart."""
     named = []
     for run in runs:
@@ -108,11 +108,11 @@ def _told_apart(runs: Sequence[Shown]) -> list[list[Scene]]:
 
 
 def _first_of(scenes: list[Scene]) -> list[Scene]:
-    if len(scenes) <= MOST_STILLS:
+    if len(scenes) <= MAX_STILLS:
         return scenes
-    last = scenes[MOST_STILLS - 1]
-    note = f"{last.note} Only the first {MOST_STILLS} of {len(scenes):,} searches are drawn."
-    return [*scenes[: MOST_STILLS - 1], replace(last, note=note.strip())]
+    last = scenes[MAX_STILLS - 1]
+    note = f"{last.note} Only the first {MAX_STILLS} of {len(scenes):,} searches are drawn."
+    return [*scenes[: MAX_STILLS - 1], replace(last, note=note.strip())]
 
 
 @contextmanager

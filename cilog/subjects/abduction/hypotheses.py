@@ -5,15 +5,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from cilog.engine.journal import Journal
 from cilog.engine.predicate import Predicate
 from cilog.explain.mismatch import shown
-from cilog.subjects.abduction.assumptions import Assumptions, Nogood, Supposition, suppositions
+from cilog.session.subject import Hypotheses
+from cilog.subjects.abduction.assumptions import (
+    NOTHING,
+    Assumptions,
+    Supposition,
+    suppositions,
+)
 from cilog.terms.model import Term, deref, has_functor, is_callable, key_of, make_list
 from cilog.terms.unify import Bindings
 from cilog.terms.walk import identical, is_ground
 
 
-def broken_nogood(assumed: Sequence[Term], nogoods: Iterable[Nogood]) -> str | None:
+def broken_nogood(assumed: Sequence[Term], journal: Journal) -> str | None:
     """Name a nogood that some assumptions include, if they include one."""
-    broken = (nogood for nogood in nogoods if nogood.is_among(assumed))
+    broken = (nogood for nogood in journal.nogoods if nogood.is_among(assumed))
     return next((f"{shown(make_list(nogood.terms))} is a nogood" for nogood in broken), None)
 
 
@@ -24,7 +30,7 @@ def ways_to_assume(
     for way in suppositions(predicate, goal, assumed, journal.choices):
         bindings = Bindings()
         if bindings.unify(goal, way.instance):
-            found = shown(goal), _obstacle(way, assumed, journal.nogoods)
+            found = shown(goal), _obstacle(way, assumed, journal)
             bindings.undo(0)
         else:
             bindings.undo(0)
@@ -32,12 +38,16 @@ def ways_to_assume(
         yield found
 
 
-def extended(assumed: Assumptions, terms: Iterable[Term], journal: Journal) -> Assumptions | None:
-    """Add what an answer assumes; None if a choice would then have two outcomes."""
+def extended(
+    assumed: Assumptions, terms: Iterable[Term], journal: Journal
+) -> tuple[Assumptions, str | None]:
+    """Add what an answer assumes, and say what forbids that, if anything does."""
     result: Assumptions | None = assumed
     for term in terms:
         result = result and result.including(_supposition(term, journal), ())
-    return result
+    if result is None:
+        return assumed, f"{shown(make_list(assumed.terms))} rules that out"
+    return result, broken_nogood(result.terms, journal)
 
 
 def _supposition(term: Term, journal: Journal) -> Supposition:
@@ -51,11 +61,14 @@ def _supposition(term: Term, journal: Journal) -> Supposition:
     return Supposition(term)
 
 
-def _obstacle(way: Supposition, assumed: Assumptions, nogoods: Sequence[Nogood]) -> str | None:
+def _obstacle(way: Supposition, assumed: Assumptions, journal: Journal) -> str | None:
     if together := assumed.including(way, ()):
-        return broken_nogood(together.terms, nogoods)
+        return broken_nogood(together.terms, journal)
     outcomes = way.outcome[0].outcomes if way.outcome else ()
     for term in assumed.terms:
         if identical(term, ("~", way.instance)) or any(identical(term, o) for o in outcomes):
             return f"{shown(term)} is assumed"
     return "its probability is 0"
+
+
+HYPOTHESES = Hypotheses(NOTHING, ways_to_assume, extended, broken_nogood)

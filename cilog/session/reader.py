@@ -4,35 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import TypeAlias
 
 from cilog.engine.database import Entry
-from cilog.engine.protocol import Library
 from cilog.errors import Diagnostic, ProgramError, Source
 from cilog.session import statements
-from cilog.session.locate import Fence, ProgramFile, locate
-from cilog.session.statements import DECLARATIONS, Setting, refusal
+from cilog.session.command import Action, Ask, Effect, Include, Provide, SessionState, Tell
+from cilog.session.locate import ProgramFile, locate
+from cilog.session.statements import refusal
 from cilog.syntax import diagnostics, files, lint, parser
 from cilog.syntax.statements import Statement
 from cilog.terms.clause import Clause, Origin
-from cilog.terms.model import Key, Term, has_functor, key_of
+from cilog.terms.model import Key, has_functor, key_of
 
-LOADS = ("load", "prload", "requires")
-SETTINGS = {
-    "bound": statements.bound_of,
-    "occurs_check": statements.occurs_check_of,
-    "strategy": statements.strategy_of,
-    "prob_threshold": statements.threshold_of,
-}
-FILE_COMMANDS = (*LOADS, "provides", "ask", "tell", "allow", *SETTINGS, *DECLARATIONS)
-DEEPEST_LOAD = 50
-MOST_LOADS = 10_000
-
-
-@dataclass(frozen=True, eq=False)
-class Ask:
-    goal: Term
+MAX_LOAD_DEPTH = 50
+MAX_LOADS = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,22 +27,11 @@ class Load:
     only_missing: bool  # as `requires` does
 
 
-class CreateNogoods:
-    """Records the nogoods of the clauses so far."""
+Step: TypeAlias = list[Entry] | Load | Ask | Action
 
-
-@dataclass(frozen=True, eq=False)
-class Action:
-    """Work of the caller's own, which sees the clauses so far and may change them."""
-
-    run: Callable[[], None]
-
-
-Step: TypeAlias = list[Entry] | Load | Ask | Setting | CreateNogoods | Action
-
-# Is shown each statement of the outermost file. It returns the steps that the statement stands
-# for, or None to leave it to the reader.
-Claim: TypeAlias = Callable[[Statement], list[Step] | None]
+# Is shown each statement of the outermost file. It returns the statement's effect, or None to
+# leave it to the table of commands.
+Claim: TypeAlias = Callable[[Statement], Effect | None]
 
 
 @dataclass(eq=False)
@@ -89,12 +64,9 @@ class Program:
 class Reader:
     """Reads one file and all that it loads, each once, collecting every error and warning."""
 
-    def __init__(
-        self, library: Library, folder: Path, fence: Fence | None = None, claim: Claim | None = None
-    ) -> None:
-        self._library = library
-        self.folder = folder
-        self._fence = fence
+    def __init__(self, state: SessionState, claim: Claim | None = None) -> None:
+        self._state = state
+        self.folder = state.workspace.folder
         self.claim = claim
         self.found: list[Diagnostic] = []
         self._programs: dict[tuple[str, bool], Program] = {}
@@ -139,57 +111,58 @@ class Reader:
                     tables.clear()
                 elif entries and isinstance(last := entries[-1], Clause) and last.is_row:
                     # A later statement with one of these names may be more than a fact.
-                    is_plain = last.key[0] not in (*DECLARATIONS, "create_nogoods")
+                    is_plain = last.key[1] and last.key[0] not in self._state.workspace.declarers
                     tables.update([last.key] if is_plain else [])
             previous = statement
 
     def _take(self, statement: Statement, previous: Statement | None, program: Program) -> None:
+        part = program.parts[-1]
         try:
-            steps = self.claim(statement) if self.claim and len(self._open) == 1 else None
-            if steps is not None:
-                program.parts[-1].steps += steps
-                return
-            if program.is_prolog:
-                statement = lint.from_prolog(statement)
-            if statement.command is None and has_functor(statement.term, ":-", 1):
-                self.found.append(_skipped_directive(statement))
-            elif statement.command is None and _is_word(statement.term, "create_nogoods"):
-                program.parts[-1].steps.append(CreateNogoods())
-            elif statement.command == "allow":
-                self.found += statements.allow_warnings(statement, self._library)
-            elif statement.command in (None, "tell", *DECLARATIONS):
-                self._take_entries(statement, previous, program.parts[-1])
-            elif statement.command == "provides":
-                program.parts.append(_new_part(statement, program))
+            effect = self.claim(statement) if self.claim and len(self._open) == 1 else None
+            if effect is None:
+                statement = lint.from_prolog(statement) if program.is_prolog else statement
+                effect = self._effect(statement)
+            if isinstance(effect, Tell):
+                self._take_entries(statement, previous, part)
+            elif isinstance(effect, Provide):
+                program.parts.append(_new_part(effect.name, statement, program))
+            elif isinstance(effect, Include):
+                part.steps.append(self._nested_load(effect, statement, program))
+            elif isinstance(effect, list):
+                self.found += effect
             else:
-                program.parts[-1].steps.append(self._step(statement, program))
+                part.steps.append(effect)
         except ProgramError as error:
             self.found += error.diagnostics
 
+    def _effect(self, statement: Statement) -> Effect:
+        """A word is a command only with its argument after a space, or alone if it takes none."""
+        commands, word, term = self._state.commands, statement.command, statement.term
+        if word is None and type(term) is not str:
+            return [_skipped_directive(statement)] if has_functor(term, ":-", 1) else Tell()
+        found = commands.directive(word or term)
+        if found and found.in_file and found.takes_argument == (word is not None):
+            return found.in_file(self._state, statement)
+        if word is None:
+            return Tell()
+        if word == "cd":
+            repair = "A file's loads look beside it first, so write: load 'folder/name'."
+            raise refusal(statement, "cd works only at the prompt", repair)
+        raise ProgramError(diagnostics.unknown_command(statement, commands.directives()))
+
     def _take_entries(self, statement: Statement, previous: Statement | None, part: Part) -> None:
-        for entry in statements.entries_of(statement, part.origin):
+        for entry in self._state.workspace.entries_in(statement, part.origin):
             part.open_entries().append(entry)
             if isinstance(entry, Clause):
                 self.found += lint.clause_warnings(statement, previous)
             if isinstance(entry, Clause) or entry.kind != "deterministic":
                 part.defines.add(statements.entry_key(entry))
 
-    def _step(self, statement: Statement, program: Program) -> Step:
-        if statement.command in LOADS:
-            return self._nested_load(statement, program)
-        if statement.command == "ask":
-            return Ask(statements.goal_of(statement))
-        if statement.command in SETTINGS:
-            return SETTINGS[statement.command](statement)
-        if statement.command == "cd":
-            repair = "A file's loads look beside it first, so write: load 'folder/name'."
-            raise refusal(statement, "cd works only at the prompt", repair)
-        raise ProgramError(diagnostics.unknown_command(statement, FILE_COMMANDS))
-
-    def _nested_load(self, statement: Statement, program: Program) -> Load:
-        name = statements.file_name_of(statement)
+    def _nested_load(self, include: Include, statement: Statement, program: Program) -> Load:
         beside = None if program.file.cell else program.file
-        file = locate(name, beside, statement.position, self.folder, self._fence)
+        file = locate(
+            include.name, beside, statement.position, self.folder, self._state.workspace.fence
+        )
         paths = [one.path for one in self._open]
         if file.path in paths:
             circle = [one.name for one in (*self._open[paths.index(file.path) :], file)]
@@ -198,23 +171,16 @@ class Reader:
                 f"this would go on for ever: {' loads '.join(circle)}",
                 "Remove one of these loads.",
             )
-        if len(paths) >= DEEPEST_LOAD:
-            raise refusal(statement, f"files load other files more than {DEEPEST_LOAD} deep")
-        nested = self._read(file, is_prolog=statement.command == "prload")
-        if program.loads + nested.loads > MOST_LOADS:
-            raise refusal(statement, f"this would load files more than {MOST_LOADS:,} times")
+        if len(paths) >= MAX_LOAD_DEPTH:
+            raise refusal(statement, f"files load other files more than {MAX_LOAD_DEPTH} deep")
+        nested = self._read(file, include.is_prolog)
+        if program.loads + nested.loads > MAX_LOADS:
+            raise refusal(statement, f"this would load files more than {MAX_LOADS:,} times")
         program.loads += nested.loads
-        return Load(nested, only_missing=statement.command == "requires")
+        return Load(nested, include.only_missing)
 
 
-def _is_word(term: Term, word: str) -> bool:
-    return type(term) is str and term == word
-
-
-def _new_part(statement: Statement, program: Program) -> Part:
-    name = statement.term
-    if type(name) is not str:
-        raise refusal(statement, "provides needs one word", "For example: provides problem.")
+def _new_part(name: str, statement: Statement, program: Program) -> Part:
     if any(part.origin.part == name for part in program.parts):
         raise refusal(
             statement,

@@ -1,20 +1,16 @@
 """A session: lines go in, messages come out. Every front end drives this one class."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeAlias
 
 from cilog.errors import Diagnostic, GoalError, LimitError, ProgramError, Source
-from cilog.library.catalog import StandardLibrary
-from cilog.session import completion
-from cilog.session.command import Command, Conversation
-from cilog.session.consulting import described, released
+from cilog.session.command import SessionState, run_command
+from cilog.session.commands import load_file
 from cilog.session.dialog import Dialog, Prompt, Request, diagnosed, hint
-from cilog.session.dispatch import run_command
-from cilog.session.files_commands import load_file
-from cilog.session.messages import Kind, Message
-from cilog.session.record import Record
-from cilog.session.subject import Subject
+from cilog.session.help import completions
+from cilog.session.messages import Kind, Message, described, released
 from cilog.session.workspace import Workspace
 from cilog.syntax import parser
 
@@ -27,26 +23,25 @@ NEEDS_NO_PERIOD = re.compile(r"ok|more|quit|exit|help([ \t]+\w+(/\d+)?)?")
 INPUT = "<input>"  # what errors call typed text
 
 
+# Makes a session's state, given where output, warnings and messages are to go.
+Start: TypeAlias = Callable[
+    [Callable[[str], None], Callable[[Diagnostic], None], Callable[[Message], None]], SessionState
+]
+
+
 class Session:
-    """One user's knowledge base, and the state of the conversation with them."""
+    """One user's knowledge base, and their dialog with it."""
 
     banner = BANNER
 
     def __init__(
-        self,
-        library: StandardLibrary,
-        commands: Callable[[], Mapping[str, Command]],
-        subjects: Sequence[Subject],
-        emit: Callable[[Message], None],
-        record: Callable[[str], None],
+        self, start: Start, emit: Callable[[Message], None], record: Callable[[str], None]
     ) -> None:
         """`record` is given each statement that a new session would need, to catch up."""
         self._emit = emit
-        self.subjects = subjects
-        self.workspace = Workspace(library, self._write, self._report)
-        self._conversation = Conversation(self.workspace, commands, subjects, self.say)
-        self._record = Record(self.workspace, record)
-        self.gallery = self._conversation.gallery
+        self.state = start(self._write, lambda found: self.say(diagnosed(found)), self.say)
+        self.workspace, self.recent = self.state.workspace, self.state.recent
+        self._record = Recorder(self.workspace, record)
         self._unfinished = ""
         self._dialog: Dialog[None] | None = None
         self._question: Prompt | None = None
@@ -64,7 +59,7 @@ class Session:
 
     @property
     def finished(self) -> bool:
-        return self._conversation.finished
+        return self.state.finished
 
     def send(self, line: str) -> None:
         """Take a line, or several, and run each statement that it completes."""
@@ -85,13 +80,13 @@ class Session:
         """Return the words that the last word of some text could become."""
         replies = self._question.choices if self._question else ()
         typed = self._unfinished + text_before_cursor
-        return completion.completions(self._conversation, typed, replies)
+        return completions(self.state, typed, replies)
 
     def load(self, name: str) -> bool:
         """Load a program as `load` does, and say whether that worked."""
         with self._surviving_interrupts(), self._reporting_errors():
             self._end_dialog()
-            load_file(self._conversation, name)
+            load_file(self.state, name)
             return True
         return False
 
@@ -103,9 +98,11 @@ class Session:
     def close(self) -> None:
         """Take the end of input."""
         if self._unfinished:
-            self._report_all(parser.read_program(Source(INPUT, self._unfinished.rstrip()))[1])
+            self.workspace.report_all(
+                parser.read_program(Source(INPUT, self._unfinished.rstrip()))[1]
+            )
         self.interrupt()
-        self._conversation.finished = True
+        self.state.finished = True
 
     def say(self, message: Message) -> None:
         """Emit a message, on a line of its own."""
@@ -145,7 +142,7 @@ class Session:
         choices = self._question.choices if self._question else ()
         if text.replace(" ", "") in (choice.replace(" ", "") for choice in choices):
             return True
-        command = self._conversation.commands.get(text)
+        command = self.state.commands.get(text)
         is_word = re.fullmatch(r"\w+", text) is not None
         return is_reply and is_word and not (command and command.takes_argument)
 
@@ -153,24 +150,24 @@ class Session:
         return self._question is not None and word in self._question.choices
 
     def _is_reply(self, request: Request) -> bool:
-        if self._is_choice(request.choice) or request.word not in self._conversation.commands:
+        if self._is_choice(request.choice) or request.word not in self.state.commands:
             return True
         is_term = request.typed.command is None and request.word not in ("quit", "exit")
         return is_term and self._question is not None and self._question.takes_terms
 
     def _take(self, text: str) -> None:
         written, errors = parser.read_program(Source(INPUT, text.rstrip()))
-        self._report_all(errors)
+        self.workspace.report_all(errors)
         for request in map(Request.of, written):
             dialog = self._dialog if self._is_reply(request) else None
-            command = None if dialog else self._conversation.commands.get(request.word or "")
+            command = None if dialog else self.state.commands.get(request.word or "")
             is_lasting = command is not None and command.is_lasting
             with self._record.running(text, bool(dialog), is_lasting), self._reporting_errors():
                 if dialog:
                     self._resume(dialog, request)
                 else:
                     self._end_dialog()
-                    self._resume(run_command(self._conversation, request), None)
+                    self._resume(run_command(self.state, request), None)
 
     def _resume(self, dialog: Dialog[None], reply: Request | None) -> None:
         """Run a dialog to its next prompt, or to its end."""
@@ -194,7 +191,7 @@ class Session:
         try:
             yield
         except ProgramError as error:
-            self._report_all(list(error.diagnostics))
+            self.workspace.report_all(error.diagnostics)
         except (GoalError, LimitError) as error:
             self.say(Message(Kind.ERROR, described(error)))
 
@@ -213,9 +210,26 @@ class Session:
             self._mid_line = not text.endswith("\n")
             self._emit(Message(Kind.OUTPUT, text))
 
-    def _report(self, diagnostic: Diagnostic) -> None:
-        self.say(diagnosed(diagnostic))
 
-    def _report_all(self, diagnostics: list[Diagnostic]) -> None:
-        for diagnostic in diagnostics:
-            self._report(diagnostic)
+class Recorder:
+    """Gives `keep` the statements that would bring a new session to the state of this one."""
+
+    def __init__(self, workspace: Workspace, keep: Callable[[str], None]) -> None:
+        self._workspace = workspace
+        self._keep = keep
+        self._exchange: list[str] = []  # the last command and its replies, if not yet kept
+
+    @contextmanager
+    def running(self, text: str, is_reply: bool, is_lasting: bool) -> Iterator[None]:
+        """Watch one statement run. One that is interrupted is not kept."""
+        database, prover = self._workspace.database, self._workspace.prover
+        before, observations = database.state, prover.observations
+        yield
+        self._exchange = [*self._exchange, text] if is_reply else [text]
+        if is_lasting or database.state != before:
+            self._keep(text)
+            self._exchange = []
+        elif prover.observations is not observations:  # which depends on the replies too
+            for statement in self._exchange:
+                self._keep(statement)
+            self._exchange = []

@@ -1,20 +1,21 @@
 """Loads a notebook's cell: a file that has no path, and may hold any command of the prompt."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
 from cilog.engine.database import Entry
 from cilog.errors import Diagnostic, ProgramError, Source
 from cilog.session import statements
+from cilog.session.command import Action, CommandTable, SessionState
+from cilog.session.loader import Loader
 from cilog.session.locate import ProgramFile, folder_called
-from cilog.session.reading import FILE_COMMANDS, Action, Load, Program, Reader, Step
-from cilog.session.wording import format_key, listed
+from cilog.session.messages import format_key, listed
+from cilog.session.reader import Load, Program, Reader, Step
 from cilog.session.workspace import Workspace
 from cilog.syntax import diagnostics
 from cilog.syntax.statements import Statement
 from cilog.terms.clause import Clause
-from cilog.terms.model import Term
 
 ANONYMOUS = "<cell>"  # the identity of every cell that cannot be told from the others
 
@@ -26,51 +27,38 @@ class Cell:
     formerly: str | None = None  # its identity when it last ran
 
 
-def load_cell(
-    workspace: Workspace,
-    cell: Cell,
-    commands: Mapping[str, bool],
-    run: Callable[[Statement], None],
-    ask: Callable[[Term], None],
-) -> None:
-    """Replace a cell's clauses, all or nothing.
-
-    `commands` says of each command whether it needs an argument. `run` is given the cell's commands
-    in their turn, and `ask` the queries of the files that it loads.
-    """
-    reader = Reader(workspace.library, workspace.folder, workspace.fence)
-    reader.claim = partial(_command_steps, reader, commands, run)
+def load_cell(state: SessionState, cell: Cell, run: Callable[[Statement], None]) -> None:
+    """Replace a cell's clauses, all or nothing. `run` is given its commands in their turn."""
+    workspace, reader = state.workspace, Reader(state)
+    reader.claim = partial(_command_action, reader, state.commands, run)
     file = ProgramFile(workspace.folder / ANONYMOUS, cell.source.name, cell.identity)
     program = reader.checked(file, is_prolog=False, source=cell.source)
     for part in program.parts:
         part.steps = list(_noting_loads(workspace, part.steps))
-    for warning in reader.found:
-        workspace.report(warning)
-    workspace.apply([program], ask, replacing=_replaced_by(workspace, cell, program))
+    workspace.report_all(reader.found)
+    Loader(workspace).apply([program], _replaced_by(workspace, cell, program))
 
 
-def _command_steps(
-    reader: Reader,
-    commands: Mapping[str, bool],
-    run: Callable[[Statement], None],
-    statement: Statement,
-) -> list[Step] | None:
-    """Return the step that runs a command of the prompt, or None for what a file could hold."""
-    word = statement.command
+def _command_action(
+    reader: Reader, commands: CommandTable, run: Callable[[Statement], None], statement: Statement
+) -> Action | None:
+    """Return the action that runs a command of the prompt, or None for what a file could hold."""
+    word, term = statement.command, statement.term
     if word is None:
-        if type(statement.term) is not str or commands.get(statement.term, True):
+        found = commands.get(term) if type(term) is str else None
+        if term != "how" and (found is None or found.needs_argument):
             return None
     elif word == "ask":
         statements.goal_of(statement)  # so that a bad query stops the cell before it starts
-    elif word in FILE_COMMANDS:
+    elif word in commands.directives():
         return None
-    elif word not in commands:
-        known = dict.fromkeys([*FILE_COMMANDS, *commands])
+    elif word not in commands and word != "how":
+        known = dict.fromkeys([*commands.directives(), *commands, "how"])
         raise ProgramError(diagnostics.unknown_command(statement, known))
     elif word == "cd":  # the loads after it are read before it runs
         name = statements.file_name_of(statement)
         reader.folder = folder_called(name, reader.folder, statement.position)
-    return [Action(partial(run, statement))]
+    return partial(run, statement)
 
 
 def _noting_loads(workspace: Workspace, steps: list[Step]) -> Iterator[Step]:
@@ -78,7 +66,7 @@ def _noting_loads(workspace: Workspace, steps: list[Step]) -> Iterator[Step]:
     for step in steps:
         yield step
         if isinstance(step, Load) and not step.only_missing:
-            yield Action(partial(workspace.note_loaded, step.program.file, step.program.is_prolog))
+            yield partial(workspace.note_loaded, step.program.file, step.program.is_prolog)
 
 
 def _replaced_by(workspace: Workspace, cell: Cell, program: Program) -> Callable[[Entry], bool]:
@@ -105,4 +93,4 @@ def _replaced_by(workspace: Workspace, cell: Cell, program: Program) -> Callable
         message = f"this cell replaced {listed([*lost])} from an earlier cell"
         repair = 'To keep both, give each cell a name, as in "%%cilog family".'
         workspace.report(Diagnostic(message, repair=repair, severity="note"))
-    return statements.with_alternatives(is_replaced, entries)
+    return is_replaced

@@ -1,16 +1,47 @@
-"""Says why a search goes round in a loop, and what would help."""
+"""The verdict on a search that was cut off: the loop that it is in, and what would help."""
 
 from collections.abc import Iterator, Sequence
 
-from cilog.engine.outcomes import Call
+from cilog.engine.outcomes import Answer, BoundReached, Call, Outcome
 from cilog.engine.stepping.loops import Link
+from cilog.session.messages import MAX_GOAL_LENGTH, answer_lines, refuted
 from cilog.syntax.literals import format_atom
 from cilog.syntax.printer import format_clause, format_term
 from cilog.terms.clause import Clause
-from cilog.terms.model import Var, arguments_of, is_callable, key_of
+from cilog.terms.model import Term, Var, arguments_of, is_callable, key_of
 from cilog.terms.walk import subterms, variables
 
-LONGEST_CLAUSE = 200  # characters
+MAX_CLAUSE_LENGTH = 200  # characters
+MAX_LOOP_CALLS = 10
+
+
+def cut_off_lines(outcome: BoundReached) -> list[str]:
+    """Return the verdict on a search that was cut off, and the loop if one was found."""
+    lines = [f"Query failed due to depth-bound {outcome.bound}."]
+    if outcome.loop:
+        names: dict[Var, str] = {}
+        lines.append("  The search goes round in a loop:")
+        lines += [_call_line(call, names) for call in outcome.loop[:MAX_LOOP_CALLS]]
+        if (hidden := len(outcome.loop) - MAX_LOOP_CALLS) > 0:
+            lines.append(f"    and {hidden:,} more")
+        first = format_term(outcome.loop[0].goal, names, limit=MAX_GOAL_LENGTH)
+        lines.append(f"  That leads to {first} again.")
+        lines += [f"  {remedy}" for remedy in remedies(outcome.loop)]
+    return lines
+
+
+def first_outcome_lines(goal: Term, outcome: Outcome) -> list[str]:
+    """Return the first answer to a query, or the verdict if it has none."""
+    if isinstance(outcome, Answer):
+        return answer_lines(outcome)
+    return cut_off_lines(outcome) if isinstance(outcome, BoundReached) else [refuted(goal)]
+
+
+def _call_line(call: Call, names: dict[Var, str]) -> str:
+    at = call.clause.position
+    place = f" ({at.file}:{at.line})" if at and call.clause.origin.file else ""
+    goal = format_term(call.goal, names, limit=MAX_GOAL_LENGTH)
+    return f"    {goal} uses {format_term(call.clause.as_term(), limit=MAX_GOAL_LENGTH)}{place}"
 
 
 def remedies(loop: Sequence[Call]) -> list[str]:
@@ -55,7 +86,7 @@ def _left_recursion(links: list[Link]) -> Iterator[str]:
             if number in link.lookups and shares:
                 body = (goal, recursive, *others[: number - 1], *others[number:])
                 yield "This is left recursion: the call comes back before anything has changed."
-                moved = format_term(goal, limit=LONGEST_CLAUSE)
+                moved = format_term(goal, limit=MAX_CLAUSE_LENGTH)
                 yield f"Put {moved} first, which ends unless the data has a cycle:"
                 yield f"  {format_clause(Clause(link.clause.head, body))}"
                 return
@@ -92,7 +123,7 @@ def _late_base_case(links: list[Link]) -> Iterator[str]:
     for link in links:
         if link.later_fact:
             yield "The base case comes after this rule, so it is tried last. Put it first:"
-            yield f"  {format_term(link.later_fact.head, limit=LONGEST_CLAUSE)}."
+            yield f"  {format_term(link.later_fact.head, limit=MAX_CLAUSE_LENGTH)}."
             yield "Its answers then come first, though a search for all of them still never ends."
             return
 
@@ -104,7 +135,7 @@ def _generator(links: list[Link]) -> Iterator[str]:
         for written, given in pairs:
             inside = (part for part in subterms(written) if type(part) is Var)
             if type(given) is Var and type(written) is not Var and passed_on.intersection(inside):
-                goal = format_term(link.goal, limit=LONGEST_CLAUSE)
+                goal = format_term(link.goal, limit=MAX_CLAUSE_LENGTH)
                 yield f"{goal} builds ever larger terms, since an argument has no value."
                 yield "Put a goal that gives it one first."
                 return

@@ -1,0 +1,162 @@
+"""Commands that show and explain what a query does."""
+
+from __future__ import annotations
+
+from cilog.engine.outcomes import Answer, BoundReached
+from cilog.explain.ask import answer_query, next_outcome, verdict
+from cilog.explain.loops import cut_off_lines
+from cilog.explain.proof import proof_of, tree_lines
+from cilog.session import statements
+from cilog.session.command import SessionState, command
+from cilog.session.dialog import Dialog, Request, line
+from cilog.session.messages import format_key, listed
+from cilog.session.runs import MAX_RUNS, Format
+from cilog.session.statements import file_name_of, refusal
+from cilog.syntax.literals import format_atom
+from cilog.terms.model import Key, Term, has_functor, operands
+
+
+@command("show QUERY")
+def show(state: SessionState, request: Request) -> Dialog[None]:
+    """Ask a query, and show the steps that lead to each answer.
+
+    For a search, native or in your own clauses, a step is the frontier and the path being
+    considered. A query with no search in it shows its proof. For example:
+        show psearch([[a]], Path).
+    """
+    from cilog.explain.show import watched
+
+    return answer_query(state, statements.goal_of(request.statement), watched)
+
+
+@command("draw FILE")
+def draw(state: SessionState, request: Request) -> Dialog[None]:
+    """Draw the last "show" in an .html, .svg or .dot file.
+
+    The page steps forwards and backwards; the other two are stills of the last step.
+    Add a number to put the last few side by side:
+        draw 'search.svg'.
+        draw 'both.html', 2.
+    """
+    file, *rest = operands(request.argument, ",")
+    name = file_name_of(request.statement, file)
+    count = rest[0] if rest else 1
+    form, recent = Format.of(name), state.recent
+    if form is None:
+        message = "a picture's name ends in .html, .svg or .dot"
+        raise refusal(request.typed, message, "For example: draw 'search.html'.")
+    if len(rest) > 1 or type(count) is not int or not 1 <= count <= MAX_RUNS:
+        message = f"after the file comes a number of runs, from 1 to {MAX_RUNS}"
+        raise refusal(request.typed, message, "For example: draw 'both.html', 2.")
+    if len(recent.runs) < count:
+        message = f"only {len(recent.runs)} of the {count} runs" if recent.runs else "nothing"
+        verb = "have" if len(recent.runs) > 1 else "has"
+        raise refusal(request.typed, f"{message} {verb} been shown", 'Type "show QUERY." first.')
+    recent.write(name, form, count, state.workspace.folder)
+    yield line(f"Wrote {name}.")
+
+
+@command("proof [QUERY]")
+def proof(state: SessionState, request: Request) -> Dialog[None]:
+    """Show the first proof of a query as a tree, with the line of each clause.
+
+    With no query, it takes the last one asked. After an answer, "proof." shows that
+    answer's proof, and "how." walks through it a rule at a time.
+    """
+    goal = state.last_query
+    if request.argument is not None:
+        goal = state.last_query = statements.goal_of(request.statement)
+    if goal is None:
+        raise statements.refusal(request.typed, "no query has been asked", "Type: proof QUERY.")
+    query = state.workspace.prover.query(goal)
+    if outcome := (yield from next_outcome(state, query)):
+        yield from verdict(state.workspace, goal, outcome)
+        if isinstance(outcome, Answer):
+            yield line("\n".join(tree_lines(proof_of(query))))
+
+
+@command("explain [QUERY]")
+def explain(state: SessionState, request: Request) -> Dialog[None]:
+    """Say why a query fails; alone, the last query.
+
+    It names the goal that got furthest, the clause that it is in, and what did not match.
+    To choose for yourself which rules to look into, use whynot.
+    """
+    from cilog.explain.failure import account_lines, account_of
+    from cilog.explain.whynot import quiet_query
+
+    workspace = state.workspace
+    query = quiet_query(state, _query_of(state, request), workspace.prover.bound)
+    if outcome := (yield from next_outcome(state, query)):
+        lines = account_lines(account_of(query, outcome, workspace.suggestion, state.hypotheses))
+        if isinstance(outcome, BoundReached):
+            lines += cut_off_lines(outcome)[1:]
+        yield line("\n".join(lines))
+
+
+@command("whynot [QUERY]")
+def whynot(state: SessionState, request: Request) -> Dialog[None]:
+    """Step through the rules for a query that fails; alone, the last query.
+
+    Reply "yes." to a rule that should have worked, and "no." to pass it by.
+    "up." goes back a rule, and "ok." leaves.
+    """
+    from cilog.explain.whynot import whynot_dialog
+
+    goal = _query_of(state, request)
+    yield from whynot_dialog(state, goal, state.workspace.prover.bound)
+
+
+def _query_of(state: SessionState, request: Request) -> Term:
+    if request.argument is not None:
+        return statements.goal_of(request.statement)
+    if state.last_query is None:
+        raise statements.refusal(
+            request.typed,
+            "no query has been asked yet",
+            f"Ask one first, or name it: {request.word} parent(X, bob).",
+        )
+    return state.last_query
+
+
+@command("trace [on|off|NAME]", is_lasting=True)
+def trace(state: SessionState, request: Request) -> Dialog[None]:
+    """Show each call, exit, redo and failure of the queries that follow.
+
+    "trace on." shows every predicate, and "trace off." none. To see only some, name them:
+        trace choose/3, psearch.
+    """
+    argument = request.argument
+    if type(argument) is str and argument in ("on", "off"):
+        state.traced = frozenset() if argument == "on" else None
+    elif argument is not None:
+        named = [_predicate(part, request) for part in operands(argument, ",")]
+        state.traced = frozenset(named)
+        workspace = state.workspace
+        keys = [*workspace.own_keys(), *workspace.library.public_keys()]
+        known = {*keys, *(name for name, _ in keys)}
+        for unknown in (one for one in named if one not in known):
+            yield line(f"Nothing defines {_written(unknown)} yet.")
+    yield line(_setting(state.traced))
+
+
+def _predicate(term: Term, request: Request) -> str | Key:
+    if type(term) is str:
+        return term
+    if has_functor(term, "/", 2) and type(term[1]) is str and type(term[2]) is int:
+        return (term[1], term[2])
+    raise refusal(
+        request.typed,
+        "trace takes on, off, or the names of predicates",
+        "For example: trace choose/3, psearch.",
+    )
+
+
+def _setting(traced: frozenset[str | Key] | None) -> str:
+    if traced is None:
+        return "Tracing is off."
+    return f"Tracing {listed(sorted(map(_written, traced))) or 'every predicate'}."
+
+
+def _written(predicate: str | Key) -> str:
+    return format_atom(predicate) if isinstance(predicate, str) else format_key(predicate)
