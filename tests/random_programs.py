@@ -1,29 +1,8 @@
-"""Seeded random programs, and the means to run one on either engine."""
+"""Seeded random programs."""
 
 from random import Random
 
-from cilog.engine.database import Database
-from cilog.engine.prover import Prover
-from cilog.errors import Source
-from cilog.standard import new_workspace, standard_library
-from cilog.syntax.parser import read_program, read_term
-from cilog.terms.clause import TOLD
-
 ARITIES = {"p": 1, "q": 2, "r": 2, "s": 3, "t": 0}
-LIBRARY = standard_library()
-entries_in = new_workspace(print, print).entries_in
-
-
-def prover_for(text):
-    statements, errors = read_program(Source("test.cil", text))
-    assert not errors, errors
-    database = Database(LIBRARY)
-    database.add(entry for statement in statements for entry in entries_in(statement, TOLD))
-    return Prover(database)
-
-
-def goal_of(text):
-    return read_term(text).term
 
 
 class Writer:

@@ -3,11 +3,10 @@
 from itertools import dropwhile, permutations, takewhile
 
 import pytest
-from transcripts import Screen
+from transcripts import PROGRAMS, Screen
 
 from cilog import KnowledgeBase
 from cilog.resources import folder
-from cilog.session.locate import bundled_programs
 
 
 def opening_transcript(path):
@@ -16,20 +15,20 @@ def opening_transcript(path):
     return "\n".join(takewhile(str.strip, lines))
 
 
-@pytest.mark.parametrize("name", bundled_programs())
+@pytest.mark.parametrize("name", PROGRAMS)
 def test_program_does_what_its_opening_shows(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     screen = Screen()
     assert screen.session.load(name)
     assert screen.shown() == f"CILOG theory {name} loaded.\n"
-    transcript = opening_transcript(bundled_programs()[name])
+    transcript = opening_transcript(PROGRAMS[name])
     assert transcript, "a program opens with a query to try"
     screen.check(transcript)
 
 
 def test_no_two_programs_share_a_name():
     paths = [path for path in folder("programs").glob("*/*.cil") if path.parent.name != "lib"]
-    assert len(paths) == len(bundled_programs())
+    assert len(paths) == len(PROGRAMS)
 
 
 @pytest.mark.parametrize(("strategy", "least_bound"), [("bfs", 17), ("dfs", 10)])

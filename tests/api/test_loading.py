@@ -1,9 +1,9 @@
 from pathlib import Path
 
 import pytest
-from transcripts import Screen
+from transcripts import Kind, Screen
 
-from cilog.session.messages import Kind
+from cilog import KnowledgeBase
 
 OWN_SEARCH = """
 neighbors(s, [l, r]). neighbors(l, [m]). neighbors(m, [t]). neighbors(r, [t]). neighbors(t, []).
@@ -67,13 +67,10 @@ def test_a_failed_load_reports_every_error_and_changes_nothing(screen):
 
 
 def test_an_interrupted_load_changes_nothing(screen):
-    def interrupt(text):
-        raise KeyboardInterrupt
-
     save(a="p(1).")
     screen.type("load a.")
     save(a="p(2). bound 9. ask nl.")
-    screen.session.workspace.prover.write = interrupt
+    screen.stop_at_output(KeyboardInterrupt)
     assert not screen.session.load("a")
     assert screen.type("listing.", "bound.") == "p(1).\nCurrent depth bound is auto\n"
 
@@ -165,9 +162,15 @@ def test_reload_takes_in_edits_to_a_required_file(screen):
 def test_a_large_table_keeps_its_order_and_lines(screen):
     save(a="".join(f"e({n}, n{n}).\n" for n in range(3000)) + "provides more.\ne(x, y). e(z, w).")
     screen.type("load a.")
-    entries = screen.session.workspace.database.entries
-    assert [entry.position.line for entry in entries] == [*range(1, 3001), 3002, 3002]
-    assert [entry.origin.part for entry in entries[-3:]] == [None, "more", "more"]
+    kb = KnowledgeBase()
+    kb.load("a")
+    proofs = [answer.proof() for answer in kb.ask("member(A, [0, 1, 1500, 2999, x, z]) & e(A, _)")]
+    assert [proof.children[-1].line for proof in proofs] == [1, 2, 1501, 3000, 3002, 3002]
+    table = [f"e({n}, n{n})." for n in range(3000)]
+    assert screen.type("listing.").splitlines() == [*table, "e(x, y).", "e(z, w)."]
+    save(b="provides more.\ne(new, new).")
+    screen.type("load b.")
+    assert screen.type("listing.").splitlines()[2999:] == [table[-1], "e(new, new)."]
 
 
 def test_prload_reads_prolog_and_refuses_a_cut(screen):

@@ -1,100 +1,128 @@
-"""The compiled engine and the plain one give the same answers in the same order."""
+"""The compiler and the interpreter give the same answers, cut-offs and errors, in one order."""
 
 import os
+import re
 from collections import Counter
+from itertools import count, islice
+from pathlib import Path
 
 import pytest
-from random_programs import Writer, goal_of, prover_for
+from queries import TooLong, interpreter, kb_with, variant, variant_of
+from random_programs import Writer
+from transcripts import Kind, Screen
 
-from cilog.engine import query as queries
-from cilog.engine.outcomes import Answer, Exhausted, StepLimit
-from cilog.errors import GoalError
-from cilog.terms.walk import copy, variables, variant_key
+from cilog import CutOffError, GoalError
 
 PROGRAMS = int(os.environ.get("CILOG_RANDOM_PROGRAMS", "400"))
 BATCHES = 4
-MOST_ANSWERS = 12
+MAX_ANSWERS = 12
+MAX_RULINGS = 5
+MAX_STEPS = 3000
+MAX_TRACE_LINES = 1500
+VERDICT = re.compile(r"Answer|No\.|No more|Query failed|  Error in built-in")
+
+pytestmark = pytest.mark.filterwarnings("ignore::cilog.CilogWarning")
 
 
-def form(goal, waiting, assumed):
-    return variant_key(("answer", goal, *waiting)), set(map(variant_key, assumed))
+def outcomes(kb, query, bound, strategy="depth_first"):
+    """Return the first answers, and then how the search ended."""
+    kb.bound, kb.strategy, found = bound, strategy, []
+    try:
+        found.extend(map(variant_of, islice(kb.ask(query), MAX_ANSWERS)))
+    except CutOffError:
+        return [*found, "cut off"]
+    except GoalError:
+        return [*found, "error"]
+    return found + ["exhausted"] * (len(found) < MAX_ANSWERS)
 
 
-def plain_outcomes(query):
-    """Return the outcomes. An error counts as one, after which the goal that gave it fails."""
-    errors = []
-    while True:
-        search, outcomes = query.stepping(), []
-        try:
-            while len(outcomes) < MOST_ANSWERS and (solution := search.next(1500)):
-                values = dict(zip(variables(query.goal), solution.values, strict=True))
-                outcomes.append(form(copy(query.goal, values), solution.waiting, solution.assumed))
-        except GoalError as error:
-            errors.append(variant_key(error.goal))
-            query.decide(error, succeed=False)
-            if len(errors) > 5:
-                raise StepLimit from error
-            continue
-        if len(outcomes) < MOST_ANSWERS:
-            outcomes.append("cut off" if search.attempt.cut_offs else "exhausted")
-        return outcomes, errors
+def dialog(screen, query, trace):
+    """Return the verdicts at the prompt, where each goal that gives an error is made to fail."""
+    lines, typed, verdicts = count(), f"ask {query}.", []
+
+    def watch(message):
+        if next(lines) > MAX_TRACE_LINES:
+            raise TooLong
+
+    screen.session.interrupt()
+    screen.type(f"trace {trace}.")  # what is traced is interpreted
+    screen.watch, replies = watch, Counter()
+    try:
+        while replies["more."] < MAX_ANSWERS and replies["fail."] <= MAX_RULINGS:
+            screen.messages.clear()
+            screen.type(typed)
+            said = [message.text for message in screen.messages if message.kind is not Kind.ERROR]
+            verdicts += [verdict(text) for text in said if VERDICT.match(text)]
+            typed = next((f"{w}." for w in ("fail", "more") if w in screen.session.prompt), None)
+            if typed is None:
+                break
+            replies[typed] += 1
+    finally:
+        screen.watch = lambda message: None
+    return verdicts
 
 
-def compiled_outcomes(query):
-    outcomes, errors = [], []
-    while len(outcomes) < MOST_ANSWERS:
-        try:
-            outcome = query.next()
-        except GoalError as error:
-            errors.append(variant_key(error.goal))
-            query.decide(error, succeed=False)
-            continue
-        if not isinstance(outcome, Answer):
-            outcomes.append("exhausted" if isinstance(outcome, Exhausted) else "cut off")
-            break
-        outcomes.append(form(outcome.goal, outcome.waiting, outcome.assuming))
-    return outcomes, errors
+def verdict(text):
+    assumed = re.search(r"\nAssuming: (.*)", text)
+    atoms = (
+        {variant(atom) for atom in re.split(r"(?:^\[|, )r(?=\()|\]\.$", assumed[1])}
+        if assumed
+        else ()
+    )
+    return text.split()[0], variant(re.sub(r"\nAssuming: .*", "", text)), atoms
 
 
 @pytest.mark.parametrize("batch", range(BATCHES))
-def test_engines_agree_on_random_programs(batch):
+def test_engines_agree_on_random_programs(batch, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     seen = Counter()
     for seed in range(batch, PROGRAMS, BATCHES):
         writer = Writer(seed)
         program = writer.program()
-        prover = prover_for(program)
+        kb, screen = kb_with(program), None
         for bound in (1, 2, 3, 4):
-            text = writer.query()
+            query = writer.query()
+            case = f"seed {seed}, bound {bound}: {query}\n{program}"
             try:
-                expected = plain_outcomes(prover.query(goal_of(text), bound))
-            except StepLimit:
+                expected = outcomes(kb, query, bound, interpreter(MAX_STEPS))
+                assert outcomes(kb, query, bound) == expected, case
+                seen.update(one if isinstance(one, str) else "answer" for one in expected)
+                if expected[-1] == "error":
+                    screen = screen or loaded(program)
+                    screen.session.interrupt()
+                    screen.type(f"bound {bound}.")
+                    verdicts = dialog(screen, query, "on")
+                    assert dialog(screen, query, "off") == verdicts, case
+                    seen["ruling"] += any(word == "Error" for word, *_ in verdicts[:-1])
+            except TooLong:
                 continue
-            found = compiled_outcomes(prover.query(goal_of(text), bound))
-            assert found == expected, f"seed {seed}, bound {bound}: {text}\n{program}"
-            seen.update(o if isinstance(o, str) else "answer" for o in expected[0])
-            seen["error"] += len(expected[1])
-    assert min(seen[kind] for kind in ("answer", "cut off", "exhausted", "error")) > 10
+    assert min(seen[kind] for kind in ("answer", "cut off", "exhausted", "error", "ruling")) > 10
 
 
-def test_bound_auto_gives_each_proof_once_whenever_its_scout_steps_in(monkeypatch):
-    monkeypatch.setattr(queries, "SLICE", 2)
-    # The first search is cut off in `deep`, with many choices open, before it reaches the goal.
+def loaded(program):
+    Path("random.cil").write_text(program)
+    screen = Screen()
+    assert screen.session.load("random.cil")
+    return screen
+
+
+def test_bound_auto_gives_each_proof_once_after_a_long_deep_search():
+    # A search at depth 30 is cut off in `deep`, with many choicepoints, before it reaches the goal.
     prefix = (
         "down(0). down(N) <- N>0 & M is N-1 & down(M).\n"
-        "deep <- between(1, 40, N) & down(40) & N = 1.\n"
+        "deep <- between(1, 400, N) & down(40) & N = 1.\n"
     )
     answered = 0
     for seed in range(PROGRAMS // 2):
         writer = Writer(seed)
-        prover = prover_for(prefix + writer.program())
-        goal = writer.query()
+        kb, goal = kb_with(prefix + writer.program()), writer.query()
         try:
-            expected, errors = plain_outcomes(prover.query(goal_of(goal), 5))
-        except StepLimit:
+            expected = outcomes(kb, goal, 5, interpreter(MAX_STEPS // 2))
+        except TooLong:
             continue
-        if expected[-1] == "exhausted" and not errors:
-            found, _ = compiled_outcomes(prover.query(goal_of(f"deep & {goal}")))
-            same, _ = compiled_outcomes(prover.query(goal_of(f"deep & {goal}"), 50))
-            assert found == same and len(found) == len(expected), f"seed {seed}: {goal}"
+        if expected[-1] == "exhausted":
+            found = outcomes(kb, f"deep & {goal}", "auto")
+            assert found == outcomes(kb, f"deep & {goal}", 50), f"seed {seed}: {goal}"
+            assert len(found) == len(expected), f"seed {seed}: {goal}"
             answered += len(found) > 1
     assert answered > 10

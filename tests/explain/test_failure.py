@@ -1,13 +1,9 @@
 """The one-shot account of a failure, on the mistakes that students make."""
 
+import re
+
 import pytest
 from transcripts import Screen
-
-from cilog.engine.stepping.frontier import STRATEGIES
-from cilog.explain import failure
-from cilog.explain.dead_ends import Cause
-from cilog.explain.failure import Verdict, account_of
-from cilog.terms.model import new_var
 
 PROGRAM = r"""
 par(tom,bob). par(bob,ann). par(bob,pat). par(alice,tom).
@@ -76,15 +72,13 @@ def test_names_the_mistake(screen, query, words):
     assert words in screen.type(f"explain {query}.")
 
 
-@pytest.mark.parametrize("strategy", STRATEGIES)
-def test_account_is_data_under_any_strategy(screen, strategy):
-    prover = screen.session.workspace.prover
-    prover.strategy = STRATEGIES[strategy]
-    account = account_of(prover.query(("gp", "tom", "joe")))
-    found = account.failure
-    assert (account.verdict, found.goal) == (Verdict.FALSE, "par(bob, joe)")
-    assert (found.reason.cause, found.reason.argument) == (Cause.MISMATCH, 2)
-    assert found.clause.position.line == 3
+@pytest.mark.parametrize("strategy", ["depth_first", "breadth_first", "iterative_deepening"])
+def test_the_account_is_the_same_under_any_strategy(screen, strategy):
+    said = screen.type(f"strategy {strategy}.", "explain gp(tom, joe).")
+    assert "gp(tom, joe) is false." in said
+    assert "furthest is par(bob, joe)" in said
+    assert "(bugs.cil:3)" in said
+    assert "Argument 2 does not match" in said
 
 
 def test_psearch_needs_a_list():
@@ -96,13 +90,14 @@ def test_psearch_needs_a_list():
 
 
 def test_deep_chain_is_shortened(screen):
-    account = account_of(screen.session.workspace.prover.query(("fact", 3000, new_var())))
-    assert len(account.failure.calls) + account.failure.calls_left_out == 3000
+    said = screen.type("explain fact(3000, F).")
+    left_out = int(re.search(r"([\d,]+) more", said)[1].replace(",", ""))
+    assert len(re.findall(r"(?m)^    fact\(\d+, ", said)) + left_out == 3000, said
 
 
-def test_says_when_the_replay_is_partial(screen, monkeypatch):
-    monkeypatch.setattr(failure, "MAX_STEPS", 50)
-    assert "the first 50 steps" in screen.type("explain between(1,100,X) & X<0.")
+def test_says_when_the_replay_is_partial(screen):
+    said = screen.type("explain between(1, 200000, X) & X<0.")
+    assert re.search(r"the first [\d,]+ steps", said)
 
 
 def test_uses_replies_and_repeats_no_output(screen):

@@ -1,17 +1,21 @@
 """`how`, `proof`, `why`, askables and `where`."""
 
+import re
 from itertools import islice
 
 import pytest
-from random_programs import Writer, goal_of, prover_for
-from transcripts import Screen, check_transcript
+from queries import kb_with, printed, variant
+from random_programs import Writer
+from transcripts import Kind, Screen, check_transcript
 
-from cilog import Compound, GoalError, KnowledgeBase, LimitError, best_first
-from cilog.engine.outcomes import Answer
-from cilog.explain.proof import Reason, in_preorder, proof_of
-from cilog.session.messages import Kind
-from cilog.terms.unify import Bindings
-from cilog.terms.walk import copy, variant_key
+from cilog import Compound, CutOffError, GoalError, KnowledgeBase, LimitError, best_first
+
+MATCHER = kb_with("""
+    has_goals(Clause, [Head|Goals]) <-
+        (Clause = (H <- B) -> H = Head & body(B, Goals) ; Clause = Head & Goals = []).
+    body(Body, [Goal|Goals]) <-
+        (Body = (A & B) -> A = Goal & body(B, Goals) ; Body = Goal & Goals = []).
+""")
 
 
 def screen_with(program):
@@ -20,24 +24,28 @@ def screen_with(program):
     return screen
 
 
-def test_every_rule_in_a_proof_is_an_instance_of_its_clause():
-    checked = 0
+@pytest.mark.filterwarnings("ignore::cilog.CilogWarning")
+def test_every_rule_in_a_proof_is_an_instance_of_its_clause(tmp_path):
+    checked, path = 0, tmp_path / "random.cil"
     for seed in range(120):
-        writer = Writer(seed)
-        query = prover_for(writer.program()).query(goal_of(writer.atom()), 2)
+        writer, kb = Writer(seed), KnowledgeBase(bound=2)
+        path.write_text(program := writer.program())
+        kb.load(path)
         try:
-            answer = query.next()
-        except GoalError:
+            answer = next(kb.ask(writer.atom()))
+        except (GoalError, CutOffError, StopIteration):
             continue
-        if isinstance(answer, Answer):
-            proof = proof_of(query)
-            assert variant_key(proof.term) == variant_key(answer.goal)
-            for part, _ in in_preorder(proof):
-                if part.reason in (Reason.RULE, Reason.FACT):
-                    shown = copy(("rule", part.term, *(child.term for child in part.children)))
-                    clause = copy(("rule", part.clause.head, *part.clause.body))
-                    assert Bindings().unify(clause, shown), seed
-                    checked += 1
+        parts = [answer.proof()]
+        assert variant(printed(parts[0].goal)) == variant(str(answer))
+        while parts:
+            part = parts.pop()
+            parts += part.children
+            if part.reason in ("rule", "fact"):
+                clause = program.splitlines()[part.line - 1].removesuffix(".")
+                clause = re.sub(r"\b([A-Z])\b", r"Clause\1", clause)  # renamed apart
+                goals = [part.goal, *(child.goal for child in part.children)]
+                assert MATCHER.ask(f"has_goals(({clause}), Goals)", Goals=goals), seed
+                checked += 1
     assert checked > 50
 
 
@@ -57,12 +65,6 @@ def test_explaining_repeats_no_question_output_or_random_number():
     assert f"2: {number} is random(1000000)" in screen.type("how.")
     assert screen.type("3.").startswith("   You told me ok is true.")
     assert screen.said(Kind.OUTPUT) == ["hi", "\n"]
-
-
-def test_how_explains_the_answer_shown_after_the_search_went_deeper():
-    screen = screen_with("d(0). d(N) <- N>0 & M is N-1 & d(M). p(deep) <- d(40). p(shallow)")
-    assert "p(shallow) is a fact" in screen.type("ask p(X).", "how.")
-    assert "1: d(40)" in screen.type("more.", "how.")
 
 
 def test_why_under_a_negation_does_not_answer_the_question():

@@ -3,25 +3,17 @@
 import re
 
 import pytest
-from random_programs import goal_of, prover_for
+from queries import kb_with, outcomes
 
-from cilog.engine.outcomes import Answer, Exhausted
-from cilog.engine.stepping.frontier import BreadthFirst
-from cilog.explain.loops import cut_off_lines
-from cilog.syntax.printer import format_term
+from cilog import CutOffError
 
 EDGES = "e(a,b). e(b,c). "
 
 
-def outcomes(program, goal):
-    query, found = prover_for(program).query(goal_of(goal)), []
-    while isinstance(outcome := query.next(), Answer):
-        found.append(format_term(outcome.goal))
-    return found, outcome
-
-
 def report(program, goal):
-    return "\n".join(cut_off_lines(outcomes(program, goal)[1]))
+    with pytest.raises(CutOffError) as raised:
+        list(kb_with(program).ask(goal))
+    return str(raised.value)
 
 
 def suggested(text):
@@ -29,9 +21,7 @@ def suggested(text):
 
 
 def all_answers(program, goal):
-    found, ending = outcomes(program, goal)
-    assert isinstance(ending, Exhausted)
-    return sorted(set(found))
+    return sorted(set(map(str, kb_with(program).ask(goal))))
 
 
 @pytest.mark.parametrize(
@@ -70,7 +60,7 @@ def test_a_visited_list_cures_a_cycle():
 def test_a_late_base_case_and_an_endless_generator():
     text = report("n(s(X)) <- n(X). n(z).", "n(X)")
     program = f"{suggested(text)} n(s(X)) <- n(X). z0(z)."
-    assert outcomes(program, "n(X)")[0][0] == "n(z)"
+    assert outcomes(kb_with(program), "n(X)")[0] == "n(z)"
     assert "Put a goal that gives it one first" in report(program, "n(X) & z0(X)")
     assert all_answers(program, "z0(X) & n(X)") == ["z0(z) & n(z)"]
 
@@ -78,8 +68,6 @@ def test_a_late_base_case_and_an_endless_generator():
 def test_breadth_first_is_offered_only_where_it_helps():
     program = "p <- p. p."
     assert "breadth_first" in report(program, "p")
-    prover = prover_for(program)
-    prover.strategy = BreadthFirst
-    assert isinstance(prover.query(goal_of("p"), None).next(), Answer)
+    assert kb_with(program, bound=None, strategy="breadth_first").ask("p")
     for goal in ("findall(x, p, L)", "once(p)", "(p -> true ; true)"):
         assert "breadth_first" not in report(program, goal)

@@ -9,15 +9,10 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.input.typeahead import get_typeahead
 from prompt_toolkit.output import DummyOutput
 from scenes import looks_after
-from transcripts import Screen
+from transcripts import Kind, Screen
 
-from cilog.explain.show import ShownQuery
-from cilog.frontends.terminal.batch import run_query
 from cilog.frontends.terminal.editor import Stepper
 from cilog.pictures.scene import MAX_STEPS, Mark, Style
-from cilog.session.messages import Kind
-from cilog.standard import SUBJECTS
-from cilog.syntax import parser
 
 STEP = "neighbors(N, Ns) & add_paths(Ns, [N|P], New)"
 # Each is a breadth-first search of psearch's tree.
@@ -151,18 +146,15 @@ def test_a_search_that_is_stopped_shows_its_steps_first():
     assert any(line.startswith("stopped") for line in shown)
 
 
-def test_json_holds_the_steps():
-    screen = loaded("psearch")
-    assert run_query(screen.session, "psearch([[e]], X)", 1, as_json=True, shows_steps=True) == 0
-    document = json.loads(screen.messages[-1].text)
-    assert document["steps"][0] == ["frontier: [[e]]", "path being considered: [e]"]
+def test_json_holds_the_steps(command):
+    status, out, _ = command("psearch", "--ask", "psearch([[e]], X)", "--json", "--show")
+    assert status == 0
+    assert json.loads(out)["steps"][0] == ["frontier: [[e]]", "path being considered: [e]"]
 
 
 @pytest.mark.parametrize("query", ["psearch([[a]], X)", "search(breadth_first, a, X)"])
 def test_a_scene_is_a_tree_that_plays_backwards(query):
-    prover = loaded("psearch").session.workspace.prover
-    showing = ShownQuery(prover.query(parser.read_term(query, "<query>").term), SUBJECTS)
-    [scene] = showing.scenes(showing.next())
+    [scene] = loaded("psearch").scenes(query)
     assert "".join(node.label for node in scene.nodes) == "abcdefghijklmno"
     assert len(scene.edges) == 14
     looks = looks_after(scene, len(scene.steps))
@@ -199,10 +191,7 @@ def test_a_search_between_the_answers_of_another_keeps_only_its_own_steps(strate
     screen.type("load psearch.")
 
     def steps(query):
-        showing = ShownQuery(
-            screen.session.workspace.prover.query(parser.read_term(query).term), SUBJECTS
-        )
-        return [[step.lines for step in scene.steps] for scene in showing.scenes(showing.next())]
+        return [[step.lines for step in scene.steps] for scene in screen.scenes(query)]
 
     outer, inner = f"search({strategy}, a, P)", "once(search(breadth_first, e, _))"
     first, *others = steps(f"{outer} & {inner} & P = []")

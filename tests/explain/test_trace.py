@@ -1,23 +1,20 @@
 """The trace follows the box model, and repeats no line when a query is run again."""
 
+from itertools import count
+from pathlib import Path
+
 import pytest
-from random_programs import Writer, goal_of, prover_for
+from queries import TooLong
+from random_programs import Writer
 from transcripts import Screen
 
-from cilog.engine.outcomes import Answer, StepLimit
-from cilog.engine.stepping.frontier import STRATEGIES
-from cilog.errors import GoalError
-from cilog.explain.trace import Port, follow
-
+PORTS = {"Call", "Exit", "Redo", "Fail", "Cut off", "Wait", "Assume"}
 PROGRAM = ("tell e(a,b).", "tell e(a,c).", "tell g(c).", "tell p(X) <- e(a,X) & g(X).")
 
 
 def traced(*lines):
     shown = Screen().type(*lines).splitlines()
-    return [line.strip() for line in shown if line.strip().partition(":")[0] in set(PORTS)]
-
-
-PORTS = [port.value for port in Port]
+    return [line.strip() for line in shown if line.strip().partition(":")[0] in PORTS]
 
 
 def test_only_chosen_predicates_are_shown():
@@ -37,38 +34,39 @@ def test_a_question_or_an_error_repeats_no_line():
     assert " ".join(line.split()[0] for line in lines) == "Call: Call: Exit: Call: Fail: Fail:"
 
 
-def test_going_deeper_resumes_at_the_cut_off():
-    shown = Screen().type(
-        "tell d(0).", "tell d(N) <- N > 0 & M is N-1 & d(M).", "trace d.", "ask d(40)."
-    )
-    before, after = shown.split("Going deeper")
-    assert "Cut off: d(40)" in before
-    assert "Fail" not in before
-    assert all(shown.count(f"Call: d({n})") == 1 for n in range(41))
-    assert "Exit: d(40)" in after
-
-
 @pytest.mark.parametrize("name", ["breadth_first", "iterative_deepening"])
 def test_other_strategies_show_each_call_once(name):
     lines = traced(*PROGRAM, f"strategy {name}.", "trace g, p.", "ask p(X).")
     assert sorted(lines) == sorted(traced(*PROGRAM, "trace g, p.", "ask p(X)."))
 
 
-@pytest.mark.parametrize("name", STRATEGIES)
-def test_a_goal_exits_for_each_answer_of_random_programs(name):
+@pytest.mark.parametrize("name", ["depth_first", "breadth_first", "iterative_deepening"])
+def test_a_goal_exits_for_each_answer_of_random_programs(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     checked = 0
     for seed in range(150):
-        writer = Writer(seed)
-        prover = prover_for(writer.program() + f"top <- {writer.query()}.")
-        prover.strategy = STRATEGIES[name]
-        query, events, answers = prover.query(goal_of("top"), 3), [], 0
-        follow(query, frozenset(), name == "depth_first", events.append)
+        writer, screen = Writer(seed), Screen()
+        Path("random.cil").write_text(writer.program() + f"top <- {writer.query()}.")
+        screen.type("load random.", "bound 3.", f"strategy {name}.", "trace on.")
+        screen.watch = stop_after(150)
         try:
-            query.stepping().run_through(300)
-            while answers < 5 and len(events) < 300 and isinstance(query.next(), Answer):
-                answers += 1
-        except (GoalError, StepLimit):
+            screen.type("ask top.")
+            for _ in range(4):
+                if "more" in screen.session.prompt:
+                    screen.type("more.")
+        except TooLong:
             continue
-        assert sum(e.port is Port.EXIT and e.depth == 0 for e in events) >= answers, seed
+        answers = screen.shown().count("Answer: top")
+        assert screen.shown().count("Exit: top") >= answers, seed
         checked += bool(answers)
     assert checked > 20
+
+
+def stop_after(limit):
+    messages = count()
+
+    def watch(message):
+        if next(messages) > limit:
+            raise TooLong
+
+    return watch

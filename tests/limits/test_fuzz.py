@@ -6,11 +6,11 @@ from random import Random
 
 import pytest
 from interrupts import interrupted_after
+from transcripts import COMMANDS as ALL_COMMANDS
 from transcripts import Screen
 
 from cilog.errors import Source
 from cilog.resources import folder
-from cilog.standard import command_table
 from cilog.syntax.operators import CILOG_OPERATORS
 from cilog.syntax.parser import read_program, read_term
 from cilog.syntax.printer import format_term
@@ -20,7 +20,7 @@ LINES_FOR_A_COMMAND = 150_000
 PROGRAMS = {
     path.stem: path.read_text("utf-8") for path in sorted(folder("programs").glob("*/*.cil"))
 }
-COMMANDS = {name: c for name, c in command_table().items() if name not in ("cd", "quit", "exit")}
+COMMANDS = {name: c for name, c in ALL_COMMANDS.items() if name not in ("cd", "quit", "exit")}
 PIECES = [
     *CILOG_OPERATORS.infix,
     *CILOG_OPERATORS.prefix,

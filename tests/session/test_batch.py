@@ -1,11 +1,10 @@
+"""`--ask` and `--predict`: the status and the JSON that a script gets."""
+
 import json
 
 import pytest
-from transcripts import Screen
 
-from cilog.frontends.terminal.batch import run_prediction, run_query
-from cilog.session.messages import Kind
-
+PROGRAM = "p(1). p(2). n(z). n(s(X)) <- n(X). bound 3."
 CASES = [
     ("p(X)", 1, 0, 1, "enough"),
     ("ask p(X).", None, 0, 2, "exhausted"),
@@ -19,39 +18,25 @@ CASES = [
 ]
 
 
-@pytest.fixture
-def screen():
-    screen = Screen()
-    screen.type("tell p(1). tell p(2). tell n(z). tell n(s(X)) <- n(X). bound 3.")
-    screen.messages.clear()
-    return screen
-
-
 @pytest.mark.parametrize(("query", "most", "status", "count", "ending"), CASES)
-def test_status_and_answers(screen, query, most, status, count, ending):
-    assert run_query(screen.session, query, most, as_json=False) == status
-    assert len(screen.said(Kind.ANSWER)) == count
-    screen.messages.clear()
-    assert run_query(screen.session, query, most, as_json=True) == status
-    [document] = map(json.loads, screen.said(Kind.LINE))
-    assert (len(document["answers"]), document["ending"]) == (count, ending)
-    assert not screen.said(Kind.ANSWER)
+def test_status_and_answers(command, query, most, status, count, ending):
+    flags = ["--ask", query, *(["--max", str(most)] if most else ["--all"])]
+    found, out, _ = command(*flags, program=PROGRAM)
+    assert (found, out.count("Answer: ")) == (status, count)
+    found, out, _ = command(*flags, "--json", program=PROGRAM)
+    document = json.loads(out)
+    assert (found, len(document["answers"]), document["ending"]) == (status, count, ending)
 
 
-def test_json_holds_output_and_survives_an_interrupt(screen):
-    def interrupt(key):
-        raise KeyboardInterrupt
-
-    screen.session.workspace.prover.undefined = interrupt
-    assert run_query(screen.session, "write(hi) & (X = [a] ; missing)", None, as_json=True) == 3
-    [document] = map(json.loads, screen.said(Kind.LINE))
+def test_json_holds_output_and_survives_an_interrupt(command):
+    query = "write(hi) & (X = [a] ; between(1, 1000000000000, _N) & _N < 0)"
+    status, out, _ = command("--ask", query, "--all", "--json", "--timeout", "0.5")
+    document = json.loads(out)
+    assert status == 3
     assert (document["version"], document["ending"], document["output"]) == (1, "stopped", "hi")
-    assert [answer["values"] for answer in document["answers"]] == [{"X": "[a]"}]
-    assert not screen.said(Kind.OUTPUT)
+    assert [answer["values"]["X"] for answer in document["answers"]] == ["[a]"]
 
 
-def test_a_probability_too_small_for_a_float_is_not_blamed_on_a_setting():
-    screen = Screen()
-    screen.type("prob a : 1.0e-200.", "prob b : 1.0e-200.")
-    run_prediction(screen.session, "a & b", [], None, as_json=False)
-    assert "too small to write" in screen.shown()
+def test_a_probability_too_small_for_a_float_is_not_blamed_on_a_setting(command):
+    _, out, err = command("--predict", "a & b", program="prob a : 1.0e-200. prob b : 1.0e-200.")
+    assert "too small to write" in out + err

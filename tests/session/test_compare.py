@@ -1,10 +1,9 @@
 import csv
 
 import pytest
-from transcripts import Screen
+from transcripts import Kind, Screen
 
 from cilog.pictures.text import csv_line
-from cilog.session.messages import Kind
 
 
 def table(*lines):

@@ -1,7 +1,5 @@
 import pytest
-from transcripts import Screen
-
-from cilog.session.messages import Kind
+from transcripts import Kind, Screen
 
 
 @pytest.mark.parametrize(

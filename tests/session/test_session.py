@@ -1,9 +1,5 @@
 import pytest
-from transcripts import Screen, check_transcript
-
-from cilog.session.help import ARTICLES
-from cilog.session.messages import Kind
-from cilog.standard import command_table
+from transcripts import ARTICLES, COMMANDS, Kind, Screen, check_transcript
 
 
 @pytest.fixture
@@ -93,9 +89,9 @@ def test_a_syntax_error_in_a_reply_keeps_the_dialog(screen):
 @pytest.mark.parametrize("before", ["", "ask p(X)."])
 def test_ways_out(screen, before, word):
     assert not screen.session.needs_more(word)
-    screen.type(before, f"{word}\ntell late.")
+    shown = screen.type(before, f"{word}\nask write(late).")
     assert screen.session.finished
-    assert len(screen.session.workspace.database.entries) == 2
+    assert "late" not in shown
 
 
 def test_half_a_statement(screen):
@@ -114,10 +110,7 @@ def test_half_a_statement(screen):
 
 @pytest.mark.parametrize("stop", [KeyboardInterrupt, MemoryError])
 def test_a_stopped_query_keeps_the_clauses(screen, stop):
-    def interrupt(text):
-        raise stop
-
-    screen.session.workspace.prover.write = interrupt
+    screen.stop_at_output(stop)
     assert "kept" in screen.type("ask p(X) & nl. clear.")
     assert screen.type("listing.") == "p(1).\np(2).\n"
 
@@ -160,7 +153,7 @@ def test_mistakes_get_advice_and_change_nothing(screen, typed, advice):
     assert screen.type("listing.") == "p(1).\np(2).\n"
 
 
-@pytest.mark.parametrize("name", [name for name in command_table() if name not in ("quit", "exit")])
+@pytest.mark.parametrize("name", [name for name in COMMANDS if name not in ("quit", "exit")])
 def test_no_argument_breaks_a_command(screen, name):
     for argument in ["", "X", "3", "2.5", '"s"', "[]", "[a]", "f(X)", "a/b", "p/(-1)", "(a, B)"]:
         screen.type(f"{name} {argument}.")
@@ -197,7 +190,7 @@ def test_check_looks_inside_other_goals(screen):
 
 def test_help_covers_every_command_and_builtin(screen):
     overview = screen.type("help")
-    for command in command_table().values():
+    for command in COMMANDS.values():
         assert (command.usage in overview) or not command.is_listed
         assert command.summary in screen.type(f"help {command.name}.")
     for topic in [*ARTICLES, "builtins", "psearch", "append/3", "is"]:

@@ -3,9 +3,7 @@
 from pathlib import Path
 
 import pytest
-from transcripts import Screen
-
-from cilog.session.messages import Kind
+from transcripts import Kind, Screen
 
 
 @pytest.fixture

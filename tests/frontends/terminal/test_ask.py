@@ -118,7 +118,7 @@ def test_a_console_that_lacks_a_character_gets_an_escape(cilog):
 def test_the_line_editor_is_not_imported_without_a_terminal(cilog):
     cilog.environment["PYTHONPROFILEIMPORTTIME"] = "1"
     _, _, imports = cilog(typed="ask true.\n")
-    assert "cilog.session.repl" in imports
+    assert "cilog.session" in imports
     assert "prompt_toolkit" not in imports
 
 

@@ -5,11 +5,11 @@ import signal
 import time
 
 import pytest
+from transcripts import Kind, Message
 
 from cilog.frontends.terminal import watchdog
 from cilog.frontends.terminal.console import Console
 from cilog.frontends.terminal.watchdog import MEGABYTE, memory_in_use
-from cilog.session.messages import Kind, Message
 
 
 class Screen(io.StringIO):

@@ -4,20 +4,13 @@ import json
 
 import pytest
 
-from cilog.frontends.terminal.cli import main
-from cilog.session import loader
+ENDLESS = "ask between(1, 1000000000000, N) & N < 0."
 
 
 @pytest.mark.parametrize(
-    ("stop", "status", "ending"), [(None, 2, "error"), (MemoryError, 3, "stopped")]
+    ("program", "status", "ending"), [("load missing.", 2, "error"), (ENDLESS, 3, "stopped")]
 )
-def test_status_and_document(stop, status, ending, monkeypatch, capfd, tmp_path):
-    def load(*arguments, **options):
-        raise stop
-
-    monkeypatch.chdir(tmp_path)
-    if stop:
-        monkeypatch.setattr(loader, "load", load)
-    assert main(["missing", "--ask", "p", "--json"]) == status
-    document = json.loads(capfd.readouterr().out)
-    assert (document["ending"], document["answers"]) == (ending, [])
+def test_status_and_document(command, program, status, ending):
+    found, out, _ = command("--ask", "p", "--json", "--timeout", "0.3", program=program)
+    document = json.loads(out)
+    assert (found, document["ending"], document["answers"]) == (status, ending, [])

@@ -5,10 +5,10 @@ import subprocess
 import sys
 
 import pytest
+from transcripts import Session
 
 from cilog.frontends.terminal.cli import main
 from cilog.frontends.terminal.piped import LineReader
-from cilog.session.repl import Session
 
 LINES = ["tell city('Zürich').", "", "ask city(X)."]
 

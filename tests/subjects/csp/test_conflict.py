@@ -5,9 +5,7 @@ from itertools import combinations, product
 from random import Random
 
 import pytest
-from transcripts import Screen
-
-from cilog.session.messages import Kind
+from transcripts import Kind, Screen
 
 TRIANGLE = """\
 domain(X, [r, g]) <- member(X, [a, b, c, d]).

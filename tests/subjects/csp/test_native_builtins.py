@@ -5,7 +5,6 @@ from math import prod
 import pytest
 
 from cilog import GoalError, KnowledgeBase, LimitError
-from cilog.standard import standard_library
 
 pytestmark = pytest.mark.filterwarnings("ignore:note.*conflict")
 
@@ -166,12 +165,3 @@ def test_bad_arguments(goal, expected):
 def test_no_domain_at_all():
     with pytest.raises(GoalError, match="(?s)needs domain/2.*Did you mean domains/2"):
         values(told("domains(x, [1])."), "solve_csp([], L)")
-
-
-@pytest.mark.parametrize("name", ["solve_csp", "propagate"])
-def test_help_example(name):
-    [entry] = [e for e in standard_library().documentation() if e.key[0] == name]
-    *lines, asked = entry.text.split("\ncilog: ")[1:]
-    kb = told(" ".join(line.removeprefix("tell ") for line in lines))
-    query, *expected = asked.removeprefix("ask ").splitlines()
-    assert [f"Answer: {answer}." for answer in kb.ask(query)] == expected

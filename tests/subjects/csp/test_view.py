@@ -4,14 +4,10 @@ import re
 
 import pytest
 from scenes import looks_after
-from transcripts import Screen
+from transcripts import Kind, Screen
 
-from cilog.explain.show import ShownQuery
 from cilog.pictures.scene import Mark, Style
-from cilog.session.messages import Kind
-from cilog.standard import SUBJECTS
 from cilog.subjects.csp.network_view import possibilities_text, values_text
-from cilog.syntax.parser import read_term
 
 SLIDES = "[sa=blue, q=red]"
 LEVELS = ("none", "forward_checking", "arc_consistency")
@@ -22,11 +18,6 @@ def screen_with(*lines):
     screen.type(*lines)
     assert not screen.said(Kind.ERROR)
     return screen
-
-
-def scenes_of(screen, query):
-    showing = ShownQuery(screen.session.workspace.prover.query(read_term(query).term), SUBJECTS)
-    return showing.scenes(showing.next())
 
 
 @pytest.mark.parametrize(
@@ -74,7 +65,7 @@ def test_a_large_problem_stays_legible():
 
 def test_the_network_of_australia():
     screen = screen_with("load australia.")
-    (scene,) = scenes_of(screen, f"propagate(arc_consistency, {SLIDES}, D)")
+    (scene,) = screen.scenes(f"propagate(arc_consistency, {SLIDES}, D)")
     assert not scene.is_tree and len(scene.edges) == 9
     assert all(node.at for node in scene.nodes)
     domains = ["red", "green", "red", "green", "red", "blue", "red, green, blue"]
@@ -84,13 +75,13 @@ def test_the_network_of_australia():
 
 def test_backtracking_restores_the_picture():
     screen = screen_with("load queens.", "replace size(3).")
-    (scene,) = scenes_of(screen, "solve_csp([inference(forward_checking)], S)")
+    (scene,) = screen.scenes("solve_csp([inference(forward_checking)], S)")
     assert looks_after(scene, len(scene.steps)) == looks_after(scene, 1)
     assert Style(Mark.PRUNED, "(empty)") in [c.after for s in scene.steps for c in s.changes]
 
 
 def test_a_constraint_on_many_variables_is_a_node():
-    (scene,) = scenes_of(screen_with("load sudoku."), "propagate(none, [], D)")
+    (scene,) = screen_with("load sudoku.").scenes("propagate(none, [], D)")
     assert [node.role for node in scene.nodes] == ["variable"] * 81 + ["constraint"] * 27
     assert len(scene.edges) == 27 * 9
 
@@ -100,17 +91,17 @@ def test_a_constraint_on_many_variables_is_a_node():
 )
 def test_a_run_between_the_answers_of_another(inner):
     screen = screen_with("load australia.")
-    (alone,) = scenes_of(screen, "solve_csp([], [wa=red|_])")
-    first, *others = scenes_of(screen, f"solve_csp([], S) & {inner} & S = [wa=red|_]")
+    (alone,) = screen.scenes("solve_csp([], [wa=red|_])")
+    first, *others = screen.scenes(f"solve_csp([], S) & {inner} & S = [wa=red|_]")
     assert len(others) > 1
     assert [step.lines for step in first.steps] == [step.lines for step in alone.steps]
 
 
 def test_an_inner_run_that_makes_the_same_choices_keeps_only_its_own():
     screen = screen_with("load queens.", "replace size(4).")
-    (whole,) = scenes_of(screen, "solve_csp([], [])")
-    (first,) = scenes_of(screen, "solve_csp([], _)")
-    scenes = scenes_of(screen, "solve_csp([], S) & once(solve_csp([], _)) & S = []")
+    (whole,) = screen.scenes("solve_csp([], [])")
+    (first,) = screen.scenes("solve_csp([], _)")
+    scenes = screen.scenes("solve_csp([], S) & once(solve_csp([], _)) & S = []")
     assert [[step.lines for step in scene.steps] for scene in scenes] == [
         [step.lines for step in scene.steps] for scene in (whole, first, first)
     ]

@@ -4,11 +4,11 @@ from itertools import permutations, product
 from random import Random
 
 import pytest
+from transcripts import PROGRAMS
 
 from benchmarks import endgame as published
 from cilog import KnowledgeBase
 from cilog.errors import LimitError
-from cilog.session.locate import bundled_programs
 from cilog.subjects.games.endgame import extend
 from cilog.subjects.games.problem import Game, Player
 
@@ -136,7 +136,7 @@ def chess(size):
 
 def king_rook(size):
     kb = KnowledgeBase()
-    rules = bundled_programs()["king_rook"].read_text("utf-8").partition("provides problem.")[2]
+    rules = PROGRAMS["king_rook"].read_text("utf-8").partition("provides problem.")[2]
     kb.tell(rules.replace("size(8).", f"size({size})."))
     return kb
 

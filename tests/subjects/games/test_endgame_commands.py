@@ -5,11 +5,7 @@ from hashlib import sha256
 from pathlib import Path
 
 import pytest
-from transcripts import Screen
-
-from cilog.engine.protocol import PROGRESS_DISPLAY, Progress
-from cilog.session.messages import Kind
-from cilog.subjects.games import endgame_builtins as endgame
+from transcripts import Kind, Screen
 
 NIM = """
 initial(nim(5, max)).
@@ -37,19 +33,8 @@ def playing(rules=NIM):
     return screen
 
 
-def reports(screen, text):
-    """Return the progress that is reported while some text runs."""
-    seen = []
-    token = PROGRESS_DISPLAY.set(seen.append)
-    try:
-        screen.type(text)
-    finally:
-        PROGRESS_DISPLAY.reset(token)
-    return seen
-
-
 def builds(screen):
-    return bool(reports(screen, "ask initial(S) & endgame_value(S, _, _)."))
+    return bool(screen.progress("ask initial(S) & endgame_value(S, _, _)."))
 
 
 def saved():
@@ -57,15 +42,8 @@ def saved():
     return Path("nim.table").read_bytes()
 
 
-@pytest.mark.parametrize("name", ["endgame_value", "endgame_count", "opening_book"])
-def test_the_help_is_true(name):
-    example = getattr(endgame, name).text.partition("\n\ncilog: ")[2]
-    lines = example.split("\n")
-    assert lines[-1] in Screen().type(*lines[:-1])
-
-
 def test_progress_is_reported_and_then_ended():
-    assert reports(playing(), "endgame.") == [Progress("Endgame table", 0, 1), None]
+    assert playing().progress("endgame.") == [("Endgame table", 0, 1), None]
 
 
 @pytest.mark.parametrize(
@@ -144,7 +122,7 @@ def test_every_kind_of_state_and_value_is_read_back():
     summary = playing(rules).type("endgame.", SAVE)
     screen = playing(rules)
     screen.type(LOAD)
-    assert not reports(screen, "ask forall(terminal(S, V), endgame_value(S, V, 0)).")
+    assert not screen.progress("ask forall(terminal(S, V), endgame_value(S, V, 0)).")
     assert screen.said(Kind.ANSWER)
     assert screen.type("endgame.", SAVE) == summary
 

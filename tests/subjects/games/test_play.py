@@ -3,10 +3,8 @@
 import re
 
 import pytest
-from transcripts import Screen
+from transcripts import TOP_PROMPT, Kind, Screen
 
-from cilog.session.messages import Kind
-from cilog.session.repl import TOP_PROMPT
 from cilog.subjects.games.match import LoadedGame, Opponent
 from cilog.subjects.games.problem import Player
 

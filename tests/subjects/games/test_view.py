@@ -6,20 +6,14 @@ import re
 import pytest
 from transcripts import Screen
 
-from cilog.explain.show import ShownQuery
 from cilog.pictures.scene import Mark
 from cilog.pictures.text import pages
-from cilog.standard import SUBJECTS
-from cilog.syntax import parser
 
 
 def scenes(query, *programs):
     screen = Screen()
     screen.type(*(f"load {name}." for name in programs))
-    showing = ShownQuery(
-        screen.session.workspace.prover.query(parser.read_term(query).term), SUBJECTS
-    )
-    return showing.scenes(showing.next())
+    return screen.scenes(query)
 
 
 def random_tree(rng, depth):

@@ -6,11 +6,9 @@ from decimal import Decimal
 from random import Random
 
 import pytest
-from transcripts import Screen
+from transcripts import Kind, Screen
 
-from cilog.frontends.terminal.batch import run_prediction, run_query
 from cilog.frontends.terminal.cli import parse_options
-from cilog.session.messages import Kind
 from cilog.subjects.probability.predictions import format_bounds
 
 DIE = "prob die(1):1, die(2):1, die(3):2. prob a:0.1. prob b:0.2. tell p <- a. tell p <- b."
@@ -128,18 +126,22 @@ def test_an_interval_holds_the_truth_and_names_its_cause(setting, cause):
         ("a(", [], 1, 2, "error", []),
     ],
 )
-def test_scripts_get_a_status_and_json(query, observed, most, status, ending, probabilities):
-    screen = screen_with(f"{DIE} {ENDLESS} bound 8.")
-    assert run_prediction(screen.session, query, observed, most, as_json=True) == status
-    document = json.loads(screen.said(Kind.LINE)[-1])
+def test_scripts_get_a_status_and_json(
+    command, query, observed, most, status, ending, probabilities
+):
+    flags = ["--max", str(most)] if most else ["--all"]
+    flags += [f"--observe={goal}" for goal in observed]
+    found, out, _ = command(
+        "--predict", query, "--json", *flags, program=f"{DIE} {ENDLESS} bound 8."
+    )
+    assert found == status
+    document = json.loads(out)
     assert document["ending"] == ending
     assert [answer["probability"] for answer in document["answers"]] == probabilities
 
 
-def test_json_answers_say_what_they_assume():
-    screen = screen_with(DIE)
-    run_query(screen.session, "p", None, as_json=True)
-    answers = json.loads(screen.said(Kind.LINE)[-1])["answers"]
+def test_json_answers_say_what_they_assume(command):
+    answers = json.loads(command("--ask", "p", "--all", "--json", program=DIE)[1])["answers"]
     assert [answer["assuming"] for answer in answers] == [["a"], ["b"]]
 
 

@@ -5,23 +5,20 @@ from math import prod
 from random import Random
 
 import pytest
-from random_programs import goal_of, prover_for
+from queries import interpreter, kb_with, outcomes, printed
 
-from cilog.engine.outcomes import Answer
-from cilog.errors import GoalError
-from cilog.syntax.printer import format_term
+from cilog import GoalError
 
 
-def predictions(prover, text, *observed):
-    query = prover.predict(goal_of(text), [goal_of(one) for one in observed])
-    found = {}
-    while isinstance(answer := query.next(), Answer):
-        found[format_term(answer.goal)] = (answer.low, answer.high)
-    return found
+def predictions(kb, text, *observed):
+    kb.unobserve(all=True)
+    for goal in observed:
+        kb.observe(goal)
+    return {str(one): (one.low, one.high) for one in kb.predict(text)}
 
 
-def exactly(prover, text, *observed):
-    ((low, high),) = predictions(prover, text, *observed).values()
+def exactly(kb, text, *observed):
+    ((low, high),) = predictions(kb, text, *observed).values()
     assert low == high
     return low
 
@@ -71,48 +68,49 @@ def holds(literals, true):
 
 
 @pytest.mark.parametrize("seed", range(60))
-def test_probabilities_are_sums_over_worlds(seed):
+def test_probabilities_are_sums_over_worlds(seed, tmp_path):
     network = Network(seed)
-    prover, observed = prover_for(network.program()), network.observed
+    kb, observed = kb_with(network.program(), bound=None), network.observed
     evidence = network.probability(observed)
-    assert exactly(prover, observed) == pytest.approx(evidence)
-    for query in network.queries if evidence > 1e-12 else []:
-        expected = network.probability(query, observed) / evidence
-        prover.bound = None
-        assert exactly(prover, query, observed) == pytest.approx(expected)
-        for bound, threshold in [(1, None), (2, None), (4, None), (None, 0.3)]:
-            prover.bound, prover.threshold = bound, threshold
-            ((low, high),) = predictions(prover, query, observed).values()
-            assert 0 <= low <= expected + 1e-12 and expected - 1e-12 <= high <= 1
-        prover.threshold = None
+    assert exactly(kb, observed) == pytest.approx(evidence)
+    if evidence < 1e-12:
+        return
+    expected = {q: network.probability(q, observed) / evidence for q in network.queries}
+    for query, probability in expected.items():
+        assert exactly(kb, query, observed) == pytest.approx(probability)
+    for setting in ["bound 1.", "bound 2.", "bound 4.", "bound none. prob_threshold 0.3."]:
+        (tmp_path / "setting.cil").write_text(setting)
+        kb.load(tmp_path / "setting.cil")
+        for query, probability in expected.items():
+            [found] = kb.predict(query)
+            assert 0 <= found.low <= probability + 1e-12 and probability - 1e-12 <= found.high <= 1
 
 
 @pytest.mark.parametrize("seed", range(30))
 def test_what_ask_assumes_makes_its_answer_true_on_both_engines(seed):
+    def assumed(answer):
+        return [printed(atom) for atom in answer.assuming]
+
     network = Network(seed)
-    query = prover_for(network.program()).query(goal_of(network.queries[0]), 3)
-    plain = query.stepping()
-    for _ in range(10):
-        answer, solution = query.next(), plain.next()
-        assert isinstance(answer, Answer) == bool(solution)
-        if not solution:
-            break
-        assumed = [format_term(term) for term in answer.assuming]
-        assert sorted(assumed) == sorted(map(format_term, solution.assumed))
-        given = network.probability(*assumed)
+    kb, query = kb_with(network.program(), bound=3), network.queries[0]
+    found = outcomes(kb, query, 10, assumed)
+    kb.strategy = interpreter(10**6)
+    assert outcomes(kb, query, 10, assumed) == found
+    for atoms in (one for one in found if one != "cut off"):
+        given = network.probability(*atoms)
         assert given > 0
-        assert network.probability(network.queries[0], *assumed) == pytest.approx(given)
+        assert network.probability(query, *atoms) == pytest.approx(given)
 
 
 def test_two_hundred_causes():
     program = "prob on(_):0.01. prob works(_):0.5. e <- between(1, 200, N) & on(N) & works(N)."
-    assert exactly(prover_for(program), "e") == pytest.approx(1 - 0.995**200)
+    assert exactly(kb_with(program), "e") == pytest.approx(1 - 0.995**200)
 
 
 def test_a_tiny_probability_is_not_zero_and_can_be_observed():
-    prover = prover_for("prob on(_):0.01. all <- numlist(1, 200, L) & maplist(on, L).")
-    assert predictions(prover, "all") == {"all": (0, 5e-324)}
-    assert exactly(prover, "on(201)", "all") == 0.01
+    kb = kb_with("prob on(_):0.01. all <- numlist(1, 200, L) & maplist(on, L).")
+    assert predictions(kb, "all") == {"all": (0, 5e-324)}
+    assert exactly(kb, "on(201)", "all") == 0.01
 
 
 CHAIN = """
@@ -140,7 +138,7 @@ def test_filtering_agrees_with_the_forward_algorithm(order):
         observed.append(f"seen({time},{'abc'[seen]})")
     if order != "forwards":
         observed.reverse() if order == "backwards" else random.shuffle(observed)
-    found = predictions(prover_for(CHAIN), "at(25,S)", *observed)
+    found = predictions(kb_with(CHAIN), "at(25,S)", " & ".join(observed))
     assert [low for low, _ in found.values()] == pytest.approx([p / sum(belief) for p in belief])
 
 
@@ -162,19 +160,19 @@ def test_a_robot_among_sixteen_places_agrees_with_the_forward_algorithm():
         chances = [0.8 if place in doors else 0.1 for place in places]
         belief = [b * (c if beeps else 1 - c) for b, c in zip(belief, chances, strict=True)]
         observed.append(f"beep({time})" if beeps else f"~beep({time})")
-    found = predictions(prover_for(program), "at(12,P)", " & ".join(reversed(observed)))
+    found = predictions(kb_with(program), "at(12,P)", " & ".join(reversed(observed)))
     assert [low for low, _ in found.values()] == pytest.approx([b / sum(belief) for b in belief])
 
 
 def test_endless_proofs_give_a_narrow_true_interval():
     program = "prob heads(_):0.5. even(N) <- heads(N). even(N) <- M is N+1 & ~heads(N) & ~even(M)."
-    ((low, high),) = predictions(prover_for(program), "even(0)").values()
+    ((low, high),) = predictions(kb_with(program), "even(0)").values()
     assert low < 2 / 3 < high < low + 1e-5
 
 
 def test_a_cycle_through_negation_is_never_given_a_number():
-    prover = prover_for("prob a:0.5. liar <- a & ~liar.")
-    assert predictions(prover, "liar") == {"liar": (0, 0.5)}
+    kb = kb_with("prob a:0.5. liar <- a & ~liar.")
+    assert predictions(kb, "liar") == {"liar": (0, 0.5)}
 
 
 def test_paths_in_a_graph_with_cycles():
@@ -183,7 +181,7 @@ def test_paths_in_a_graph_with_cycles():
         link(X,Y) <- wire(X,Y) & up(X,Y). link(X,Y) <- link(Y,X).
         path(X,Y) <- path(X,Z) & link(Z,Y). path(X,Y) <- link(X,Y).
     """
-    assert exactly(prover_for(program), "path(c,a)") == 0.625
+    assert exactly(kb_with(program), "path(c,a)") == 0.625
 
 
 @pytest.mark.parametrize(
@@ -202,10 +200,10 @@ def test_paths_in_a_graph_with_cycles():
 def test_constructs(query, expected):
     program = "prob coin(P):P. prob ball(red):2, ball(blue):1, ball(green):1."
     program += " prob die=6:0.1, die=1:0.9. X = X." if "=" in query.replace("\\=", "") else ""
-    assert exactly(prover_for(program), query) == expected
+    assert exactly(kb_with(program), query) == expected
 
 
 @pytest.mark.parametrize("query", ["coin(2)", "coin(P)", "findall(X, coin(0.5), L)"])
 def test_what_has_no_probability_is_an_error(query):
     with pytest.raises(GoalError):
-        predictions(prover_for("prob coin(P):P."), query)
+        predictions(kb_with("prob coin(P):P."), query)

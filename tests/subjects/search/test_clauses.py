@@ -1,6 +1,7 @@
 """The strategies in programs/search, against brute force and against native search."""
 
 import random
+import re
 from io import StringIO
 from itertools import islice, pairwise, permutations, product
 
@@ -8,9 +9,6 @@ import pytest
 from transcripts import Screen
 
 from cilog import KnowledgeBase
-from cilog.engine.outcomes import Answer
-from cilog.subjects.search.problem import Expanded
-from cilog.syntax.parser import read_term
 
 # Each program's native counterpart.
 FRONTIER = {
@@ -123,13 +121,26 @@ def test_multiple_path_pruning_keeps_the_promise(loaded, strategy, pruning):
             assert measure(found[0]) == min(map(measure, wanted))
 
 
-def native_expansions(kb, strategy, prune, start):
+@pytest.fixture(scope="module")
+def native(tmp_path_factory):
+    path, screen = tmp_path_factory.mktemp("native") / "graphs.cil", Screen()
+    path.write_text(all_graphs() + "\nneighbors(Node, Nodes) <- arcs(Node, Nodes).")
+    assert screen.session.load(str(path))
+    return screen
+
+
+def native_expansions(screen, strategy, prune, start):
     """Return the paths that native search expands before its first answer, and if it has one."""
-    goal = read_term(f"search({strategy}, {start}, [prune({prune})], _)", "<test>").term
-    query, events = kb._workspace.prover.query(goal), []
-    query.new_observer = lambda: events.append
-    succeeds = isinstance(query.next(), Answer)
-    return [event.path.nodes() for event in events if isinstance(event, Expanded)], succeeds
+    shown = screen.type(f"show search({strategy}, {start}, [prune({prune})], _).")
+    screen.session.interrupt()
+    assert "Only the first" not in shown
+    paths = []
+    for step in shown.split("frontier: "):
+        considered = re.search(r"considered: \[(.*?)\]", step)
+        if considered and f"pruned: [{considered[1]}]" not in step:
+            paths.append(considered[1].split(", ")[::-1])
+    succeeds = "Answer: " in shown
+    return paths[: len(paths) - succeeds], succeeds
 
 
 WATCHED = """
@@ -148,7 +159,7 @@ SAME_ORDER = [
 
 
 @pytest.mark.parametrize(("strategy", "pruning", "prune"), SAME_ORDER)
-def test_clauses_expand_the_same_paths_as_native_search(loaded, strategy, pruning, prune):
+def test_clauses_expand_the_same_paths_as_native_search(loaded, native, strategy, pruning, prune):
     output = StringIO()
     kb = loaded(pruning, strategy, extra=WATCHED, bound=None, output=output)
     for graph in GRAPHS:
@@ -159,8 +170,8 @@ def test_clauses_expand_the_same_paths_as_native_search(loaded, strategy, prunin
         paths = [line.split() for line in output.getvalue()[mark:].splitlines()]
         if strategy == "depth_bounded":  # the clauses extend a path at the limit, then drop those
             paths = [path for path in paths if len(path) - 1 < 5]
-        native = native_expansions(kb, FRONTIER.get(strategy, strategy), prune, graph.start)
-        assert (paths, succeeds) == native
+        expanded = native_expansions(native, FRONTIER.get(strategy, strategy), prune, graph.start)
+        assert (paths, succeeds) == expanded
 
 
 def test_ida_star_expands_the_same_nodes_as_native_search(loaded):

@@ -5,12 +5,10 @@ from functools import partial
 
 import pytest
 from subjects.search.random_graphs import START, random_graph
-from transcripts import Screen, check_transcript
+from transcripts import Kind, Screen, check_transcript
 
 from cilog import KnowledgeBase
 from cilog.errors import GoalError, LimitError
-from cilog.session.messages import Kind
-from cilog.standard import standard_library
 from cilog.subjects.search import heuristics
 from cilog.subjects.search.strategies import STRATEGIES
 
@@ -204,13 +202,3 @@ def test_the_limit_of_the_check_is_never_a_pass(monkeypatch):
     shown = screen_with(f"{ENDLESS} h(3, 9).").type("check_heuristic 0.")
     assert "not known whether h is admissible" in shown and "h is not consistent" in shown
     assert "nearest 20 nodes" in shown
-
-
-def test_the_examples_in_the_help_are_true():
-    for entry in standard_library().documentation():
-        if entry.topic == "Path search":
-            screen, example = Screen(), entry.text.partition("\n\ncilog: ")[2]
-            screen.type(*re.findall("(?:^|cilog: )((?:load|tell|ask) .*)", example))
-            while screen.session.prompt != "cilog: ":
-                screen.type("more.")
-            assert screen.said(Kind.ANSWER) == re.findall("Answer: .*", example)

@@ -1,4 +1,4 @@
-"""Runs each checks file in this folder, in this process. docs/teaching.md gives the format."""
+"""Runs each checks file among the tests, in this process. docs/grading.md gives the format."""
 
 from pathlib import Path
 
@@ -7,7 +7,9 @@ import pytest
 from cilog.frontends.grading.checks import read_checks
 from cilog.frontends.grading.worker import run_check
 
-FILES = [read_checks(path) for path in sorted(Path(__file__).parent.glob("*.cil"))]
+TESTS = Path(__file__).parent
+PATHS = [path for path in sorted(TESTS.rglob("*.cil")) if "released" not in path.parts]
+FILES = [read_checks(path) for path in PATHS]
 CASES = [
     pytest.param(check, file.workspace, id=f"{file.file.path.name}:{check.line}")
     for file in FILES

@@ -1,0 +1,58 @@
+"""Collects every transcript file, and runs the `cilog` command in this process.
+
+README.md gives the format of a transcript.
+"""
+
+import re
+from pathlib import Path
+
+import pytest
+from transcripts import Screen
+
+from cilog.frontends.terminal.cli import main
+
+PROGRAM_FILE = re.compile(r"^--- (\S+)\n(.*?)^---\n", re.MULTILINE | re.DOTALL)
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capfd):
+    """Return a function from arguments and a program's text to the status, output and errors."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, program=None):
+        if program is not None:
+            Path("program.cil").write_text(program, "utf-8")
+            arguments = ("program.cil", *arguments)
+        return main(arguments), *capfd.readouterr()
+
+    return run
+
+
+def pytest_collect_file(file_path, parent):
+    if file_path.suffix == ".txt":
+        return TranscriptFile.from_parent(parent, path=file_path)
+    return None
+
+
+class TranscriptFile(pytest.File):
+    def collect(self):
+        text = re.sub(r"(?m)^#( .*)?\n", "", self.path.read_text("utf-8"))
+        opening, *cases = re.split(r"(?m)^=== ", text)
+        assert cases, "a case starts with `=== Title`"
+        for case in cases:
+            title, _, body = case.partition("\n")
+            yield pytest.Function.from_parent(self, name=title, callobj=_test_of(opening, body))
+
+
+def _test_of(*parts):
+    def test(tmp_path, monkeypatch):
+        monkeypatch.chdir(tmp_path)
+        screen = Screen()
+        for part in parts:
+            for name, text in PROGRAM_FILE.findall(part):
+                Path(name).parent.mkdir(parents=True, exist_ok=True)
+                Path(name).write_text(text, "utf-8")
+            if dialog := PROGRAM_FILE.sub("", part).strip():
+                screen.check(dialog)
+
+    return test
