@@ -4,7 +4,12 @@ import re
 from difflib import unified_diff
 from textwrap import dedent
 
-from cilog.standard import new_session
+from cilog.engine.protocol import PROGRESS_DISPLAY
+from cilog.resources import folder
+from cilog.session.help import ARTICLES
+from cilog.session.messages import Kind, Message
+from cilog.session.repl import Session
+from cilog.standard import command_table, new_session
 
 __all__ = ["ARTICLES", "Kind", "Message", "Session", "new_session"]
 
