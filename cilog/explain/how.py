@@ -6,10 +6,10 @@ from cilog.engine.negation import opened
 from cilog.engine.query import Query
 from cilog.explain.proof import (
     MAX_PROOF_GOAL_LENGTH,
+    OpenRule,
     ProofNode,
-    Purpose,
     Reason,
-    purposes_of,
+    open_rules,
     tree_lines,
 )
 from cilog.session.command import SessionState
@@ -143,10 +143,10 @@ def _shown(term: Term, names: dict[Var, str] | None = None) -> str:
 
 def why_dialog(state: SessionState, query: Query) -> Dialog[Leave]:
     """Explain the goal at which a query has stopped. PROMPT means that the user gave it up."""
-    purposes, level = purposes_of(query), 0
+    rules, level = open_rules(query), 0
     while level >= 0:
-        purpose = purposes[level]
-        yield line("\n".join(_purpose_lines(purpose)))
+        used_in = rules[level]
+        yield line("\n".join(_use_lines(used_in)))
         reply = yield WHY_PROMPT
         number = number_in(reply)
         if number is None:
@@ -154,22 +154,22 @@ def why_dialog(state: SessionState, query: Query) -> Dialog[Leave]:
                 break
             if reply.choice != "why":
                 yield table(WHY_HELP) if reply.choice == "help" else unknown_reply(reply)
-            elif level + 1 < len(purposes):
+            elif level + 1 < len(rules):
                 level += 1
             else:
                 yield line("   This was the original query.")
-        elif not 1 <= number <= len(purpose.body):
-            yield out_of_range(number, len(purpose.body))
-        elif number - 1 == purpose.current:
+        elif not 1 <= number <= len(used_in.body):
+            yield out_of_range(number, len(used_in.body))
+        elif number - 1 == used_in.current:
             level -= 1
-        elif number - 1 > purpose.current:
+        elif number - 1 > used_in.current:
             yield line("   You can't trace this, as it hasn't been proved.")
-        elif (yield from how_dialog(state, purpose.body[number - 1])) is Leave.PROMPT:
+        elif (yield from how_dialog(state, used_in.body[number - 1])) is Leave.PROMPT:
             return Leave.PROMPT
     return Leave.OK
 
 
-def _purpose_lines(purpose: Purpose) -> list[str]:
-    goal = format_term(purpose.body[purpose.current].term, limit=MAX_PROOF_GOAL_LENGTH)
-    rule = rule_lines(purpose.head, purpose.body, purpose.current)
+def _use_lines(used_in: OpenRule) -> list[str]:
+    goal = format_term(used_in.body[used_in.current].term, limit=MAX_PROOF_GOAL_LENGTH)
+    rule = rule_lines(used_in.head, used_in.body, used_in.current)
     return [f"   {goal} is used in the rule ", *rule]

@@ -62,7 +62,7 @@ _NOTES = {
 }
 
 
-class Branch:
+class Derivation:
     """The inferences that led to a state, back to the one for the goal `since` if it is given."""
 
     def __init__(self, state: State, since: Goal | None = None) -> None:
@@ -74,7 +74,7 @@ class Branch:
             self.inferences[inference.goal] = inference
 
     def value(self, term: Term) -> Term:
-        """Return a term as this branch binds it, which holds until another branch is read."""
+        """Return a term as this derivation binds it, which holds until another is read."""
         self.moment.timeline.move_to(self.moment)
         return deref(term)
 
@@ -82,15 +82,17 @@ class Branch:
 class ProofNode:
     """One goal and how it was proved. Children are made when they are wanted."""
 
-    def __init__(self, branch: Branch, goal: Goal | None, inference: Inference | None = None):
-        self._branch = branch
+    def __init__(
+        self, derivation: Derivation, goal: Goal | None, inference: Inference | None = None
+    ):
+        self._derivation = derivation
         self._goal = goal
-        self._inference = inference or branch.inferences.get(goal)
+        self._inference = inference or derivation.inferences.get(goal)
 
     @property
     def term(self) -> Term:
         """The goal, to be printed or copied before another proof's is read."""
-        return self._branch.value(self._goal.term) if self._goal else "yes"
+        return self._derivation.value(self._goal.term) if self._goal else "yes"
 
     @property
     def bound(self) -> int | None:
@@ -119,7 +121,8 @@ class ProofNode:
         if self.reason is Reason.COLLECTED:
             return self._proofs_of_items()
         return [
-            ProofNode(self._branch, goal) for goal in _users_goals(self._branch, self._inference)
+            ProofNode(self._derivation, goal)
+            for goal in _users_goals(self._derivation, self._inference)
         ]
 
     def _proofs_of_items(self) -> list[ProofNode]:
@@ -130,10 +133,10 @@ class ProofNode:
         found: dict[object, list[ProofNode]] = {}
         for inference in self._searches():
             for state in reversed(inference.solutions):
-                branch = Branch(state, since=inference.goal)
-                solution = copy(branch.value(("solution", template, _unquantified(called))))
+                derivation = Derivation(state, since=inference.goal)
+                solution = copy(derivation.value(("solution", template, _unquantified(called))))
                 if unifiable(solution, wanted) or inference is self._inference:
-                    proof = _proof_under(branch, branch.inferences[inference.goal])
+                    proof = _proof_under(derivation, derivation.inferences[inference.goal])
                     found.setdefault(variant_key(solution[1]), []).append(proof)
         return [found[item].pop() for item in items if found.get(item)]
 
@@ -143,7 +146,7 @@ class ProofNode:
             if inference := pending.pop():
                 if inference.rule is Rule.FINDALL:
                     yield inference
-                pending += map(self._branch.inferences.get, inference.subgoals)
+                pending += map(self._derivation.inferences.get, inference.subgoals)
 
 
 def proof_of(query: Query) -> ProofNode:
@@ -153,25 +156,25 @@ def proof_of(query: Query) -> ProofNode:
 
 def proof_in(search: SteppingSearch) -> ProofNode:
     """Return the proof of the solution that a search has just found."""
-    return _proof_under(Branch(search.state), search.root)
+    return _proof_under(Derivation(search.state), search.root)
 
 
-def _proof_under(branch: Branch, inference: Inference) -> ProofNode:
-    goals = _users_goals(branch, inference)
+def _proof_under(derivation: Derivation, inference: Inference) -> ProofNode:
+    goals = _users_goals(derivation, inference)
     if len(goals) == 1:
-        return ProofNode(branch, goals[0])
+        return ProofNode(derivation, goals[0])
     whole = Inference(None, Rule.QUERY, inference.moment, subgoals=tuple(goals))
-    return ProofNode(branch, None, whole)
+    return ProofNode(derivation, None, whole)
 
 
-def _users_goals(branch: Branch, inference: Inference | None) -> list[Goal]:
+def _users_goals(derivation: Derivation, inference: Inference | None) -> list[Goal]:
     """Return the nearest goals below an inference that are the user's, looking through `&`."""
     goals, pending = [], list(reversed(inference.subgoals)) if inference else []
     while pending:
         goal = pending.pop()
-        if not goal.in_library and not has_functor(branch.value(goal.term), "&", 2):
+        if not goal.in_library and not has_functor(derivation.value(goal.term), "&", 2):
             goals.append(goal)
-        elif below := branch.inferences.get(goal):
+        elif below := derivation.inferences.get(goal):
             pending += reversed(below.subgoals)
     return goals
 
@@ -182,7 +185,7 @@ def _unquantified(goal: Term) -> Term:
     return goal
 
 
-class Purpose(NamedTuple):
+class OpenRule(NamedTuple):
     """A rule under way. The goals of its body before the current one have been proved."""
 
     head: ProofNode
@@ -190,14 +193,14 @@ class Purpose(NamedTuple):
     current: int
 
 
-def purposes_of(query: Query) -> list[Purpose]:
+def open_rules(query: Query) -> list[OpenRule]:
     """Return the rules behind the question or error at which a query has stopped."""
     state = query.stopped().state
-    branch = Branch(state)
+    derivation = Derivation(state)
     return [
-        Purpose(
-            ProofNode(branch, goal.parent.goal, goal.parent),
-            [ProofNode(branch, sibling) for sibling in goal.parent.subgoals],
+        OpenRule(
+            ProofNode(derivation, goal.parent.goal, goal.parent),
+            [ProofNode(derivation, sibling) for sibling in goal.parent.subgoals],
             goal.index,
         )
         for goal in ancestors(state.agenda[0])

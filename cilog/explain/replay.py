@@ -22,14 +22,14 @@ MAX_RECURSION_DISTANCE = 12  # goals between a call and the one that it repeats
 
 
 @dataclass(eq=False)
-class Call:
+class ReplayedCall:
     """One call of a goal. It copies nothing: `moment` can bring its bindings back."""
 
     goal: Goal
     moment: Moment
     key: Key
     number: int  # in the order of all the calls
-    inner: list[Call] = field(default_factory=list)  # the goals of its clauses' bodies
+    inner: list[ReplayedCall] = field(default_factory=list)  # the goals of its clauses' bodies
 
     def term(self, moment: Moment | None = None) -> Term:
         """Return the goal as it was called, or at a later moment, until another call is read."""
@@ -44,10 +44,12 @@ class Replay:
         self.bound = query.bound
         self.search = query.stepping()
         self.search.on_call = self._called
-        self.calls: dict[Key, list[Call]] = {}  # in the order of each predicate's first call
+        self.calls: dict[
+            Key, list[ReplayedCall]
+        ] = {}  # in the order of each predicate's first call
         self.solutions: list[tuple[int, Moment]] = []  # each after this many calls
         self.is_behind = False  # it gave up before the query's latest outcome
-        self._by_goal: dict[tuple[Goal, Moment], Call] = {}
+        self._by_goal: dict[tuple[Goal, Moment], ReplayedCall] = {}
 
     def reach(self, answer: Answer | None, has_seen_enough: Callable[[], bool]) -> bool:
         """Go on to an answer, or with None to the end. Say whether that answer was reached."""
@@ -68,7 +70,7 @@ class Replay:
                 return True
         return False
 
-    def previous(self, call: Call) -> Call | None:
+    def previous(self, call: ReplayedCall) -> ReplayedCall | None:
         """Return the call of the same predicate that this one is a recursion of."""
         for goal in islice(ancestors(call.goal), MAX_RECURSION_DISTANCE):
             caller = self._caller(goal)
@@ -76,7 +78,7 @@ class Replay:
                 return caller
         return None
 
-    def _caller(self, goal: Goal) -> Call | None:
+    def _caller(self, goal: Goal) -> ReplayedCall | None:
         inference = goal.parent
         return self._by_goal.get((inference.goal, inference.moment)) if inference.goal else None
 
@@ -87,7 +89,7 @@ class Replay:
         term = deref(goal.term)
         if goal.in_library or not is_callable(term) or (goal, state.moment) in self._by_goal:
             return
-        call = Call(goal, state.moment, key_of(term), len(self._by_goal))
+        call = ReplayedCall(goal, state.moment, key_of(term), len(self._by_goal))
         self._by_goal[goal, state.moment] = call
         self.calls.setdefault(call.key, []).append(call)
         if caller := self._caller(goal):

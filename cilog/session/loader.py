@@ -9,7 +9,7 @@ from cilog.errors import Diagnostic
 from cilog.session.command import Action, Ask, SessionState
 from cilog.session.locate import ProgramFile, is_bundled, is_cell, locate
 from cilog.session.messages import format_key, listed
-from cilog.session.reader import Claim, Load, Part, Program, Reader, Step
+from cilog.session.reader import CheckedFile, Claim, Load, Part, Reader, Step
 from cilog.session.statements import entry_key
 from cilog.session.workspace import Workspace
 from cilog.terms.clause import Clause, Declaration
@@ -142,7 +142,7 @@ class Loader:
         self._defined: dict[str | None, set[Key]] = {}  # by each file that was applied
 
     def apply(
-        self, programs: list[Program], replacing: Callable[[Entry], bool] | None = None
+        self, programs: list[CheckedFile], replacing: Callable[[Entry], bool] | None = None
     ) -> None:
         """Put each program in the place of the entries that pass a test, or else of its own."""
         with self._workspace.all_or_nothing():
@@ -151,7 +151,7 @@ class Loader:
             self._transaction.commit()
             self._workspace.report_all(self._spanning_predicates())
 
-    def _replace(self, program: Program, cursor: Cursor) -> None:
+    def _replace(self, program: CheckedFile, cursor: Cursor) -> None:
         for part in program.parts:
             if part.origin.part is not None:
                 self._make_way_for(part, program)
@@ -179,7 +179,7 @@ class Loader:
             for entry in self._transaction.entries()
         )
 
-    def _make_way_for(self, part: Part, program: Program) -> None:
+    def _make_way_for(self, part: Part, program: CheckedFile) -> None:
         """Remove the old part of this name, and others' clauses for what the new one defines."""
 
         def is_in_the_way(entry: Entry) -> bool:
@@ -227,7 +227,7 @@ class Loader:
                 yield _spanning(key, list(last.values()))
 
 
-def _given_by(program: Program) -> Callable[[Entry], bool]:
+def _given_by(program: CheckedFile) -> Callable[[Entry], bool]:
     identity = program.file.identity
     return lambda entry: entry.origin.file == identity
 

@@ -23,7 +23,7 @@ MAX_LOADS = 10_000
 
 @dataclass(frozen=True, eq=False)
 class Load:
-    program: Program
+    program: CheckedFile
     only_missing: bool  # as `requires` does
 
 
@@ -52,7 +52,7 @@ class Part:
 
 
 @dataclass(eq=False)
-class Program:
+class CheckedFile:
     """A file that has been checked, so that applying it cannot fail."""
 
     file: ProgramFile
@@ -69,10 +69,12 @@ class Reader:
         self.folder = state.workspace.folder
         self.claim = claim
         self.found: list[Diagnostic] = []
-        self._programs: dict[tuple[str, bool], Program] = {}
+        self._programs: dict[tuple[str, bool], CheckedFile] = {}
         self._open: list[ProgramFile] = []
 
-    def checked(self, file: ProgramFile, is_prolog: bool, source: Source | None = None) -> Program:
+    def checked(
+        self, file: ProgramFile, is_prolog: bool, source: Source | None = None
+    ) -> CheckedFile:
         """Return a file's program, or raise ProgramError with all that is wrong.
 
         `source` is its text, if that is not on disk.
@@ -82,19 +84,21 @@ class Reader:
             raise ProgramError(*sorted(errors, key=_place))
         return program
 
-    def _read(self, file: ProgramFile, is_prolog: bool, source: Source | None = None) -> Program:
+    def _read(
+        self, file: ProgramFile, is_prolog: bool, source: Source | None = None
+    ) -> CheckedFile:
         if known := self._programs.get((file.identity, is_prolog)):
             return known
         written, found = parser.read_program(source or files.read_source(file.path, file.name))
         self.found += found
-        program = Program(file, is_prolog, [Part(Origin(file.identity))])
+        program = CheckedFile(file, is_prolog, [Part(Origin(file.identity))])
         self._open.append(file)
         self._take_all(written, program)
         self._open.pop()
         self._programs[file.identity, is_prolog] = program
         return program
 
-    def _take_all(self, written: list[Statement], program: Program) -> None:
+    def _take_all(self, written: list[Statement], program: CheckedFile) -> None:
         previous = None
         # One ground fact is as well formed as another of its predicate, so a table is checked once.
         tables: set[Key] = set()
@@ -115,7 +119,7 @@ class Reader:
                     tables.update([last.key] if is_plain else [])
             previous = statement
 
-    def _take(self, statement: Statement, previous: Statement | None, program: Program) -> None:
+    def _take(self, statement: Statement, previous: Statement | None, program: CheckedFile) -> None:
         part = program.parts[-1]
         try:
             effect = self.claim(statement) if self.claim and len(self._open) == 1 else None
@@ -158,7 +162,7 @@ class Reader:
             if isinstance(entry, Clause) or entry.kind != "deterministic":
                 part.defines.add(statements.entry_key(entry))
 
-    def _nested_load(self, include: Include, statement: Statement, program: Program) -> Load:
+    def _nested_load(self, include: Include, statement: Statement, program: CheckedFile) -> Load:
         beside = None if program.file.cell else program.file
         file = locate(
             include.name, beside, statement.position, self.folder, self._state.workspace.fence
@@ -180,7 +184,7 @@ class Reader:
         return Load(nested, include.only_missing)
 
 
-def _new_part(name: str, statement: Statement, program: Program) -> Part:
+def _new_part(name: str, statement: Statement, program: CheckedFile) -> Part:
     if any(part.origin.part == name for part in program.parts):
         raise refusal(
             statement,

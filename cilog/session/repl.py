@@ -41,7 +41,7 @@ class Session:
         self._emit = emit
         self.state = start(self._write, lambda found: self.say(diagnosed(found)), self.say)
         self.workspace, self.recent = self.state.workspace, self.state.recent
-        self._record = Recorder(self.workspace, record)
+        self._log = StatementLog(self.workspace, record)
         self._unfinished = ""
         self._dialog: Dialog[None] | None = None
         self._question: Prompt | None = None
@@ -162,7 +162,7 @@ class Session:
             dialog = self._dialog if self._is_reply(request) else None
             command = None if dialog else self.state.commands.get(request.word or "")
             is_lasting = command is not None and command.is_lasting
-            with self._record.running(text, bool(dialog), is_lasting), self._reporting_errors():
+            with self._log.running(text, bool(dialog), is_lasting), self._reporting_errors():
                 if dialog:
                     self._resume(dialog, request)
                 else:
@@ -211,7 +211,7 @@ class Session:
             self._emit(Message(Kind.OUTPUT, text))
 
 
-class Recorder:
+class StatementLog:
     """Gives `keep` the statements that would bring a new session to the state of this one."""
 
     def __init__(self, workspace: Workspace, keep: Callable[[str], None]) -> None:

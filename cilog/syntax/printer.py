@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from itertools import count
+from math import inf
 from string import ascii_uppercase
 
 from cilog.syntax.literals import format_atom, format_float, format_integer, quote
@@ -80,14 +81,15 @@ class _Writer:
         self.limit = limit
         self.tasks: list[_Task] = [(term, priority)]
         self.pieces: list[str | Var] = []
+        self.room = inf if limit is None else limit  # characters left; a variable counts as none
         self.last = " "  # the last character written
         self.after_prefix = False
 
     def run(self, steps: int | None) -> bool:
-        """Write for at most this many steps, and say whether that finished the term."""
+        """Write for at most this many steps, or to the limit. Say whether the term is finished."""
         tasks = self.tasks
         for _ in count() if steps is None else range(steps):
-            if not tasks:
+            if not tasks or self.room < 0:
                 break
             task = tasks.pop()
             if isinstance(task, str):
@@ -108,6 +110,7 @@ class _Writer:
         ):
             self.pieces.append(" ")
         self.pieces.append(text)
+        self.room -= len(text)
         self.last, self.after_prefix = text[-1], False
 
     def term(self, term: Term, priority: int) -> None:

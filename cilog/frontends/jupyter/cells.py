@@ -11,7 +11,7 @@ from cilog.session.command import Action, CommandTable, SessionState
 from cilog.session.loader import Loader
 from cilog.session.locate import ProgramFile, folder_called
 from cilog.session.messages import format_key, listed
-from cilog.session.reader import Load, Program, Reader, Step
+from cilog.session.reader import CheckedFile, Load, Reader, Step
 from cilog.session.workspace import Workspace
 from cilog.syntax import diagnostics
 from cilog.syntax.statements import Statement
@@ -69,7 +69,7 @@ def _noting_loads(workspace: Workspace, steps: list[Step]) -> Iterator[Step]:
             yield partial(workspace.note_loaded, step.program.file, step.program.is_prolog)
 
 
-def _replaced_by(workspace: Workspace, cell: Cell, program: Program) -> Callable[[Entry], bool]:
+def _replaced_by(workspace: Workspace, cell: Cell, program: CheckedFile) -> Callable[[Entry], bool]:
     """Return the test for the entries that a cell replaces, and report any of another cell's."""
     entries = workspace.database.entries
     defined = set().union(*(part.defines for part in program.parts))

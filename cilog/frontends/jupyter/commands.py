@@ -104,16 +104,14 @@ class NoInputBox(Exception):
 class Commands:
     """The commands of one cell."""
 
-    def __init__(
-        self, conversation: SessionState, output: CellOutput, max_answers: int | None
-    ) -> None:
-        self._conversation = conversation
+    def __init__(self, state: SessionState, output: CellOutput, max_answers: int | None) -> None:
+        self._state = state
         self._output = output
         self._max_answers = max_answers
 
     def run(self, statement: Statement) -> None:
         """Run a command to its end. Raise ProgramError if it is wrongly written."""
-        request, prover = Request.of(statement), self._conversation.workspace.prover
+        request, prover = Request.of(statement), self._state.workspace.prover
         if request.choice in LEAVING:
             self._output.say(hint(f"{request} does nothing in a notebook."))
             return
@@ -129,13 +127,13 @@ class Commands:
 
     def _dialog(self, request: Request) -> Dialog[None]:
         if request.word != "how":
-            return run_command(self._conversation, request)
-        goal = self._conversation.last_query
+            return run_command(self._state, request)
+        goal = self._state.last_query
         if request.argument is not None:
             goal = statements.goal_of(request.statement)
         if goal is None:
             raise statements.refusal(request.typed, "no query has been asked", "Write: how QUERY.")
-        return answer_query(self._conversation, goal)
+        return answer_query(self._state, goal)
 
     def _drive(self, dialog: Dialog[None], request: Request) -> None:
         limit = self._max_answers or (1 if request.word == "show" else MAX_ANSWERS)

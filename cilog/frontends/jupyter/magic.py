@@ -31,7 +31,7 @@ class Notebook:
     def __init__(self, knowledge_base: KnowledgeBase) -> None:
         self.knowledge_base = knowledge_base
         self._output = CellOutput()
-        self._conversation: SessionState | None = None
+        self._state: SessionState | None = None
         self._observed: dict[str, list[Term]] = {}  # by each cell
         self._stopped: str | None = None  # why the running cell's commands are being skipped
 
@@ -55,9 +55,9 @@ class Notebook:
         raise CellError(f"{cause}\nThis cell has changed nothing.")
 
     def _load(self, workspace: Workspace, cell: Cell, max_answers: int | None) -> None:
-        if self._conversation is None:
-            self._conversation = new_state(workspace, self._output.say)
-        commands = Commands(self._conversation, self._output, max_answers)
+        if self._state is None:
+            self._state = new_state(workspace, self._output.say)
+        commands = Commands(self._state, self._output, max_answers)
         prover, before = workspace.prover, workspace.prover.observations
         key = cell.source.text if cell.identity == ANONYMOUS else cell.identity
         stale = {
@@ -66,7 +66,7 @@ class Notebook:
         prover.observations = tuple(goal for goal in before if id(goal) not in stale)
         others = {id(goal) for goal in prover.observations}
         try:
-            load_cell(self._conversation, cell, partial(self._run_command, commands))
+            load_cell(self._state, cell, partial(self._run_command, commands))
         except BaseException:
             prover.observations = before
             raise

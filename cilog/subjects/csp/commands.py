@@ -24,18 +24,18 @@ QUERY = (
 
 
 @command("conflict")
-def conflict(conversation: SessionState, request: Request) -> Dialog[None]:
+def conflict(state: SessionState, request: Request) -> Dialog[None]:
     """Say why a constraint problem has no solution.
 
     It names constraints that cannot all hold, though they can if any one of them is
     dropped. The predicate csp_conflict(Constraints) gives the same ones as a list.
     """
-    workspace = conversation.workspace
+    workspace = state.workspace
     if not workspace.database.meaning(("domain", 2)):
         repair = "Try: load australia. replace colours([red, green]). conflict."
         raise refusal(request.typed, "no constraint problem is loaded", repair)
     goal = read_term(QUERY).term
-    outcome = yield from next_outcome(conversation, workspace.prover.query(goal))
+    outcome = yield from next_outcome(state, workspace.prover.query(goal))
     if isinstance(outcome, BoundReached):
         yield from verdict(workspace, goal, outcome)
     elif isinstance(outcome, Answer):

@@ -29,7 +29,7 @@ MAX_ROWS = 60  # of the summary, for one turn
 
 
 @command("play [FILE,SIDE]")
-def play(conversation: SessionState, request: Request) -> Dialog[None]:
+def play(state: SessionState, request: Request) -> Dialog[None]:
     """Play a game against the computer.
 
     With no file, it is the game that is loaded. The side is first (the default), second, max, min,
@@ -41,7 +41,7 @@ def play(conversation: SessionState, request: Request) -> Dialog[None]:
     from cilog.subjects.games.play import GameDialog
     from cilog.subjects.games.problem import Player
 
-    rules, typed = LoadedGame(conversation.workspace), request.statement
+    rules, typed = LoadedGame(state.workspace), request.statement
 
     def sides() -> dict[str, Player | None]:
         named = {name: s for s in (Player.MAX, Player.MIN) for name in (rules.name(s), s.value)}
@@ -51,8 +51,8 @@ def play(conversation: SessionState, request: Request) -> Dialog[None]:
     if len(parts) > 2:
         raise refusal(typed, "play takes a game and a side", EXAMPLE)
     if len(parts) == 2 or (parts and format_term(parts[0], limit=80) not in sides()):
-        load_file(conversation, file_name_of(typed, parts.pop(0)))
-        rules = LoadedGame(conversation.workspace)
+        load_file(state, file_name_of(typed, parts.pop(0)))
+        rules = LoadedGame(state.workspace)
     if reason := rules.why_unplayable():
         raise refusal(typed, *reason)
     side = format_term(parts[0], limit=80) if parts else "first"
@@ -62,7 +62,7 @@ def play(conversation: SessionState, request: Request) -> Dialog[None]:
 
 
 @command("endgame [STATE]")
-def endgame(conversation: SessionState, request: Request) -> Dialog[None]:
+def endgame(state: SessionState, request: Request) -> Dialog[None]:
     """Build a game's endgame table, and count its positions by result and distance.
 
     The table gains every position that can be reached from STATE, or else from
@@ -75,8 +75,8 @@ def endgame(conversation: SessionState, request: Request) -> Dialog[None]:
     goal: Term = ("endgame_count", new_var(), new_var(), new_var(), new_var())
     if request.argument is not None:
         goal = ("endgame_value", request.argument, new_var("Value"), new_var("Plies"))
-    if answer := (yield from _answer(conversation, goal)):
-        table = kept_table(conversation.workspace.prover.store).entries
+    if answer := (yield from _answer(state, goal)):
+        table = kept_table(state.workspace.prover.store).entries
         yield line("\n".join(_summary(tally(table))))
         if request.argument is not None:
             value, plies = (format_term(answer.values[name]) for name in ("Value", "Plies"))
@@ -85,7 +85,7 @@ def endgame(conversation: SessionState, request: Request) -> Dialog[None]:
 
 
 @command("save_endgame FILE")
-def save_endgame(conversation: SessionState, request: Request) -> Dialog[None]:
+def save_endgame(state: SessionState, request: Request) -> Dialog[None]:
     """Save the endgame table.
 
     It replaces an earlier table of that name, and never any other file:
@@ -94,12 +94,12 @@ def save_endgame(conversation: SessionState, request: Request) -> Dialog[None]:
     from cilog.subjects.games.tables import save_table
 
     name = file_name_of(request.statement)
-    count = save_table(conversation.workspace.prover.store, name, conversation.workspace.folder)
+    count = save_table(state.workspace.prover.store, name, state.workspace.folder)
     yield line(f"Saved {_positions(count)} in {name}.")
 
 
 @command("read_endgame FILE")
-def read_endgame(conversation: SessionState, request: Request) -> Dialog[None]:
+def read_endgame(state: SessionState, request: Request) -> Dialog[None]:
     """Read a saved endgame table.
 
     Load the game first. A table that was made for other rules is refused.
@@ -107,12 +107,12 @@ def read_endgame(conversation: SessionState, request: Request) -> Dialog[None]:
     from cilog.subjects.games.tables import load_table
 
     name = file_name_of(request.statement)
-    count = load_table(conversation.workspace.prover.store, name, conversation.workspace.folder)
+    count = load_table(state.workspace.prover.store, name, state.workspace.folder)
     yield line(f"Read {_positions(count)} from {name}.")
 
 
 @command("book [OPTIONS,] PLIES")
-def book(conversation: SessionState, request: Request) -> Dialog[None]:
+def book(state: SessionState, request: Request) -> Dialog[None]:
     """List an opening book for a game's first PLIES moves.
 
     It has a fact book_move(State, Move) for each position, found by alphabeta with
@@ -122,13 +122,13 @@ def book(conversation: SessionState, request: Request) -> Dialog[None]:
     """
     from cilog.subjects.games.tables import book_text
 
-    facts = yield from _book(conversation, request, operands(request.argument, ","), "book")
+    facts = yield from _book(state, request, operands(request.argument, ","), "book")
     if facts is not None:
         yield line(book_text(facts) or "The book is empty.")
 
 
 @command("save_book FILE, [OPTIONS,] PLIES")
-def save_book(conversation: SessionState, request: Request) -> Dialog[None]:
+def save_book(state: SessionState, request: Request) -> Dialog[None]:
     """Save an opening book as a new program.
 
     It holds the facts that "book" lists, and "load" reads it:
@@ -138,36 +138,36 @@ def save_book(conversation: SessionState, request: Request) -> Dialog[None]:
 
     file, *rest = operands(request.argument, ",")
     name = file_name_of(request.statement, file)
-    folder = conversation.workspace.folder
+    folder = state.workspace.folder
     check_is_new(name, folder)  # before the search, which may be long
-    facts = yield from _book(conversation, request, rest, "save_book 'opening.cil',")
+    facts = yield from _book(state, request, rest, "save_book 'opening.cil',")
     if facts is not None:
         save_book(facts, name, folder)
         yield line(f"Saved moves for {_positions(len(facts))} in {name}.")
 
 
 def _book(
-    conversation: SessionState, request: Request, arguments: list[Term], example: str
+    state: SessionState, request: Request, arguments: list[Term], example: str
 ) -> Dialog[list[Term] | None]:
     if len(arguments) not in (1, 2) or type(arguments[-1]) is not int or arguments[-1] < 0:
         message = "a book needs its number of plies, after any list of options"
         raise refusal(request.typed, message, f"For example: {example} [depth(4)], 2.")
-    if conversation.workspace.database.meaning(("initial", 1)) is None:
+    if state.workspace.database.meaning(("initial", 1)) is None:
         message = "a book starts from initial/1, and the program has none"
         raise refusal(request.typed, message, 'Give initial(State), or type "load hexapawn."')
     options, plies = [NIL, *arguments][-2:]
     start = new_var()
     build = ("opening_book", "alphabeta", start, options, plies, new_var("Facts"))
-    answer = yield from _answer(conversation, conjunction([("initial", start), build]))
+    answer = yield from _answer(state, conjunction([("initial", start), build]))
     return split_list(answer.values["Facts"])[0] if answer else None
 
 
-def _answer(conversation: SessionState, goal: Term) -> Dialog[Answer | None]:
+def _answer(state: SessionState, goal: Term) -> Dialog[Answer | None]:
     """Return a goal's first answer, or say why there is none. An error ends the command."""
-    outcome = conversation.workspace.prover.query(goal).next()
+    outcome = state.workspace.prover.query(goal).next()
     if isinstance(outcome, Answer):
         return outcome
-    yield from verdict(conversation.workspace, goal, outcome)
+    yield from verdict(state.workspace, goal, outcome)
     return None
 
 

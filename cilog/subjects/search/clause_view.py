@@ -24,7 +24,7 @@ from typing import TypeAlias
 from cilog.engine.protocol import CutOff
 from cilog.engine.stepping.timeline import Moment
 from cilog.errors import GoalError, LimitError
-from cilog.explain.replay import Call, Replay
+from cilog.explain.replay import Replay, ReplayedCall
 from cilog.pictures.hints import DrawingHints
 from cilog.pictures.scene import MAX_STEPS, Scene, left_out
 from cilog.pictures.text import shortened_list
@@ -118,7 +118,9 @@ def list_at(term: Term, address: Address) -> list[Term] | None:
     return items if type(tail) is Var or (type(tail) is str and tail == NIL) else None
 
 
-def _as_frontier(key: Key, address: Address, pairs: list[tuple[Call, Call]]) -> FrontierForm | None:
+def _as_frontier(
+    key: Key, address: Address, pairs: list[tuple[ReplayedCall, ReplayedCall]]
+) -> FrontierForm | None:
     losses: list[int] = []
     grows, path, seen = False, None, 0
     for outer, inner in pairs:
@@ -138,7 +140,7 @@ def _as_frontier(key: Key, address: Address, pairs: list[tuple[Call, Call]]) -> 
     return FrontierForm(key, address, path) if is_frontier else None
 
 
-def _counted(call: Call, address: Address) -> Counter[Frozen] | None:
+def _counted(call: ReplayedCall, address: Address) -> Counter[Frozen] | None:
     items = list_at(call.term(), address)
     counted = Counter(map(freeze, items or []))
     return None if items is None or None in counted else counted
@@ -195,9 +197,9 @@ class Rounds:
         self._replay = replay
         self._form = form
         self._calls = replay.calls[form.key]
-        self._frontiers: dict[Call, list[Item]] = {}
+        self._frontiers: dict[ReplayedCall, list[Item]] = {}
         # Ground terms by their identity, so that a path that waits is not walked at each round.
-        self._keys: dict[Call, dict[int, Frozen]] = {}
+        self._keys: dict[ReplayedCall, dict[int, Frozen]] = {}
         self._reached: set[Frozen] = set()
         self._extended: set[Frozen] = set()
         self._usual_end = 0  # the end of the frontier that the latest item was taken from
@@ -225,7 +227,9 @@ class Rounds:
             ]
             yield self._round(call, following.get(call), not outer, solved[0] if solved else None)
 
-    def _round(self, call: Call, inner: Call | None, first: bool, solved: Moment | None) -> Round:
+    def _round(
+        self, call: ReplayedCall, inner: ReplayedCall | None, first: bool, solved: Moment | None
+    ) -> Round:
         frontier = self._frontiers[call]
         result = Round(frontier, first, is_answer=solved is not None)
         if inner is None or not frontier:
@@ -251,10 +255,10 @@ class Rounds:
             result.pruned = self._pruned(call, inner, chosen, result.added, reached)
         return result
 
-    def _terms(self, call: Call) -> list[Term]:
+    def _terms(self, call: ReplayedCall) -> list[Term]:
         return list_at(call.term(), self._form.address) or []
 
-    def _chosen(self, call: Call, items: list[Item], solved: Moment | None) -> Item | None:
+    def _chosen(self, call: ReplayedCall, items: list[Item], solved: Moment | None) -> Item | None:
         """Return the item that the call's goals last named, or else the one in the usual place."""
         if len(items) < 2:
             return items[0] if items else None
@@ -273,7 +277,12 @@ class Rounds:
         return in_order[0]
 
     def _pruned(
-        self, call: Call, inner: Call, chosen: Item, added: list[Item], reached: set[Frozen]
+        self,
+        call: ReplayedCall,
+        inner: ReplayedCall,
+        chosen: Item,
+        added: list[Item],
+        reached: set[Frozen],
     ) -> list[Item]:
         """Return the paths that were not taken further because they reach an old node."""
         node = freeze(chosen.node)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 @command("check_heuristic [NAME,] START")
-def check_heuristic(conversation: SessionState, request: Request) -> Dialog[None]:
+def check_heuristic(state: SessionState, request: Request) -> Dialog[None]:
     """Say whether a search heuristic is admissible and consistent.
 
     It looks at every node that START can reach, and gives a counterexample if there is
@@ -36,12 +36,12 @@ def check_heuristic(conversation: SessionState, request: Request) -> Dialog[None
             "check_heuristic takes a heuristic's name and one start node",
             "For example: check_heuristic h, arad.",
         )
-    workspace, heuristic = conversation.workspace, named[0] if named else "h"
+    workspace, heuristic = state.workspace, named[0] if named else "h"
     goal = ("heuristic_fault", heuristic, _node_named(workspace, start), new_var("Fault"))
     query = workspace.prover.query(goal)
     coverages: list[Coverage] = []
     query.new_observer = lambda: coverages.append
-    outcome = yield from next_outcome(conversation, query)
+    outcome = yield from next_outcome(state, query)
     if isinstance(outcome, BoundReached):
         yield from verdict(workspace, goal, outcome)
     elif coverages:
