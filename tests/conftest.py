@@ -41,18 +41,21 @@ class TranscriptFile(pytest.File):
         assert cases, "a case starts with `=== Title`"
         for case in cases:
             title, _, body = case.partition("\n")
-            yield pytest.Function.from_parent(self, name=title, callobj=_test_of(opening, body))
+            test = _test_of(f"{opening.rstrip()}\n{body}")
+            yield pytest.Function.from_parent(self, name=title, callobj=test)
 
 
-def _test_of(*parts):
+def _test_of(text):
     def test(tmp_path, monkeypatch):
         monkeypatch.chdir(tmp_path)
-        screen = Screen()
-        for part in parts:
-            for name, text in PROGRAM_FILE.findall(part):
-                Path(name).parent.mkdir(parents=True, exist_ok=True)
-                Path(name).write_text(text, "utf-8")
-            if dialog := PROGRAM_FILE.sub("", part).strip():
+        screen, rest = Screen(), text
+        while rest.strip():
+            file = PROGRAM_FILE.search(rest)
+            dialog, rest = (rest[: file.start()], rest[file.end() :]) if file else (rest, "")
+            if dialog.strip():
                 screen.check(dialog)
+            if file:
+                Path(file[1]).parent.mkdir(parents=True, exist_ok=True)
+                Path(file[1]).write_text(file[2], "utf-8")
 
     return test

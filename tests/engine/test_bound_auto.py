@@ -46,10 +46,3 @@ def test_a_trace_resumes_at_the_cut_off():
     assert "Fail" not in before
     assert all(shown.count(f"Call: d({n})") == 1 for n in range(41))
     assert "Exit: d(40)" in after
-
-
-def test_how_explains_the_answer_shown_after_the_search_went_deeper():
-    screen = Screen()
-    screen.type("tell d(0). tell d(N) <- N>0 & M is N-1 & d(M). tell p(deep) <- d(40).")
-    assert "p(shallow) is a fact" in screen.type("tell p(shallow).", "ask p(X).", "how.")
-    assert "1: d(40)" in screen.type("more.", "how.")

@@ -6,7 +6,6 @@ from io import StringIO
 import pytest
 from queries import TooLong, interpreter, kb_with, outcomes, variant_of
 from random_programs import Writer
-from transcripts import Screen
 
 from cilog import GoalError, best_first
 
@@ -63,12 +62,3 @@ def test_iterative_deepening_repeats_no_output():
     kb.strategy = "iterative_deepening"
     assert outcomes(kb, "p") == ["p", "p"]
     assert sorted(written.getvalue()) == sorted("abnnoo")
-
-
-def test_a_file_sets_the_strategy(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "left.cil").write_text(f"strategy breadth_first.\nbound none.\n{LEFT}")
-    screen = Screen()
-    assert "Answer: r(a, b)." in screen.type("load left.", "ask r(a,b).")
-    assert "Python" in screen.type("strategy best_first.")
-    assert screen.type("strategy.") == "The strategy is breadth_first.\n"

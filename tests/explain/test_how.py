@@ -6,7 +6,7 @@ from itertools import islice
 import pytest
 from queries import kb_with, printed, variant
 from random_programs import Writer
-from transcripts import Kind, Screen, check_transcript
+from transcripts import Kind, Screen
 
 from cilog import Compound, CutOffError, GoalError, KnowledgeBase, LimitError, best_first
 
@@ -65,46 +65,6 @@ def test_explaining_repeats_no_question_output_or_random_number():
     assert f"2: {number} is random(1000000)" in screen.type("how.")
     assert screen.type("3.").startswith("   You told me ok is true.")
     assert screen.said(Kind.OUTPUT) == ["hi", "\n"]
-
-
-def test_why_under_a_negation_does_not_answer_the_question():
-    screen = screen_with("askable wet. dry <- ~wet")
-    assert "** 1: ~wet" in screen.type("ask dry.", "why.")
-    assert screen.type("ok.", "yes.").startswith("No. dry")
-
-
-def test_how_goes_through_the_library_to_the_users_goals():
-    screen = screen_with("big(3). big(4). size(b,1). size(a,2)")
-    assert "2: big(4)" in screen.type("ask maplist(big, [3,4]).", "how.")
-    shown = screen.type("ask setof(X, N^size(X,N), L).", "how.", "1.")
-    assert "size(a, 2) is a fact" in shown
-
-
-def test_a_goal_that_was_let_through_is_not_said_to_be_proved():
-    screen = screen_with("p <- 1 < pear")
-    assert "you let it succeed" in screen.type("ask p.", "succeed.", "proof.")
-
-
-def test_where_stops_at_every_cut_off_even_of_the_same_goal():
-    screen = screen_with("p <- q. p <- q")
-    shown = screen.type("bound 1.", "ask p.", "where.", "fail.", "fail.")
-    assert shown.count("Current subgoal: q.") == 2
-
-
-def test_a_value_can_be_any_term_even_a_command_word():
-    check_transcript("""
-        cilog: askable sky(Day) = Weather.
-        cilog: ask sky(mon) = W.
-        What is the value of sky(mon)? [value,unknown,why,help]: Fine.
-           Unknown response "Fine". For help type "help.".
-        What is the value of sky(mon)? [value,unknown,why,help]: clear.
-        Answer: sky(mon)=clear.
-    """)
-
-
-def test_an_askable_with_a_free_variable_is_an_error_that_names_it():
-    screen = screen_with("askable lit(L). dark <- lit(Lamp)")
-    assert "Lamp has no value yet in lit(Lamp)" in screen.type("ask dark.")
 
 
 def test_python_replies_to_questions_once():

@@ -1,7 +1,7 @@
 import csv
 
 import pytest
-from transcripts import Kind, Screen
+from transcripts import Screen
 
 from cilog.pictures.text import csv_line
 
@@ -35,22 +35,6 @@ def test_every_strategy_is_compared_by_default():
     costs = {r["method"]: r["cost"] for r in table("load romania.", "compare _, _, format(csv).")}
     assert len(costs) == 8
     assert (costs["astar"], costs["breadth_first"]) == ("418", "450")
-
-
-@pytest.mark.parametrize(
-    ("command", "words"),
-    [
-        ("compare [astra].", "Try astar"),
-        ("compare [astar, bfs], [a].", "bfs"),
-        ("compare.", "names no starts"),
-        ("compare _, [a], [format(pdf)].", "text, markdown or csv"),
-        ("compare astar, a, b, c.", "square brackets"),
-    ],
-)
-def test_a_mistake_is_found_before_any_row(command, words):
-    screen = Screen()
-    assert "expanded" not in screen.type("load psearch.", command)
-    assert words in screen.said(Kind.ERROR)[0]
 
 
 def test_text_stays_text_in_a_spreadsheet():

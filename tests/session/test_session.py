@@ -1,5 +1,5 @@
 import pytest
-from transcripts import ARTICLES, COMMANDS, Kind, Screen, check_transcript
+from transcripts import ARTICLES, COMMANDS, Kind, Screen
 
 
 @pytest.fixture
@@ -10,63 +10,10 @@ def screen(tmp_path, monkeypatch):
     return screen
 
 
-def test_answers_and_their_endings():
-    check_transcript("""
-        cilog: tell p(1).
-        cilog: tell(p(2)).
-        cilog: ask p(X)
-           & X > 0.% two lines
-        Answer: p(1) & 1>0.
-          [ok,more,how,help]: next
-        Unknown command: next. Type "help." for help.
-        Answer: p(1) & 1>0.
-          [ok,more,how,help]: more
-        Answer: p(2) & 2>0.
-          [ok,more,how,help]: more.
-        No more answers.
-        cilog: ask p(1).
-        Answer: p(1).
-          [ok,more,how,help]: ask p(3).
-        No. p(3) doesn't follow from the knowledge base.
-        cilog:
-    """)
-
-
-def test_a_new_bound_is_for_one_query():
-    check_transcript("""
-        cilog: tell a <- b.
-        cilog: tell b.
-        cilog: bound 0.
-        cilog: ask a.
-        Query failed due to depth-bound 0.
-             [New-depth-bound,where,ok,help]: 1
-        Query failed due to depth-bound 1.
-             [New-depth-bound,where,ok,help]: none.
-        Answer: a.
-          [ok,more,how,help]: bound.
-        Current depth bound is 0
-    """)
-
-
-def test_a_loop_is_shown(screen):
-    shown = screen.type("tell r(X, Y) <- r(X, Z) & p(Z) & p(Y).", "ask r(a, b).")
-    assert "loop" in shown
-    assert "r(X, Y) <- r(X, Z)" in shown
-    assert "No." not in shown
-
-
 @pytest.mark.parametrize("body", ["d(N-1)", "N > 0 & d(N-1)"])
 def test_arithmetic_without_is_is_explained(screen, body):
     screen.type(f"bound 30. tell d(0). tell d(N) <- {body}. ask d(2).")
     assert "N1 is N-1 & d(N1)" in screen.said(Kind.HINT)[0]
-
-
-@pytest.mark.parametrize(("reply", "result"), [("fail", "No."), ("succeed", "Answer:"), ("ok", "")])
-def test_the_user_rules_on_an_error(screen, reply, result):
-    shown = screen.type("tell small(X) <- X < 3.", "ask small(Y).")
-    assert "Error in built-in predicate" in shown
-    assert "succeed." in screen.type("help.")
-    assert screen.type(reply).partition(" ")[0] == result
 
 
 def test_prompts_that_were_answered_ahead_are_shown(screen):
@@ -77,12 +24,6 @@ def test_prompts_that_were_answered_ahead_are_shown(screen):
         "Answer: p(2).",
         "  [ok,more,how,help]: ",
     ]
-
-
-def test_a_syntax_error_in_a_reply_keeps_the_dialog(screen):
-    screen.type("ask p(X).", "more).")
-    assert screen.said(Kind.ERROR)
-    assert screen.type("more.") == "Answer: p(2).\n"
 
 
 @pytest.mark.parametrize("word", ["quit", "quit.", "exit", " exit. ", "quit % bye"])
@@ -115,71 +56,11 @@ def test_a_stopped_query_keeps_the_clauses(screen, stop):
     assert screen.type("listing.") == "p(1).\np(2).\n"
 
 
-def test_output_does_not_run_into_the_answer(screen):
-    assert screen.type("ask write(hi).") == "hi\nAnswer: write(hi).\n"
-
-
-@pytest.mark.parametrize(
-    ("typed", "advice"),
-    [
-        ("cold.", "tell cold."),
-        ("cold.", "ask cold."),
-        ("a <- b.", "tell a <- b."),
-        ("a :- b, c.", "tell a <- b & c."),
-        ("cilog: ask p(X).", "Answer: p(1)."),
-        ("?- p(X).", "ask p(X)."),
-        ("check(mate).", "tell check(mate)."),
-        ("clear(a).", "tell clear(a)."),
-        ("aks p(X).", "ask"),
-        ("lisitng.", "listing"),
-        ("ask.", "ask QUERY"),
-        ("more.", "none is waiting"),
-        ("X.", "variable"),
-        ("bound -1.", "0 or more"),
-        ("seed x.", "integer"),
-        ("load f(x).", "quotes"),
-        ("tell X is 1.", "built-in"),
-        ("replace true.", "built-in"),
-        ("askable p/1.", "lit(_, _)"),
-        ("ask p(1, 2).", "p/1"),
-        ("ask apend(A, B, C).", "append/3"),
-        ("help lod.", "load"),
-        ("compiled p/2.", "p/1"),
-        ("prolog.", "prload"),
-    ],
-)
-def test_mistakes_get_advice_and_change_nothing(screen, typed, advice):
-    assert advice in screen.type(typed)
-    assert screen.type("listing.") == "p(1).\np(2).\n"
-
-
 @pytest.mark.parametrize("name", [name for name in COMMANDS if name not in ("quit", "exit")])
 def test_no_argument_breaks_a_command(screen, name):
     for argument in ["", "X", "3", "2.5", '"s"', "[]", "[a]", "f(X)", "a/b", "p/(-1)", "(a, B)"]:
         screen.type(f"{name} {argument}.")
     assert "Answer" in screen.type("clear. bound 30. ask true.")
-
-
-def test_listing_replace_and_clear():
-    check_transcript("""
-        cilog: tell p(1).
-        cilog: tell q(X, Y) <- p(X) & p(Y).
-        cilog: tell p(2).
-        cilog: deterministic p(_).
-        cilog: listing q(a, _).
-        q(a, Y) <- p(a) & p(Y).
-        cilog: clear p(1).
-        cilog: listing.
-        q(X, Y) <- p(X) & p(Y).
-        p(2).
-        cilog: replace q(a, b).
-        cilog: listing.
-        q(a, b).
-        p(2).
-        cilog: clear q/2.
-        cilog: listing.
-        p(2).
-    """)
 
 
 def test_check_looks_inside_other_goals(screen):

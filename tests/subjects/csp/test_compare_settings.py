@@ -35,9 +35,3 @@ def test_local_search_gives_up_where_backtracking_says_no():
     table = rows(screen, "compare [none, min_conflicts + max_steps(5)], _, [format(csv)].")
     assert [row["result"] for row in table] == ["no solution", "gave up"]
     assert table[1]["nodes"] == "5"
-
-
-def test_mistakes():
-    screen = screen_with("load australia.")
-    assert "has no starts" in screen.type("compare _, [easy].")
-    assert "forward_checking" in screen.type("compare [forward_check].")

@@ -80,36 +80,3 @@ def test_the_triangle_is_arc_consistent_and_unsolvable(loaded):
         ("b, c", "4"),
         ("a, c", "5"),
     ]
-
-
-def test_a_conflict_that_propagation_finds(loaded):
-    screen = loaded("domain(x, [1]). domain(y, [1]). constraint([x, y], different).")
-    assert "Arc consistency alone" in screen.type("conflict.")
-
-
-def test_variables_outside_the_conflict_are_not_searched(loaded):
-    screen = loaded(
-        "domain(free(N), [0, 1]) <- between(1, 80, N).\n"
-        "domain(X, [1, 2, 3]) <- member(X, [a, b, c, d]).\n"
-        "constraint([free(N), free(M)], different) <- between(1, 40, N) & M is N + 40.\n"
-        "constraint([X, Y], different) <- append(_, [X|Ys], [a, b, c, d]) & member(Y, Ys).\n"
-    )
-    assert "These 6 constraints" in screen.type("conflict.")
-
-
-def test_an_empty_domain(loaded):
-    screen = loaded("domain(x, [1]).\ndomain(y, []).\nconstraint([x, y], different).")
-    assert "a domain is empty:\n  domain(y, []) (problem.cil:2)" in screen.type("conflict.")
-    assert "Answer: csp_conflict([])." in screen.type("ask csp_conflict(C).")
-
-
-def test_no_conflict_no_problem_and_a_faulty_problem(loaded):
-    screen = Screen()
-    assert "no constraint problem is loaded" in screen.type("conflict.")
-    assert "has a solution" in screen.type("load australia.", "conflict.")
-    assert "nsw" in screen.type("tell constraint([vsw, v], different).", "conflict.")
-    assert "vsw" in screen.said(Kind.ERROR)[-1]
-
-
-def test_no_from_the_solver_points_at_the_command(loaded):
-    assert '"conflict."' in loaded(TRIANGLE).type("ask solve_csp([], S).")

@@ -27,36 +27,12 @@ def screen(tmp_path, monkeypatch):
     return screen
 
 
-def test_only_the_option_consults_the_book(screen):
-    screen.type("tell book_move(s, left).")
-    assert "[book], left, " in screen.type("ask best_move(alphabeta, s, [book], M, V).")
-    assert "[], right, 3" in screen.type("ask best_move(alphabeta, s, [], M, V).")
-    assert "[book], right, 3" in screen.type("ask best_move(alphabeta, b, [book], M, V).")
-
-
-def test_an_illegal_or_missing_book_is_an_error(screen):
-    query = "ask best_move(alphabeta, s, [book], M, V)."
-    assert "needs book_move/2" in screen.type(query)
-    assert "up for s, which is not a legal move" in screen.type("tell book_move(s, up).", query)
-
-
-def test_a_book_has_the_best_move_of_each_position(screen):
-    assert screen.type("book 1.") == "book_move(s, right).\n"
-    assert screen.type("book 2.") == screen.type("book [], 1000000000.") == BOOK
-    assert screen.type("book 0.") == "The book is empty.\n"
-
-
 def test_a_saved_book_loads_and_replaces_no_file(screen):
     assert "3 positions" in screen.type("save_book 'opening.cil', 2.")
     assert Path("opening.cil").read_text("utf-8").endswith(BOOK)
     assert "book_move(b, right)" in screen.type("load opening.", "ask book_move(b, M).")
     assert "exists already" in screen.type("save_book 'game.cil', 2.")
     assert Path("game.cil").read_text("utf-8") == GAME
-
-
-@pytest.mark.parametrize("text", ["book two.", "book -1.", "book a, b, 1.", "save_book f."])
-def test_a_book_needs_its_plies(screen, text):
-    assert "number of plies" in screen.type(text)
 
 
 def test_chance_has_no_book_move_and_a_position_comes_once():

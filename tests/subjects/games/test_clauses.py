@@ -4,7 +4,6 @@ import random
 from itertools import permutations
 
 import pytest
-from transcripts import Screen
 
 from cilog import CilogError, Compound, KnowledgeBase
 
@@ -146,10 +145,3 @@ def test_a_faulty_state_is_an_error_that_names_it(query, complaint):
     with pytest.raises(CilogError) as raised:
         list(kb.ask(query))
     assert complaint in str(raised.value)
-
-
-@pytest.mark.parametrize("algorithm", ["minimax", "alphabeta"])
-def test_a_game_without_chance_is_not_asked_for_it(algorithm):
-    screen = Screen()
-    screen.type(f"load {algorithm}.", "load tictactoe.")
-    assert "Warning" not in screen.type("check.")

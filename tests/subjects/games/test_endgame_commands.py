@@ -76,35 +76,6 @@ def test_a_table_goes_when_a_rule_changes(change):
     assert builds(screen)
 
 
-def test_a_goal_that_is_computed_may_be_any_predicate():
-    screen = playing("terminal(s, V) <- atom_concat(wor, th, P) & call(P, V). worth(1).")
-    assert "(s, 1, 0)" in screen.type("ask endgame_value(s, V, P).")
-    assert "(s, 2, 0)" in screen.type("replace worth(2).", "ask endgame_value(s, V, P).")
-
-
-@pytest.mark.parametrize(
-    ("rules", "text", "error"),
-    [
-        ("to_move(s, chance).", "endgame s.", "chance moves in s"),
-        ("to_move(s, max).", "endgame s.", "s has no moves"),
-        ("a.", "endgame.", "initial/1 gives none"),
-        ("endgame_position(f(_)).", "endgame.", "has a variable in it"),
-        (NIM, "endgame nim(_, max).", "has a variable in it"),
-        (NIM + "canonical(_, _).", "endgame.", "canonical/2 gives"),
-        (NIM, SAVE, "no endgame table"),
-        (NIM, LOAD, "cannot be read"),
-        (NIM, "read_endgame 'game.cil'.", "not an endgame table"),
-        (NIM, "read_endgame '.'.", "not an endgame table"),
-        (NIM, "endgame. save_endgame 'no/such'.", "cannot be written"),
-        (NIM + "askable may_take(_).", SAVE, "askable"),
-    ],
-)
-def test_errors(rules, text, error):
-    screen = playing(rules)
-    screen.type(text)
-    assert error in "".join(screen.said(Kind.ERROR))
-
-
 def test_a_table_is_read_for_the_same_rules_however_they_are_written():
     saved()
     summary = playing().type("endgame.")
@@ -168,14 +139,3 @@ def test_a_program_cannot_save():
     Path("saver.cil").write_text(SAVE, "utf-8")
     screen.type("endgame.", "load saver.")
     assert not Path("nim.table").exists()
-
-
-@pytest.mark.parametrize(("game", "positions"), [("hexapawn", "135"), ("tictactoe", "5,478")])
-def test_a_bundled_game_has_its_known_number_of_positions(game, positions):
-    assert f"has {positions} positions" in Screen().type(f"load {game}.", "endgame.")
-
-
-def test_a_ruling_on_an_error_lasts_for_one_query():
-    screen = playing("terminal(s, 1) <- 1 / 0 > 0. terminal(s, 2).")
-    assert "(s, 2, 0)" in screen.type("ask endgame_value(s, V, P).", "fail.")
-    assert "Error in built-in" in screen.type("ask endgame_value(s, V, P).")

@@ -46,54 +46,6 @@ def test_intervals_are_rounded_outwards():
         assert least <= Decimal(repr(low)) < Decimal(repr(high)) <= most
 
 
-@pytest.mark.parametrize(
-    ("typed", "recorded"),
-    [
-        ("observe a. ok.", "1: a"),
-        ("observe a. more.", "1: a"),
-        ("observe die(N).", "1: die(1)"),
-        ("observe die(N). more. ok.", "1: die(2)"),
-        ("observe die(N). more. more. more.", "There are no observations."),
-        ("observe ~die(1). observe die(N). ok.", "1: ~die(1)\n2: die(2)"),
-        ("observe a. observe ~p.", "1: a"),
-        ("observe nonsense.", "There are no observations."),
-        ("observe a. observe b. unobserve.", "1: a"),
-        ("observe a. observe b. unobserve b.", "1: a\n2: b"),
-        ("observe a. observe b. unobserve all.", "There are no observations."),
-    ],
-)
-def test_what_is_recorded(typed, recorded):
-    screen = screen_with(DIE)
-    screen.type(typed)
-    assert screen.type("observations.") == f"{recorded}\n"
-
-
-def test_an_observed_negation_keeps_its_local_variables():
-    screen = screen_with(f"{DIE} tell q(1) <- a. tell q(2) <- b. observe ~q(_).")
-    assert screen.type("predict p.") == "Answer: P(p|Obs)=0.\n"
-
-
-def test_how_explains_any_listed_explanation():
-    screen_with(DIE).check("""
-cilog: predict p.
-Answer: P(p|Obs)=0.28.
-  [ok,more,explanations,worlds,help]: explanations.
-  0: [a]  Prob=0.1
-  1: [b]  Prob=0.2
-  [ok,more,how i,help]: how 2.
-Type "how i." with a number in range: [0,1].
-  [ok,more,how i,help]: how 0.
-   p <-
-      1: a
-   How? [Number,up,retry,ok,prompt,help]: ok.
-  [ok,more,how i,help]: more.
-  No more explanations were found.
-Answer: P(p|Obs)=0.28.
-  [ok,more,explanations,worlds,help]: more.
-No (more) answers.
-""")
-
-
 def test_long_lists_come_in_pages_that_lose_nothing():
     screen = screen_with("prob c(N):0.1. tell any <- between(1, 30, N) & c(N). observe any. ok.")
     for command, total in (("worlds.", 1 - 0.9**30), ("explanations.", 3)):

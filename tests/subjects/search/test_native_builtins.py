@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 from subjects.search.random_graphs import START, random_graph
-from transcripts import Kind, Screen, check_transcript
+from transcripts import Kind, Screen
 
 from cilog import KnowledgeBase
 from cilog.errors import GoalError, LimitError
@@ -48,11 +48,6 @@ def test_paths_and_costs_agree_with_brute_force(name):
 )
 def test_the_goal_is_tested_on_selection_and_nodes_are_reopened(name, program, cost):
     assert values(program, f"once(search({name}, s, [cost(X)], _))") == [cost]
-
-
-def test_the_frontier_after_two_breadth_first_steps():
-    screen = screen_with("neighbors(a,[b,c]). neighbors(b,[d,e]). is_goal(e).")
-    assert "[[c, a], [d, b, a], [e, b, a]]" in screen.type("show search(breadth_first, a, P).")
 
 
 @pytest.mark.parametrize("name", ["astar", "ida_star"])
@@ -140,11 +135,6 @@ def test_a_limit_is_never_a_no(option):
         values(ENDLESS, f"~search(breadth_first, 0, [{option}], _) & X = 1")
 
 
-def test_a_loop_in_the_problem_is_never_a_no():
-    shown = screen_with("move(A, B) <- move(B, A). is_goal(g).").type("ask search(astar, s, P).")
-    assert "No" not in shown.split(".")[0] and "depth" in shown
-
-
 @pytest.mark.parametrize(
     ("program", "query", "words"),
     [
@@ -161,37 +151,6 @@ def test_hints(program, query, words):
     screen.type(f"ask {query}.")
     notes = [text for text in screen.said(Kind.HINT) if text.startswith("note")]
     assert [words in note for note in notes] == ([True] if words else [])
-
-
-def test_the_check_names_the_inconsistent_arc():
-    screen_with(REOPENING).check(
-        """
-cilog: check_heuristic s.
-h is admissible: it never overestimates the cost to a goal.
-h is not consistent.
-  It falls from 5 to 0 on the arc from a to b, which costs 1.
-Nodes checked: 4, which is all that the start can reach.
-cilog: replace h(_, 1).
-cilog: check_heuristic h, s.
-h is not admissible.
-  It estimates 1 at g, but the cheapest path to a goal costs 0.
-h never falls by more than an arc's cost, but it is not 0 at every goal.
-Nodes checked: 4, which is all that the start can reach.
-"""
-    )
-
-
-def test_the_check_takes_a_named_start():
-    check_transcript(
-        """
-        cilog: load grid.
-        CILOG theory grid loaded.
-        cilog: check_heuristic euclidean, far.
-        euclidean is admissible: it never overestimates the cost to a goal.
-        euclidean is consistent: it never falls by more than an arc's cost.
-        Nodes checked: 71, which is all that the start can reach.
-        """
-    )
 
 
 def test_the_limit_of_the_check_is_never_a_pass(monkeypatch):
