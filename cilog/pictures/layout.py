@@ -41,16 +41,16 @@ Contour: TypeAlias = list[tuple[float, float]]  # the left and right ends of eac
 
 
 def cropped(scene: Scene, max_nodes: int = MAX_NODES) -> Scene:
-    """Return a scene with the same steps, whose parts are the ones to draw."""
+    """Return a scene with the same steps, cropped or projected to the parts that are drawn."""
     if not scene.has_paths:
         if scene.terrain:
             variables = [node for node in scene.nodes if node.role == "variable"]
             note = f"{scene.note} The constraints are not drawn.".strip()
             return replace(scene, nodes=variables, edges=[], note=note)
-        return _cut(scene, max_nodes)
+        return _truncated(scene, max_nodes)
     if graph := _graph_of(scene):
         return _projected(scene, *graph)
-    tree = replace(_cut(scene, max_nodes), terrain=None)
+    tree = replace(_truncated(scene, max_nodes), terrain=None)
     return _projected(tree, tree, {part: part for part in _parts(tree)})
 
 
@@ -58,7 +58,7 @@ def _parts(scene: Scene) -> list[Part]:
     return [*scene.nodes, *scene.edges]
 
 
-def _cut(scene: Scene, limit: int) -> Scene:
+def _truncated(scene: Scene, limit: int) -> Scene:
     """Keep the answer's nodes, if they are few enough, and then the earliest of the others."""
     answer = [node for node in scene.nodes if scene.style(node).mark is Mark.CHOSEN]
     kept = set([*dict.fromkeys(answer[: limit // 2] + scene.nodes)][:limit])

@@ -24,7 +24,7 @@ MAX_STEPS = 300  # that a view puts in its scenes, all told
 
 
 class Mark(Enum):
-    """The standing of a part. A picture chooses the colours."""
+    """The status of a part. The theme chooses the colours."""
 
     HIDDEN = "hidden"  # not reached yet
     WAITING = "waiting"  # on the frontier; a variable with no value
@@ -160,14 +160,14 @@ class RecordFull(Exception):
 
 
 class Recorder:
-    """The events of a query's latest attempt."""
+    """The events of a query's latest run."""
 
     def __init__(self) -> None:
         self.events: list[object] = []
         self.is_full = False
 
     def new_observer(self) -> Observer:
-        """Begin again, as a new attempt repeats the events of the one before."""
+        """Begin again, as a new run repeats the events of the one before."""
         self.events = []
         return self._record
 

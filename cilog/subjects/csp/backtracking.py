@@ -30,8 +30,8 @@ Rank: TypeAlias = tuple[int, int, int]  # the domain's size, minus the degree, a
 
 
 @dataclass(slots=True)
-class _Level:
-    """A variable on the current branch. `untried` has its next value last."""
+class _ChoicePoint:
+    """A choicepoint: a variable on the current branch. `untried` has its next value last."""
 
     variable: int
     untried: list[int]
@@ -72,7 +72,7 @@ class Backtracking:
         return self._inference.checks
 
     def solutions(self) -> Iterator[tuple[Value, ...]]:
-        branch: list[_Level] = []
+        branch: list[_ChoicePoint] = []
         is_consistent = self._start()
         while is_consistent:
             variable = self._order.next()
@@ -95,7 +95,7 @@ class Backtracking:
             return False
         return True
 
-    def _select(self, variable: int) -> _Level:
+    def _select(self, variable: int) -> _ChoicePoint:
         network = self._network
         values = network.in_order(variable, self._domains.current[variable])
         ruled_out = {}
@@ -105,42 +105,42 @@ class Backtracking:
         if self._observe:
             ties = tuple(network.variables[other] for other in self._order.ties(variable))
             self._observe(Selected(network.variables[variable], network.named(values), ties))
-        return _Level(variable, values[::-1], ruled_out, len(self._domains.trail))
+        return _ChoicePoint(variable, values[::-1], ruled_out, len(self._domains.trail))
 
-    def _advance(self, branch: list[_Level]) -> bool:
-        """Make the next choice that survives inference, going back as far as need be."""
+    def _advance(self, branch: list[_ChoicePoint]) -> bool:
+        """Make the next choice that survives inference, backtracking as far as need be."""
         while branch:
-            level = branch[-1]
-            if self._domains.assigned[level.variable]:
-                self._undo(level)
-            if not level.untried:
+            point = branch[-1]
+            if self._domains.assigned[point.variable]:
+                self._undo(point)
+            if not point.untried:
                 branch.pop()
-            elif self._try_next(level):
+            elif self._try_next(point):
                 return True
         return False
 
-    def _try_next(self, level: _Level) -> bool:
+    def _try_next(self, point: _ChoicePoint) -> bool:
         self._budget.spend()
-        value = level.untried.pop()
-        self._domains.assign(level.variable, value)
+        value = point.untried.pop()
+        self._domains.assign(point.variable, value)
         if self._observe:
-            network, counts = self._network, level.ruled_out
+            network, counts = self._network, point.ruled_out
             ties = network.named(
-                v for v in level.untried[::-1] if counts and counts[v] == counts[value]
+                v for v in point.untried[::-1] if counts and counts[v] == counts[value]
             )
-            name = network.variables[level.variable]
+            name = network.variables[point.variable]
             self._observe(Assigned(name, network.values[value], False, ties))
         try:
-            self._inference.follow(level.variable)
+            self._inference.follow(point.variable)
         except Contradiction:
             return False
         return True
 
-    def _undo(self, level: _Level) -> None:
+    def _undo(self, point: _ChoicePoint) -> None:
         if self._observe:
-            [value] = self._network.solution([self._domains.current[level.variable]])
-            self._observe(Backtracked(self._network.variables[level.variable], value))
-        self._domains.unassign(level.variable, level.mark)
+            [value] = self._network.solution([self._domains.current[point.variable]])
+            self._observe(Backtracked(self._network.variables[point.variable], value))
+        self._domains.unassign(point.variable, point.mark)
         self._order.backtracked()
 
 

@@ -1,6 +1,7 @@
 """Constraint satisfaction over the program's `domain/2` and `constraint/2`."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from cilog.engine.protocol import Context
 from cilog.library.declare import Mode, Parameter, builtin, items_of, read_count
@@ -8,7 +9,11 @@ from cilog.library.options import Option, one_of, read_options, read_seconds
 from cilog.terms.frozen import thaw
 from cilog.terms.model import Term, make_list
 
+solving = partial(builtin, topic="Constraints")
+
 _read_level = one_of("none", "forward_checking", "arc_consistency")
+
+diagnosing = partial(builtin, topic="Conflicts among constraints")
 
 
 def _read_list(parameter: Parameter, term: Term) -> list[Term]:
@@ -31,7 +36,7 @@ OPTIONS = (
 )
 
 
-@builtin("solve_csp(?Options:term, -Solution)")
+@solving("solve_csp(?Options:term, -Solution)")
 def solve_csp(context: Context, options: Term) -> Iterator[tuple[Term, Term]]:
     """Solution is a list of `Variable=Value`, in the order of declaration, that meets every
     constraint. Asking for more gives each solution once.
@@ -93,7 +98,7 @@ def solve_csp(context: Context, options: Term) -> Iterator[tuple[Term, Term]]:
         context.hint('Type "conflict." to see which constraints cannot all hold.')
 
 
-@builtin("propagate(+Level, +Given:list, -Domains:list)")
+@solving("propagate(+Level, +Given:list, -Domains:list)")
 def propagate(context: Context, level: Term, given: list[Term]) -> list[Term] | None:
     """Domains is a list of `Variable=Values`: what is left after the choices in Given, a list of
     `Variable=Value`, with no search. It fails if a domain empties. Level is one of:
@@ -123,3 +128,28 @@ def propagate(context: Context, level: Term, given: list[Term]) -> list[Term] | 
     if left is None:
         return None
     return [("=", thaw(name), make_list(list(map(thaw, values)))) for name, values in left.items()]
+
+
+@diagnosing("csp_conflict(-Constraints:list)")
+def csp_conflict(context: Context) -> list[Term] | None:
+    """Constraints is a list of the program's constraints that cannot all hold, though they can
+    without any one of them. It is empty if a domain is. No means that the problem has a solution.
+
+    cilog: tell domain(x, [1, 2]).
+    cilog: tell domain(y, [1, 2]).
+    cilog: tell constraint([x, y], <).
+    cilog: tell constraint([x, y], different).
+    cilog: tell constraint([x, y], >).
+    cilog: ask csp_conflict(Constraints).
+    Answer: csp_conflict([constraint([x, y], <), constraint([x, y], >)]).
+    """
+    from cilog.subjects.csp.program import program_problem
+    from cilog.subjects.csp.solver import minimal_conflict
+
+    conflict = minimal_conflict(program_problem(context))
+    if conflict is None:
+        return None
+    return [
+        ("constraint", make_list([*map(thaw, each.variables)]), thaw(each.relation.name))
+        for each in conflict
+    ]

@@ -47,7 +47,7 @@ class Domains:
         self._rounds = 0
 
     def unassign(self, variable: int, mark: int) -> None:
-        """Take back a choice that was made when the trail had the length `mark`."""
+        """Undo an assignment that was made when the trail had the length `mark`."""
         current, trail = self.current, self.trail
         for changed, domain in reversed(trail[mark:]):
             current[changed] = domain
@@ -61,7 +61,7 @@ class Domains:
         return changed
 
     def narrow(self, variable: int, kept: int, constraint: Constraint) -> None:
-        """Make a domain smaller, and raise Contradiction if that empties it."""
+        """Prune a domain, and raise Contradiction on a wipe-out."""
         if self.observe:
             self._report(self.observe, variable, kept, constraint)
         if not kept:
@@ -93,7 +93,7 @@ class Domains:
 
 
 class Checking:
-    """Removes no values: tests each constraint once its variables are assigned."""
+    """Plain backtracking: prunes nothing, and tests a constraint once its scope is assigned."""
 
     def __init__(self, domains: Domains) -> None:
         self.domains = domains
@@ -117,7 +117,7 @@ class Checking:
         return not self.domains.assigned[variable]
 
     def follow(self, variable: int) -> None:
-        """Draw the consequences of the choice just made for a variable."""
+        """Propagate the assignment just made to a variable."""
         current, assigned = self.domains.current, self.domains.assigned
         value = current[variable]
         for target, supports, constraint in self.network.arcs[variable]:
@@ -156,7 +156,7 @@ class ForwardChecking(Checking):
                 self._check_forward(nary, indexes[0])
 
     def _revise_neighbors(self, sources: Iterable[int]) -> None:
-        """Revise the arcs from these variables, and keep a lone value from those that differ."""
+        """Revise the arcs from these variables, and apply all-different to singletons."""
         current, assigned, narrow = self.domains.current, self.domains.assigned, self.domains.narrow
         arcs, distincts = self.network.arcs, self.network.distinct
         checks = 0
@@ -202,7 +202,7 @@ class ArcConsistency(ForwardChecking):
         super().__init__(domains)
         self._is_thorough = is_thorough
         self._narrow_distinct = by_matching
-        self._wide: list[dict[AllDifferent | Nary, None]] = [
+        self._nonbinary: list[dict[AllDifferent | Nary, None]] = [
             dict.fromkeys([*(d for d in distincts if len(d.scope) > 2), *naries])
             for distincts, naries in zip(self.network.distinct, self.network.nary, strict=True)
         ]
@@ -219,39 +219,39 @@ class ArcConsistency(ForwardChecking):
 
     def follow(self, variable: int) -> None:
         super().follow(variable)
-        self._propagate(dict(self._wide[variable]))
+        self._propagate(dict(self._nonbinary[variable]))
 
     def _propagate(self, queue: dict[AllDifferent | Nary, None]) -> None:
-        """Run rounds until nothing changes. The costly constraints wait for the cheap ones."""
-        wide = self._wide
+        """Run rounds to a fixed point. The nonbinary constraints wait for the binary ones."""
+        nonbinary = self._nonbinary
         while True:
             if changed := self.domains.begin_round(Inference.ARC_CONSISTENCY):
                 self._revise_neighbors(changed)
                 for variable in changed:
-                    queue.update(wide[variable])
+                    queue.update(nonbinary[variable])
             elif queue:
-                self._revise_wide(queue)
+                self._revise_nonbinary(queue)
                 queue = {}
             else:
                 return
 
-    def _revise_wide(self, constraints: Iterable[AllDifferent | Nary]) -> None:
+    def _revise_nonbinary(self, constraints: Iterable[AllDifferent | Nary]) -> None:
         current = self.domains.current
-        for wide in constraints:
-            before = [current[variable] for variable in wide.scope]
-            if isinstance(wide, AllDifferent):
+        for each in constraints:
+            before = [current[variable] for variable in each.scope]
+            if isinstance(each, AllDifferent):
                 after = self._narrow_distinct(before)
             elif self._is_thorough or _is_small(before):
-                after = wide.supported(before)
+                after = each.supported(before)
             else:
                 continue
             self.checks += 1
             if after is None:
-                raise self.domains.violated(wide.constraint)
+                raise self.domains.violated(each.constraint)
             if after != before:
-                for variable, domain, kept in zip(wide.scope, before, after, strict=True):
+                for variable, domain, kept in zip(each.scope, before, after, strict=True):
                     if kept != domain:
-                        self.domains.narrow(variable, kept, wide.constraint)
+                        self.domains.narrow(variable, kept, each.constraint)
 
 
 def _is_small(domains: list[int]) -> bool:

@@ -101,19 +101,19 @@ class MinConflicts:
 
     def _best_values(self, variable: int) -> int:
         """Return the values with the fewest conflicts. One that has too many is tested no more."""
-        most = 1
+        threshold = 1
         while True:
             # The values with at most 0, 1, ... conflicts.
-            within = [self._domains[variable]] * (most + 1)
+            within = [self._domains[variable]] * (threshold + 1)
             for allowed, _ in self._verdicts(variable, within):
-                for limit in range(most, 0, -1):
+                for limit in range(threshold, 0, -1):
                     within[limit] = within[limit] & allowed | within[limit - 1]
                 within[0] &= allowed
                 if not within[-1]:
                     break
             else:
                 return next(filter(None, within))
-            most *= 2
+            threshold *= 2
 
     def _tally(self, variable: int, change: int) -> None:
         """Count in, or count out, the conflicts of a variable's value."""

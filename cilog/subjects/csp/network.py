@@ -239,8 +239,7 @@ class AllDifferent:
 
 
 def by_counting(domains: list[int]) -> list[int] | None:
-    """Apply two quick rules: there must be enough values, and if there are just enough, then a
-    value that only one variable can take is that variable's."""
+    """Apply the pigeonhole rule, and hidden singles if no value is spare. None is failure."""
     once = twice = 0
     for domain in domains:
         twice |= once & domain
@@ -257,8 +256,8 @@ def by_matching(domains: list[int]) -> list[int] | None:
     matched = _matching(domains)
     if matched is None:
         return None
-    # A variable can take another's value if that one can move on, in a chain of moves that ends
-    # at a free value or at the value that the first variable gave up.
+    # A variable can take another's value if the edge is on an alternating path to a free value,
+    # or on an alternating cycle.
     available = ~sum(matched)
     stuck = dict(zip(matched, domains, strict=True))
     while freed := [value for value, domain in stuck.items() if domain & available]:
@@ -270,7 +269,7 @@ def by_matching(domains: list[int]) -> list[int] | None:
 
 
 def _matching(domains: Sequence[int]) -> list[int] | None:
-    """Return a different value for each variable, as a set of one."""
+    """Match each variable to its own value, as a singleton, by shortest augmenting paths."""
     matched = [0] * len(domains)
     owners: dict[int, int] = {}
     taken = 0

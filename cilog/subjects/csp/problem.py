@@ -73,7 +73,7 @@ class Select(Enum):
     """Which variable is chosen next. Ties go to the one declared first."""
 
     IN_ORDER = "in_order"
-    SMALLEST_DOMAIN = "smallest_domain"
+    SMALLEST_DOMAIN = "smallest_domain"  # minimum remaining values
     DEGREE = "degree"
     SMALLEST_DOMAIN_THEN_DEGREE = "smallest_domain_then_degree"
 

@@ -142,14 +142,14 @@ def minimal_conflict(problem: Problem) -> list[Constraint] | None:
     """
     if not all(problem.domains.values()):
         return []
-    suspects = _unsolvable_part(problem, problem.constraints)
+    suspects = _unsolvable_component(problem, problem.constraints)
     if suspects is None:
         return None
     # Try without the last `size` suspects. A needed one moves to the front, so that it is kept.
     needed, size = 0, len(suspects)
     while needed < len(suspects):
         size = max(1, min(size, (len(suspects) - needed) // 2))
-        if smaller := _unsolvable_part(problem, suspects[:-size]):
+        if smaller := _unsolvable_component(problem, suspects[:-size]):
             suspects, size = smaller, 2 * size  # it has all that are needed, still at the front
         elif size > 1:
             size //= 2
@@ -160,18 +160,18 @@ def minimal_conflict(problem: Problem) -> list[Constraint] | None:
     return [constraint for constraint in problem.constraints if constraint in conflict]
 
 
-def _unsolvable_part(
+def _unsolvable_component(
     problem: Problem, constraints: Sequence[Constraint]
 ) -> list[Constraint] | None:
-    """Solve each connected part alone, lest one be searched again for each solution of another."""
-    for part in sorted(_connected_parts(constraints), key=len):
+    """Return a connected component with no solution. Solving each alone avoids thrashing."""
+    for part in sorted(_connected_components(constraints), key=len):
         domains = {v: problem.domains[v] for constraint in part for v in constraint.variables}
         if next(Solver(Problem(domains, part), Settings()).solutions(), None) is None:
             return part
     return None
 
 
-def _connected_parts(constraints: Sequence[Constraint]) -> Iterator[list[Constraint]]:
+def _connected_components(constraints: Sequence[Constraint]) -> Iterator[list[Constraint]]:
     """Yield the groups of constraints that share variables, each in the order given."""
     uses: dict[Variable, list[int]] = {}
     for number, constraint in enumerate(constraints):

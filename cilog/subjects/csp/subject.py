@@ -8,7 +8,7 @@ from types import ModuleType
 from cilog.library.catalog import Topic
 from cilog.session.subject import Comparison, Subject, View
 from cilog.session.workspace import Workspace
-from cilog.subjects.csp import builtins, conflict_builtins
+from cilog.subjects.csp import builtins
 from cilog.terms.model import Term, has_functor, key_of, make_list, new_var
 
 DEFAULT_LOCAL_STEPS = 10_000
@@ -59,6 +59,6 @@ COMPARISON = Comparison(
 
 TOPICS = (
     Topic("Constraints", "csp.cil", builtins),
-    Topic("Conflicts among constraints", module=conflict_builtins),
+    Topic("Conflicts among constraints", module=builtins),
 )
 SUBJECT = Subject(TOPICS, _commands, _view, COMPARISON)

@@ -12,12 +12,17 @@ from math import fsum, inf, isclose
 
 from cilog.engine.outcomes import Answer
 from cilog.engine.protocol import CutOff
+from cilog.engine.query import Query
 from cilog.engine.stepping.state import Inference, ancestors
 from cilog.errors import GoalError, LimitError
 from cilog.explain.replay import Replay
+from cilog.pictures.hints import DrawingHints
+from cilog.pictures.scene import Scene
 from cilog.subjects.games import events
-from cilog.subjects.games.events import BoundType, Branch, Event, ValueSource
+from cilog.subjects.games.events import BoundType, Branch, Event, ValueSource, branches_of
 from cilog.subjects.games.problem import Game, Player, State
+from cilog.subjects.games.program import program_game
+from cilog.subjects.games.view import game_scenes
 from cilog.terms.frozen import freeze
 from cilog.terms.model import Float, Key, Term, arguments_of, deref, is_callable, key_of, operands
 
@@ -41,8 +46,11 @@ class _Visit:
     value: float = 0
 
 
-def clause_events(replay: Replay, game: Game, answer: Answer) -> list[Event]:
-    """Return the events of the search that led to an answer; none if there was no such search."""
+def clause_scenes(replay: Replay, query: Query, answer: Answer, hints: DrawingHints) -> list[Scene]:
+    """Return the scene of the search that led to an answer; none if there was no such search."""
+    if ("move", 3) not in replay.calls:
+        return []
+    game = program_game(query.stepping().attempt)
     try:
         root = _tree(replay, game)
         told = list(_back_up(root, game))
@@ -52,7 +60,8 @@ def clause_events(replay: Replay, game: Game, answer: Answer) -> list[Event]:
     values = _numbers(answer.values.values()) or _numbers(given)
     if root.low != root.high or not any(isclose(n, root.value, abs_tol=1e-9) for n in values):
         return []
-    return [events.Started("the search", root.branch.state, prunes=False), *told]
+    started = events.Started("the search", root.branch.state, prunes=False)
+    return game_scenes([started, *told], hints)
 
 
 def _numbers(terms: Iterable[Term]) -> list[float]:
@@ -69,7 +78,7 @@ def _tree(replay: Replay, game: Game) -> _Visit:
             _move_to(state, path, in_hand)
         visit = path[-1]
         if key in RULES[3:] and key not in visit.asked and game.terminal(state) is None:
-            visit.untried = _branches(state, game)
+            visit.untried = branches_of(game, state, game.to_move(state))
         visit.asked.add(key)
     if not path or not path[0].children:
         raise _NoSearch
@@ -107,12 +116,6 @@ def _move_to(state: State, path: list[_Visit], in_hand: set[State]) -> None:
         path.pop()
     if not path:
         raise _NoSearch
-
-
-def _branches(state: State, game: Game) -> list[Branch]:
-    if game.to_move(state) is Player.CHANCE:
-        return [Branch(to, probability=chance) for chance, to in game.outcomes(state)]
-    return [Branch(to, move) for move, to in game.moves(state)]
 
 
 def _back_up(visit: _Visit, game: Game) -> Iterator[Event]:

@@ -70,13 +70,13 @@ def endgame(state: SessionState, request: Request) -> Dialog[None]:
     endgame_value/3 looks a state up, and so does a search with the option endgame.
     """
     from cilog.subjects.games.endgame import tally
-    from cilog.subjects.games.tables import kept_table
+    from cilog.subjects.games.tables import cached_table
 
     goal: Term = ("endgame_count", new_var(), new_var(), new_var(), new_var())
     if request.argument is not None:
         goal = ("endgame_value", request.argument, new_var("Value"), new_var("Plies"))
     if answer := (yield from _answer(state, goal)):
-        table = kept_table(state.workspace.prover.store).entries
+        table = cached_table(state.workspace.prover.store).entries
         yield line("\n".join(_summary(tally(table))))
         if request.argument is not None:
             value, plies = (format_term(answer.values[name]) for name in ("Value", "Plies"))

@@ -43,7 +43,7 @@ def extend(
 ) -> None:
     """Add every position that the starts can reach, or on any error add none.
 
-    `canonical` gives the one state that stands for all those that play alike.
+    `canonical` gives the representative of a class of symmetric states.
     """
     graph = _Graph(table, game, canonical, limit)
     for start in starts:
@@ -122,16 +122,16 @@ class _Graph:
         and the last loss to reach it is the least bad. What is left over is drawn.
         """
         entries = self._entries
-        waiting = [(-abs(e.value), e.plies, number) for number, e in entries.items() if e.value]
-        heapify(waiting)
-        while waiting:
-            size, plies, number = heappop(waiting)
+        queue = [(-abs(e.value), e.plies, number) for number, e in entries.items() if e.value]
+        heapify(queue)
+        while queue:
+            size, plies, number = heappop(queue)
             value = entries[number].value
             winner = Player.MAX if value > 0 else Player.MIN
             for parent in self._parents[number]:
                 if parent not in entries and self._is_settled(parent, winner):
                     entries[parent] = Entry(self._turns[parent], value, plies + 1)
-                    heappush(waiting, (size, plies + 1, parent))
+                    heappush(queue, (size, plies + 1, parent))
         return [entries.get(n) or Entry(turn, 0, 0) for n, turn in enumerate(self._turns)]
 
     def _is_settled(self, parent: int, winner: Player) -> bool:

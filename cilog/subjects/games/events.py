@@ -20,11 +20,11 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import TypeAlias
 
-from cilog.subjects.games.problem import Move, Player, State
+from cilog.subjects.games.problem import Game, Move, Player, State
 
 
 class BoundType(Enum):
-    """How a node's true value stands to the one that the search gave it."""
+    """Whether a node's value is exact, a lower bound or an upper bound."""
 
     EXACT = auto()
     AT_LEAST = auto()
@@ -81,9 +81,16 @@ class Branch:
     probability: float | None = None
 
 
+def branches_of(game: Game, state: State, player: Player) -> list[Branch]:
+    """Return the ways out of a state in which this player is to move."""
+    if player is Player.CHANCE:
+        return [Branch(child, None, chance) for chance, child in game.outcomes(state)]
+    return [Branch(child, move) for move, child in game.moves(state)]
+
+
 @dataclass(frozen=True, slots=True)
 class Entered:
-    """A node is visited, with this window."""
+    """A node is visited, with this alpha-beta window."""
 
     branch: Branch
     alpha: float
@@ -125,7 +132,7 @@ class Valued:
 
 @dataclass(frozen=True, slots=True)
 class PlayedOut:
-    """A playout went down these branches of the stored tree, then on at random to this value."""
+    """A playout selected these branches of the tree, and its simulation gave this value."""
 
     branches: tuple[Branch, ...]
     value: float

@@ -11,7 +11,7 @@ from math import inf, log, sqrt
 from random import Random
 from sys import float_info
 
-from cilog.subjects.games.events import Average, Branch, Event, PlayedOut, Weighed
+from cilog.subjects.games.events import Average, Branch, Event, PlayedOut, Weighed, branches_of
 from cilog.subjects.games.problem import (
     MAX_PLIES,
     Decision,
@@ -74,7 +74,7 @@ class MonteCarloTree:
         self._root.children = [_Node(Branch(state, move)) for move, state in moves]
 
     def play_out(self) -> None:
-        """Select a path, add a node to its end, play on at random, and back the value up."""
+        """Select, expand, simulate and backpropagate."""
         path, plies = self._tree_policy()
         value, length = self._simulate(path[-1].branch.state, plies)
         if abs(value) > sqrt(float_info.max):
@@ -130,11 +130,7 @@ class MonteCarloTree:
     def _expand(self, node: _Node) -> None:
         game, state = self._game, node.branch.state
         node.player = game.to_move(state)
-        if node.player is Player.CHANCE:
-            branches = [Branch(child, None, chance) for chance, child in game.outcomes(state)]
-        else:
-            branches = [Branch(child, move) for move, child in game.moves(state)]
-        node.children = list(map(_Node, branches))
+        node.children = list(map(_Node, branches_of(game, state, node.player)))
 
     def _select(self, node: _Node) -> _Node:
         children = node.children
@@ -143,8 +139,10 @@ class MonteCarloTree:
         if untried := [child for child in children if not child.playouts]:
             return self._random.choice(untried)
         sign = 1 if node.player is Player.MAX else -1
-        reach = EXPLORATION * ((self._high - self._low) or 1) * sqrt(log(node.playouts))
-        return max(children, key=lambda child: sign * child.mean + reach / sqrt(child.playouts))
+        exploration = EXPLORATION * ((self._high - self._low) or 1) * sqrt(log(node.playouts))
+        return max(
+            children, key=lambda child: sign * child.mean + exploration / sqrt(child.playouts)
+        )
 
     def _simulate(self, state: State, plies: int) -> tuple[float, int]:
         """Play at random, and return the value reached and its plies from the root."""

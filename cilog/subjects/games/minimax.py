@@ -18,17 +18,8 @@ from operator import ge, gt
 from random import Random
 from typing import Any, TypeAlias
 
-from cilog.subjects.games.events import (
-    BoundType,
-    Branch,
-    Cutoff,
-    Entered,
-    Event,
-    Expanded,
-    Improved,
-    Valued,
-    ValueSource,
-)
+from cilog.subjects.games import events
+from cilog.subjects.games.events import BoundType, Branch, Event, ValueSource
 from cilog.subjects.games.problem import (
     BEST,
     MAX_PLIES,
@@ -82,34 +73,29 @@ class Minimax:
         self._random = random
         self._observe = observe
         self._prunes = settings.pruning is not Prune.NONE
-        self._passes = gt if settings.pruning is Prune.STRICT else ge
+        self._cuts_off = gt if settings.pruning is Prune.STRICT else ge
         # Exact knowledge leads to a win only if each move brings it nearer.
         self._quickest = settings.quickest or game.known is not None
-        self._widest = (WORST, BEST) if self._quickest else ((-inf, 0), (inf, 0))
-        self._table = TranspositionTable(self._passes is ge) if settings.table else None
+        self._full_window = (WORST, BEST) if self._quickest else ((-inf, 0), (inf, 0))
+        self._table = TranspositionTable(self._cuts_off is ge) if settings.table else None
         orders = settings.by_evaluation or settings.priority or settings.history or settings.table
         self._order = MoveOrder(game, settings) if orders else None
         self._path: set[tuple[State, float]] = set()
 
-    def value(self, state: State, depth: float, moves: Moves | None = None) -> Result:
-        """Search a state. Given `moves`, its player may choose only among those."""
-        alpha, beta = self._widest
+    def value(
+        self,
+        state: State,
+        depth: float,
+        moves: Moves | None = None,
+        each: dict[Move, Result] | None = None,
+    ) -> Result:
+        """Search a state. `moves` restricts the choice, and `each` gets each move's result."""
+        alpha, beta = self._full_window
         if self._observe:
-            self._observe(Entered(Branch(state), -inf, inf))
+            self._observe(events.Entered(Branch(state), -inf, inf))
         return self._leaf(state, depth, alpha, beta) or _trampoline(
-            self._interior(state, depth, alpha, beta, moves)
+            self._interior(state, depth, alpha, beta, moves, each)
         )
-
-    def move_values(self, state: State, depth: float) -> tuple[Result, dict[Move, Result]]:
-        """Search a state, and give also the exact result of each move, if there is a choice."""
-        alpha, beta = self._widest
-        results: dict[Move, Result] = {}
-        if self._observe:
-            self._observe(Entered(Branch(state), -inf, inf))
-        result = self._leaf(state, depth, alpha, beta) or _trampoline(
-            self._interior(state, depth, alpha, beta, None, results)
-        )
-        return result, results
 
     def _leaf(self, state: State, depth: float, alpha: Score, beta: Score) -> Result | None:
         """Visit a node, and return its result if that needs no search."""
@@ -128,7 +114,7 @@ class Minimax:
             result, is_estimate = entry
             self.estimates += is_estimate
             if self._observe:
-                self._observe(Valued(result[0][0], result[1], ValueSource.TABLE))
+                self._observe(events.Valued(result[0][0], result[1], ValueSource.TABLE))
             return result
         return None
 
@@ -138,7 +124,7 @@ class Minimax:
         if bounds and not bounds[0] <= score[0] <= bounds[1]:
             raise out_of_bounds(self._game, state, score[0], *bounds)
         if self._observe:
-            self._observe(Valued(score[0], EXACT, source))
+            self._observe(events.Valued(score[0], EXACT, source))
         return score, EXACT, None
 
     def _interior(
@@ -150,7 +136,7 @@ class Minimax:
         moves: Moves | None = None,
         each: dict[Move, Result] | None = None,
     ) -> NodeSearch:
-        """Search a node that is no leaf."""
+        """Search an interior node."""
         key = state, depth
         if key in self._path:
             raise repetition(self._game, state, depth < inf)
@@ -160,7 +146,7 @@ class Minimax:
         if player is CHANCE and not self._settings.allows_chance:
             raise unexpected_chance(self._game, state, self._settings.algorithm.value)
         if self._observe:
-            self._observe(Expanded(player))
+            self._observe(events.Expanded(player))
         if player is CHANCE:
             result = yield from self._chance(self._outcomes(state), depth, alpha, beta)
         else:
@@ -170,7 +156,7 @@ class Minimax:
         if self._table:
             self._table.store(state, depth, result, self.estimates > estimates)
         if self._observe:
-            self._observe(Valued(result[0][0], result[1], ValueSource.CHILDREN))
+            self._observe(events.Valued(result[0][0], result[1], ValueSource.CHILDREN))
         return result
 
     def _choice(
@@ -188,7 +174,7 @@ class Minimax:
         best: Any = None
         for tried, (move, state) in enumerate(moves, 1):
             if observe:
-                observe(Entered(Branch(state, move), alpha[0], beta[0]))
+                observe(events.Entered(Branch(state, move), alpha[0], beta[0]))
             low, high = (delayed(alpha, -1), delayed(beta, -1)) if quickest else (alpha, beta)
             score, bound, line = self._leaf(state, depth - 1, low, high) or (
                 yield self._interior(state, depth - 1, low, high)
@@ -203,10 +189,12 @@ class Minimax:
             if prunes:
                 alpha, beta = (max(alpha, score), beta) if is_max else (alpha, min(beta, score))
             if observe:
-                observe(Improved(move, score[0], alpha[0], beta[0]))
-            if prunes and tried < len(moves) and self._passes(alpha, beta):
+                observe(events.Improved(move, score[0], alpha[0], beta[0]))
+            if prunes and tried < len(moves) and self._cuts_off(alpha, beta):
                 if observe:
-                    observe(Cutoff(tuple(Branch(state, move) for move, state in moves[tried:])))
+                    observe(
+                        events.Cutoff(tuple(Branch(state, move) for move, state in moves[tried:]))
+                    )
                 best = score, AT_LEAST if is_max else AT_MOST, best[2]
                 break
         if self._order and best[1] is not (AT_MOST if is_max else AT_LEAST):
@@ -222,7 +210,7 @@ class Minimax:
         weighted: list[tuple[float, Score]] = []
         total: float = 0
         rest = sum(probability for probability, _ in outcomes)
-        low, high = self._widest
+        low, high = self._full_window
         for tried, (probability, state) in enumerate(outcomes, 1):
             if bounds:
                 # The average lies between these, plus this outcome's share.
@@ -231,7 +219,7 @@ class Minimax:
                 low = (alpha[0] - most) / probability, low[1]
                 high = (beta[0] - least) / probability, high[1]
             if self._observe:
-                self._observe(Entered(Branch(state, None, probability), low[0], high[0]))
+                self._observe(events.Entered(Branch(state, None, probability), low[0], high[0]))
             score, bound, _ = self._leaf(state, depth, low, high) or (
                 yield self._interior(state, depth, low, high)
             )
@@ -242,17 +230,19 @@ class Minimax:
             total += share
             has_more = tried < len(outcomes)
             # A bound is kept outside the window, where rounding might have brought it in.
-            if bound is AT_MOST or (has_more and self._passes(low, score)):
+            if bound is AT_MOST or (has_more and self._cuts_off(low, score)):
                 self._cut_outcomes(outcomes[tried:])
-                return min((most + share, self._widest[1][1]), alpha), AT_MOST, None
-            if bound is AT_LEAST or (has_more and self._passes(score, high)):
+                return min((most + share, self._full_window[1][1]), alpha), AT_MOST, None
+            if bound is AT_LEAST or (has_more and self._cuts_off(score, high)):
                 self._cut_outcomes(outcomes[tried:])
-                return max((least + share, self._widest[0][1]), beta), AT_LEAST, None
+                return max((least + share, self._full_window[0][1]), beta), AT_LEAST, None
         return expectation(weighted), EXACT, None
 
     def _cut_outcomes(self, outcomes: Distribution) -> None:
         if self._observe and outcomes:
-            self._observe(Cutoff(tuple(Branch(state, None, chance) for chance, state in outcomes)))
+            self._observe(
+                events.Cutoff(tuple(Branch(state, None, chance) for chance, state in outcomes))
+            )
 
     def _arranged(self, state: State, player: Player, moves: Moves) -> Moves:
         settings = self._settings
@@ -340,7 +330,7 @@ class TranspositionTable:
 
 
 class MoveOrder:
-    """Ranks by the move that was best here before, then by priority, then by history.
+    """Move ordering: the table's best move first, then by priority, then by history score.
 
     Moves that tie stay in the game's order.
     """
@@ -369,7 +359,7 @@ class MoveOrder:
         return sorted(moves, key=rank, reverse=True) if len(moves) > 1 else moves
 
     def credit(self, player: Player, move: Move, depth: float) -> None:
-        """Note that a move was best or caused a cut. The deeper the search, the more it counts."""
+        """Note that a move was best or caused a cutoff. A deeper search counts for more."""
         if self._settings.history:
             self._history[player, move] += 1 if depth == inf else int(depth) ** 2
 

@@ -63,7 +63,7 @@ class Game:
 
 @dataclass(frozen=True, slots=True)
 class Decision:
-    """The value of a state, and the line of best play from it as far as the search can tell.
+    """The value of a state, and its principal variation as far as the search can tell.
 
     The line is empty where nobody has a choice, and stops at a chance node.
     """
@@ -82,7 +82,7 @@ class Algorithm(Enum):
 
 
 class Prune(Enum):
-    """When the rest of a node's moves are cut."""
+    """When alpha-beta makes a cutoff."""
 
     NONE = "none"
     EQUAL = "equal"  # once alpha >= beta

@@ -39,11 +39,7 @@ PLAYERS = {player.value: player for player in Player}
 MAX_BOUND = 1e150
 MAX_DEPTH = 10**9  # no search gets this far, and a larger integer may not fit a float
 
-ALGORITHMS = {
-    Algorithm.MINIMAX: "minimax",
-    Algorithm.ALPHABETA: "alphabeta",
-    Algorithm.EXPECTIMINIMAX: "expectiminimax",
-    Algorithm.WEIGHTED_MINIMAX: "weighted_minimax",
+ALGORITHMS = {algorithm: algorithm.value for algorithm in Algorithm} | {
     Algorithm.MONTE_CARLO_MINIMAX: "monte_carlo_minimax(Samples)",
     Algorithm.MCTS: "mcts(Playouts)",
 }
@@ -115,7 +111,7 @@ def _freeze_both(move: Term, state: Term) -> tuple[Move, State]:
 
 
 class _Undefined:
-    """Stands for a predicate that has no clauses."""
+    """A null object for a predicate that has no clauses."""
 
     def first(self, read: Callable[..., Any], *inputs: Term) -> None:
         return None

@@ -13,16 +13,8 @@ from random import Random
 from time import monotonic
 
 from cilog.errors import GoalError
-from cilog.subjects.games.events import (
-    Average,
-    DealBegan,
-    Decided,
-    Event,
-    IterationAbandoned,
-    IterationBegan,
-    Started,
-    Weighed,
-)
+from cilog.subjects.games import events
+from cilog.subjects.games.events import Average, Event
 from cilog.subjects.games.mcts import MonteCarloTree
 from cilog.subjects.games.minimax import Minimax, Moves, Result, moves_of
 from cilog.subjects.games.problem import (
@@ -86,7 +78,9 @@ class GameSearch:
     def decide(self, needs_move: bool = False) -> Decision:
         """Search. With `needs_move`, it is an error if there is no move to choose."""
         settings = self._settings
-        self._send(Started(settings.algorithm.value, self._state, settings.pruning != Prune.NONE))
+        self._send(
+            events.Started(settings.algorithm.value, self._state, settings.pruning != Prune.NONE)
+        )
         book_moves = None
         try:
             if self._has_deals():
@@ -99,7 +93,7 @@ class GameSearch:
                 decision = self._play_out(book_moves) if is_mcts else self._search(book_moves)
         except OverflowError:
             raise too_large_to_average() from None
-        self._send(Decided(decision.value, decision.line, book_moves is not None))
+        self._send(events.Decided(decision.value, decision.line, book_moves is not None))
         return decision
 
     def _has_deals(self) -> bool:
@@ -161,12 +155,12 @@ class GameSearch:
         if settings.seconds is None or limit == 0:
             return to_depth(limit)
         for depth in count(1):
-            self._send(IterationBegan(depth))
+            self._send(events.IterationBegan(depth))
             estimates = tree.estimates
             try:
                 decision = to_depth(depth)
             except _TimeUp:
-                self._send(IterationAbandoned(depth))
+                self._send(events.IterationAbandoned(depth))
                 break
             self.depth_reached = depth
             if depth >= limit or tree.estimates == estimates or monotonic() >= self._deadline:
@@ -231,8 +225,9 @@ def weigh(
     choices: dict[tuple[Player, frozenset[Move]], State] = {}
     for probability, state in deals:
         if observe:
-            observe(DealBegan(state, probability))
-        result, each = tree.move_values(state, depth)
+            observe(events.DealBegan(state, probability))
+        each: dict[Move, Result] = {}
+        result = tree.value(state, depth, each=each)
         searched.append((probability, result[0], each))
         if each or (depth > 0 and game.terminal(state) is None):
             choices.setdefault((game.to_move(state), frozenset(each)), state)
@@ -247,7 +242,7 @@ def weigh(
     }
     ((player, _),) = choices
     if observe:
-        observe(Weighed(player, tuple(Average(move, scores[move][0]) for move in moves)))
+        observe(events.Weighed(player, tuple(Average(move, scores[move][0]) for move in moves)))
     best = (max if player is Player.MAX else min)(scores, key=scores.__getitem__)
     return Decision(scores[best][0], (best,))
 

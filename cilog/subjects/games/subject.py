@@ -4,20 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from types import ModuleType
-from typing import TYPE_CHECKING
 
-from cilog.engine.outcomes import Answer
-from cilog.engine.query import Query
 from cilog.library.catalog import Topic
-from cilog.session.subject import Comparison, Replay, Subject, View
+from cilog.session.subject import Comparison, Subject, View
 from cilog.session.workspace import Workspace
-from cilog.subjects.games import builtins, endgame_builtins
+from cilog.subjects.games import builtins
 from cilog.terms.model import Term, has_functor, make_list, new_var
-
-if TYPE_CHECKING:
-    from cilog.pictures.hints import DrawingHints
-    from cilog.pictures.scene import Scene
-
 
 DEFAULT_DEPTH = 4  # plies, in a game that is too big to search to the end
 DEFAULT_DEPTH_WITH_CHANCE = 2
@@ -30,18 +22,11 @@ def _commands() -> Iterable[ModuleType]:
 
 
 def _view() -> View:
-    from cilog.subjects.games.clause_view import clause_events
+    from cilog.subjects.games.clause_view import clause_scenes
     from cilog.subjects.games.events import Event
-    from cilog.subjects.games.program import program_game
     from cilog.subjects.games.view import game_scenes
 
-    def of_answer(replay: Replay, query: Query, answer: Answer, hints: DrawingHints) -> list[Scene]:
-        if ("move", 3) not in replay.calls:
-            return []
-        events = clause_events(replay, program_game(query.stepping().attempt), answer)
-        return game_scenes(events, hints) if events else []
-
-    return View(Event, game_scenes, of_answer)
+    return View(Event, game_scenes, clause_scenes)
 
 
 def _game(method: Term, start: Term, options: list[Term]) -> Term:
@@ -97,6 +82,6 @@ COMPARISON = Comparison(
 
 TOPICS = (
     Topic("Games", module=builtins),
-    Topic("Endgame tables and opening books", module=endgame_builtins),
+    Topic("Endgame tables and opening books", module=builtins),
 )
 SUBJECT = Subject(TOPICS, _commands, _view, COMPARISON)

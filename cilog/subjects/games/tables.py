@@ -40,7 +40,7 @@ BUILD_AGAIN = 'Build the table with "endgame." and save it again.'
 
 
 @dataclass
-class KeptTable:
+class CachedTable:
     """A table, and the rules that it was made for."""
 
     rules: Rules
@@ -49,14 +49,14 @@ class KeptTable:
     has_declared: bool = False  # it covers all of endgame_position/1
 
 
-def kept_table(store: Store) -> KeptTable:
+def cached_table(store: Store) -> CachedTable:
     """Return the table for the present rules, which is empty if they have changed."""
-    kept: KeptTable | None = store.kept.get(KeptTable)
+    kept: CachedTable | None = store.kept.get(CachedTable)
     state = store.database.state
     if kept is None or kept.checked_at != state:
         rules = rules_behind(RULES, store.database)
         if kept is None or kept.rules != rules:
-            kept = store.kept[KeptTable] = KeptTable(rules, state)
+            kept = store.kept[CachedTable] = CachedTable(rules, state)
         kept.checked_at = state
     return kept
 
@@ -66,10 +66,10 @@ class Endgames:
 
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._kept = kept_table(context.store)
-        if self._kept.rules.asks_user:  # whose replies may have changed
-            self._kept.entries, self._kept.has_declared = {}, False
-        self.table = self._kept.entries
+        self._cached = cached_table(context.store)
+        if self._cached.rules.asks_user:  # whose replies may have changed
+            self._cached.entries, self._cached.has_declared = {}, False
+        self.table = self._cached.entries
         self._canonical = _canonical(context)
 
     def entry(self, state: State) -> Entry:
@@ -87,9 +87,9 @@ class Endgames:
         """Cover `endgame_position/1`, or without it a search's start, or else `initial/1`."""
         if self._context.relation("endgame_position", 0, 1) is None:
             self._cover(self._states_of("initial") if start is None else [start])
-        elif not self._kept.has_declared:
+        elif not self._cached.has_declared:
             self._cover(self._states_of("endgame_position"))
-            self._kept.has_declared = True
+            self._cached.has_declared = True
 
     def _states_of(self, name: str) -> list[State]:
         states: list[State] = []
@@ -166,7 +166,7 @@ def save_table(store: Store, name: str, folder: Path) -> int:
     if not kept.entries:
         raise _refusal("there is no endgame table for these rules yet", 'Type "endgame." first.')
     rows = [
-        [_plain_state(state), turn and turn.value, _plain_number(value), plies]
+        [_encode_state(state), turn and turn.value, _encode_number(value), plies]
         for state, (turn, value, plies) in kept.entries.items()
     ]
     whole = {"rules": kept.rules.fingerprint, "has_declared": kept.has_declared, "rows": rows}
@@ -187,7 +187,11 @@ def load_table(store: Store, name: str, folder: Path) -> int:
     kept, body = _identifiable(store), _checked_body(name, folder)
     try:
         whole = json.loads(body)
-        rules, has_declared, entries = whole["rules"], whole["has_declared"], _table(whole["rows"])
+        rules, has_declared, entries = (
+            whole["rules"],
+            whole["has_declared"],
+            _decode_table(whole["rows"]),
+        )
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
         raise _damaged(name) from None
     if rules != kept.rules.fingerprint:
@@ -216,8 +220,8 @@ def save_book(facts: Iterable[Term], name: str, folder: Path) -> None:
         _write_atomically(folder / name, text.encode())
 
 
-def _identifiable(store: Store) -> KeptTable:
-    kept = kept_table(store)
+def _identifiable(store: Store) -> CachedTable:
+    kept = cached_table(store)
     if kept.rules.functions or kept.rules.asks_user:
         raise _refusal(
             "these rules depend on an askable goal or on Python, so no saved table can be trusted",
@@ -265,45 +269,45 @@ def _write_atomically(path: Path, data: bytes) -> None:
         temporary.replace(path)
 
 
-def _table(rows: list[Any]) -> EndgameTable:
+def _decode_table(rows: list[Any]) -> EndgameTable:
     table: EndgameTable = {}
     turns = {"max": Player.MAX, "min": Player.MIN, None: None}
     for state, turn, value, plies in rows:
-        number = _part(value) if type(value) is dict else value
+        number = _decode_part(value) if type(value) is dict else value
         if type(number) not in (int, float) or number != number or type(plies) is not int:
             raise ValueError("not a result")
-        parts = tuple(map(_part, state)) if type(state) is list else _part(state)
+        parts = tuple(map(_decode_part, state)) if type(state) is list else _decode_part(state)
         table[parts] = Entry(turns[turn], number, plies)
     if len(table) > MAX_POSITIONS:
         raise ValueError("too many positions")
     return table
 
 
-def _plain_state(state: State) -> Any:
-    return list(map(_plain_part, state)) if type(state) is tuple else _plain_part(state)
+def _encode_state(state: State) -> Any:
+    return list(map(_encode_part, state)) if type(state) is tuple else _encode_part(state)
 
 
-def _plain_number(number: float) -> Any:
+def _encode_number(number: float) -> Any:
     if type(number) is int and number.bit_length() > MAX_DECIMAL_BITS:
         return {"integer": hex(number)}
     return number
 
 
-def _plain_part(part: Any) -> Any:
+def _encode_part(part: Any) -> Any:
     """Return a part of a frozen term as a value that JSON keeps exactly."""
     if type(part) is Float:
         return part.value
     if type(part) is Text:
         return {"text": part.value}
-    return {"opens": part[0]} if type(part) is tuple else _plain_number(part)
+    return {"opens": part[0]} if type(part) is tuple else _encode_number(part)
 
 
-def _part(plain: Any) -> Any:
-    match plain:
+def _decode_part(encoded: Any) -> Any:
+    match encoded:
         case str() | int():
-            return plain
+            return encoded
         case float():
-            return Float(plain)
+            return Float(encoded)
         case {"text": str(text)}:
             return Text(text)
         case {"opens": int(size)}:

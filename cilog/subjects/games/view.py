@@ -5,39 +5,15 @@ Its text is the tree, depth first, with each value as it is backed up.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from cilog.pictures.hints import DrawingHints
 from cilog.pictures.scene import MAX_STEPS, Cell, Edge, Mark, Node, Scene, Table, left_out
-from cilog.pictures.text import (
-    Column,
-    board_lines,
-    heading_lines,
-    number_text,
-    row_line,
-    shortened_list,
-)
-from cilog.subjects.games.events import (
-    Average,
-    BoundType,
-    Branch,
-    Cutoff,
-    DealBegan,
-    Decided,
-    Entered,
-    Event,
-    Expanded,
-    Improved,
-    IterationAbandoned,
-    IterationBegan,
-    PlayedOut,
-    Started,
-    Valued,
-    ValueSource,
-    Weighed,
-)
-from cilog.subjects.games.problem import Move, Player, State
+from cilog.pictures.text import Column, board_lines, heading_lines, number_text, row_line, shortened
+from cilog.subjects.games import events
+from cilog.subjects.games.events import Average, BoundType, Branch, Event, ValueSource
+from cilog.subjects.games.problem import Move, Player
 from cilog.syntax.printer import format_term
 from cilog.terms.frozen import Frozen, thaw
 
@@ -73,29 +49,100 @@ class TreeNode:
     children: dict[Move, TreeNode] = field(default_factory=dict)
 
 
+def game_scenes(recorded: Iterable[Event], hints: DrawingHints) -> list[Scene]:
+    """Return a scene for each search, in the order that they began."""
+    searches: list[GameTree] = []
+    unfinished: list[GameTree] = []  # one search may run inside another's `evaluate/2`
+    for event in recorded:
+        steps = sum(len(search.scene.steps) for search in searches) if unfinished else None
+        if isinstance(event, events.Started):
+            unfinished.append(GameTree(event, hints))
+            if sum(len(search.scene.steps) or 1 for search in searches) < MAX_STEPS:
+                searches.append(unfinished[-1])
+            else:
+                searches[-1].scene.note = left_out(MAX_STEPS)
+        elif steps is not None:
+            search = unfinished.pop() if isinstance(event, events.Decided) else unfinished[-1]
+            if search in searches:
+                search.take(event, has_room=steps < MAX_STEPS)
+    for search in unfinished:
+        search.stop()
+    return [search.scene for search in searches]
+
+
 class GameTree:
     """Builds the tree, with a step for going down to each node and one for backing its value up."""
 
-    def __init__(self, title: str, start: State, prunes: bool, hints: DrawingHints) -> None:
-        self.scene = Scene(title, legend=LEGEND)
-        self._start = start
-        self._prunes = prunes
+    def __init__(self, started: events.Started, hints: DrawingHints) -> None:
+        self.scene = Scene(f"{started.algorithm} from {written(started.state)}", legend=LEGEND)
+        self._start = started.state
+        self._prunes = started.prunes
         self._hints = hints
         self._path: list[TreeNode] = []  # the open nodes, from the root down
         self._root: TreeNode | None = None  # of the last tree that was finished
         self._view: TreeNode | None = None  # what the deals hang from
         self._deal = ""  # the probability of the latest
         self._heading: list[str] = []
+        self._entered: events.Entered | None = None  # until the next event says if it is a leaf
+        self._playouts: dict[Move, list[float]] = {}  # the values, by the first move
+        self._branches: dict[Move, Branch] = {}
 
-    def begin_pass(self, heading: str) -> None:
-        self._heading.append(heading)
+    def take(self, event: Event, has_room: bool) -> None:
+        """Follow an event. With no room for more of the tree, the verdict is still given."""
+        match event:
+            case events.PlayedOut(branches, value):
+                if branches and branches[0].move is not None:
+                    self._branches[branches[0].move] = branches[0]
+                    self._playouts.setdefault(branches[0].move, []).append(value)
+            case events.Weighed(player, averages):
+                self._weigh(player, averages)
+                self._playouts = {}
+            case events.Decided(value, line, from_book):
+                self._decide(value, line, from_book)
+            case _ if has_room:
+                self._grow(event)
+            case _ if not self.scene.note:
+                self.scene.note = f"Only the first {MAX_STEPS} steps of the tree are shown."
+                self._root = self._path[0] if self._path else None
+                self._path, self._heading = [], []
+                self._step("...")
 
-    def begin_deal(self, probability: str) -> None:
-        self._view = self._view or self._add(Branch(self._start), Player.CHANCE.value, None)
-        self._deal = f"p={probability}"
-        self._heading.append(f"a deal, with probability {probability}")
+    def stop(self) -> None:
+        """Sum up the playouts of a search whose end was not recorded."""
+        if self._playouts and self.scene.note == "":
+            averages = [Average(m, sum(v) / len(v), len(v)) for m, v in self._playouts.items()]
+            self._weigh(None, averages)
+            count = sum(map(len, self._playouts.values()))
+            self.scene.note = f"Only the first {count:,} playouts are counted."
 
-    def open(self, entered: Entered, player: Player) -> None:
+    def _grow(self, event: Event) -> None:
+        entered, self._entered = self._entered, None
+        match event:
+            case events.Entered():
+                self._entered = event
+            case events.Expanded(player) if entered:
+                self._open(entered, player)
+            case events.Valued() if entered:
+                self._leaf(entered.branch, event)
+            case events.Valued():
+                self._close(event)
+            case events.Improved():
+                self._improve(event)
+            case events.Cutoff(branches):
+                self._cut(branches)
+            case events.IterationBegan(depth):
+                self._heading.append(f"pass to depth {depth}")
+            case events.IterationAbandoned(depth):
+                path, self._path = self._path, []
+                self._step(f"time ran out in the pass to depth {depth}")
+                for position in path:
+                    self._mark(position, Mark.PRUNED)
+            case events.DealBegan(_, probability):
+                self._view = self._view or self._add(Branch(self._start), Player.CHANCE.value, None)
+                self._deal = f"p={number_text(probability)}"
+                self._heading.append(f"a deal, with probability {number_text(probability)}")
+
+    def _open(self, entered: events.Entered, player: Player) -> None:
         """Go down to a node whose children will be tried."""
         position = self._enter(entered.branch, player.value)
         if self._prunes:
@@ -105,13 +152,13 @@ class GameTree:
         self._mark(position, Mark.CURRENT, window)
         self._path.append(position)
 
-    def leaf(self, branch: Branch, valued: Valued) -> None:
+    def _leaf(self, branch: Branch, valued: events.Valued) -> None:
         position = self._enter(branch, LEAF)
         value = _value_text(valued)
         self._step(f"{self._arrival(position)}  value {value}{SOURCES.get(valued.source, '')}")
         self._finish(position, value)
 
-    def improve(self, improved: Improved) -> None:
+    def _improve(self, improved: events.Improved) -> None:
         position = self._path[-1]
         position.best, window = improved.move, (improved.alpha, improved.beta)
         if position.window and position.window != window:
@@ -122,54 +169,40 @@ class GameTree:
         label = _window_text(position.window) or f"{number_text(improved.value)} so far"
         self._mark(position, Mark.WAITING, label)
 
-    def cut(self, branches: Sequence[Branch]) -> None:
+    def _cut(self, branches: Sequence[Branch]) -> None:
         position = self._path[-1]
-        names = shortened_list(branches, _branch_text, MAX_STATE_CHARS)[1:-1]
+        names = shortened(branches, _branch_text, MAX_STATE_CHARS)
         is_closed = position.window and position.window[0] >= position.window[1]
         why = f"  ({_window_text(position.window)})" if is_closed else ""
         self._step(f"cut: {names}{why}")
         for branch in branches[:MAX_CHILDREN]:
             self._mark(self._add(branch, "", position), Mark.PRUNED)
 
-    def close(self, valued: Valued) -> None:
+    def _close(self, valued: events.Valued) -> None:
         position, value = self._path.pop(), _value_text(valued)
         # Under a bound, the move that looked best may be no better than the others.
         is_known = position.best is not None and valued.bound is BoundType.EXACT
         self._step(f"value {value}" + (f" by move {written(position.best)}" if is_known else ""))
         self._finish(position, value)
 
-    def abandon(self, why: str) -> None:
-        path, self._path = self._path, []
-        self._step(why)
-        for position in path:
-            self._mark(position, Mark.PRUNED)
-
-    def break_off(self) -> None:
-        """Leave the rest of the tree out."""
-        self._root = self._path[0] if self._path else None
-        self._path, self._heading = [], []
-        self._step("...")
-
-    def weigh(
-        self, player: Player | None, averages: Sequence[Average], branches: Mapping[Move, Branch]
-    ) -> None:
+    def _weigh(self, player: Player | None, averages: Sequence[Average]) -> None:
         """Show each move's mean value, and draw those of them whose next state is known."""
         table = _table(averages)
         self.scene.tables.append(table)
         self.scene.step(*([f"{player.value} chooses among:"] if player else []), *_lines(table))
         for cell in (cell for row in table.rows for cell in row):
             self.scene.mark(cell, Mark.DONE)
-        if self._view or not branches:
+        if self._view or not self._branches:
             return
         root = self._root = self._add(Branch(self._start), player.value if player else "", None)
         self._mark(root, Mark.DONE)
         for average in averages[:MAX_CHILDREN]:
-            if average.move in branches:
+            if average.move in self._branches:
                 label = f"{number_text(average.value)} (n={average.playouts})"
-                self._mark(self._add(branches[average.move], LEAF, root), Mark.DONE, label)
+                self._mark(self._add(self._branches[average.move], LEAF, root), Mark.DONE, label)
 
-    def decide(self, value: float, line: Sequence[Move], from_book: bool) -> None:
-        moves = shortened_list(line, written, 2 * MAX_STATE_CHARS)[1:-1]
+    def _decide(self, value: float, line: Sequence[Move], from_book: bool) -> None:
+        moves = shortened(line, written, 2 * MAX_STATE_CHARS)
         kind = "book move" if from_book else "best line" if len(line) > 1 else "best move"
         self.scene.step(f"{kind}: {moves}  " * bool(line) + f"value {number_text(value)}")
         position = self._view or self._root or self._add(Branch(self._start), LEAF, None)
@@ -237,7 +270,7 @@ def _branch_text(branch: Branch) -> str:
     return " ".join(parts)
 
 
-def _value_text(valued: Valued) -> str:
+def _value_text(valued: events.Valued) -> str:
     return BOUNDS[valued.bound] + number_text(valued.value)
 
 
@@ -262,84 +295,3 @@ def _lines(table: Table) -> list[str]:
     ]
     lines = [*heading_lines(columns, "text"), *(row_line(columns, row, "text") for row in rows)]
     return [f"  {line}" for line in lines]
-
-
-def game_scenes(events: Iterable[Event], hints: DrawingHints) -> list[Scene]:
-    """Return a scene for each search, in the order that they began."""
-    searches: list[_SearchView] = []
-    unfinished: list[_SearchView] = []  # one search may run inside another's `evaluate/2`
-    for event in events:
-        steps = sum(len(search.scene.steps) for search in searches) if unfinished else None
-        if isinstance(event, Started):
-            unfinished.append(_SearchView(event, hints))
-            if sum(len(search.scene.steps) or 1 for search in searches) < MAX_STEPS:
-                searches.append(unfinished[-1])
-            else:
-                searches[-1].scene.note = left_out(MAX_STEPS)
-        elif steps is not None:
-            search = unfinished.pop() if isinstance(event, Decided) else unfinished[-1]
-            if search in searches:
-                search.take(event, has_room=steps < MAX_STEPS)
-    for search in unfinished:
-        search.stop()
-    return [search.scene for search in searches]
-
-
-class _SearchView:
-    """Keeps up with one search. When there is no room for its tree, it still gives the verdict."""
-
-    def __init__(self, started: Started, hints: DrawingHints) -> None:
-        title = f"{started.algorithm} from {written(started.state)}"
-        self._tree = GameTree(title, started.state, started.prunes, hints)
-        self.scene = self._tree.scene
-        self._entered: Entered | None = None  # until the next event tells what kind of node it is
-        self._playouts: dict[Move, list[float]] = {}  # the values, by the first move
-        self._branches: dict[Move, Branch] = {}
-
-    def take(self, event: Event, has_room: bool) -> None:
-        match event:
-            case PlayedOut(branches, value):
-                if branches and branches[0].move is not None:
-                    self._branches[branches[0].move] = branches[0]
-                    self._playouts.setdefault(branches[0].move, []).append(value)
-            case Weighed(player, averages):
-                self._tree.weigh(player, averages, self._branches)
-                self._playouts = {}
-            case Decided(value, line, from_book):
-                self._tree.decide(value, line, from_book)
-            case _ if has_room:
-                self._grow(event)
-            case _ if not self.scene.note:
-                self.scene.note = f"Only the first {MAX_STEPS} steps of the tree are shown."
-                self._tree.break_off()
-
-    def stop(self) -> None:
-        """Sum up the playouts of a search whose end was not recorded."""
-        if self._playouts and self.scene.note == "":
-            averages = [Average(m, sum(v) / len(v), len(v)) for m, v in self._playouts.items()]
-            self._tree.weigh(None, averages, self._branches)
-            count = sum(map(len, self._playouts.values()))
-            self.scene.note = f"Only the first {count:,} playouts are counted."
-
-    def _grow(self, event: Event) -> None:
-        tree, entered = self._tree, self._entered
-        self._entered = None
-        match event:
-            case Entered():
-                self._entered = event
-            case Expanded(player) if entered:
-                tree.open(entered, player)
-            case Valued() if entered:
-                tree.leaf(entered.branch, event)
-            case Valued():
-                tree.close(event)
-            case Improved():
-                tree.improve(event)
-            case Cutoff(branches):
-                tree.cut(branches)
-            case IterationBegan(depth):
-                tree.begin_pass(f"pass to depth {depth}")
-            case IterationAbandoned(depth):
-                tree.abandon(f"time ran out in the pass to depth {depth}")
-            case DealBegan(_, probability):
-                tree.begin_deal(number_text(probability))

@@ -89,7 +89,7 @@ def find_frontier(replay: Replay) -> FrontierForm | None:
     return None
 
 
-def enough_rounds(replay: Replay, limit: int) -> Callable[[], bool]:
+def enough_rounds(replay: Replay) -> Callable[[], bool]:
     """Return a test of whether a replay holds as much of a search as is worth having."""
     form: FrontierForm | None = None
 
@@ -99,10 +99,10 @@ def enough_rounds(replay: Replay, limit: int) -> Callable[[], bool]:
         if form is None or form.key not in replay.calls:
             return False
         calls = replay.calls[form.key]
-        # The plain engine walks the whole frontier in each round, for the occurs check.
+        # The interpreter walks the whole frontier in each round, for the occurs check.
         allowed = MAX_WORK // len(calls)
         is_heavy = next(islice(subterms(calls[-1].term()), allowed, None), None) is not None
-        return len(calls) > limit or is_heavy
+        return len(calls) > MAX_STEPS or is_heavy
 
     return test
 
@@ -193,7 +193,6 @@ class Rounds:
     """The rounds of a replay, in order, each worked out when it is wanted."""
 
     def __init__(self, replay: Replay, form: FrontierForm) -> None:
-        self.name = form.key[0]
         self._replay = replay
         self._form = form
         self._calls = replay.calls[form.key]
@@ -358,9 +357,12 @@ def _matched(before: Sequence[Item], keys: Sequence[Frozen]) -> list[Item | None
     return [waiting[key].pop() if waiting.get(key) else None for key in reversed(keys)][::-1]
 
 
-def frontier_scene(rounds: Rounds, is_whole: bool, hints: DrawingHints) -> Scene:
-    """Return the scene of these rounds, which are all that there were if `is_whole`."""
-    tree = SearchTree(f"the search by {node_text(rounds.name)}", hints)
+def clause_scenes(replay: Replay, hints: DrawingHints) -> list[Scene]:
+    """Return the scene of the search in a replay; none if its calls show no frontier."""
+    if (form := find_frontier(replay)) is None:
+        return []
+    rounds, is_whole = Rounds(replay, form), not replay.is_behind
+    tree = SearchTree(f"the search by {node_text(form.key[0])}", hints)
     tips: dict[Item, PathNode] = {}
 
     def tip(item: Item) -> PathNode:
@@ -389,7 +391,7 @@ def frontier_scene(rounds: Rounds, is_whole: bool, hints: DrawingHints) -> Scene
             tree.prune(tip(item), "dropped by the program")
     if not is_whole:
         tree.scene.note = left_out(len(steps))
-    return tree.scene
+    return [tree.scene]
 
 
 def _written(item: Term) -> str:

@@ -19,7 +19,7 @@ ROUNDING = 1e-12  # floats that differ by no more than this part of their size c
 
 @dataclass(frozen=True, slots=True)
 class Overestimate:
-    """A node whose estimate is more than the cost of its cheapest path to a goal."""
+    """A node at which h exceeds the cost of its cheapest path to a goal: h is not admissible."""
 
     node: Node
     estimate: float
@@ -28,7 +28,7 @@ class Overestimate:
 
 @dataclass(frozen=True, slots=True)
 class Inconsistency:
-    """An arc along which the estimate falls by more than the arc's cost."""
+    """An arc along which h falls by more than the arc's cost: h is not consistent."""
 
     source: Node
     target: Node
@@ -47,7 +47,7 @@ class Coverage:
 
 
 class HeuristicCheck:
-    """The faults of a problem's estimates, nearest the start first.
+    """The faults of a heuristic, nearest the start first.
 
     Making one explores the graph as far as `max_nodes`. If the graph is larger, any fault that it
     gives is still a real one, but there may be others.

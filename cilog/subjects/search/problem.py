@@ -27,7 +27,7 @@ Node: TypeAlias = Any  # any hashable value
 
 @dataclass(frozen=True)
 class Problem:
-    """A graph with goals. Costs and estimates, by default 1 and 0, must not be negative."""
+    """A state space with goals. Arc costs (by default 1) and h (0) must not be negative."""
 
     neighbors: Callable[[Node], Iterable[Hashable]]
     is_goal: Callable[[Node], bool]

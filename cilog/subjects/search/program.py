@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from cilog.engine.arithmetic import Number
-from cilog.engine.protocol import Context, Relation
+from cilog.engine.protocol import Context
 from cilog.errors import GoalError
 from cilog.library.declare import evaluate_first, is_nil, shown
 from cilog.subjects.search.problem import Node, Problem
@@ -65,16 +65,16 @@ class _Program:
 
     def __init__(self, context: Context, heuristic: Term | None) -> None:
         self._context = context
-        self._neighbors = _required(
-            context.relation("neighbors", 1, 1),
-            "a search needs neighbors/2 or move/2, and the program has neither",
-            'Give the arcs, as in neighbors(a, [b, c]), or load a problem: "load romania."',
-        )
-        self._is_goal = _required(
-            context.relation("is_goal", 1, 0),
-            "a search needs is_goal/1, and the program has none",
-            "Say which nodes are goals, as in is_goal(g).",
-        )
+        neighbors, is_goal = context.relation("neighbors", 1, 1), context.relation("is_goal", 1, 0)
+        if neighbors is None:
+            raise GoalError(
+                "a search needs neighbors/2 or move/2, and the program has neither",
+                'Give the arcs, as in neighbors(a, [b, c]), or load a problem: "load romania."',
+            )
+        if is_goal is None:
+            repair = "Say which nodes are goals, as in is_goal(g)."
+            raise GoalError("a search needs is_goal/1, and the program has none", repair)
+        self._neighbors, self._is_goal = neighbors, is_goal
         self.move: Any = None if self._neighbors.is_users else context.relation("move", 1, 1)
         self.costs: Any = context.relation("cost", 2, 1)
         self.estimates: Any = context.relation("h" if heuristic is None else heuristic, 1, 1)
@@ -143,9 +143,3 @@ class _Program:
             subject = f"{shown(term)}, a neighbor of {shown(self._term)},"
             raise GoalError(f"{subject} has a variable in it", GROUND)
         return node
-
-
-def _required(relation: Relation | None, message: str, repair: str) -> Relation:
-    if relation is None:
-        raise GoalError(message, repair)
-    return relation

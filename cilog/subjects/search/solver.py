@@ -65,7 +65,7 @@ class Search:
         seconds: float | None = None,
         observe: Callable[[Event], None] | None = None,
     ) -> None:
-        self.generated = 0  # extensions made, whether or not they were pruned
+        self.generated = 0  # paths generated, whether or not they were pruned
         self.max_frontier = 1
         self.has_pruned = False
         self.left_longer_paths = False  # whether the depth bound kept the last pass from any
@@ -162,7 +162,7 @@ class Search:
                 continue
             if is_goal(path.node):
                 yield path
-                if bound.refuses(path):  # it has become the path to beat
+                if bound.refuses(path):  # it has become the incumbent
                     continue
             if path.arcs == bound.arcs:
                 self._stop_at_depth_bound(path)
@@ -197,7 +197,7 @@ class Search:
                     children.append(self._added(added[-1], frontier))
                 continue
             self.has_pruned = True
-            if observe:  # watching must not change a search, so no estimate is asked for
+            if observe:  # observing must not change a search, so no estimate is asked for
                 dropped = Path(node, path, arcs, cost, 0)
                 children.append(Pruned(dropped, self._pruning.reason))
         frontier.add(added)

@@ -27,7 +27,7 @@ from cilog.subjects.search.problem import Node, Path, PruneReason
 
 
 class Frontier(Protocol):
-    """The paths that wait to be selected."""
+    """The paths that have been generated and not yet selected: the open list."""
 
     def add(self, paths: list[Path], /) -> None:
         """Add the extensions of the path last selected, in the order of its neighbors."""
@@ -41,7 +41,7 @@ class Frontier(Protocol):
 
 
 class Queue(deque[Path]):
-    """New paths wait behind the others, so the shortest come first."""
+    """First in, first out, so the paths with fewest arcs come first."""
 
     add = deque.extend
     select = deque.popleft
@@ -51,7 +51,7 @@ class Queue(deque[Path]):
 
 
 class Stack(list[Path]):
-    """New paths go in front of the others, so the longest come first."""
+    """Last in, first out, so the paths with most arcs come first."""
 
     select = list.pop
 
@@ -62,22 +62,22 @@ class Stack(list[Path]):
         return -path.arcs
 
 
-class Heap(list[tuple[float, int, Path]]):
-    """Paths are selected by a measure such as their cost."""
+class PriorityQueue(list[tuple[float, int, Path]]):
+    """A binary heap, ordered by an evaluation function such as g, h or f."""
 
-    def __init__(self, measure: Callable[[Path], float]) -> None:
-        self._measure = measure
+    def __init__(self, evaluation: Callable[[Path], float]) -> None:
+        self._evaluate = evaluation
         self._arrivals = count()
 
     def add(self, paths: list[Path]) -> None:
         for path in paths:
-            heappush(self, (self._measure(path), next(self._arrivals), path))
+            heappush(self, (self._evaluate(path), next(self._arrivals), path))
 
     def select(self) -> Path:
         return heappop(self)[2]
 
     def priority(self, path: Path) -> float:
-        return self._measure(path)
+        return self._evaluate(path)
 
 
 class Pruning:
@@ -89,7 +89,7 @@ class Pruning:
         """Get ready for a frontier that holds only the start."""
 
     def admits(self, node: Node, cost: float) -> bool:
-        """Say whether the selected path's extension to a node, at this cost in all, may wait."""
+        """Say whether the selected path's extension to a node, at this g, joins the frontier."""
         return True
 
     def keeps(self, path: Path) -> bool:
@@ -98,7 +98,7 @@ class Pruning:
 
 
 class Cycles(Pruning):
-    """No path has a node twice."""
+    """Cycle pruning: no path has a node twice."""
 
     reason = PruneReason.CYCLE
 
@@ -207,14 +207,14 @@ class Passes(Enum):
     """How a strategy goes over the graph."""
 
     ONE = auto()
-    DEEPER = auto()  # again and again, allowing one more arc
-    COSTLIER = auto()  # again and again, allowing the least f that was refused
-    CHEAPER = auto()  # to the end, allowing only what may beat the best path so far
+    DEEPER = auto()  # iterative deepening: each pass allows one more arc
+    COSTLIER = auto()  # IDA*: each pass allows the least f that the last refused
+    CHEAPER = auto()  # branch and bound: only what may beat the incumbent
 
 
 @dataclass(frozen=True)
 class Strategy:
-    """A way to search. `visited` is the multiple-path pruning that keeps its promise."""
+    """A way to search. `visited` is the multiple-path pruning that keeps its guarantee."""
 
     name: str
     frontier: Callable[[], Frontier]
@@ -236,8 +236,8 @@ def depth_bounded(arcs: int) -> Strategy:
     return Strategy("depth_bounded", Stack, CheapestSelected, depth_bound=arcs)
 
 
-def _least(measure: str) -> Callable[[], Frontier]:
-    return partial(Heap, attrgetter(measure))
+def _least(attribute: str) -> Callable[[], Frontier]:
+    return partial(PriorityQueue, attrgetter(attribute))
 
 
 _informed = partial(Strategy, uses_cost=True, uses_estimate=True)

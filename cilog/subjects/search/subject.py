@@ -4,16 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from types import ModuleType
-from typing import TYPE_CHECKING
 
 from cilog.library.catalog import Topic
-from cilog.session.subject import Comparison, Replay, Subject, View
+from cilog.session.subject import Comparison, Subject, View
 from cilog.subjects.search import builtins
 from cilog.terms.model import Term, make_list, new_var, split_list
-
-if TYPE_CHECKING:
-    from cilog.pictures.hints import DrawingHints
-    from cilog.pictures.scene import Scene
 
 
 def _commands() -> Iterable[ModuleType]:
@@ -23,26 +18,11 @@ def _commands() -> Iterable[ModuleType]:
 
 
 def _view() -> View:
-    from cilog.pictures.scene import MAX_STEPS
-    from cilog.subjects.search.clause_view import (
-        Rounds,
-        enough_rounds,
-        find_frontier,
-        frontier_scene,
-    )
+    from cilog.subjects.search.clause_view import clause_scenes, enough_rounds
     from cilog.subjects.search.problem import Event
     from cilog.subjects.search.view import search_scenes
 
-    def of_calls(replay: Replay, hints: DrawingHints) -> list[Scene]:
-        form = find_frontier(replay)
-        return [frontier_scene(Rounds(replay, form), not replay.is_behind, hints)] if form else []
-
-    return View(
-        Event,
-        search_scenes,
-        of_calls=of_calls,
-        is_full=lambda replay: enough_rounds(replay, MAX_STEPS),
-    )
+    return View(Event, search_scenes, of_calls=clause_scenes, is_full=enough_rounds)
 
 
 def _search(method: Term, start: Term, options: list[Term]) -> Term:
