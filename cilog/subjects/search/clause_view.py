@@ -27,16 +27,14 @@ from cilog.errors import GoalError, LimitError
 from cilog.explain.replay import Replay, ReplayedCall
 from cilog.pictures.hints import DrawingHints
 from cilog.pictures.scene import MAX_STEPS, Scene, left_out
-from cilog.pictures.text import shortened_list
 from cilog.subjects.search.view import (
-    MAX_PATH_CHARS,
     MAX_PATHS,
     PathNode,
     SearchTree,
     figures_of,
+    item_text,
     node_text,
 )
-from cilog.syntax.printer import format_term
 from cilog.terms.frozen import Frozen, freeze, thaw
 from cilog.terms.model import NIL, Float, Key, Term, Var, arguments_of, deref, make_list, split_list
 from cilog.terms.walk import copy, identical, is_cyclic, is_ground, subterms
@@ -369,7 +367,7 @@ def clause_scenes(replay: Replay, hints: DrawingHints) -> list[Scene]:
         if item not in tips:
             parent = tips[item.parent] if item.parent else None
             figures = figures_of(item.cost, item.estimate)
-            tips[item] = tree.tip(item.node, parent, cache(lambda: _written(item.term)), figures)
+            tips[item] = tree.tip(item.node, parent, cache(lambda: item_text(item.term)), figures)
         return tips[item]
 
     steps = tree.scene.steps
@@ -392,10 +390,3 @@ def clause_scenes(replay: Replay, hints: DrawingHints) -> list[Scene]:
     if not is_whole:
         tree.scene.note = left_out(len(steps))
     return [tree.scene]
-
-
-def _written(item: Term) -> str:
-    items, tail = split_list(item)
-    if items and type(tail) is str and tail == NIL:
-        return shortened_list(items, node_text, MAX_PATH_CHARS)
-    return format_term(item, priority=999, limit=2 * MAX_PATH_CHARS)

@@ -26,7 +26,7 @@ from cilog.subjects.search.problem import (
 )
 from cilog.syntax.printer import format_term
 from cilog.terms.frozen import thaw
-from cilog.terms.model import ATOMIC, Term, split_list
+from cilog.terms.model import ATOMIC, NIL, Term, split_list
 
 MAX_PATHS = 10_000
 MAX_NODE_CHARS = 100
@@ -148,6 +148,14 @@ def figures_of(cost: float | None, estimate: float | None) -> dict[str, float]:
 
 def node_text(node: Term) -> str:
     return format_term(node, priority=999, limit=MAX_NODE_CHARS)
+
+
+def item_text(item: Term) -> str:
+    """Write an item of a frontier that is kept by clauses. It is most often a path."""
+    items, tail = split_list(item)
+    if items and type(tail) is str and tail == NIL:
+        return shortened_list(items, node_text, MAX_PATH_CHARS)
+    return format_term(item, priority=999, limit=2 * MAX_PATH_CHARS)
 
 
 def _board(node: Term) -> Board:
