@@ -7,15 +7,14 @@ import re
 from pathlib import Path
 
 import pytest
+from commands import run_cilog
 from transcripts import Screen
-
-from cilog.frontends.terminal.cli import main
 
 PROGRAM_FILE = re.compile(r"^--- (\S+)\n(.*?)^---\n", re.MULTILINE | re.DOTALL)
 
 
 @pytest.fixture
-def command(tmp_path, monkeypatch, capfd):
+def command(tmp_path, monkeypatch):
     """Return a function from arguments and a program's text to the status, output and errors."""
     monkeypatch.chdir(tmp_path)
 
@@ -23,7 +22,8 @@ def command(tmp_path, monkeypatch, capfd):
         if program is not None:
             Path("program.cil").write_text(program, "utf-8")
             arguments = ("program.cil", *arguments)
-        return main(arguments), *capfd.readouterr()
+        done = run_cilog(*arguments)
+        return done.returncode, done.stdout, done.stderr
 
     return run
 

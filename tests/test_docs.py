@@ -15,6 +15,7 @@ from pathlib import Path
 from textwrap import dedent
 
 import pytest
+from commands import run_cilog
 from transcripts import Screen
 
 ROOT = Path(__file__).parent.parent
@@ -63,6 +64,8 @@ class UntimedScreen(Screen):
 def run_command(line):
     program, *arguments = shlex.split(line)
     assert Path(program).name == "cilog", "indent other commands, rather than fence them"
+    if arguments[:1] not in (["test"], ["playground"]):
+        return run_cilog(*arguments)
     return subprocess.run(
         [sys.executable, "-m", "cilog", *arguments],
         stdin=subprocess.DEVNULL,

@@ -1,6 +1,5 @@
 import math
 from fractions import Fraction
-from itertools import product
 
 import pytest
 from queries import kb_with
@@ -9,18 +8,17 @@ from cilog import KnowledgeBase, LimitError
 
 
 def test_integer_divisions_agree_with_exact_fractions():
-    kb = kb_with("value(Name, A, B, X) <- E =.. [Name, A, B] & X is E.")
-
-    def value(name, a, b):
-        return next(kb.ask("value(Name, A, B, X)", Name=name, A=a, B=b))["X"]
-
-    for a, b in product(range(-9, 10), (-4, -3, -1, 1, 2, 5)):
+    query = (
+        "between(-9, 9, A) & member(B, [-4, -3, -1, 1, 2, 5]) & Toward0 is A // B & "
+        "Down is A div B & Rem is A rem B & Mod is A mod B & Ratio is A / B"
+    )
+    answers = list(KnowledgeBase().ask(query))
+    assert len(answers) == 19 * 6
+    for a, b, toward_0, down, rem, mod, ratio in (answer.values() for answer in answers):
         exact = Fraction(a, b)
-        assert value("//", a, b) == math.trunc(exact)
-        assert value("div", a, b) == math.floor(exact)
-        assert value("rem", a, b) == a - b * math.trunc(exact)
-        assert value("mod", a, b) == a - b * math.floor(exact)
-        assert (type(value("/", a, b)) is int) == (exact.denominator == 1)
+        assert (toward_0, down) == (math.trunc(exact), math.floor(exact))
+        assert (rem, mod) == (a - b * math.trunc(exact), a - b * math.floor(exact))
+        assert (type(ratio) is int) == (exact.denominator == 1)
 
 
 def test_depth_is_no_obstacle():

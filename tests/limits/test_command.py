@@ -2,8 +2,10 @@
 
 import subprocess
 import sys
+from contextlib import chdir
 
 import pytest
+from commands import run_cilog
 
 from cilog import KnowledgeBase
 
@@ -30,6 +32,14 @@ def run(folder, *arguments, typed="", megabytes=1000):
         preexec_fn=lambda: sys.platform == "linux" and resource.setrlimit(resource.RLIMIT_AS, cap),
     )
     assert "Traceback" not in done.stderr
+    assert "internal error" not in done.stderr
+    return done
+
+
+def run_uncapped(folder, *arguments, typed=""):
+    (folder / "program.cil").write_text(PROGRAM)
+    with chdir(folder):
+        done = run_cilog("program.cil", *arguments, typed=typed)
     assert "internal error" not in done.stderr
     return done
 
@@ -70,13 +80,13 @@ def test_a_deep_term_is_explained_traced_and_listed(tmp_path):
     deep = "s(" * 5000 + "z" + ")" * 5000
     typed = f"""tell big({deep}). tell p(X) <- big(X). tell f <- big(X) & kept(X).
     ask p(X). how. ok. ok. explain f. show p(X). ok. trace on. ask p(X). ok. listing big(X).\n"""
-    done = run(tmp_path, typed=typed)
+    done = run_uncapped(tmp_path, typed=typed)
     assert done.stdout.count(f"Answer: p({deep}).") >= 3
     assert f"big({deep})." in done.stdout
 
 
 def test_a_deep_term_reaches_json_and_python(tmp_path):
-    done = run(tmp_path, "--json", "--ask", "nest(20000, T)")
+    done = run_uncapped(tmp_path, "--json", "--ask", "nest(20000, T)")
     assert done.returncode == 0
     assert len(done.stdout) > 20_000
     kb = KnowledgeBase()

@@ -1,11 +1,10 @@
 """The `draw` command, and the options that write pictures."""
 
 import json
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
+from commands import run_cilog
 from transcripts import Screen
 
 ASK = "psearch", "--ask", "psearch([[a]], X)"
@@ -16,24 +15,19 @@ def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def cilog(*arguments):
-    command = [sys.executable, "-m", "cilog", *arguments]
-    return subprocess.run(command, capture_output=True, text=True, timeout=60)
-
-
 def read(name):
     return Path(name).read_text("utf-8")
 
 
 def test_the_options_write_files_and_print_only_the_answer():
-    done = cilog(*ASK, "--svg", "a.svg", "--html", "a.html", "--dot", "a.dot")
+    done = run_cilog(*ASK, "--svg", "a.svg", "--html", "a.html", "--dot", "a.dot")
     assert (done.returncode, done.stdout) == (0, "Answer: psearch([[a]], [j, e, b, a]).\n")
     assert [read(f"a.{end}")[:4] for end in ("svg", "html", "dot")] == ["<svg", "<!do", "digr"]
 
 
 def test_json_stays_as_it_is():
-    assert "steps" not in json.loads(cilog(*ASK, "--json", "--svg", "a.svg").stdout)
-    assert json.loads(cilog(*ASK, "--json", "--svg", "no/a.svg").stdout)["ending"] == "error"
+    assert "steps" not in json.loads(run_cilog(*ASK, "--json", "--svg", "a.svg").stdout)
+    assert json.loads(run_cilog(*ASK, "--json", "--svg", "no/a.svg").stdout)["ending"] == "error"
 
 
 @pytest.mark.parametrize(
@@ -41,7 +35,7 @@ def test_json_stays_as_it_is():
     [("load dfs", "psearch, with dfs"), ("search(depth_first, a, P)", "depth_first from a")],
 )
 def test_a_second_run_stands_beside_the_first(beside, title):
-    assert cilog(*ASK, "--beside", beside, "--svg", "a.svg").returncode == 0
+    assert run_cilog(*ASK, "--beside", beside, "--svg", "a.svg").returncode == 0
     assert title in read("a.svg")
     assert read("a.svg").count("<title>a</title>") == 2
 
@@ -49,7 +43,7 @@ def test_a_second_run_stands_beside_the_first(beside, title):
 @pytest.mark.parametrize("name", ["missing/a.svg", ".", "mine.cil"])
 def test_a_file_that_cannot_be_written_is_found_before_the_run(name):
     Path("mine.cil").write_text("p.")
-    done = cilog("--ask", "write(ran)", "--svg", name)
+    done = run_cilog("--ask", "write(ran)", "--svg", name)
     assert (done.returncode, done.stdout, read("mine.cil")) == (2, "", "p.")
     assert name in done.stderr
     assert "Traceback" not in done.stderr
@@ -57,19 +51,19 @@ def test_a_file_that_cannot_be_written_is_found_before_the_run(name):
 
 @pytest.mark.parametrize("beside", ["load missing", "p("])
 def test_half_a_comparison_is_not_written(beside):
-    assert cilog(*ASK, "--beside", beside, "--svg", "a.svg").returncode == 2
+    assert run_cilog(*ASK, "--beside", beside, "--svg", "a.svg").returncode == 2
     assert not Path("a.svg").exists()
 
 
 def test_no_answer_and_no_search_leave_no_file():
-    done = cilog("--ask", "1 = 2", "--svg", "a.svg")
+    done = run_cilog("--ask", "1 = 2", "--svg", "a.svg")
     assert (done.returncode, Path("a.svg").exists()) == (1, False)
     assert "nothing to draw" in done.stderr
 
 
 def test_a_run_that_is_stopped_is_still_drawn():
     query = "search(depth_first, arad, [prune(none), max_expanded(5)], P)"
-    assert cilog("romania", "--ask", query, "--svg", "a.svg").returncode == 3
+    assert run_cilog("romania", "--ask", query, "--svg", "a.svg").returncode == 3
     assert "sibiu" in read("a.svg")
 
 

@@ -1,8 +1,10 @@
 import os
 import subprocess
 import sys
+from contextlib import chdir
 
 import pytest
+from commands import run_cilog
 
 PROGRAM = """
 colour(red). colour(green). colour(blue).
@@ -28,7 +30,14 @@ class Command:
         command = [sys.executable, "-m", "cilog", *arguments]
         return subprocess.Popen(command, cwd=self.folder, env=self.environment, **streams | options)
 
-    def __call__(self, *arguments, typed="", **options):
+    def __call__(self, *arguments, typed=""):
+        with chdir(self.folder):
+            done = run_cilog(*arguments, typed=typed)
+        assert "internal error" not in done.stdout + done.stderr
+        return done.returncode, done.stdout, done.stderr
+
+    def process(self, *arguments, typed="", **options):
+        """Run it as a process of its own, for what depends on the environment or the streams."""
         with self.start(*arguments, **options) as process:
             try:
                 streams = process.communicate(typed.encode(), timeout=60)

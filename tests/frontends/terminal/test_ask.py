@@ -17,7 +17,7 @@ def answers(output):
 
 
 def test_the_output_is_the_answer_alone(cilog):
-    result = cilog("psearch", "--ask", "psearch([[a]],X)")
+    result = cilog.process("psearch", "--ask", "psearch([[a]],X)")
     assert result == (0, "Answer: psearch([[a]], [j, e, b, a]).\n", "")
 
 
@@ -83,7 +83,9 @@ def test_a_runaway_query_is_stopped_before_the_ulimit(cilog):
     def cap():
         resource.setrlimit(resource.RLIMIT_DATA, (400 * 2**20, 400 * 2**20))
 
-    status, _, err = cilog("example", "--bound", "none", "--ask", "grow([])", preexec_fn=cap)
+    status, _, err = cilog.process(
+        "example", "--bound", "none", "--ask", "grow([])", preexec_fn=cap
+    )
     assert status == 3
     assert "memory" in err
 
@@ -104,20 +106,20 @@ def test_help_into_a_closed_pipe_is_quiet(cilog):
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
 def test_a_full_disk_is_an_error(cilog):
     with Path("/dev/full").open("wb") as full:
-        status, _, err = cilog("--ask", "true", stdout=full)
+        status, _, err = cilog.process("--ask", "true", stdout=full)
     assert (status, "cannot write" in err) == (2, True)
 
 
 def test_a_console_that_lacks_a_character_gets_an_escape(cilog):
     cilog.environment["PYTHONIOENCODING"] = "ascii"
     (cilog.folder / "city.cil").write_text("city('東京').", encoding="utf-8")
-    status, out, _ = cilog("city", "--ask", "city(X)")
+    status, out, _ = cilog.process("city", "--ask", "city(X)")
     assert (status, "\\u6771" in out) == (0, True)
 
 
 def test_the_line_editor_is_not_imported_without_a_terminal(cilog):
     cilog.environment["PYTHONPROFILEIMPORTTIME"] = "1"
-    _, _, imports = cilog(typed="ask true.\n")
+    _, _, imports = cilog.process(typed="ask true.\n")
     assert "cilog.session" in imports
     assert "prompt_toolkit" not in imports
 

@@ -42,7 +42,9 @@ def test_a_line_is_returned_without_reading_ahead():
 
 
 def test_prompts_and_replies_go_to_standard_output_with_no_echo(cilog):
-    status, out, err = cilog("example", typed="ask\n  colour(X).\nmore.\nok.\nquit.\nask true.\n")
+    status, out, err = cilog.process(
+        "example", typed="ask\n  colour(X).\nmore.\nok.\nquit.\nask true.\n"
+    )
     assert (status, err) == (0, "")
     assert out.endswith(
         "\ncilog: Answer: colour(red).\n  [ok,more,how,help]: Answer: colour(green).\n"
@@ -54,7 +56,7 @@ def test_errors_go_to_standard_error_in_order(cilog):
     typed = "ask 1 < 2.\nok.\nask p(.\nask 2 < 3.\n"
     _, out, err = cilog(typed=typed)
     assert ("error" in out, "error" in err) == (False, True)
-    _, both, _ = cilog(typed=typed, stderr=subprocess.STDOUT)
+    _, both, _ = cilog.process(typed=typed, stderr=subprocess.STDOUT)
     assert both.index("Answer: 1") < both.index("error") < both.index("Answer: 2")
 
 
