@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
-WIDEST_EXCERPT = 100
+MAX_EXCERPT_WIDTH = 100
 
 
 class Source:
@@ -44,10 +44,10 @@ class Position:
 
     def excerpt(self) -> str:
         """Return the line, cut to fit a screen, above a caret that marks the column."""
-        start = max(0, self.column - WIDEST_EXCERPT * 3 // 4)
-        if len(self.text) <= WIDEST_EXCERPT:
+        start = max(0, self.column - MAX_EXCERPT_WIDTH * 3 // 4)
+        if len(self.text) <= MAX_EXCERPT_WIDTH:
             start = 0
-        end = start + WIDEST_EXCERPT
+        end = start + MAX_EXCERPT_WIDTH
         before, after = "..." if start else "", "..." if end < len(self.text) else ""
         shown = "".join(c if c.isprintable() else " " for c in self.text[start:end])
         return f"    {before}{shown}{after}\n    {' ' * (len(before) + self.column - 1 - start)}^"

@@ -13,7 +13,7 @@ from cilog.session.messages import format_key, listed
 from cilog.session.runs import MAX_RUNS, Format
 from cilog.session.statements import file_name_of, refusal
 from cilog.syntax.literals import format_atom
-from cilog.terms.model import Key, Term, has_functor, operands
+from cilog.terms.model import Key, Term, operands
 
 
 @command("show QUERY")
@@ -67,7 +67,7 @@ def proof(state: SessionState, request: Request) -> Dialog[None]:
     if request.argument is not None:
         goal = state.last_query = statements.goal_of(request.statement)
     if goal is None:
-        raise statements.refusal(request.typed, "no query has been asked", "Type: proof QUERY.")
+        raise refusal(request.typed, "no query has been asked", "Type: proof QUERY.")
     query = state.workspace.prover.query(goal)
     if outcome := (yield from next_outcome(state, query)):
         yield from verdict(state.workspace, goal, outcome)
@@ -101,17 +101,14 @@ def whynot(state: SessionState, request: Request) -> Dialog[None]:
     Reply "yes." to a rule that should have worked, and "no." to pass it by.
     "up." goes back a rule, and "ok." leaves.
     """
-    from cilog.explain.whynot import whynot_dialog
-
-    goal = _query_of(state, request)
-    yield from whynot_dialog(state, goal, state.workspace.prover.bound)
+    yield from state.whynot(state, _query_of(state, request), state.workspace.prover.bound)
 
 
 def _query_of(state: SessionState, request: Request) -> Term:
     if request.argument is not None:
         return statements.goal_of(request.statement)
     if state.last_query is None:
-        raise statements.refusal(
+        raise refusal(
             request.typed,
             "no query has been asked yet",
             f"Ask one first, or name it: {request.word} parent(X, bob).",
@@ -143,8 +140,8 @@ def trace(state: SessionState, request: Request) -> Dialog[None]:
 def _predicate(term: Term, request: Request) -> str | Key:
     if type(term) is str:
         return term
-    if has_functor(term, "/", 2) and type(term[1]) is str and type(term[2]) is int:
-        return (term[1], term[2])
+    if key := statements.indicator_of(term):
+        return key
     raise refusal(
         request.typed,
         "trace takes on, off, or the names of predicates",

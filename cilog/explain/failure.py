@@ -182,7 +182,7 @@ def _failure(
 
 
 def _goals_before(link: Goal, end: DeadEnd) -> Iterator[Term]:
-    """Yield the goals that were proved before one, less those that are still waiting."""
+    """Yield the goals that were proved before one, less those that are still delayed."""
     waiting = {id(term) for term in end.state.differences}
     for goal in link.parent.subgoals[: link.index]:
         if goal not in end.state.negations and id(deref(goal.term)) not in waiting:

@@ -26,7 +26,7 @@ MAX_LABEL_LENGTH = 100
 
 
 class ShownQuery:
-    """A query that is watched. It gives the same outcomes as any other.
+    """A query with an observer. It gives the same outcomes as any other.
 
     `keep` is handed the scenes whenever they are made.
     """

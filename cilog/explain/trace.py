@@ -19,7 +19,6 @@ from cilog.session.command import SessionState
 from cilog.session.dialog import line
 from cilog.syntax.printer import format_term
 from cilog.terms.model import Key, deref, is_callable, key_of
-from cilog.terms.walk import is_cyclic
 
 Chosen: TypeAlias = frozenset[str | Key]  # names and predicates to show; all if it is empty
 
@@ -245,11 +244,9 @@ class _Tracer:
     def _emit(self, port: Port, box: _Box, moment: Moment) -> None:
         if box.is_shown and not self._search.attempt.muted:
             timeline = self._search.timeline
-            now, term = timeline.now, box.goal.term
+            now = timeline.now
             timeline.move_to(moment)
-            is_endless = not timeline.occurs_check and is_cyclic(term)
-            shown = (key_of(deref(term))[0], "...") if is_endless else term
-            goal = format_term(shown, limit=MAX_TRACED_LENGTH)
+            goal = format_term(box.goal.term, limit=MAX_TRACED_LENGTH)
             timeline.move_to(now)
             self._report(TraceEvent(port, goal, box.depth))
 

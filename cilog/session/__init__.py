@@ -1,1 +1,1 @@
-"""The state with a user, with no terminal in it."""
+"""Loading, commands and the top level, with no terminal in them and no subject."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from cilog.engine.database import Database, Entry
+from cilog.engine.database import Entry
 from cilog.engine.predicate import Predicate
 from cilog.session import advice, statements
 from cilog.session.command import Command, SessionState, command, telling
@@ -15,8 +15,6 @@ from cilog.terms.model import (
     Key,
     Term,
     Var,
-    arguments_of,
-    has_functor,
     is_callable,
     key_of,
     new_var,
@@ -122,7 +120,7 @@ def clear(state: SessionState, request: Request) -> Dialog[None]:
         yield line("User responses cleared.")
         return
     pattern = pattern_of(request)
-    removed = workspace.matching(pattern)
+    removed = list(workspace.matching(pattern))
     workspace.remove(removed)
     if not replies.forget(lambda goal: unifiable(goal, copy(pattern))) and not removed:
         yield _nothing_matches(workspace, pattern)
@@ -139,7 +137,7 @@ def check(state: SessionState, request: Request) -> Dialog[None]:
         if not isinstance(clause, Clause):
             continue
         for goal in advice.subgoals(clause.body, workspace.database):
-            if not _could_match(goal, workspace.database):
+            if not _could_match(goal, workspace):
                 faults += 1
                 names: dict[Var, str] = {}
                 rule = format_term(clause.as_term(), names)
@@ -158,13 +156,11 @@ def check(state: SessionState, request: Request) -> Dialog[None]:
         yield line("Every goal in a rule has a clause that could match it.")
 
 
-def _could_match(goal: Term, database: Database) -> bool:
-    meaning = database.meaning(key_of(goal))
-    if not isinstance(meaning, Predicate) or meaning.in_library:
-        return meaning is not None
-    declared = [one for one in meaning.declarations if one.kind != "deterministic"]
-    entries: list[Entry] = [*declared, *meaning.candidates(arguments_of(goal))]
-    return any(unifiable(copy(goal), copy(statements.entry_head(entry))) for entry in entries)
+def _could_match(goal: Term, workspace: Workspace) -> bool:
+    predicate = workspace.database.predicates.get(key_of(goal))
+    if predicate is None:
+        return workspace.database.meaning(key_of(goal)) is not None
+    return any(map(statements.is_defining, workspace.matching(goal)))
 
 
 def _nothing_matches(workspace: Workspace, pattern: Term) -> Message:
@@ -199,7 +195,7 @@ def compiled(state: SessionState, request: Request) -> Dialog[None]:
 def pattern_of(request: Request) -> Term:
     """Return the goal that a command is about. `name/2` stands for `name(_, _)`."""
     term: Term = request.argument
-    if has_functor(term, "/", 2) and type(term[1]) is str and type(term[2]) is int:
+    if statements.indicator_of(term):
         if 0 <= term[2] <= MAX_ARGUMENTS:
             return (term[1], *(new_var() for _ in range(term[2]))) if term[2] else term[1]
     elif is_callable(term) or type(term) is Var:

@@ -21,7 +21,7 @@ from cilog.terms.model import is_callable, key_of, operands
 
 
 def load_file(state: SessionState, name: str, is_prolog: bool = False) -> None:
-    """Load a file, shown the first answer to each of its queries, and say that it is done."""
+    """Load a file, showing the first answer to each of its queries, and say that it is done."""
     loader.load(state, name, is_prolog)
     state.say(line(f"CILOG theory {name} {'consulted' if is_prolog else 'loaded'}."))
 

@@ -1,6 +1,6 @@
 """A dialog is a generator: it yields messages and prompts, and is sent each prompt's reply."""
 
-from collections.abc import Generator, Iterable
+from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any, NamedTuple, TypeAlias, TypeVar
@@ -74,6 +74,20 @@ Result = TypeVar("Result")
 Dialog: TypeAlias = Generator[Message | Prompt, Any, Result]
 
 _KINDS = {"error": Kind.ERROR, "warning": Kind.WARNING}
+
+
+def next_prompt(
+    dialog: Dialog[None], reply: Request | None, say: Callable[[Message], None]
+) -> Prompt | None:
+    """Send a reply, say what follows, and return the next prompt; None if the dialog ends."""
+    try:
+        step = dialog.send(reply)
+        while isinstance(step, Message):
+            say(step)
+            step = next(dialog)
+    except StopIteration:
+        return None
+    return step
 
 
 def line(text: str) -> Message:

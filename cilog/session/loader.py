@@ -12,7 +12,7 @@ from cilog.session.messages import format_key, listed
 from cilog.session.reader import CheckedFile, Claim, Load, Part, Reader, Step
 from cilog.session.statements import entry_key
 from cilog.session.workspace import Workspace
-from cilog.terms.clause import Clause, Declaration
+from cilog.terms.clause import Clause
 from cilog.terms.model import Key
 
 
@@ -83,17 +83,11 @@ class Transaction:
 
     def discard(self, unwanted: Callable[[Entry], bool]) -> list[Entry]:
         """Remove the entries that pass a test, with their alternatives, and return them."""
-        removed = list(filter(unwanted, self.entries()))
-        if wholes := {
-            id(one.whole) for one in removed if isinstance(one, Declaration) and one.whole
-        }:
-            removed = [
-                one
-                for one in self.entries()
-                if unwanted(one) or id(getattr(one, "whole", None)) in wholes
-            ]
-        if removed:
-            gone = set(removed)
+        entries = self.entries()
+        removed = list(filter(unwanted, entries))
+        if wholes := {id(whole) for one in removed if (whole := getattr(one, "whole", None))}:
+            removed = [e for e in entries if unwanted(e) or id(getattr(e, "whole", None)) in wholes]
+        if gone := set(removed):
             self._items = [item for item in self._items if item not in gone]
             self._changed = True
         return removed
@@ -137,8 +131,8 @@ class Loader:
     def __init__(self, workspace: Workspace, is_reload: bool = False) -> None:
         self._workspace = workspace
         self._is_reload = is_reload
-        self._database = database = workspace.database
-        self._transaction = Transaction(database)
+        self._database = workspace.database
+        self._transaction = Transaction(workspace.database)
         self._defined: dict[str | None, set[Key]] = {}  # by each file that was applied
 
     def apply(
@@ -175,7 +169,7 @@ class Loader:
     def _is_missing(self, part: Part) -> bool:
         name = part.origin.part
         return self._database.functions.keys().isdisjoint(part.defines) and not any(
-            (name is not None and entry.origin.part == name) or _defines(entry, part)
+            (name is not None and entry.origin.part == name) or part.is_defined_by(entry)
             for entry in self._transaction.entries()
         )
 
@@ -184,7 +178,7 @@ class Loader:
 
         def is_in_the_way(entry: Entry) -> bool:
             return entry.origin.file != part.origin.file and (
-                entry.origin.part == part.origin.part or _defines(entry, part)
+                entry.origin.part == part.origin.part or part.is_defined_by(entry)
             )
 
         removed = self._transaction.discard(is_in_the_way)
@@ -230,13 +224,6 @@ class Loader:
 def _given_by(program: CheckedFile) -> Callable[[Entry], bool]:
     identity = program.file.identity
     return lambda entry: entry.origin.file == identity
-
-
-def _defines(entry: Entry, part: Part) -> bool:
-    """Say whether an entry helps to define one of a part's predicates."""
-    return entry_key(entry) in part.defines and (
-        isinstance(entry, Clause) or entry.kind != "deterministic"
-    )
 
 
 def _giver(entry: Entry) -> str:

@@ -59,7 +59,7 @@ def sentence(text: str) -> str:
 
 
 def answer_lines(answer: Answer) -> list[str]:
-    """Return the `Answer:` line, what it assumes, and a line for each `\\=` that still waits."""
+    """Return the `Answer:` line, what it assumes, and a line for each residual disequality."""
     names: dict[Var, str] = {}
     lines = [sentence(f"Answer: {format_term(answer.goal, names)}")]
     if answer.assuming:

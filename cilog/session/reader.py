@@ -42,6 +42,10 @@ class Part:
     steps: list[Step] = field(default_factory=list)
     defines: set[Key] = field(default_factory=set)
 
+    def is_defined_by(self, entry: Entry) -> bool:
+        """Say whether an entry helps to define one of this part's predicates."""
+        return statements.entry_key(entry) in self.defines and statements.is_defining(entry)
+
     def open_entries(self) -> list[Entry]:
         """Return the step that the next clause joins."""
         if self.steps and isinstance(self.steps[-1], list):
@@ -159,7 +163,7 @@ class Reader:
             part.open_entries().append(entry)
             if isinstance(entry, Clause):
                 self.found += lint.clause_warnings(statement, previous)
-            if isinstance(entry, Clause) or entry.kind != "deterministic":
+            if statements.is_defining(entry):
                 part.defines.add(statements.entry_key(entry))
 
     def _nested_load(self, include: Include, statement: Statement, program: CheckedFile) -> Load:

@@ -8,7 +8,7 @@ from typing import TypeAlias
 from cilog.errors import Diagnostic, GoalError, LimitError, ProgramError, Source
 from cilog.session.command import SessionState, run_command
 from cilog.session.commands import load_file
-from cilog.session.dialog import Dialog, Prompt, Request, diagnosed, hint
+from cilog.session.dialog import Dialog, Prompt, Request, diagnosed, hint, next_prompt
 from cilog.session.help import completions
 from cilog.session.messages import Kind, Message, described, released
 from cilog.session.workspace import Workspace
@@ -172,14 +172,8 @@ class Session:
     def _resume(self, dialog: Dialog[None], reply: Request | None) -> None:
         """Run a dialog to its next prompt, or to its end."""
         self._dialog = self._question = None
-        try:
-            step = dialog.send(reply)
-            while isinstance(step, Message):
-                self.say(step)
-                step = next(dialog)
-        except StopIteration:
-            return
-        self._dialog, self._question = dialog, step
+        if question := next_prompt(dialog, reply, self.say):
+            self._dialog, self._question = dialog, question
 
     def _end_dialog(self) -> None:
         dialog, self._dialog, self._question = self._dialog, None, None

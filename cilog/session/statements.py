@@ -13,6 +13,7 @@ from cilog.terms.model import (
     Key,
     Term,
     Text,
+    has_functor,
     is_callable,
     key_of,
     operands,
@@ -36,6 +37,11 @@ def entry_key(entry: Entry) -> Key:
     return key_of(entry_head(entry))
 
 
+def is_defining(entry: Entry) -> bool:
+    """Say whether an entry can make a goal true."""
+    return isinstance(entry, Clause) or entry.kind != "deterministic"
+
+
 def clause_of(statement: Statement, origin: Origin) -> Clause:
     """Return a statement's clause, if it is well formed and redefines nothing protected."""
     if errors := lint.clause_errors(statement):
@@ -43,6 +49,12 @@ def clause_of(statement: Statement, origin: Origin) -> Clause:
     clause = clause_from(statement.term, statement.source, statement.offset, origin)
     refuse_protected(clause.key, statement)
     return clause
+
+
+def indicator_of(term: Term) -> Key | None:
+    """Return the predicate that a term such as `append/3` names, if it has that form."""
+    is_indicator = has_functor(term, "/", 2) and type(term[1]) is str and type(term[2]) is int
+    return (term[1], term[2]) if is_indicator else None
 
 
 def goal_of(statement: Statement) -> Term:

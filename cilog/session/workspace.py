@@ -63,17 +63,13 @@ class Workspace:
         predicate = self.database.predicates.get(key)
         return [*predicate.declarations, *predicate.clauses] if predicate else []
 
-    def matching(self, pattern: Term) -> list[Entry]:
-        """Return the user's declarations and clauses whose heads unify with a pattern."""
+    def matching(self, pattern: Term) -> Iterator[Entry]:
+        """Yield the user's declarations and clauses whose heads unify with a pattern."""
         if type(pattern) is Var:
-            return list(self.database.entries)
-        if (predicate := self.database.predicates.get(key_of(pattern))) is None:
-            return []
-        entries: list[Entry] = [
-            *predicate.declarations,
-            *predicate.candidates(arguments_of(pattern)),
-        ]
-        return [entry for entry in entries if unifiable(copy(entry_head(entry)), copy(pattern))]
+            yield from self.database.entries
+        elif predicate := self.database.predicates.get(key_of(pattern)):
+            for entries in (predicate.declarations, predicate.candidates(arguments_of(pattern))):
+                yield from (e for e in entries if unifiable(copy(entry_head(e)), copy(pattern)))
 
     def with_alternatives(self, entries: Iterable[Entry]) -> set[Entry]:
         """Add the rest of any declaration of several atoms, which stand or fall together."""

@@ -98,3 +98,22 @@ def test_a_seed_repeats_the_numbers(screen):
     draw = "ask random_between(1, 1000000000, X)."
     first, second, again = (screen.type(s, draw) for s in ("seed 5.", "ok.", "seed 5."))
     assert first == again != second
+
+
+def test_a_predicate_is_not_suggested_for_itself():
+    shown = Screen().type("ask neighbors(a, X).")
+    assert "neighbors/2 has no clauses" in shown
+    assert "Did you mean neighbors/2" not in shown
+
+
+def test_check_reports_every_fault_and_suggests_names_for_the_first(screen):
+    screen.type(*(f"tell rule{n} <- rule{n}x." for n in range(60)))
+    shown = screen.type("check.")
+    assert (shown.count("Warning: no clauses"), shown.count("Did you mean")) == (60, 50)
+
+
+def test_a_command_word_is_an_ordinary_name_in_a_file(screen, tmp_path):
+    (tmp_path / "words.cil").write_text("bound. load(x). quit. prob(heads). ask(me). bound 7.")
+    screen.type("load words.")
+    assert "Answer:" in screen.type("ask bound & load(x) & quit & prob(heads) & ask(me).")
+    assert screen.type("bound.") == "Current depth bound is 7\n"

@@ -28,6 +28,7 @@ from cilog.frontends.grading.checks import (
 from cilog.frontends.grading.submissions import add_submission
 from cilog.frontends.process import MEGABYTE
 from cilog.session.workspace import Workspace
+from cilog.standard import new_state
 from cilog.terms.model import name_of
 from cilog.terms.walk import copy
 
@@ -112,7 +113,8 @@ def _account(check: Check, actual: Actual, workspace: Workspace) -> Iterator[str
             return
         goal = copy(goal, dict(zip(reported_variables(goal), missing[0], strict=True)))
     try:
-        account = account_of(workspace.prover.query(goal), suggest=workspace.suggestion)
+        query, hypotheses = workspace.prover.query(goal), new_state(workspace).hypotheses
+        account = account_of(query, None, workspace.suggestion, hypotheses)
     except CilogError:  # an instance of a query can meet an error that the query did not
         return
     if account.verdict is Verdict.FALSE:

@@ -12,7 +12,7 @@ from cilog.errors import Diagnostic, GoalError, LimitError, Source
 from cilog.explain.ask import BOUND_PROMPT, ERROR_PROMPT, answer_query
 from cilog.session import statements
 from cilog.session.command import SessionState, run_command
-from cilog.session.dialog import Dialog, Prompt, Request, diagnosed, hint, line
+from cilog.session.dialog import Dialog, Prompt, Request, diagnosed, hint, line, next_prompt
 from cilog.session.messages import Kind, Message, described
 from cilog.syntax import parser
 from cilog.syntax.statements import Statement
@@ -138,7 +138,7 @@ class Commands:
     def _drive(self, dialog: Dialog[None], request: Request) -> None:
         limit = self._max_answers or (1 if request.word == "show" else MAX_ANSWERS)
         answers, reply = 0, None
-        while prompt := self._next_prompt(dialog, reply):
+        while prompt := next_prompt(dialog, reply, self._output.say):
             answers += "more" in prompt.choices
             word = self._own_reply(prompt, request, answers)
             if word == "more" and answers == limit:
@@ -148,16 +148,6 @@ class Commands:
             reply = _reply(word) if word else self._users_reply(prompt)
             if reply.choice in LEAVING and reply.choice not in prompt.choices:
                 return
-
-    def _next_prompt(self, dialog: Dialog[None], reply: Request | None) -> Prompt | None:
-        try:
-            step = dialog.send(reply)
-            while isinstance(step, Message):
-                self._output.say(step)
-                step = next(dialog)
-        except StopIteration:
-            return None
-        return step
 
     def _own_reply(self, prompt: Prompt, request: Request, answers: int) -> str | None:
         """Return the reply to a prompt, or None if that is for the user to give."""
@@ -178,7 +168,7 @@ class Commands:
     def _say_if_more(self, dialog: Dialog[None], shown: int) -> None:
         """Look for one more answer, without showing it or asking the user anything."""
         with self._output.held() as unseen:
-            prompt = self._next_prompt(dialog, _reply("more"))
+            prompt = next_prompt(dialog, _reply("more"), self._output.say)
         advice = HOW_TO_SEE_MORE.format(2 * shown)
         if any(message.kind is Kind.ANSWER for message in unseen):
             self._output.say(line(f"There are more answers. {advice}"))

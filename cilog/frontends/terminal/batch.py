@@ -45,7 +45,7 @@ class Run:
     session: Session
     as_json: bool
     shows_steps: bool = False
-    is_drawn: bool = False  # so its scenes are kept in the recent
+    is_drawn: bool = False  # so its scenes are kept among the recent runs
     count: int = 0
     answers: list[dict[str, object]] = field(default_factory=list)  # kept only for JSON
     steps: list[list[str]] = field(default_factory=list)  # likewise

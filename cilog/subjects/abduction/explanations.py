@@ -14,7 +14,7 @@ from cilog.terms.order import sort_terms
 from cilog.terms.unify import unifiable
 from cilog.terms.walk import copy, is_ground, variables, variant_key
 
-MOST_PROOFS = 100_000
+MAX_PROOFS = 100_000
 
 
 @dataclass
@@ -37,9 +37,9 @@ class Proofs:
 
     def add(self, answer: Answer) -> None:
         self._count += 1
-        if self._count > MOST_PROOFS:
+        if self._count > MAX_PROOFS:
             goal = format_term(self.query.goal, limit=200)
-            raise LimitError(f"{goal} has more than {MOST_PROOFS:,} proofs to compare")
+            raise LimitError(f"{goal} has more than {MAX_PROOFS:,} proofs to compare")
         self._answers.setdefault(answer.form(), answer)
 
     def gather(self) -> Outcome:

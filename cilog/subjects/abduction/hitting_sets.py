@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from cilog.errors import LimitError
 
-MOST_WAITING = 500_000
+MAX_FRONTIER = 500_000
 
 Items: TypeAlias = frozenset[int]
 
@@ -31,8 +31,8 @@ def minimal_hitting_sets(sets: Iterable[Items]) -> Iterator[tuple[int, ...]]:
                 left = _disjoint_count(items for items in missed if item not in items)
                 heappush(frontier, (len(longer) + left, -len(longer), longer, banned))
             banned |= {item}
-        if len(frontier) > MOST_WAITING:
-            raise LimitError(f"there are more than {MOST_WAITING:,} partial diagnoses to try")
+        if len(frontier) > MAX_FRONTIER:
+            raise LimitError(f"there are more than {MAX_FRONTIER:,} partial diagnoses to try")
 
 
 def _each_is_needed(chosen: Items, sets: Sequence[Items]) -> bool:
