@@ -94,6 +94,6 @@ def test_a_large_table_keeps_its_order_and_lines(screen):
     assert [proof.children[-1].line for proof in proofs] == [1, 2, 1501, 3000, 3002, 3002]
     table = [f"e({n}, n{n})." for n in range(3000)]
     assert screen.type("listing.").splitlines() == [*table, "e(x, y).", "e(z, w)."]
-    save(b="provides more.\ne(new, new).")
+    save(b="provides more.\nf(new, new).")
     screen.type("load b.")
-    assert screen.type("listing.").splitlines()[2999:] == [table[-1], "e(new, new)."]
+    assert screen.type("listing.").splitlines()[2999:] == [table[-1], "f(new, new)."]

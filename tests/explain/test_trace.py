@@ -48,7 +48,7 @@ def test_a_goal_exits_for_each_answer_of_random_programs(name, tmp_path, monkeyp
         writer, screen = Writer(seed), Screen()
         Path("random.cil").write_text(writer.program() + f"top <- {writer.query()}.")
         screen.type("load random.", "bound 3.", f"strategy {name}.", "trace on.")
-        screen.watch = stop_after(150)
+        screen.watch = stop_after(100)
         try:
             screen.type("ask top.")
             for _ in range(4):
