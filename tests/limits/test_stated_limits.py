@@ -15,7 +15,7 @@ NESTED = "tell is_goal(b). tell neighbors(a, [b]) <- search(depth_first, a, _)."
 
 def stated(row):
     """Return the figure in a row of the manual's table of limits."""
-    return re.search(rf"^\| [^|]*{re.escape(row)}[^|]*\| ([\d,]+)", MANUAL, re.MULTILINE)[1]
+    return re.search(rf"\| [^|\n]*{re.escape(row)}[^|]*\| ([\d,]+)", MANUAL)[1]
 
 
 def number(row):
