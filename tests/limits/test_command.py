@@ -50,7 +50,7 @@ def run_uncapped(folder, *arguments, typed=""):
         ("ask X is 9**9**9.", "1,000,000 digits"),
         ("ask length(L, 100000000000).", "10,000,000 items"),
         ("bound none. ask runaway(a).", "memory"),
-        ("ask findall(f(X, X, X), between(1, inf, X), L).", "limit"),
+        ("ask findall(L, (between(1, inf, _) & numlist(1, 10000, L)), _).", "limit"),
         ("load binary.", "is a binary file"),
         ("load folder.", "is a folder"),
     ],

@@ -74,7 +74,7 @@ def test_files_in_one_load():
 
 def test_syntax_errors_in_a_file():
     limit = number("Syntax errors reported")
-    Path("bad.cil").write_text("a b.\n" * (limit + 50))
+    Path("bad.cil").write_text("p(a b).\n" * (limit + 50))
     reported = set(re.findall(r"bad\.cil:(\d+):", Screen().type("load bad.")))
     assert limit <= len(reported) <= limit + 1  # the last may say that there are more
 

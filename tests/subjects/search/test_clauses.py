@@ -174,7 +174,7 @@ def test_clauses_expand_the_same_paths_as_native_search(loaded, native, strategy
         assert (paths, succeeds) == expanded
 
 
-def test_ida_star_expands_the_same_nodes_as_native_search(loaded):
+def test_ida_star_expands_the_same_nodes_as_native_search(loaded, native):
     output = StringIO()
     watched = "neighbors(Node, Nodes) <- writeln(Node) & arcs(Node, Nodes)."
     kb = loaded("ida_star", extra=watched, bound=None, output=output)
@@ -182,7 +182,7 @@ def test_ida_star_expands_the_same_nodes_as_native_search(loaded):
         mark = len(output.getvalue())
         succeeds = any(islice(answers(kb, "ida_star", graph.start), 1))
         nodes = output.getvalue()[mark:].split()
-        paths, native_succeeds = native_expansions(kb, "ida_star", "cycles", graph.start)
+        paths, native_succeeds = native_expansions(native, "ida_star", "cycles", graph.start)
         assert (nodes, succeeds) == ([path[-1] for path in paths], native_succeeds)
 
 
