@@ -8,13 +8,10 @@ from difflib import get_close_matches
 from itertools import pairwise
 
 from cilog.errors import Diagnostic, Source
-from cilog.syntax.grammar import CLOSERS, OPENERS, BadLiteral, OperatorClash, Token, Unreadable
+from cilog.syntax.grammar import CLOSERS, OPENERS, Token, Unreadable
 from cilog.syntax.lexer import LOOKALIKES, PATH_COMMANDS, is_pictograph
 from cilog.syntax.literals import quote
-from cilog.syntax.operators import (
-    COMPARISON_PRIORITY,
-    Operators,
-)
+from cilog.syntax.operators import COMPARISON_PRIORITY, Operators
 from cilog.syntax.statements import Statement, edited, replacing, shortened, span
 
 # How other languages, and people, write our operators.
@@ -51,9 +48,8 @@ def unknown_command(statement: Statement, known: Iterable[str]) -> Diagnostic:
 
 def missing_period(source: Source, last: Token) -> Diagnostic:
     """Explain a statement that stops at this token."""
-    return replacing(
-        source, span(last.end), "a period is missing here", "End it with a period", "."
-    )
+    end = span(last.end)
+    return replacing(source, end, "a period is missing here", "End it with a period", ".")
 
 
 def explain(
@@ -61,10 +57,10 @@ def explain(
 ) -> Diagnostic:
     """Explain why the parser refused a statement whose brackets match."""
     token = error.token
-    if isinstance(error, BadLiteral):
+    if error.cause:
         return Diagnostic(error.cause, source.position(token.start))
     before = [earlier for earlier in roles if earlier.start < token.start]
-    if isinstance(error, OperatorClash):
+    if error.earlier:
         return _clash(source, before, error.earlier, token)
     if not before:
         message = f"a clause cannot start with {token.text}"
@@ -260,10 +256,8 @@ def _open_comment(source: Source, opening: Token) -> Diagnostic:
     if clause or inner >= 0:
         stop = min(at for at in (clause.start() if clause else -1, inner) if at >= 0)
         end = len(text[:stop].rstrip())
-        repair = (
-            f"A */ is probably missing on line {source.position(end).line}: "
-            f"{edited(source, end, end, ' */')}"
-        )
+        line, closed = source.position(end).line, edited(source, end, end, " */")
+        repair = f"A */ is probably missing on line {line}: {closed}"
     if inner >= 0:
         line = source.position(inner).line
         repair += f"\nComments nest: the /* on line {line} opens another, which needs its own */."
@@ -272,22 +266,20 @@ def _open_comment(source: Source, opening: Token) -> Diagnostic:
 
 def _open_quote(source: Source, opening: Token, before: Token | None) -> Diagnostic:
     mark = opening.text[0]
+    message = f"this {mark} is not closed on its line"
     if mark == "'" and before and before.type == "WORD" and before.end == opening.start:
         ending = re.split(r"\W", opening.text[1:], maxsplit=1)[0]
         message = "this apostrophe opens a quote that is never closed"
-        if not ending:
-            repair = "Quotes come in pairs, as in 'York'. An apostrophe inside is doubled: 'it''s'."
-            return Diagnostic(message, source.position(opening.start), repair)
-        name = f"'{before.text}''{ending}'"
-        line = edited(source, before.start, opening.start + 1 + len(ending), name)
-        repair = f"Quote the name and double the apostrophe: {line}"
-        return Diagnostic(message, source.position(opening.start), repair)
-    message = f"this {mark} is not closed on its line"
-    if f"\\{mark}" in opening.text:
+        repair = "Quotes come in pairs, as in 'York'. An apostrophe inside is doubled: 'it''s'."
+        if ending:
+            name = f"'{before.text}''{ending}'"
+            line = edited(source, before.start, opening.start + 1 + len(ending), name)
+            repair = f"Quote the name and double the apostrophe: {line}"
+    elif f"\\{mark}" in opening.text:
         repair = f"\\{mark} does not close it. Write \\\\ for a backslash."
-        return Diagnostic(message, source.position(opening.start), repair)
-    end = opening.start + len(opening.text.rstrip(" \t\r.,&)]"))
-    repair = f"Close it where the text ends, as in: {edited(source, end, end, mark)}"
+    else:
+        end = opening.start + len(opening.text.rstrip(" \t\r.,&)]"))
+        repair = f"Close it where the text ends, as in: {edited(source, end, end, mark)}"
     return Diagnostic(message, source.position(opening.start), repair)
 
 

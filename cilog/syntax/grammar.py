@@ -8,10 +8,7 @@ import lark
 from lark.lexer import Lexer
 
 from cilog.syntax.literals import number_value, unquote
-from cilog.syntax.operators import (
-    GRAMMAR,
-    Operator,
-)
+from cilog.syntax.operators import GRAMMAR, Operator
 from cilog.terms.model import NIL, Term, Text, Var, make_compound, make_list, new_var
 
 OPENERS = {"_OPEN": ")", "_OPEN_LIST": "]", "_OPEN_BRACE": "}"}
@@ -36,25 +33,15 @@ class Token:
 
 
 class Unreadable(Exception):
-    """A syntax error, and the token at which it was found."""
+    """A syntax error, and the token at which it was found.
 
-    def __init__(self, token: Token) -> None:
+    `cause` says why a literal has no value. `earlier` is an operator that clashes with this one, as
+    neither binds more tightly: `a < b < c`.
+    """
+
+    def __init__(self, token: Token, cause: str = "", earlier: Token | None = None) -> None:
         self.token = token
-
-
-class BadLiteral(Unreadable):
-    """A number or a quoted text that has no value."""
-
-    def __init__(self, token: Token, cause: str) -> None:
-        super().__init__(token)
         self.cause = cause
-
-
-class OperatorClash(Unreadable):
-    """Two operators of which neither binds more tightly, as in `a < b < c`."""
-
-    def __init__(self, token: Token, earlier: Token) -> None:
-        super().__init__(token)
         self.earlier = earlier
 
 
@@ -98,7 +85,7 @@ def _literal(token: Token) -> Term:
             return number_value(token.text)
         return Text(unquote(token.text)) if token.type == "STRING" else unquote(token.text)
     except ValueError as error:
-        raise BadLiteral(token, str(error)) from None
+        raise Unreadable(token, cause=str(error)) from None
 
 
 class _TokenStream(Lexer):
@@ -161,7 +148,7 @@ def _grouped(run: list[Any]) -> Term:
         while stack and stack[-1][1].right < operator.priority:
             earlier, tighter = stack.pop()
             if tighter.priority > operator.left:
-                raise OperatorClash(token, earlier)
+                raise Unreadable(token, earlier=earlier)
             _apply(earlier, terms)
         stack.append((token, operator))
     for token, _ in reversed(stack):

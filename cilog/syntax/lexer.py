@@ -14,11 +14,7 @@ from functools import cache
 
 from cilog.syntax.grammar import CLOSERS, NAMES, OPENERS, Token, lexical_forms
 from cilog.syntax.literals import number_value
-from cilog.syntax.operators import (
-    DISJUNCTION_PRIORITY,
-    Operator,
-    Operators,
-)
+from cilog.syntax.operators import DISJUNCTION_PRIORITY, Operator, Operators
 from cilog.terms.model import Term
 
 _COMMENT_MARK = re.compile(r"/\*|\*/")
@@ -221,10 +217,10 @@ def _as_operand(token: Token, pending: list[Token], operators: Operators) -> Tok
         return _as("ATOM", token)
     if _is_variable(token):
         return _as("VARIABLE", token)
+    if kind == "QUOTED" and _is_functor(token, following):
+        return _as("FUNCTOR", token)
     if kind not in NAMES:
-        return (
-            _as("FUNCTOR", token) if kind == "QUOTED" and _is_functor(token, following) else token
-        )
+        return token
     if text.startswith("~~") and not text.strip("~") and following.type not in _TERMINATORS:
         pending += (Token(kind, "~", at - 1, at) for at in range(token.end, token.start + 1, -1))
         return _as("PREFIX", Token(kind, "~", token.start, token.start + 1), operators.prefix)

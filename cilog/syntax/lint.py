@@ -98,9 +98,8 @@ def _position_of(statement: Statement, operator: str) -> Position:
 def _query_mark(statement: Statement) -> Diagnostic:
     mark, query = statement.term
     message = f"CILog starts a query with ask, not {mark}"
-    return Diagnostic(
-        message, _position_of(statement, mark), f"Write: ask {_shown(_in_cilog(query))}."
-    )
+    repair = f"Write: ask {_shown(_in_cilog(query))}."
+    return Diagnostic(message, _position_of(statement, mark), repair)
 
 
 def _kind_of(term: Term) -> str:
@@ -123,9 +122,8 @@ def _head_errors(statement: Statement, head: Term) -> Iterator[Diagnostic]:
         repair = "Write one clause for each: " + " ".join(f"{_shown(c)}." for c in clauses)
         if is_fact:
             repair += "\nIf these are goals of the rule above, end the line above with &."
-        yield Diagnostic(
-            f"a conjunction cannot be {role}", _position_of(statement, head[0]), repair
-        )
+        position = _position_of(statement, head[0])
+        yield Diagnostic(f"a conjunction cannot be {role}", position, repair)
     elif _is_rule(head):
         yield _two_arrows(statement)
 
@@ -219,11 +217,9 @@ def from_prolog(statement: Statement) -> Statement:
 
 
 def _cut_error(statement: Statement) -> Diagnostic:
-    """Explain that a statement's cut cannot be run."""
-    cuts = (token.start for token in statement.tokens() if token.text == "!")
     return Diagnostic(
         "CILog has no cut (!)",
-        statement.source.position(next(cuts, statement.offset)),
+        _position_of(statement, "!"),
         "Remove it, and say in the later clauses when they apply, with ~ or \\=.\n"
         "(Test -> Then ; Else) and once(Goal) also keep a first answer only.",
     )
@@ -266,10 +262,8 @@ def _stray_goal(fact: Statement, rule: Statement) -> Diagnostic:
 
 def _singletons(statement: Statement) -> Iterator[Diagnostic]:
     uses = Counter(occurrences(statement.term))
-    singletons = [
-        n for n, v in statement.variables.items() if uses[v] == 1 and not n.startswith("_")
-    ]
-    singletons = singletons[:_MAX_SINGLETONS]
+    once = [name for name, variable in statement.variables.items() if uses[variable] == 1]
+    singletons = [name for name in once if not name.startswith("_")][:_MAX_SINGLETONS]
     if not singletons:
         return
     tokens = {token.text: token for token in statement.tokens() if token.type == "VARIABLE"}
@@ -296,10 +290,8 @@ def _near_name(name: str, statement: Statement) -> str | None:
 def _general_fact(statement: Statement, singletons: list[Token]) -> Diagnostic:
     names = [shortened(token.text) for token in singletons]
     listed = " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
-    cause = (
-        "is a variable used only once" if len(singletons) == 1 else "are variables used only once"
-    )
-    message = f"{listed} {cause}, so this fact matches anything there"
+    subject = f"{listed} is a variable" if len(names) == 1 else f"{listed} are variables"
+    message = f"{subject} used only once, so this fact matches anything there"
     text, end = statement.source.text, singletons[0].start
     pieces: list[str] = []
     for token in singletons:

@@ -6,19 +6,11 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from cilog.errors import Diagnostic, ProgramError, Source
-from cilog.syntax.diagnostics import (
-    SPELLINGS,
-    bracket_error,
-    explain,
-    lexical_error,
-    missing_period,
-)
+from cilog.syntax import diagnostics
+from cilog.syntax.diagnostics import SPELLINGS
 from cilog.syntax.grammar import CLOSERS, OPENERS, Token, Unreadable, build
 from cilog.syntax.lexer import ended, scan_statement, with_roles
-from cilog.syntax.operators import (
-    CILOG_OPERATORS,
-    Operators,
-)
+from cilog.syntax.operators import CILOG_OPERATORS, Operators
 from cilog.syntax.statements import Statement, replacing, span
 from cilog.terms.model import Float, Term, Text, make_list
 
@@ -34,9 +26,8 @@ def read_program(
     errors: list[Diagnostic] = []
     parser, offset = _Parser(source, operators, may_be_command=True), 0
     while len(errors) <= MAX_ERRORS:
-        tokens, offset = scan_statement(
-            source.text, _read_rows(source, offset, operators, statements)
-        )
+        offset = _read_rows(source, offset, operators, statements)
+        tokens, offset = scan_statement(source.text, offset)
         if not tokens:
             return statements, errors
         try:
@@ -93,10 +84,8 @@ class _Parser(NamedTuple):
             except Unreadable:
                 if self.may_be_command and self.is_whole_directive(tokens):
                     written = Text(self.source.text[tokens[1].start : tokens[-1].start])
-                    start = tokens[0].start
-                    return Statement(
-                        None, (":-", written), {}, self.source, start, False, self.operators
-                    )
+                    directive, start = (":-", written), tokens[0].start
+                    return Statement(None, directive, {}, self.source, start, False, self.operators)
         raise ProgramError(*islice(self.errors(tokens), MAX_ERRORS + 1))
 
     def parse(self, tokens: list[Token]) -> Statement:
@@ -122,21 +111,20 @@ class _Parser(NamedTuple):
     def errors(self, tokens: list[Token]) -> Iterator[Diagnostic]:
         """Yield the mistakes in a statement, which may be several that lack their periods."""
         source, _, may_be_command = self
-        if error := lexical_error(source, tokens):
+        if error := diagnostics.lexical_error(source, tokens):
             yield error
             return
         in_body = False
         for piece, following in pairwise([*self.run_on_statements(tokens), []]):
             in_body = in_body or any(token.text in ("<-", ":-") for token in piece)
-            if error := bracket_error(source, ended(piece)) or self.parse_error(ended(piece)):
+            if error := self.parse_error(ended(piece)):
                 yield error
             elif following and (not may_be_command or (in_body and self.is_indented(following[0]))):
-                yield replacing(
-                    source, span(piece[-1].end), _MISSING_AND, "Join the goals with &", " &"
-                )
+                gap = span(piece[-1].end)
+                yield replacing(source, gap, _MISSING_AND, "Join the goals with &", " &")
             elif piece[-1].type != "END":
                 in_body = False
-                yield missing_period(source, piece[-1])
+                yield diagnostics.missing_period(source, piece[-1])
 
     def run_on_statements(self, tokens: list[Token]) -> Iterator[list[Token]]:
         """Cut a statement wherever one line ends a whole term and the next begins another."""
@@ -159,11 +147,13 @@ class _Parser(NamedTuple):
         return token.type in ("NUMBER", "QUOTED", "STRING")
 
     def parse_error(self, tokens: list[Token]) -> Diagnostic | None:
+        if unmatched := diagnostics.bracket_error(self.source, tokens):
+            return unmatched
         try:
             self.parse(tokens)
         except Unreadable as error:
             roles = with_roles(tokens, self.may_be_command, self.operators)
-            return explain(self.source, roles, error, self.operators)
+            return diagnostics.explain(self.source, roles, error, self.operators)
         return None
 
 

@@ -44,19 +44,10 @@ def format_term(
     to `limit` characters, ending in `...`. So is a cyclic term, which has no end.
     """
     writer = _Writer(term, priority, quoted, limit, operators)
-    if limit is not None:
-        writer.run(10 * limit + 1000)
-    elif not writer.run(_STEPS_BEFORE_CYCLE_CHECK):
-        if is_cyclic(term):
-            return format_term(
-                term,
-                names,
-                quoted=quoted,
-                priority=priority,
-                limit=_CYCLIC_LIMIT,
-                operators=operators,
-            )
-        writer.run(None)
+    if limit is None and not writer.run(_STEPS_BEFORE_CYCLE_CHECK) and is_cyclic(term):
+        limit = _CYCLIC_LIMIT
+        writer = _Writer(term, priority, quoted, limit, operators)
+    writer.run(None if limit is None else 10 * limit + 1000)
     text = _joined(writer.pieces, {} if names is None else names)
     if limit is not None and (writer.tasks or len(text) > limit):
         return text[: max(limit - 3, 0)] + "..."

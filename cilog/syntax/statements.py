@@ -6,10 +6,7 @@ from dataclasses import dataclass, replace
 from cilog.errors import Diagnostic, Position, Source
 from cilog.syntax.grammar import Token
 from cilog.syntax.lexer import ended, scan_statement, with_roles
-from cilog.syntax.operators import (
-    CILOG_OPERATORS,
-    Operators,
-)
+from cilog.syntax.operators import CILOG_OPERATORS, Operators
 from cilog.terms.model import Key, Term, Var, key_of
 
 

@@ -1,6 +1,6 @@
-"""Ground terms as flat Python values, which are safe to hash and compare at any depth.
+"""Ground keys: ground terms as flat Python values, safe to hash and compare at any depth.
 
-A constant stands for itself, and so does a compound whose arguments are all atoms or integers.
+A constant is its own key, and so is a compound whose arguments are all atoms or integers.
 Anything else is a tuple of its parts in prefix order. There `(n,)` opens a compound of n parts,
 the name included, and `(-n,)` a list of n items and then its tail.
 """
@@ -20,7 +20,7 @@ def _opening(size: int) -> tuple[int]:
 
 
 def freeze(term: Term) -> Frozen | None:
-    """Return the value that stands for a term, or None if it has an unbound variable."""
+    """Return a term's ground key, or None if it has an unbound variable."""
     if type(term) is Var:
         term = deref(term)
     if type(term) is tuple:
@@ -76,7 +76,7 @@ def _freeze_nested(term: Term) -> Frozen | None:
 
 
 def thaw(frozen: Any) -> Term:
-    """Return the term that a value stands for."""
+    """Return the term that a ground key stands for."""
     if type(frozen) is not tuple or type(frozen[0]) is str:
         return frozen
     if len(frozen) == 2 - frozen[0][0]:  # a list of constants

@@ -62,15 +62,8 @@ def sort_keys(terms: Sequence[Term]) -> Sequence[Any]:
     kinds = set(map(type, terms))
     if kinds in ({int}, {str}):
         return terms
-    return [_flat_key(term) for term in terms]
-
-
-def _flat_key(term: Term) -> list[Any]:
     # A rank gives the arity, so two keys stay in step up to their first difference.
-    key: list[Any] = []
-    for part in subterms(term):
-        key += _rank(part)
-    return key
+    return [[field for part in subterms(term) for field in _rank(part)] for term in terms]
 
 
 def sort_terms(

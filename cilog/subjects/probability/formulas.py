@@ -40,9 +40,8 @@ def all_of(*formulas: Formula) -> Formula:
     if FALSE in formulas:
         return FALSE
     parts = tuple(dict.fromkeys(part for part in formulas if part is not TRUE))
-    return (
-        _joined(Connective.AND, parts, prod(part.likelihood for part in parts)) if parts else TRUE
-    )
+    likelihood = prod(part.likelihood for part in parts)
+    return _joined(Connective.AND, parts, likelihood) if parts else TRUE
 
 
 def any_of(formulas: Iterable[Formula]) -> Formula:

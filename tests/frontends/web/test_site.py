@@ -7,8 +7,7 @@ from http.client import HTTPConnection
 import pytest
 
 from cilog.__main__ import main
-from cilog.frontends.web.cli import open_server
-from cilog.frontends.web.site import PYODIDE_FILES, PYODIDE_VERSION
+from cilog.frontends.web.site import PYODIDE_FILES, PYODIDE_VERSION, open_server
 
 
 def build(folder, *options):

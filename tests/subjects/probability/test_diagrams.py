@@ -8,9 +8,8 @@ from random import Random
 import pytest
 
 from cilog.subjects.probability.choices import Choice
-from cilog.subjects.probability.diagram import Diagram
+from cilog.subjects.probability.diagram import Diagram, Sweep
 from cilog.subjects.probability.formulas import all_of, any_of, negation_of, outcome_of
-from cilog.subjects.probability.sweep import Sweep
 
 
 def random_formulas(random, choices):
