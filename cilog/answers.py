@@ -7,11 +7,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from cilog.engine import outcomes
+from cilog.engine.interpreter import Interpreter
 from cilog.engine.query import Query
-from cilog.engine.stepping.search import SteppingSearch
 from cilog.errors import LimitError
-from cilog.explain.loops import cut_off_lines
 from cilog.explain.proof import ProofNode, proof_in, tree_lines
+from cilog.session.loops import cut_off_lines
 from cilog.subjects.probability.predictions import format_bounds
 from cilog.syntax.printer import format_term
 from cilog.terms.convert import Variable, to_python
@@ -88,7 +88,7 @@ class _Instance(Mapping[str, Any]):
 class Answer(_Instance):
     """The value of each named variable in one proof. `str` gives the query with them filled in."""
 
-    def __init__(self, found: outcomes.Answer, replay: Callable[[], SteppingSearch]) -> None:
+    def __init__(self, found: outcomes.Answer, replay: Callable[[], Interpreter]) -> None:
         super().__init__(found)
         self._replay = replay
 

@@ -4,15 +4,17 @@ import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-from cilog.engine.protocol import PROTECTED, Builtin, Context
+from cilog.engine.builtin import PROTECTED, Builtin
+from cilog.engine.run import Context
 from cilog.errors import GoalError, ProgramError, UnboundError
 from cilog.session.messages import format_key
 from cilog.syntax import parser
 from cilog.terms.convert import from_python, to_python
 from cilog.terms.model import Key, Term, arguments_of, has_functor, is_callable, key_of
-from cilog.terms.walk import is_ground, variables
+from cilog.terms.walk import copy, is_ground, variables, variant_key
 
 EXAMPLE = 'as in @kb.predicate("square(+N, -Square)")'
 
@@ -50,23 +52,22 @@ def builtin_from(function: Callable[..., Any], modes: Modes) -> Builtin:
     """Return the predicate that calls a function. A generator gives a solution for each yield."""
     _check_parameters(function, modes)
 
-    def run_once(context: Context, *arguments: Term) -> tuple[Term, ...] | None:
-        values = _values(arguments, modes)
-        with _as_goal_error(modes):
-            result = function(*values)
-            holds = result is not None if modes.outputs else bool(result)
-            return _solution(result, modes) if holds else None
-
-    def run_many(context: Context, *arguments: Term) -> Iterator[tuple[Term, ...]]:
-        return solutions(_values(arguments, modes))
+    def run(context: Context, *arguments: Term) -> Any:
+        start = partial(solutions, _values(arguments, modes))
+        results = context.call_once((modes.key, variant_key(("call", *arguments))), start)
+        fresh = (copy(("solution", *solution))[1:] for solution in results)
+        return fresh if many else next(fresh, None)
 
     def solutions(values: list[Any]) -> Iterator[tuple[Term, ...]]:
         with _as_goal_error(modes):
-            for result in function(*values):
+            results = function(*values)
+            if not many:
+                results = [results] if (results is not None if modes.outputs else results) else []
+            for result in results:
                 yield _solution(result, modes)
 
     many = inspect.isgeneratorfunction(function)
-    return Builtin(modes.key, run_many if many else run_once, modes.inputs, modes.outputs, many)
+    return Builtin(modes.key, run, modes.inputs, modes.outputs, many)
 
 
 def _check_parameters(function: Callable[..., Any], modes: Modes) -> None:

@@ -11,13 +11,13 @@ from typing import Any, Literal, TextIO, TypeAlias, TypeVar
 from cilog import functions
 from cilog.answers import Answers, Prediction
 from cilog.engine.askables import Question, Reply, Value
+from cilog.engine.bound import AUTO
 from cilog.engine.outcomes import Outcome
-from cilog.engine.prover import AUTO
 from cilog.engine.query import Query
-from cilog.engine.stepping.frontier import STRATEGIES
+from cilog.engine.strategies import STRATEGIES
 from cilog.errors import Diagnostic, GoalError, LimitError, ProgramError, Source
-from cilog.explain.loops import first_outcome_lines
 from cilog.session import loader, statements
+from cilog.session.loops import first_outcome_lines
 from cilog.session.messages import format_key
 from cilog.session.workspace import Workspace
 from cilog.standard import new_state, new_workspace
@@ -113,32 +113,34 @@ class KnowledgeBase:
         """Return a query's answers. Each keyword gives its value to the variable of that name."""
         goal = _goal(query, values)
         running = self._workspace.prover.query(goal)
-        if nogoods.MADE_FROM in self._workspace.subject_state:
+        if nogoods.MADE_FROM in self._workspace.prover.state:
             nogoods.advise(self._workspace, goal)
         return Answers(running, self._search(running))
 
     def predict(self, query: str, /, **values: object) -> list[Prediction]:
         """Return the probability of each instance of a query, given the observations."""
         prover = self._workspace.prover
-        found = predictions.all_predictions(self._search(prover.predict(_goal(query, values))))
+        found = predictions.all_predictions(
+            self._search(predictions.predict(prover, _goal(query, values)))
+        )
         return [Prediction(one, predictions.why_inexact(prover, one.high)) for one in found]
 
     def observe(self, query: str, /, **values: object) -> Prediction:
         """Record a query's one possible instance as true, and return how likely it was."""
         prover, goal = self._workspace.prover, _goal(query, values)
-        found = predictions.all_predictions(self._search(prover.predict(goal)))
+        found = predictions.all_predictions(self._search(predictions.predict(prover, goal)))
         observed = predictions.observe_only_instance(prover, goal, found)
         return Prediction(observed, predictions.why_inexact(prover, observed.high))
 
     def unobserve(self, *, all: bool = False) -> None:
         """Take back the latest observation, if there is one, or all of them."""
         prover = self._workspace.prover
-        prover.observations = () if all else prover.observations[:-1]
+        prover.state["observations"] = () if all else prover.state["observations"][:-1]
 
     @property
     def observations(self) -> tuple[Any, ...]:
         """What has been observed, oldest first."""
-        return tuple(to_python(goal) for goal in self._workspace.prover.observations)
+        return tuple(to_python(goal) for goal in self._workspace.prover.state["observations"])
 
     def create_nogoods(self) -> None:
         """Record the sets of assumptions that prove `false`, so that later answers avoid them."""
@@ -178,7 +180,7 @@ class KnowledgeBase:
                 if self._asker is None:
                     raise
                 reply = _as_reply(self._asker(to_python(question.goal)), question)
-                query.journal.replies.remember(question, reply)
+                query.log.state["replies"].remember(question, reply)
 
     def _show_first_answer(self, goal: Term) -> None:
         try:
@@ -208,13 +210,12 @@ def borrowed(
     kb: KnowledgeBase, write: Callable[[str], None], report: Callable[[Diagnostic], None]
 ) -> Iterator[Workspace]:
     """Lend a knowledge base to a front end, which meanwhile gets its output and its warnings."""
-    prover = kb._workspace.prover
-    own = prover.write, kb._report
-    prover.write, kb._report = write, report
+    own, kb._report = kb._report, report
     try:
-        yield kb._workspace
+        with kb._workspace.writing_to(write):
+            yield kb._workspace
     finally:
-        prover.write, kb._report = own
+        kb._report = own
 
 
 def _as_reply(value: object, question: Question) -> Reply | Value:

@@ -7,7 +7,8 @@ from functools import cache
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from cilog.engine.query import Bound
+from cilog.engine.askables import ASKABLE
+from cilog.engine.bound import Bound
 from cilog.errors import Diagnostic
 from cilog.library.catalog import CORE_TOPICS, StandardLibrary
 from cilog.session.command import CommandTable, SessionState
@@ -41,7 +42,11 @@ HELP_ORDER = """
 @cache
 def standard_library() -> StandardLibrary:
     """Return the library that every knowledge base starts with."""
-    return StandardLibrary([*CORE_TOPICS, *(topic for one in SUBJECTS for topic in one.topics)])
+    return StandardLibrary(
+        [*CORE_TOPICS, *(topic for one in SUBJECTS for topic in one.topics)],
+        [*(one.handler for one in SUBJECTS if one.handler), ASKABLE],
+        [pair for one in SUBJECTS for pair in one.derived],
+    )
 
 
 def _loading_commands() -> Iterable[ModuleType]:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, Protocol, TypeAlias
 
-from cilog.engine.stepping import frontier as engine
-from cilog.engine.stepping.state import State
+from cilog.engine import strategies as engine
+from cilog.engine.derivation import State
 from cilog.terms.convert import to_python
 from cilog.terms.model import make_list
 
@@ -20,7 +20,7 @@ class Node:
     @cached_property
     def goals(self) -> list[Any]:
         """The goals that are left to prove, in order."""
-        terms, agenda = [], self._state.agenda
+        terms, agenda = [], self._state.resolvent
         while agenda:
             goal, agenda = agenda
             terms.append(goal.term)

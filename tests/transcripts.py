@@ -4,7 +4,7 @@ import re
 from difflib import unified_diff
 from textwrap import dedent
 
-from cilog.engine.protocol import PROGRESS_DISPLAY
+from cilog.engine.run import PROGRESS_DISPLAY
 from cilog.resources import folder
 from cilog.session.help import ARTICLES
 from cilog.session.messages import Kind, Message

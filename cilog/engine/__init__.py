@@ -1,1 +1,1 @@
-"""Stores clauses and proves queries."""
+"""Stores clauses and proves queries. docs/architecture.md gives a reading order."""

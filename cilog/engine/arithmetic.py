@@ -5,7 +5,7 @@ import operator
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias
 
-from cilog.engine.protocol import Context
+from cilog.engine.run import Context
 from cilog.errors import GoalError, LimitError, UnboundError
 from cilog.syntax.printer import format_term
 from cilog.terms.model import NIL, Float, Key, Term, Text, Var, deref
@@ -13,8 +13,8 @@ from cilog.terms.walk import identical
 
 Number: TypeAlias = int | float
 
-MOST_DIGITS = 1_000_000
-MOST_BITS = math.ceil(MOST_DIGITS * math.log2(10))
+MAX_DIGITS = 1_000_000
+MAX_BITS = math.ceil(MAX_DIGITS * math.log2(10))
 
 
 def to_term(number: Number) -> Term:
@@ -23,9 +23,9 @@ def to_term(number: Number) -> Term:
 
 
 def _check_size(bits: float) -> None:
-    if bits > MOST_BITS:
+    if bits > MAX_BITS:
         raise LimitError(
-            f"arithmetic would give an integer of over {MOST_DIGITS:,} digits, which is the limit"
+            f"arithmetic would give an integer of over {MAX_DIGITS:,} digits, which is the limit"
         )
 
 
@@ -45,7 +45,7 @@ def _power(base: Number, exponent: Number) -> Number:
         if base == -1:
             return -1 if exponent % 2 else 1
         if exponent > 0:
-            _check_size(min(exponent, MOST_BITS + 1) * math.log2(abs(base) or 1))
+            _check_size(min(exponent, MAX_BITS + 1) * math.log2(abs(base) or 1))
             return int(base**exponent)
     return math.pow(base, exponent)
 

@@ -1,9 +1,12 @@
 """Goals that the user is asked about, and the replies that are remembered."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from enum import Enum
 
+from cilog.engine.builtin import Alternative, Handler
+from cilog.engine.predicate import Predicate
+from cilog.engine.run import NeedsInput, Run
 from cilog.errors import GoalError, UnboundError
 from cilog.syntax.printer import format_term
 from cilog.terms.model import Term, has_functor
@@ -23,7 +26,7 @@ class Value:
     term: Term
 
 
-class Question(GoalError):
+class Question(NeedsInput):
     """A search has reached an askable goal that has no reply yet."""
 
     def __init__(self, goal: Term, wants_value: bool) -> None:
@@ -61,7 +64,24 @@ class Replies:
         return known[1] if known else None
 
 
-def question_about(goal: Term) -> GoalError:
+def _ask(run: Run, predicate: Predicate, goal: Term) -> Iterator[Alternative]:
+    reply: Reply | Value | None = Reply.UNKNOWN
+    if predicate.is_declared("askable", goal):
+        reply = run.log.state["replies"].recall(goal)
+    if reply is None:
+        raise _question_about(goal)
+    if reply is Reply.UNKNOWN:
+        yield Alternative.PASS
+    elif (
+        run.bindings.unify(goal[2], reply.term) if isinstance(reply, Value) else reply is Reply.YES
+    ):
+        yield Alternative.TOLD
+
+
+ASKABLE = Handler(("askable",), _ask)
+
+
+def _question_about(goal: Term) -> GoalError:
     """Return the question to ask of an askable goal, or the error that it cannot be asked yet."""
     wants_value = has_functor(goal, "=", 2) and not is_ground(goal[2])
     if free := variables(goal[1] if wants_value else goal):

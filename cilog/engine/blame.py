@@ -5,7 +5,7 @@ from cilog.syntax.printer import format_term
 from cilog.terms.model import Term, Var, deref, name_of, new_var
 from cilog.terms.walk import copy, variables
 
-LONGEST_GOAL = 200
+MAX_GOAL_TEXT = 200
 
 
 def blame(
@@ -25,7 +25,7 @@ def blame(
     error.position = error.position or position
     if isinstance(error, UnboundError):
         subject = _subject(error.variable, values, names)
-        shown = format_term(written, limit=LONGEST_GOAL)
+        shown = format_term(written, limit=MAX_GOAL_TEXT)
         error.message = f"{subject} has no value yet in {shown}: {error.message}"
     return error
 
@@ -58,6 +58,6 @@ def not_callable(goal: Term) -> GoalError:
             goal, "call needs a goal to prove", "Put the goal that gives it a value first."
         )
     return GoalError(
-        f"{format_term(goal, limit=LONGEST_GOAL)} is not a goal, so it cannot be called",
+        f"{format_term(goal, limit=MAX_GOAL_TEXT)} is not a goal, so it cannot be called",
         "A goal is a name such as p, or a name with arguments such as p(a).",
     )

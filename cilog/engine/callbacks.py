@@ -1,114 +1,44 @@
-"""Lets a native algorithm, such as `search/3`, call the user's clauses."""
+"""Lets a native algorithm, such as `search/3`, call the user's clauses on the same machine."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from cilog.engine.compiled.driver import DONE, Frame
-from cilog.engine.compiled.machine import Machine, NegationMustWait
-from cilog.engine.engines import FIRST_BOUND, LAST_BOUND, Engines
-from cilog.engine.journal import Attempt
-from cilog.engine.protocol import CutOff
-from cilog.errors import LimitError
-from cilog.subjects.abduction.assumptions import Assumptions
-from cilog.terms.model import Key, Term, arguments_of, key_of, make_compound, new_var
-
-# Native algorithms that call each other through clauses do so on Python's stack.
-DEEPEST_NESTING = 40
+from cilog.engine.builtin import CutOff
+from cilog.engine.compiler.linker import CONNECTIVES, Shape
+from cilog.engine.delay import enter_subsearch
+from cilog.engine.trampoline import DONE, Trampoline
+from cilog.terms.model import Term, arguments_of, key_of
 
 
-class _FirstCutOff(Exception):
-    """Under `bound auto`, a call was cut off at the first bound."""
-
-
-class Looping(Exception):
-    """A call runs into a loop."""
-
-
-class Callbacks:
-    """A machine apart from the query's own, so that either engine can use it."""
-
-    def __init__(self, engines: Engines, bound: int | None, attempt: Attempt) -> None:
-        self.engines = replace(engines, careful=False)
-        self.attempt = attempt
-        self.depth = FIRST_BOUND if engines.is_auto else -1 if bound is None else bound
-        self.bound = bound
-        self._refuses_loops = False
-        self.nesting = 0
-        self._may_deepen = engines.is_auto
-        self.machine = self._new_machine()
-
-    def relation(
-        self, goal: Term, inputs: int, outputs: int, in_library: bool = False
-    ) -> Relation | None:
-        if self.nesting >= DEEPEST_NESTING:
-            raise LimitError(f"native algorithms call each other over {DEEPEST_NESTING} deep")
-        name, arity = key_of(goal)
-        key = (name, arity + inputs + outputs)
-        if self.engines.database.meaning(key, in_library) is None:
-            return None
-        return Relation(self, key, arguments_of(goal), outputs, in_library)
-
-    def refutations(self, negated: Term, assumed: Assumptions) -> Iterator[Assumptions]:
-        from cilog.subjects.probability.refuting import refutations  # which calls back in turn
-
-        return refutations(negated, assumed, self)
-
-    def watch_for_loops(self) -> None:
-        """Have the next call go deeper as `bound auto` does, but raise Looping at a loop."""
-        self.depth, self._may_deepen, self._refuses_loops = FIRST_BOUND, True, True
-
-    def take_care(self) -> None:
-        """Go on with code that lets a `~` wait."""
-        self.engines.careful = True
-        self.machine = self._new_machine()
-
-    def go_deeper(self, goal: Term) -> None:
-        """Raise the bound, as `bound auto` does, unless this goal loops."""
-        journal = self.attempt.journal
-        loop = self.engines.loop_in(goal, FIRST_BOUND, journal)
-        if loop and self._refuses_loops:
-            raise Looping
-        self._may_deepen = False
-        if loop:
-            journal.loop = loop
-        else:
-            self.depth = LAST_BOUND
-
-    def _new_machine(self) -> Machine:
-        program = self.engines.program(self.engines.careful, True)
-        machine = Machine(program, self.attempt, self.engines.occurs_check, self._cut_off)
-        machine.choices.append(None)  # a floor, which keeps the trail from being cleared
-        machine.is_busy = lambda: self.nesting > 0
-        return machine
-
-    def _cut_off(self) -> None:
-        if self._may_deepen:
-            raise _FirstCutOff
-        self.attempt.cut_off()
-
-
-class Relation:
-    """One predicate, called with up to two last arguments as outputs. See `protocol.Relation`."""
+class Callback:
+    """One predicate, called with up to two last arguments as outputs. It is a `Relation`."""
 
     def __init__(
-        self, owner: Callbacks, key: Key, given: Sequence[Term], outputs: int, in_library: bool
+        self,
+        machine: Trampoline,
+        goal: Term,
+        inputs: int,
+        outputs: int,
+        in_library: bool,
+        depth: int,
     ) -> None:
         assert outputs <= 2
-        self.key = key
-        database = owner.engines.database
-        self.is_users = key in database.predicates or key in database.functions
-        self._owner = owner
+        name, arity = key_of(goal)
+        self.key = key = (name, arity + inputs + outputs)
+        self.is_users = (
+            key in machine.run.database.predicates or key in machine.run.database.functions
+        )
+        self._machine = machine
         self._in_library = in_library
-        self._given = tuple(given)
-        self._outputs = range(key[1] - outputs, key[1])
-        self._machine: Machine | None = None
+        self._shape: Shape = (key,)
+        self._given = arguments_of(goal)
+        connectives = CONNECTIVES if in_library else machine.linker.connectives
+        if key in connectives and arity == 2:
+            self._shape, self._given = machine.linker.shape_of(goal, connectives)
+        self._outputs = outputs
+        self._depth = depth
         self._function: Any = None
-        self._done: Frame = DONE
-        self._output_count = outputs
 
     def holds(self, *inputs: Term) -> bool:
         return bool(self._solve(inputs, None, None))
@@ -121,67 +51,56 @@ class Relation:
 
     def _solve(self, inputs: Sequence[Term], read: Any, found: list[Any] | None) -> Any:
         """Return the first solution, or all of them in `found`. This is the hot path."""
-        owner = self._owner
-        machine = owner.machine
-        if machine is not self._machine or machine.program.owner is not machine:
-            return self._solve_after_setting_up(inputs, read, found)
-        choices, trail, attempt = machine.choices, machine.bindings.trail, owner.attempt
-        floor, mark, cut_offs = len(choices), len(trail), attempt.cut_offs
-        function, depth, count = self._function, owner.depth, self._output_count
+        machine = self._machine
+        if machine.linker.machine is not machine:
+            with machine.running():
+                return self._solve(inputs, read, found)
+        choicepoints, trail, run = machine.choicepoints, machine.bindings.trail, machine.run
+        barrier, mark, cut_offs = len(choicepoints), len(trail), run.cut_offs
+        function, depth, count = self._function, self._depth, self._outputs
         one, two = [None, None], [None, None]
-        owner.nesting += 1
+        run.nesting += 1
         try:
+            if function is None or machine.is_coroutining:
+                function = self._prepared()
             # The usual calls are spelled out, as `*` would cost more than most rules do.
             if len(inputs) != 1:
-                k = function(*inputs, *(one, two)[:count], depth, self._done)
+                k = function(*inputs, *(one, two)[:count], depth, DONE)
             elif count == 1:
-                k = function(inputs[0], one, depth, self._done)
+                k = function(inputs[0], one, depth, DONE)
             elif count == 2:
-                k = function(inputs[0], one, two, depth, self._done)
+                k = function(inputs[0], one, two, depth, DONE)
             else:
-                k = function(inputs[0], depth, self._done)
-            while k is DONE or ((k or len(choices) > floor) and machine.proves(k, floor)):
+                k = function(inputs[0], depth, DONE)
+            while (k is DONE and not machine.is_coroutining) or (
+                (k or len(choicepoints) > barrier) and machine.proves(k, barrier)
+            ):
                 if read is None:
-                    attempt.cut_offs = cut_offs  # a proof settles the matter
+                    run.cut_offs = cut_offs  # a proof settles the matter
                     return True
                 value = read(one[1]) if count == 1 else read(one[1], two[1]) if count else read()
                 if found is not None:
                     found.append(value)
-                elif attempt.cut_offs == cut_offs:
+                elif run.cut_offs == cut_offs:
                     return value
                 else:
                     break
                 k = None
-            if attempt.cut_offs != cut_offs:
+            if run.cut_offs != cut_offs:
                 raise CutOff
             return found
-        except NegationMustWait:
-            owner.take_care()
-        except _FirstCutOff:
-            arguments = (*self._given, *inputs, *(new_var() for _ in self._outputs))
-            owner.go_deeper(make_compound(self.key[0], arguments))
         finally:
-            owner.nesting -= 1
-            if len(choices) > floor:
-                del choices[floor:]
+            run.nesting -= 1
+            if len(choicepoints) > barrier:
+                del choicepoints[barrier:]
             while len(trail) > mark:
                 trail.pop().ref = None
-        return self._solve(inputs, read, None if found is None else [])
 
-    def _solve_after_setting_up(
-        self, inputs: Sequence[Term], read: Any, found: list[Any] | None
-    ) -> Any:
-        owner = self._owner
-        machine = owner.machine
-        program, previous = machine.program, machine.program.owner
-        machine.install()
-        if machine is not self._machine:
-            function = program.entry(self.key, tuple(self._outputs), self._in_library, at_once=True)
-            self._function = partial(function, *self._given) if self._given else function
-            self._done = (machine.settled, DONE) if program.careful else DONE
-            self._machine = machine
-        try:
-            return self._solve(inputs, read, found)
-        finally:
-            if previous is not None and previous is not machine and previous.is_busy():
-                previous.install()
+    def _prepared(self) -> Any:
+        machine, arity = self._machine, self.key[1]
+        enter_subsearch(machine.bindings)
+        outputs = tuple(range(arity - self._outputs, arity))
+        entry = machine.linker.entry(self._shape, outputs, machine.is_coroutining, self._in_library)
+        function = entry.compiled()
+        self._function = partial(function, *self._given) if self._given else function
+        return self._function

@@ -1,95 +1,212 @@
 """The user's clauses and declarations, and what each predicate name means."""
 
-from collections.abc import Callable, Iterable, Iterator
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TypeAlias
+from itertools import count
+from typing import Any, Protocol, TypeAlias
 
+from cilog.engine.builtin import CONTROLS, Builtin, Control, Handler, Library
 from cilog.engine.predicate import Predicate
-from cilog.engine.protocol import CONTROLS, DERIVED, Builtin, Control, Library
 from cilog.terms.clause import Clause, Declaration
 from cilog.terms.model import Key, key_of
 
 Entry: TypeAlias = Clause | Declaration
 Meaning: TypeAlias = Predicate | Builtin | Control | None
+# A link `[old ranks, next link]` of the undo log. It lives only while someone holds an earlier one.
+Savepoint: TypeAlias = list[Any]
 
-# Past this many clauses, compiled code reads a predicate's index and holds no copy of the clauses.
-MOST_INLINE_CLAUSES = 48
+NEGATION = ("~", 1)
+
+
+class Dependent(Protocol):
+    """Whatever keeps work that rests on the meaning of some names."""
+
+    def reset(self) -> None: ...
+
+
+def entry_key(entry: Entry) -> Key:
+    """Return the predicate that a clause or declaration belongs to."""
+    return key_of(entry.head if isinstance(entry, Clause) else entry.pattern)
 
 
 class Database:
-    """Clauses are the source of truth: compiled code is a cache, valid for one `version`."""
+    """A change resets the code of one predicate and of its callers, and no other."""
 
     def __init__(self, library: Library) -> None:
         self.library = library
-        self.entries: list[Entry] = []  # in the order given
-        self.predicates: dict[Key, Predicate] = {}
+        self.predicates: dict[Key, Predicate] = {}  # those that have a clause or a declaration
         self.functions: dict[Key, Builtin] = {}  # the user's predicates in Python
-        self.version = 0
-        self.declared: set[str] = set()  # the kinds of declaration in use
-        self._library_predicates: dict[Key, Predicate] = {}
+        self.declared: Counter[str] = Counter()  # the declarations of each kind
+        self.generation = 0  # rises at each change
+        self.savepoint: Savepoint = [None, None]  # stands for the present state
+        self._ranks: dict[Entry, int] = {}  # every entry, and its place in the order
+        self._next_rank = count(1)
+        self._known: dict[tuple[Key, bool], Predicate] = {}  # the library's and emptied ones too
+        self._dependents: dict[Key, dict[Dependent, None]] = {}
 
     @property
-    def state(self) -> tuple[int, int]:
-        """A value that differs after any change."""
-        return self.version, len(self.entries)
+    def entries(self) -> list[Entry]:
+        """A new list of all the clauses and declarations, in order."""
+        return sorted(self._ranks, key=self._ranks.__getitem__)
 
-    def meaning(self, key: Key, in_library: bool = False) -> Meaning:
-        """Return what a goal with this name and arity runs; None if it is undefined."""
+    def meaning(
+        self, key: Key, in_library: bool = False, dependent: Dependent | None = None
+    ) -> Meaning:
+        """Return what a goal runs; None if it is undefined. A change will reset the dependent."""
+        if dependent and (not in_library or key == NEGATION):
+            self._dependents.setdefault(key, {})[dependent] = None
         if not in_library:
             own = self.predicates.get(key) or self.functions.get(key)
             if own or not self.library.is_public(key):
                 return own
-            if key in DERIVED and self.meaning(DERIVED[key]) is None:
+            source = self.library.derived.get(key)
+            if source and self.meaning(source, False, dependent) is None:
                 return None
-        if known := CONTROLS.get(key) or self._library_predicates.get(key):
+        if known := CONTROLS.get(key) or self._known.get((key, True)):
             return known
         found = self.library.find(key)
         if found is None or isinstance(found, Builtin):
             return found
-        return self._library_predicates.setdefault(key, Predicate(key, found, in_library=True))
+        predicate = Predicate(key, {clause: n for n, clause in enumerate(found)}, in_library=True)
+        predicate.fill(list(found))
+        return self._known.setdefault((key, True), predicate)
 
-    def add(self, entries: Iterable[Entry]) -> None:
-        """Append clauses and declarations."""
-        for entry in entries:
-            key = key_of(entry.head if isinstance(entry, Clause) else entry.pattern)
-            predicate = self.predicates.get(key)
-            if predicate is None:
-                predicate = self.predicates[key] = Predicate(key)
-            self.entries.append(entry)
-            if isinstance(entry, Clause):
-                self.version += len(predicate.clauses) <= MOST_INLINE_CLAUSES
-                predicate.add(entry)
-            else:
-                self.version += 1
-                predicate.declarations.append(entry)
-                self.declared.add(entry.kind)
+    def handlers(self, predicate: Predicate) -> list[Handler]:
+        """Return the handlers that a predicate's declarations call for, in order."""
+        kinds = {declaration.kind for declaration in predicate.declarations}
+        return [handler for handler in self.library.handlers if kinds.intersection(handler.kinds)]
 
-    def remove(self, unwanted: Callable[[Entry], bool]) -> list[Entry]:
-        """Remove the entries that pass a test, and return them."""
-        removed = list(filter(unwanted, self.entries))
-        if removed:
-            gone = set(removed)
-            self._rebuild([entry for entry in self.entries if entry not in gone])
-        return removed
+    @property
+    def negation_handler(self) -> Handler | None:
+        """The handler that proves every `~`, if a declaration calls for one."""
+        negating = (handler for handler in self.library.handlers if handler.negate)
+        return next((h for h in negating if any(self.declared[kind] for kind in h.kinds)), None)
 
     def define(self, function: Builtin) -> None:
         """Add a predicate that is written in Python."""
         self.functions[function.key] = replace(function, is_users=True)
-        self.version += 1
+        self.generation += 1
+        self._reset(function.key)
+
+    def add(self, entries: Sequence[Entry], first: bool = False) -> None:
+        """Put new clauses and declarations after the others, or each one before them."""
+        self._log(dict.fromkeys(entries))
+        for key, group in _by_predicate(entries).items():
+            with self._changing(key) as predicate:
+                for entry in group:
+                    if isinstance(entry, Clause):
+                        predicate.add(entry, first)
+                    else:
+                        predicate.declarations = [*predicate.declarations, entry]
+        for entry, rank in zip(entries, self._next_rank, strict=False):
+            self._ranks[entry] = -rank if first else rank
+
+    def discard(self, entries: Collection[Entry], successor: Clause | None = None) -> None:
+        """Remove some entries, in a time that does not depend on how many others remain.
+
+        A successor takes the place of the first. It must be the only clause of its predicate.
+        """
+        self._log(ranks := {entry: self._ranks[entry] for entry in entries})
+        for key, group in _by_predicate(entries).items():
+            with self._changing(key) as predicate:
+                for entry in group:
+                    del self._ranks[entry]
+                    if isinstance(entry, Clause):
+                        predicate.remove(entry)
+                    else:
+                        kept = [one for one in predicate.declarations if one is not entry]
+                        predicate.declarations = kept
+        if successor:
+            self.add([successor])
+            self._ranks[successor] = min(ranks.values(), default=self._ranks[successor])
+
+    def arrange(self, entries: Sequence[Entry]) -> None:
+        """Hold just these entries, in this order. A predicate that is the same keeps its code."""
+        self._log(dict.fromkeys(entries) | self._ranks)
+        self._ranks.clear()
+        self._ranks.update(zip(entries, self._next_rank, strict=False))
+        groups = _by_predicate(entries)
+        for key in [*groups, *(key for key in self.predicates if key not in groups)]:
+            clauses = [entry for entry in groups.get(key, ()) if isinstance(entry, Clause)]
+            declarations = [one for one in groups.get(key, ()) if isinstance(one, Declaration)]
+            old = self.predicates.get(key)
+            if not old or list(old.clauses) != clauses or old.declarations != declarations:
+                with self._changing(key) as predicate:
+                    predicate.fill(clauses)
+                    predicate.declarations = declarations
+                    predicate.reset()
+        in_order = {key: self.predicates[key] for key in groups}
+        self.predicates.clear()
+        self.predicates.update(in_order)
+
+    def entries_at(self, savepoint: Savepoint) -> list[Entry]:
+        """Return the entries as they were when a savepoint was taken."""
+        earliest: dict[Entry, int | None] = {}
+        while savepoint is not self.savepoint:
+            changed, savepoint = savepoint
+            earliest.update((e, rank) for e, rank in changed.items() if e not in earliest)
+        ranks = {e: rank for e, rank in (self._ranks | earliest).items() if rank is not None}
+        return sorted(ranks, key=ranks.__getitem__)
+
+    def roll_back(self, savepoint: Savepoint) -> None:
+        """Undo every change to clauses and declarations since a savepoint was taken."""
+        if savepoint is not self.savepoint:
+            entries = self.entries_at(savepoint)
+            for key in list(self.predicates):  # an interrupt may have left one half changed
+                with self._changing(key) as predicate:
+                    predicate.fill([])
+                    predicate.declarations = []
+            self.arrange(entries)
+            self.declared = Counter(e.kind for e in entries if isinstance(e, Declaration))
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """Undo every change to clauses and declarations if the block ends in an exception."""
-        # `entries` is only ever extended or replaced, so its length marks a state.
-        entries, count = self.entries, len(self.entries)
+        """Roll back if the block ends in an exception."""
+        savepoint = self.savepoint
         try:
             yield
         except BaseException:
-            self._rebuild(entries[:count])
+            self.roll_back(savepoint)
             raise
 
-    def _rebuild(self, entries: list[Entry]) -> None:
-        self.version += 1
-        self.entries, self.predicates, self.declared = [], {}, set()
-        self.add(entries)
+    def _log(self, old_ranks: dict[Entry, Any]) -> None:
+        if old_ranks:
+            self.savepoint[:] = old_ranks, (link := [None, None])
+            self.savepoint = link
+            self.generation += 1
+
+    @contextmanager
+    def _changing(self, key: Key) -> Iterator[Predicate]:
+        predicate = self._known.get((key, False)) or Predicate(key, self._ranks)
+        self._known[key, False] = predicate
+        was_table, declarations = predicate.is_table, predicate.declarations
+        yield predicate
+        if predicate.clauses or predicate.declarations:
+            self.predicates[key] = predicate
+        else:
+            self.predicates.pop(key, None)
+        if declarations != predicate.declarations:
+            negation = self.negation_handler
+            self.declared += Counter(one.kind for one in predicate.declarations)
+            self.declared -= Counter(one.kind for one in declarations)
+            if negation is not self.negation_handler:
+                self._reset(NEGATION)
+        elif was_table and predicate.is_table:
+            return
+        predicate.reset()
+        self._reset(key)
+
+    def _reset(self, key: Key) -> None:
+        for dependent in self._dependents.pop(key, ()):
+            dependent.reset()
+
+
+def _by_predicate(entries: Iterable[Entry]) -> dict[Key, list[Entry]]:
+    groups: dict[Key, list[Entry]] = {}
+    for entry in entries:
+        groups.setdefault(entry_key(entry), []).append(entry)
+    return groups

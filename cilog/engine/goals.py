@@ -1,48 +1,181 @@
-"""What both engines do to the goals of `->`, `findall` and declared predicates."""
+"""The goal tree: a body with its names resolved, and its control constructs made explicit.
 
-from collections.abc import Sequence
+This is the one place that decides what `;`, `->` and the others mean. The interpreter, the
+compiler, `predict` and `whynot` all match on its nodes. A node builds its parts when they are
+first wanted, so no nesting is too deep.
+"""
 
-from cilog.engine.database import Database
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from cilog.engine.builtin import Builtin, Control, Handler
+from cilog.engine.database import Database, Dependent, Meaning
+from cilog.engine.delay import opened
 from cilog.engine.predicate import Predicate
-from cilog.engine.protocol import Control
-from cilog.errors import LimitError
-from cilog.terms.model import ATOMIC, Term, deref, has_functor
-from cilog.terms.unify import unifiable
-from cilog.terms.walk import copy, variables
-
-MOST_SOLUTIONS = 3_000_000
+from cilog.terms.clause import Clause
+from cilog.terms.model import Term, arguments_of, deref, is_callable, key_of
 
 
-def is_conditional(term: Term, database: Database, in_library: bool) -> bool:
-    """Say whether a term is `Condition -> Then`, with the built-in meaning of `->`."""
-    arrow = has_functor(deref(term), "->", 2)
-    return arrow and database.meaning(("->", 2), in_library) is Control.IF
+class Scope(NamedTuple):
+    """The name space of a goal: the user's or the library's."""
+
+    database: Database
+    in_library: bool = False
+    dependent: Dependent | None = None  # to be reset if a name in the tree changes its meaning
+
+    def meaning(self, term: Term) -> Meaning:
+        """Return what a dereferenced term runs as a goal. A variable is a call of its value."""
+        if not is_callable(term):
+            return Control.CALL
+        return self.database.meaning(key_of(term), self.in_library, self.dependent)
 
 
-def is_declared(kind: str, predicate: Predicate, goal: Term) -> bool:
-    """Say whether a declaration of this kind covers a goal."""
-    return any(
-        declaration.kind == kind and unifiable(declaration.pattern, goal)
-        for declaration in predicate.declarations
-    )
+class Goal:
+    """A node of the tree. `term` is the goal as it is written, and `parts` are its subgoals."""
+
+    def __init__(self, term: Term, scope: Scope, subterms: Sequence[Term] = ()) -> None:
+        self.term = term
+        self.scope = scope
+        self._subterms = subterms
+
+    @cached_property
+    def parts(self) -> tuple[Goal, ...]:
+        return tuple(goal_tree(term, self.scope) for term in self._subterms)
 
 
-def needs_clauses(predicate: Predicate) -> bool:
-    """Say whether to try a declared predicate's clauses. If it is only assumed, that is all."""
-    kinds = {declaration.kind for declaration in predicate.declarations}
-    return bool(predicate.clauses) or kinds == {"deterministic"}
+class Call(Goal):
+    """A call of a predicate or of a builtin; of nothing, if it is undefined."""
+
+    __match_args__ = ("meaning",)
+
+    def __init__(self, term: Term, scope: Scope, meaning: Predicate | Builtin | None) -> None:
+        super().__init__(term, scope)
+        self.meaning = meaning
 
 
-def collected(template: Term, waiting: Sequence[Term], count: int) -> tuple[Term, Sequence[Term]]:
-    """Copy one more solution of `findall`, with the waiting `\\=` goals that restrict it."""
-    if count == MOST_SOLUTIONS:
-        raise LimitError(
-            f"findall, bagof or setof found over {MOST_SOLUTIONS:,} solutions, which is the limit"
-        )
-    if not waiting:
-        template = deref(template)
-        return template if type(template) in ATOMIC else copy(template), ()
-    own = set(variables(template))
-    relevant = [goal for goal in waiting if own.intersection(variables(goal))]
-    _, item, *restrictions = copy(("solution", template, *relevant))
-    return item, restrictions
+class MetaCall(Goal):
+    """`call(Goal, ...)`, or a variable: a goal that is known only when it is reached."""
+
+
+class Unify(Goal):
+    """`Left = Right`."""
+
+
+class Differ(Goal):
+    """`Left \\= Right`, a disequality."""
+
+
+class And(Goal):
+    """All its parts, from left to right. With none it is `true`."""
+
+
+class Or(Goal):
+    """Each of its parts in turn."""
+
+
+class IfThenElse(Goal):
+    """Its parts are the condition, then what follows it, then the alternative.
+
+    `Condition -> Then` has no alternative, and `once(Condition)` has only the condition.
+    """
+
+
+class Not(Goal):
+    """Negation as failure of its one part. `~` waits until that is ground."""
+
+    def __init__(self, term: Term, scope: Scope, waits: bool) -> None:
+        super().__init__(term, scope, [opened(term[1]) if waits else term[1]])
+        self.waits = waits
+        self.handler: Handler | None = scope.database.negation_handler if waits else None
+
+
+class Findall(Goal):
+    """`findall(Template, Goal, List)`. Its one part is the goal."""
+
+
+class Cut(Goal):
+    """`!`, which commits to the choices made since its clause was called."""
+
+
+class Catch(Goal):
+    """`catch(Goal, Catcher, Recovery)`. Its parts are the goal and the recovery."""
+
+
+def goal_tree(term: Term, scope: Scope) -> Goal:
+    """Return the node for a goal."""
+    term = deref(term)
+    match meaning := scope.meaning(term):
+        case Control.TRUE:
+            return And(term, scope)
+        case Control.AND:
+            return And(term, scope, list(_operands(term, scope)))
+        case Control.OR if _is_if_then(term[1], scope):
+            return IfThenElse(term, scope, (*deref(term[1])[1:], term[2]))
+        case Control.OR:
+            return Or(term, scope, list(_operands(term, scope)))
+        case Control.IF | Control.ONCE:
+            return IfThenElse(term, scope, term[1:])
+        case Control.NOT | Control.UNPROVABLE:
+            return Not(term, scope, waits=meaning is Control.NOT)
+        case Control.FINDALL:
+            return Findall(term, scope, [term[2]])
+        case Control.CATCH:
+            return Catch(term, scope, [("call", term[1]), ("call", term[3])])
+        case Control():
+            return _LEAVES[meaning](term, scope)
+    return Call(term, scope, meaning)
+
+
+_LEAVES = {Control.CALL: MetaCall, Control.UNIFY: Unify, Control.DIFFER: Differ, Control.CUT: Cut}
+
+
+def _is_if_then(term: Term, scope: Scope) -> bool:
+    return scope.meaning(deref(term)) is Control.IF
+
+
+def _operands(term: Term, scope: Scope) -> Iterator[Term]:
+    """Yield the operands of a chain of `&`, or of `;` as far as an if-then-else."""
+    control = scope.meaning(term)
+    while scope.meaning(term) is control:
+        if control is Control.OR and _is_if_then(term[1], scope):
+            break
+        yield term[1]
+        term = deref(term[2])
+    yield term
+
+
+def body_of(clause: Clause, predicate: Predicate, database: Database) -> tuple[Goal, ...]:
+    """Return a tree for each goal of a clause's body. The predicate keeps them."""
+    if not clause.body:
+        return ()
+    if clause not in predicate.bodies:
+        scope = Scope(database, predicate.in_library, predicate)
+        predicate.bodies[clause] = tuple(goal_tree(term, scope) for term in clause.body)
+    body: tuple[Goal, ...] = predicate.bodies[clause]
+    return body
+
+
+def has_cut(goals: Sequence[Goal]) -> bool:
+    """Say whether a cut among these goals would commit the clause that holds them."""
+    pending = list(goals)
+    while pending:
+        goal = pending.pop()
+        if isinstance(goal, Cut):
+            return True
+        if isinstance(goal, And | Or | IfThenElse):
+            pending += goal.parts[isinstance(goal, IfThenElse) :]
+    return False
+
+
+def call_arguments(term: Term) -> tuple[Term, ...]:
+    """Return the goal that a MetaCall is given, then the arguments to add to it."""
+    term = deref(term)
+    return term[1:] if type(term) is tuple and term[0] == "call" else (term,)
+
+
+def extended(goal: Term, arguments: Sequence[Term]) -> Term:
+    """Return a callable term with more arguments after its own."""
+    return (key_of(goal)[0], *arguments_of(goal), *arguments) if arguments else goal

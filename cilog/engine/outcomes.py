@@ -1,12 +1,16 @@
 """What a query can come to."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from itertools import repeat
+from typing import Any, NamedTuple, Protocol
 
+from cilog.errors import LimitError
 from cilog.terms.clause import Clause
-from cilog.terms.model import Term, make_list
-from cilog.terms.walk import variant_key
+from cilog.terms.model import ATOMIC, Term, deref, make_list
+from cilog.terms.unify import Bindings
+from cilog.terms.walk import copy, variables, variant_key
+
+MAX_SOLUTIONS = 3_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,53 +19,99 @@ class Answer:
 
     goal: Term  # the whole query, instantiated
     values: dict[str, Term]  # of the query's named variables
-    waiting: tuple[Term, ...] = ()  # the `\=` goals that it still depends on
+    waiting: tuple[Term, ...] = ()  # the residual goals, such as `\=`, that it still depends on
     assuming: tuple[Term, ...] = ()  # in sorted order
 
-    def form(self) -> Hashable:
+    def variant_key(self) -> Hashable:
         """Return a key that two answers share exactly when they differ only by renaming."""
         return variant_key(("answer", self.goal, *self.waiting, make_list(self.assuming)))
 
 
-@dataclass(frozen=True)
 class Exhausted:
     """The whole search space was covered: no other answer exists."""
 
 
-@dataclass(frozen=True, eq=False)
-class Call:
-    """A goal as it was when called, the clause used for it, and where the next call stands."""
+class Link(NamedTuple):
+    """One call of a recursion, with what the rest of the program says about its cure."""
 
-    goal: Term
-    clause: Clause
-    index: int  # in the clause's body
+    goal: Term  # as it was called
+    clause: Clause  # that was used for it
+    number: int  # of that clause in its predicate, from 1
+    position: int  # in the clause's body, of the goal that leads to the next call
+    lookups: tuple[int, ...] = ()  # the goals of the body that use only facts, and rules over facts
+    later_fact: Clause | None = None  # one that matches the call, if all such follow the clause
+    is_enclosed: bool = False  # in a sub-search, which must end under any strategy
 
 
 @dataclass(frozen=True, eq=False)
 class BoundReached:
-    """The search was cut off, so other answers may exist."""
+    """The search was cut off, so other answers may exist. `bound auto` also says why."""
 
     bound: int
-    # If `bound auto` found a loop: its calls, outermost first. The last leads to the first again.
-    loop: tuple[Call, ...] = ()
+    loop: tuple[Link, ...] = ()  # outermost first; the last call leads to the first again
+    growth: tuple[Link, ...] = ()  # successive calls of a predicate that never repeats itself
 
 
 Outcome = Answer | Exhausted | BoundReached
 
 
-@dataclass(frozen=True, eq=False)
-class Solution:
-    """What an engine reports of a proof, in terms that backtracking will change."""
+class Hypotheses(Protocol):
+    """What a branch has assumed. A handler keeps one in the bindings' state, under this class."""
 
-    values: list[Term]  # of the goal's variables, in order of first appearance
-    waiting: list[Term]
-    assumed: list[Term]
+    @property
+    def terms(self) -> list[Term]: ...
+
+    def is_consistent(self) -> bool:
+        """Say whether they can all be true, now that their variables may have values."""
+
+    def since(self, earlier: Any) -> Any:
+        """Return a lasting copy of what these add to earlier ones, which may be None."""
+
+    def added_to(self, others: Any) -> Any:
+        """Return these together with others, which may be None."""
+
+
+class Solutions:
+    """What a `findall` has collected so far, with all that its items depend on."""
+
+    def __init__(self, bindings: Bindings) -> None:
+        self.items: list[Term] = []
+        self._bindings = bindings
+        self._suspensions = bindings.suspensions
+        self._assumed = bindings.state.get(Hypotheses)
+        self._residual: list[Term] = []
+        self._hypotheses: list[Hypotheses] = []
+
+    def add(self, template: Term) -> None:
+        """Copy the template, as the bindings now make it."""
+        if len(self.items) == MAX_SOLUTIONS:
+            raise LimitError(
+                f"findall, bagof or setof found over {MAX_SOLUTIONS:,} solutions, "
+                "which is the limit"
+            )
+        bindings, template = self._bindings, deref(template)
+        if not bindings.state:
+            self.items.append(template if type(template) in ATOMIC else copy(template))
+            return
+        residual: Sequence[Term] = bindings.residual_goals(self._suspensions)
+        own = set(variables(template)) if residual else set()
+        relevant = [goal for goal in residual if own.intersection(variables(goal))]
+        _, item, *residual = copy(("solution", template, *relevant))
+        self.items.append(item)
+        self._residual += residual
+        if (assumed := bindings.state.get(Hypotheses)) and assumed is not self._assumed:
+            self._hypotheses.append(assumed.since(self._assumed))
+
+    def finish(self, result: Term) -> bool:
+        """Unify a term with the list of items, once the search has been undone."""
+        bindings = self._bindings
+        for hypotheses in self._hypotheses:
+            together = hypotheses.added_to(bindings.state.get(Hypotheses))
+            bindings.assign(bindings.state, Hypotheses, together)
+        for _, left, right in self._residual:
+            bindings.differ(left, right)
+        return bindings.unify(result, make_list(self.items))
 
 
 class StepLimit(Exception):
     """A search has taken the steps that it was allowed. It can be resumed."""
-
-
-def allowance(most_steps: int | None) -> Iterator[None]:
-    """Return the cheapest thing to loop over this many times, or for ever."""
-    return repeat(None) if most_steps is None else repeat(None, most_steps)

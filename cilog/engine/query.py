@@ -1,222 +1,276 @@
-"""One query: its answers in order, across as many attempts as that takes."""
+"""One query: its answers in order, from one live run.
 
-from collections import Counter
-from collections.abc import Callable, Hashable
-from enum import Enum
-from functools import cached_property
-from typing import TypeAlias
+A correct program is run once. Only a recursion that `bound auto` has found at fault is searched
+in another way, and a silent run, the scout, first finds out whether that is worth doing.
+"""
 
-from cilog.engine.collector import collector_paused
-from cilog.engine.compiled.machine import NegationMustWait
-from cilog.engine.engines import FIRST_BOUND, LAST_BOUND, Engines, Search
-from cilog.engine.journal import AtBound, Journal
-from cilog.engine.outcomes import (
-    Answer,
-    BoundReached,
-    Call,
-    Exhausted,
-    Outcome,
-    Solution,
-    StepLimit,
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple, TypeAlias
+from weakref import proxy
+
+from cilog.engine.bound import (
+    AUTO,
+    LOOP_BOUND,
+    WORK_BEFORE_SETTING_ASIDE,
+    WORK_FOR_DEEPER_SEARCH,
+    AutoBound,
+    DepthBound,
+    Fault,
+    Rerun,
+    Restriction,
 )
-from cilog.engine.protocol import Observer
-from cilog.engine.scout import Scout
-from cilog.engine.stepping.frontier import DepthFirst
-from cilog.engine.stepping.search import SteppingSearch
-from cilog.errors import GoalError, LimitError
-from cilog.subjects.abduction.assumptions import ASSUMING
+from cilog.engine.compiler.linker import Linker
+from cilog.engine.interpreter import Interpreter
+from cilog.engine.loops import bound_reached
+from cilog.engine.machine import CompiledSearch, Machine
+from cilog.engine.outcomes import Answer, BoundReached, Exhausted, Hypotheses, Outcome, StepLimit
+from cilog.engine.run import (
+    AtBound,
+    NeedsInput,
+    Observer,
+    ReplayLog,
+    Run,
+    collector_paused,
+    too_long_to_replay,
+)
+from cilog.engine.strategies import DepthFirst, Strategy
+from cilog.errors import CilogError, GoalError, LimitError
 from cilog.terms.clause import mark_locals
 from cilog.terms.model import Term, Var, deref, make_list, name_of, new_var, split_list
 from cilog.terms.order import sort_terms
 from cilog.terms.walk import copy, is_cyclic, variables, variant_key
 
-MOST_STEPS_TO_LOCATE = 20_000
-SLICE = 10_000  # steps of the first search between those of its scout
-SCOUT_BOUND = 20_000  # low enough that a scout which enters a loop soon gives up
-SLICES_BEFORE_HINT = 200
+Search: TypeAlias = CompiledSearch | Interpreter
+
+MAX_STEPS_TO_LOCATE = 20_000
+SCOUTS_SHARE = 8  # it may take one part in this many of the work that a growing branch has
+WORK_BEFORE_GROWTH_NOTICE = 4 * WORK_BEFORE_SETTING_ASIDE
 
 
-class _Auto(Enum):
-    AUTO = "auto"
+class Options(NamedTuple):
+    """The settings under which one query is proved."""
 
-
-AUTO = _Auto.AUTO
-Bound: TypeAlias = int | None | _Auto
+    linker: Linker
+    occurs_check: bool
+    strategy: Strategy
 
 
 class Query:
-    """The outcomes of a goal. After an exception, `next` starts again and skips what it gave."""
+    """The outcomes of a goal. After an exception, `next` resumes the run, or else replays it."""
 
-    def __init__(self, goal: Term, bound: Bound, engines: Engines, journal: Journal) -> None:
+    def __init__(self, goal: Term, options: Options, log: ReplayLog) -> None:
         self.goal = copy(goal)
         mark_locals(self.goal)
-        self.bound = FIRST_BOUND if bound is AUTO else bound
-        self.journal = journal
-        # If set, the query runs on the plain engine, and each attempt is handed to this first.
-        self.on_start: Callable[[SteppingSearch], None] | None = None
-        # If set, it gives each attempt an observer for the events of native algorithms.
+        self.options = options
+        self.log = log
+        # If set, the live run is on the interpreter, which is handed to this first.
+        self.on_start: Callable[[Interpreter], None] | None = None
+        # If set, it gives the live run an observer for the events of native algorithms.
         self.new_observer: Callable[[], Observer] | None = None
-        self._engines = engines
-        self._may_deepen = bound is AUTO
-        self._attempt = engines.attempt(journal, self.bound)
-        self._search: Search | None = None
-        self._scout: Scout | None = None
-        self._slices = 0
-        self._found = 0  # by this attempt
-        self._passed = 0  # by any attempt at this bound
-        # A deeper search finds the answers from before the first cut-off first, and in order.
-        # Those from after it may come anywhere, so they are recognised by their form.
-        self._early = 0
-        self._late: Counter[Hashable] = Counter()
+        self.restriction = Restriction.of(log.setting)
+        self._linker = options.linker
+        self._live: Search | None = None
+        self._solutions = 0  # that the live run has found
+        self._has_answered = False
+        self._may_set_aside = True
+        self._ending: Outcome | None = None
 
     def next(self) -> Outcome:
         """Return the next answer, or how the search ended."""
         with collector_paused():
-            try:
-                outcome = None
-                while outcome is None:
-                    outcome = self._advance()
-            except BaseException:
-                self._search = self._scout = None
-                raise
-            finally:
-                self._attempt.flush()
-        return outcome
+            while not self._ending:
+                try:
+                    if answer := self._advance():
+                        return answer
+                except Rerun as rerun:
+                    self.restriction, self._live = rerun.restriction, None
+                except BaseException:
+                    if self._live and not self._live.is_suspended:
+                        self.restriction, self._live = self._live.run.bound.restriction, None
+                    raise
+        return self._ending
 
-    def decide(self, error: GoalError, succeed: bool) -> None:
+    def override(self, error: GoalError, succeed: bool) -> None:
         """Let the goal that gave an error succeed, or fail, for the rest of this query."""
         if isinstance(error, AtBound):
-            self.journal.rulings.append(succeed)
+            self.log.at_bound.append(succeed)
         else:
-            self.journal.decisions[variant_key(error.goal)] = succeed
+            self.log.overrides[variant_key(error.goal)] = succeed
 
-    def replay(self) -> Callable[[], SteppingSearch]:
-        """Return a function that runs the plain engine up to what is now the latest answer."""
-        bound, answers, engines = self.bound, self._passed, self._engines
-        state = engines.database.state
+    def new_run(self, bound: DepthBound | None = None, is_silent: bool = True) -> Run:
+        """Return a context in which builtins can be run, and the user's clauses called."""
+        if bound is None and self.log.setting is AUTO:
+            bound = AutoBound(self.restriction, self._linker.database)
+            bound.can_rerun = lambda: False
+        bound = bound or DepthBound(self.restriction)
+        return Run(
+            self.log, bound, self.options.occurs_check, partial(Machine, self._linker), is_silent
+        )
 
-        def run() -> SteppingSearch:
-            if engines.database.state != state:
+    def interpreter(self, restriction: Restriction | None = None) -> Interpreter:
+        """Return a silent replay of this query from its start."""
+        if not self.log.has_all_calls:
+            raise too_long_to_replay("this cannot be explained")
+        run = self.new_run(DepthBound(restriction or self.restriction))
+        return Interpreter(run, self.goal, self.options.strategy)
+
+    def replay(self) -> Callable[[], Interpreter]:
+        """Return a function that replays the query up to what is now its latest answer."""
+        restriction, solutions = self.restriction, self._solutions
+        database = self._linker.database
+        generation = database.generation
+
+        def run() -> Interpreter:
+            if database.generation != generation:
                 raise LimitError("this answer cannot be explained, as the clauses have changed")
-            search = engines.silent(self.goal, bound, self.journal)
+            search = self.interpreter(restriction)
             with collector_paused():
-                if not all(search.next() for _ in range(answers)):
+                if not all(search.next() for _ in range(solutions)):
                     raise LimitError("this answer cannot be explained, as it did not come again")
             return search
 
         return run
 
-    def stopped(self) -> SteppingSearch:
-        """Return a run on the plain engine that has met the error which this query last raised."""
-        search = self.stepping()
+    def stopped(self) -> Interpreter:
+        """Return a replay that has met the error or question which this query last raised."""
+        search = self.interpreter()
         with collector_paused():
             try:
-                search.run_through(None)
+                search.run_through()
             except GoalError:
                 return search
         raise LimitError("this goal cannot be explained, as it did not come again")
 
-    def stepping(self) -> SteppingSearch:
-        """Return a silent run of this query, at its present bound, on the plain engine."""
-        return self._engines.silent(self.goal, self.bound, self.journal)
-
-    def _advance(self) -> Outcome | None:
-        if self._search is None:
-            self._attempt = self._engines.attempt(self.journal, self.bound, self._may_deepen)
-            self._attempt.observe = self.new_observer() if self.new_observer else None
-            self._found = 0
-            start = self._engines.stepping if self._steps() else self._engines.compiled
-            self._search = start(self.goal, self.bound, self._attempt)
-            if self.on_start and isinstance(self._search, SteppingSearch):
-                self.on_start(self._search)
+    def _advance(self) -> Answer | None:
+        search = self._live = self._live or self._start()
+        run = search.run
         try:
-            solution = self._search.next(SLICE if self._may_deepen else None)
-        except StepLimit:
-            return self._send_scout() if self._attempt.cut_offs and not self._steps() else None
-        except NegationMustWait:
-            self._engines.careful, self._search, self._scout = True, None, None
-            return None
+            is_solved = search.next()
         except GoalError as error:
+            self.restriction = run.bound.restriction
             raise self._located(error) from error.__cause__
-        if solution is None:
-            return self._ending()
-        self._found += 1
-        return self._unless_given(self._answer(solution)) if self._found > self._passed else None
+        self.restriction = run.bound.restriction
+        if not is_solved:
+            self._ending, self._live = self._end(run), None
+            return None
+        self._solutions += 1
+        answer = self._new_answer(search)
+        if answer and run.cut_offs and self.restriction.fault in (Fault.GROWTH, Fault.RUNAWAY):
+            self._remark(self.log.listener.set_aside, self.restriction)
+        self._has_answered |= bool(answer)
+        return answer
 
-    def _steps(self) -> bool:
-        """Say whether this query needs what only the plain engine can do."""
-        journal = self.journal
-        if self.on_start or journal.stops_at_bound or journal.rulings:
-            return True
-        return self._engines.strategy is not DepthFirst
+    def _start(self) -> Search:
+        log, self._solutions = self.log, 0
+        if not log.is_complete:
+            raise too_long_to_replay("this query cannot go on")
+        bound = DepthBound(self.restriction)
+        if self.log.setting is AUTO:
+            bound = auto = AutoBound(self.restriction, self._linker.database)
+            # The run holds these, and must not keep the query and all its memory alive.
+            query = proxy(self)
+            auto.can_rerun = lambda: log.is_complete
+            auto.on_growth = lambda restriction, work: query._try_setting_aside(restriction, work)
+            auto.on_long_loop = lambda loop: query._remark(log.listener.still_searching, loop)
+        run = self.new_run(bound, is_silent=False)
+        run.observe = self.new_observer() if self.new_observer else None
+        search = self._search(run, is_watched=bool(self.on_start))
+        if self.on_start and isinstance(search, Interpreter):
+            self.on_start(search)
+        return search
+
+    def _search(self, run: Run, is_watched: bool = False) -> Search:
+        strategy = self.options.strategy
+        if is_watched or strategy is not DepthFirst or self.log.stops_at_bound or self.log.at_bound:
+            return Interpreter(run, self.goal, strategy)
+        assert isinstance(run.caller, Machine)
+        return CompiledSearch(run.caller, self.goal)
+
+    def _end(self, run: Run) -> Outcome:
+        if not run.cut_offs:
+            return Exhausted()
+        if self.restriction.fault and self.log.is_complete:
+            if self.restriction.fault is Fault.GROWTH:
+                self._may_set_aside = False
+                raise Rerun(Restriction.of(AUTO))  # the branch that was set aside goes on
+            if not self._has_answered and self.restriction.depth == LOOP_BOUND:
+                self._try_deeper()
+        return self._reached(self.restriction)
+
+    def _try_setting_aside(self, restriction: Restriction, work: int) -> None:
+        if self._may_set_aside:
+            self._scout(restriction, work // SCOUTS_SHARE)
+        if work > WORK_BEFORE_GROWTH_NOTICE:
+            self._remark(self.log.listener.still_searching, restriction)
+
+    def _try_deeper(self) -> None:
+        restriction, work = self.restriction, WORK_FOR_DEEPER_SEARCH
+        while work > 0 and restriction.depth < WORK_FOR_DEEPER_SEARCH:
+            restriction = restriction._replace(depth=2 * restriction.depth)
+            work = self._scout(restriction, work)
+
+    def _scout(self, restriction: Restriction, work: int) -> int:
+        """Raise Rerun if a restriction leads to a new answer, a question or a No.
+
+        Otherwise return how much of the work is left.
+        """
+        while True:
+            bound = AutoBound(restriction, self._linker.database)
+            bound.max_work = work
+            search = self._search(self.new_run(bound))
+            try:
+                while (is_solved := search.next()) and not self._new_answer(search):
+                    pass
+                if not is_solved and search.run.cut_offs:
+                    return work - bound.work
+            except Rerun as rerun:  # another recursion is at fault too
+                restriction = restriction._replace(predicates=rerun.restriction.predicates)
+                work -= bound.work
+                continue
+            except NeedsInput:
+                pass
+            except (StepLimit, CilogError):
+                return 0
+            if not self.log.is_complete:
+                return 0
+            raise Rerun(restriction._replace(predicates=bound.restriction.predicates))
+
+    def _remark(self, tell: Callable[[BoundReached], None], restriction: Restriction) -> None:
+        if self.log.is_first((tell, restriction.culprit)):
+            tell(self._reached(restriction))
+
+    def _reached(self, restriction: Restriction) -> BoundReached:
+        def replay(shallow: Restriction) -> Interpreter:
+            run = self.new_run(DepthBound(shallow))
+            if not self.log.has_all_calls:
+                run.bound.max_work = 0
+            return Interpreter(run, self.goal)
+
+        return bound_reached(restriction, self._linker.database, replay)
 
     def _located(self, error: GoalError) -> GoalError:
         """Find the user's line behind an error in the library or in a goal that `call` reached."""
-        if error.position is None and error.__cause__ is None and not self._steps():
+        is_placed = error.position or error.__cause__ or isinstance(error, NeedsInput)
+        if not is_placed and isinstance(self._live, CompiledSearch):
             try:
-                self.stepping().run_through(MOST_STEPS_TO_LOCATE)
+                with suppress(LimitError):
+                    self.interpreter().run_through(MAX_STEPS_TO_LOCATE)
             except GoalError as again:
                 if variant_key(again.goal) == variant_key(error.goal):
                     return again
         return error
 
-    def _unless_given(self, answer: Answer) -> Answer | None:
-        self._passed += 1
-        is_early = self._may_deepen and not self._attempt.cut_offs
-        self._early += is_early
-        # What was assumed with a variable in it may since have become a nogood.
-        if any(nogood.is_among(answer.assuming) for nogood in self.journal.nogoods):
+    def _new_answer(self, search: Search) -> Answer | None:
+        """Return the answer for a solution, unless an earlier run has given it."""
+        search.run.bound.answered()
+        assumed: Hypotheses | None = search.bindings.state.get(Hypotheses)
+        if assumed and not assumed.is_consistent():
             return None
-        if is_early:
-            return answer
-        if self._may_deepen:
-            self._late[answer.form()] += 1
-        elif self._late and self._late[answer.form()]:
-            self._late[answer.form()] -= 1
-            return None
-        return answer
-
-    def _ending(self) -> Outcome | None:
-        if not self._attempt.cut_offs:
-            return Exhausted()
-        if self._may_deepen and not self._loop:
-            self._deepen()
-            return None
-        return BoundReached(self.bound or 0, self._loop if self._may_deepen else ())
-
-    @cached_property
-    def _loop(self) -> tuple[Call, ...]:
-        return self.journal.loop or self._engines.loop_in(self.goal, self.bound, self.journal)
-
-    def _deepen(self) -> None:
-        self.bound, self._may_deepen = LAST_BOUND, False
-        self._passed, self._search, self._scout = self._early, None, None
-
-    def _send_scout(self) -> Answer | None:
-        if self._engines.database.declared & ASSUMING:
-            return None  # answers can then differ in what they assume
-        if self._scout is None:
-            attempt = self._engines.attempt(self.journal, SCOUT_BOUND, silent=True)
-            search = self._engines.compiled(self.goal, SCOUT_BOUND, attempt)
-            self._scout = Scout(search, attempt, self._answer)
-        scout = self._scout
-        if scout.clears_the_way(4 * SLICE, self._passed):
-            self._deepen()
-            if scout.first and not self._passed and not self.new_observer:
-                self._attempt = scout.attempt  # what the first search held back never happened
-                return self._unless_given(scout.first)
-        elif scout.answers > self._passed:
-            self._slices += 1
-            if self._slices == SLICES_BEFORE_HINT:
-                self._attempt.hint(
-                    f"there is an answer deeper than {FIRST_BOUND}, but the search for shallow "
-                    'ones comes first and may be long. To skip it, stop and type "bound none."'
-                )
-        return None
-
-    def _answer(self, solution: Solution) -> Answer:
-        whole = ("answer", *solution.values, *solution.waiting, make_list(solution.assumed))
-        if not self._engines.occurs_check and is_cyclic(whole):
+        waiting, assumptions = search.bindings.residual_goals(), assumed.terms if assumed else []
+        whole = ("answer", *search.values, *waiting, make_list(assumptions))
+        if not self.options.occurs_check and is_cyclic(whole):
             raise LimitError(
                 "the answer is a term that contains itself, which cannot be shown; "
                 '"occurs_check on." refuses such terms'
@@ -224,11 +278,13 @@ class Query:
         asked = variables(self.goal)
         renaming: dict[Var, Term] = {}
         # A variable that is still free keeps the first name that the query gave it.
-        for variable, value in zip(asked, map(deref, solution.values), strict=True):
+        for variable, value in zip(asked, map(deref, search.values), strict=True):
             if type(value) is Var and name_of(variable) != "_":
                 renaming.setdefault(value, new_var(name_of(variable)))
-        _, *copies, assumed = copy(whole, renaming)
+        _, *copies, assuming = copy(whole, renaming)
         values = dict(zip(asked, copies, strict=False))
         named = {name: values[v] for v in asked if (name := name_of(v)) and name != "_"}
-        assuming = tuple(sort_terms(split_list(assumed)[0], unique=True))
-        return Answer(copy(self.goal, values), named, tuple(copies[len(asked) :]), assuming)
+        in_order = tuple(sort_terms(split_list(assuming)[0], unique=True))
+        answer = Answer(copy(self.goal, values), named, tuple(copies[len(asked) :]), in_order)
+        is_new = search.run.is_new(self.log.answers, answer.variant_key)
+        return answer if is_new else None

@@ -6,12 +6,11 @@ from functools import cache, partial
 from typing import TypeAlias
 
 from cilog.engine.askables import Question, Reply, Value
-from cilog.engine.journal import AtBound
 from cilog.engine.outcomes import Answer, BoundReached, Outcome
 from cilog.engine.query import Query
+from cilog.engine.run import AtBound
 from cilog.errors import GoalError, LimitError
 from cilog.explain.how import how_dialog, why_dialog
-from cilog.explain.loops import cut_off_lines, first_outcome_lines
 from cilog.explain.proof import proof_of, tree_lines
 from cilog.session import advice
 from cilog.session.command import Ask, SessionState, command
@@ -26,6 +25,7 @@ from cilog.session.dialog import (
     table,
     unknown_reply,
 )
+from cilog.session.loops import cut_off_lines, first_outcome_lines
 from cilog.session.messages import MAX_GOAL_LENGTH, Kind, Message, answer_lines, described
 from cilog.session.statements import goal_of
 from cilog.session.workspace import Workspace
@@ -158,7 +158,7 @@ def _deeper_query(workspace: Workspace, goal: Term, reached: BoundReached) -> Di
             return workspace.prover.query(goal, bound=reply.number)
         if reply.choice == "where":
             query = workspace.prover.query(goal, bound=reached.bound)
-            query.journal.stops_at_bound = True
+            query.log.stops_at_bound = True
             return query
         yield table(BOUND_HELP) if reply.choice == "help" else unknown_reply(reply)
 
@@ -237,8 +237,8 @@ def _settle(state: SessionState, query: Query, error: GoalError) -> Dialog[bool]
         elif reply.choice == "ok":
             return False
         else:
-            query.journal.stops_at_bound &= reply.choice != "proceed"
-            query.decide(error, succeed=reply.choice == "succeed")
+            query.log.stops_at_bound &= reply.choice != "proceed"
+            query.override(error, succeed=reply.choice == "succeed")
             return True
 
 
@@ -261,10 +261,10 @@ def _put_question(state: SessionState, query: Query, question: Question) -> Dial
         elif reply.choice == "prompt":
             return False
         elif reply.choice == "fail":
-            query.decide(question, succeed=False)
+            query.override(question, succeed=False)
             return True
         elif given := _as_reply(reply, question):
-            query.journal.replies.remember(question, given)
+            query.log.state["replies"].remember(question, given)
             return True
         else:
             yield line(f'   Unknown response "{reply}". For help type "help.".')

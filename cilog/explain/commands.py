@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from cilog.engine.outcomes import Answer, BoundReached
 from cilog.explain.ask import answer_query, next_outcome, verdict
-from cilog.explain.loops import cut_off_lines
 from cilog.explain.proof import proof_of, tree_lines
 from cilog.session import statements
 from cilog.session.command import SessionState, command
 from cilog.session.dialog import Dialog, Request, line
+from cilog.session.loops import cut_off_lines
 from cilog.session.messages import format_key, listed
 from cilog.session.runs import MAX_RUNS, Format
 from cilog.session.statements import file_name_of, refusal
@@ -83,10 +83,9 @@ def explain(state: SessionState, request: Request) -> Dialog[None]:
     To choose for yourself which rules to look into, use whynot.
     """
     from cilog.explain.failure import account_lines, account_of
-    from cilog.explain.whynot import quiet_query
 
     workspace = state.workspace
-    query = quiet_query(state, _query_of(state, request), workspace.prover.bound)
+    query = state.workspace.prover.quiet_query(_query_of(state, request), workspace.prover.bound)
     if outcome := (yield from next_outcome(state, query)):
         lines = account_lines(account_of(query, outcome, workspace.suggestion, state.hypotheses))
         if isinstance(outcome, BoundReached):

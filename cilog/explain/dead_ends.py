@@ -6,7 +6,7 @@ with, an undefined predicate comes first, then the longest partial proof, then t
 """
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import Enum
 from itertools import islice
@@ -14,12 +14,12 @@ from typing import TypeAlias
 
 from cilog.engine.arithmetic import evaluate, to_term
 from cilog.engine.askables import Reply, Value
-from cilog.engine.goals import is_declared
+from cilog.engine.builtin import Control
+from cilog.engine.derivation import Inference, Moment, Rule, State, Subgoal, ancestors
+from cilog.engine.goals import IfThenElse, Not
+from cilog.engine.interpreter import Interpreter
 from cilog.engine.predicate import Predicate
-from cilog.engine.protocol import Control
-from cilog.engine.stepping.search import Purpose, Scope, SteppingSearch
-from cilog.engine.stepping.state import Goal, Inference, Rule, State, ancestors
-from cilog.engine.stepping.timeline import Moment
+from cilog.engine.strategies import Subsearch, Tracer
 from cilog.errors import GoalError
 from cilog.explain.mismatch import (
     Mismatch,
@@ -33,7 +33,7 @@ from cilog.explain.mismatch import (
     swaps,
     unevaluated,
 )
-from cilog.session.subject import Hypotheses
+from cilog.session.subject import Assuming
 from cilog.terms.clause import Clause
 from cilog.terms.model import Key, Term, deref, has_functor, is_callable, key_of, make_list
 from cilog.terms.unify import unifiable
@@ -50,19 +50,19 @@ Suggest: TypeAlias = Callable[[Key], str | None]
 class DeadEnd:
     """A goal that no step could be taken from."""
 
-    goal: Goal
+    goal: Subgoal
     moment: Moment  # when it was called
     state: State
     rank: tuple[bool, int, int]
-    inner: Scope | None = None  # the search that decided a `~` or a `findall`
+    inner: Subsearch | None = None  # the search that decided a `~` or a `findall`
     proof: State | None = None  # of a negated goal
     counterexample: Moment | None = None  # when a `~` inside a library goal met its proof
 
 
-class DeadEnds:
+class DeadEnds(Tracer):
     """Observes a search from its start."""
 
-    def __init__(self, search: SteppingSearch) -> None:
+    def __init__(self, search: Interpreter) -> None:
         self.search = search
         self.all: list[DeadEnd] = []
         self.calls: Counter[Key] = Counter()
@@ -70,8 +70,8 @@ class DeadEnds:
         # For each inference, parents first: the last subgoal with a dead end, and the best of them.
         self._best: dict[Inference, tuple[int, DeadEnd] | None] = {}
         self._openers: list[State] = []  # of the inner searches that began in their turn
-        self._empty: set[tuple[Goal, Moment]] = set()  # calls of findall that needed a solution
-        search.observe, search.on_close = self._expanded, self._closed
+        self._empty: set[tuple[Subgoal, Moment]] = set()  # calls of findall that needed a solution
+        search.tracer = self
 
     def furthest(self) -> DeadEnd | None:
         """Return the dead end that best accounts for the failure of the whole query."""
@@ -89,18 +89,18 @@ class DeadEnds:
     def _is_only_a_test(self, inference: Inference, index: int) -> bool:
         """Say whether a subgoal can fail without its parent failing."""
         if inference.rule is Rule.CONTROL and inference.goal and len(inference.subgoals) == 2:
-            self.search.timeline.move_to(inference.moment)
+            self.search.bindings.move_to(inference.moment)
             return index == 0 and has_functor(deref(inference.goal.term), ";", 2)
         if inference.rule is Rule.FINDALL:
             return (inference.goal, inference.moment) not in self._empty
         return inference.rule is Rule.NEGATION
 
-    def _expanded(self, state: State, children: list[State]) -> None:
-        goal = state.agenda[0]
+    def expanded(self, state: State, children: list[State]) -> None:
+        goal = state.resolvent[0]
         term = deref(goal.term)
         key = key_of(term) if is_callable(term) else ("call", 1)
-        scope = self.search.scope
-        opens = scope.outer is state and scope.purpose is not Purpose.QUERY
+        inner = self.search.searches[-1]
+        opens = inner.outer is state and inner.node is not None
         if opens:
             self._openers.append(state)
         goes_on = opens or bool(children)
@@ -112,27 +112,27 @@ class DeadEnds:
             is_undefined = self.search.database.meaning(key, goal.in_library) is None
             self._add(goal, DeadEnd(goal, state.moment, state, self._rank(state, is_undefined)))
 
-    def _closed(self, scope: Scope, states: list[State]) -> None:
-        outer = scope.outer
+    def closed(self, inner: Subsearch, states: list[State]) -> None:
+        outer = inner.outer
         has_waited = not self._openers or self._openers[-1] is not outer
         if not has_waited:
             self._openers.pop()
-        if states or scope.purpose is Purpose.CONDITION:
+        if states or isinstance(inner.node, IfThenElse):
             return
-        goal, rest = outer.agenda
-        if scope.purpose is Purpose.FINDALL and not scope.items:
+        goal, rest = outer.resolvent
+        if inner.solutions and not inner.solutions.items:
             self._empty.add((goal, outer.moment))
-        proof = self.search.state if scope.purpose is Purpose.NEGATION else None
-        end = DeadEnd(goal, outer.moment, outer, self._rank(outer, False), scope, proof)
+        proof = self.search.state if isinstance(inner.node, Not) else None
+        end = DeadEnd(goal, outer.moment, outer, self._rank(outer, False), inner, proof)
         # A `~` that waited has got as far as the goal that was next when it woke.
         self._add(rest[0] if has_waited and rest else goal, end)
-        if has_waited and not rest and self.search.scope.purpose is Purpose.QUERY:
+        if has_waited and not rest and len(self.search.searches) == 1:
             self._offer(self.search.root, len(self.search.root.subgoals), end)
 
     def _rank(self, state: State, is_undefined: bool) -> tuple[bool, int, int]:
         return is_undefined, state.steps, -len(self.all)
 
-    def _add(self, reached: Goal, end: DeadEnd) -> None:
+    def _add(self, reached: Subgoal, end: DeadEnd) -> None:
         self.all.append(end)
         unseen = []
         for goal in ancestors(reached):
@@ -178,11 +178,11 @@ def name_and_arity(key: Key) -> str:
 
 
 def reason_for(
-    end: DeadEnd, search: SteppingSearch, suggest: Suggest, hypotheses: Hypotheses | None
+    end: DeadEnd, search: Interpreter, suggest: Suggest, hypotheses: Assuming | None
 ) -> FailureReason:
     """Return the reason for a dead end. The timeline must be at the moment of its call."""
     goal = deref(end.goal.term)
-    if not is_callable(goal) or variant_key(goal) in search.attempt.journal.decisions:
+    if not is_callable(goal) or variant_key(goal) in search.run.log.overrides:
         return FailureReason(Cause.TOLD, "You told me to let it fail.")
     key = key_of(goal)
     meaning = search.database.meaning(key)
@@ -216,7 +216,7 @@ def reason_for(
     return _broken_difference(end) or _builtin(end, goal)
 
 
-def mismatches(goal: Term, clauses: Sequence[Clause]) -> list[Mismatch]:
+def mismatches(goal: Term, clauses: Iterable[Clause]) -> list[Mismatch]:
     """Return how a goal differs from the heads that it does not match."""
     compared = (mismatch(goal, clause) for clause in islice(clauses, MAX_CLAUSES_COMPARED))
     return [found for found in compared if found]
@@ -224,7 +224,7 @@ def mismatches(goal: Term, clauses: Sequence[Clause]) -> list[Mismatch]:
 
 def _by_clauses(end: DeadEnd, predicate: Predicate) -> FailureReason:
     goal = deref(end.goal.term)
-    clauses = predicate.clauses[:MAX_CLAUSES_COMPARED]
+    clauses = list(islice(predicate.clauses, MAX_CLAUSES_COMPARED))
     found = mismatches(goal, clauses)
     if len(found) < len(clauses) and (broken := _broken_difference(end)):
         return broken
@@ -240,21 +240,21 @@ def _by_clauses(end: DeadEnd, predicate: Predicate) -> FailureReason:
 
 
 def _refused(
-    end: DeadEnd, predicate: Predicate, search: SteppingSearch, hypotheses: Hypotheses | None
+    end: DeadEnd, predicate: Predicate, search: Interpreter, hypotheses: Assuming | None
 ) -> FailureReason | None:
-    goal, journal = deref(end.goal.term), search.attempt.journal
+    goal, log = deref(end.goal.term), search.run.log
     for _, obstacle in (
-        hypotheses.ways(goal, predicate, end.state.assumed, journal) if hypotheses else ()
+        hypotheses.ways(goal, predicate, end.state.assumed, log) if hypotheses else ()
     ):
         if obstacle:
             return FailureReason(Cause.INCONSISTENT, f"It cannot be assumed, as {obstacle}.")
     return None
 
 
-def _told(end: DeadEnd, predicate: Predicate, search: SteppingSearch) -> FailureReason | None:
+def _told(end: DeadEnd, predicate: Predicate, search: Interpreter) -> FailureReason | None:
     goal = deref(end.goal.term)
-    if is_declared("askable", predicate, goal):
-        reply = search.attempt.journal.replies.recall(goal)
+    if predicate.is_declared("askable", goal):
+        reply = search.run.log.state["replies"].recall(goal)
         if isinstance(reply, Value):
             return FailureReason(
                 Cause.TOLD, f"You told me {shown(goal[1])} is {shown(reply.term)}."
@@ -268,7 +268,9 @@ def _told(end: DeadEnd, predicate: Predicate, search: SteppingSearch) -> Failure
 
 def _broken_difference(end: DeadEnd) -> FailureReason | None:
     own = set(variables(end.goal.term))
-    waiting = [goal for goal in end.state.differences if own.intersection(variables(goal))]
+    waiting = [
+        goal for goal in end.state.bindings.residual_goals() if own.intersection(variables(goal))
+    ]
     if not waiting:
         return None
     joined = " & ".join(map(shown, waiting))
@@ -277,12 +279,12 @@ def _broken_difference(end: DeadEnd) -> FailureReason | None:
     )
 
 
-def _negation(end: DeadEnd, proof: State, search: SteppingSearch) -> FailureReason:
+def _negation(end: DeadEnd, proof: State, search: Interpreter) -> FailureReason:
     history = proof.history
     while history[1][0].goal is not end.goal or history[1][0].rule is not Rule.NEGATION:
         history = history[1]
     inference = history[0]
-    search.timeline.move_to(proof.moment)
+    search.bindings.move_to(proof.moment)
     held, clause = shown(inference.goal.term), inference.clause
     if clause and clause.key not in search.database.predicates:
         clause = None
@@ -295,7 +297,7 @@ def _negation(end: DeadEnd, proof: State, search: SteppingSearch) -> FailureReas
         because = f"{held} follows from {body}"
     else:
         because = f"{held} is a fact" if clause else f"{held} holds"
-    search.timeline.move_to(end.moment)
+    search.bindings.move_to(end.moment)
     return FailureReason(Cause.NEGATION, f"{shown(end.goal.term)} fails because {because}.", clause)
 
 
@@ -319,8 +321,8 @@ def _arithmetic(goal: Term) -> FailureReason:
 
 def _builtin(end: DeadEnd, goal: Term) -> FailureReason:
     key = key_of(goal)
-    if end.inner:
-        found = shown(make_list(end.inner.items))
+    if end.inner and end.inner.solutions:
+        found = shown(make_list(end.inner.solutions.items))
         return FailureReason(Cause.MISMATCH, f"It finds {found}, not {shown(goal[3])}.", argument=3)
     if key in GATHERERS:
         text = f"Its goal has proofs, but they do not give {shown(goal[3])}."

@@ -6,10 +6,10 @@ from enum import Enum
 from itertools import islice
 
 from cilog.engine.database import Database
+from cilog.engine.derivation import Inference, Subgoal, ancestors
+from cilog.engine.interpreter import Interpreter
 from cilog.engine.outcomes import Answer, BoundReached, Outcome, StepLimit
 from cilog.engine.query import Query
-from cilog.engine.stepping.search import SteppingSearch
-from cilog.engine.stepping.state import Goal, Inference, ancestors
 from cilog.explain.dead_ends import (
     GATHERERS,
     Cause,
@@ -23,10 +23,10 @@ from cilog.explain.dead_ends import (
     reason_lines,
 )
 from cilog.explain.mismatch import are_alike, cited, nearest, needs, place_of, shown, slips
-from cilog.session.subject import Hypotheses
+from cilog.session.subject import Assuming
 from cilog.terms.clause import Clause
 from cilog.terms.model import Term, deref, is_callable, key_of, make_list
-from cilog.terms.walk import subterms
+from cilog.terms.walk import identical, subterms
 
 MAX_STEPS = 100_000
 CALLS_AT_EACH_END = 3
@@ -62,8 +62,8 @@ class Account:
 
     query: str  # or its first answer, if it is true
     verdict: Verdict
-    bound: int | None
     failure: Failure | None = None
+    bound: int | None = None  # at which it was cut off
     is_complete: bool = True  # False if the search was longer than MAX_STEPS
     rests_on_overrides: bool = False  # the user let some goal fail or succeed
     assuming: str | None = None  # what the first answer assumes
@@ -73,7 +73,7 @@ def account_of(
     query: Query,
     outcome: Outcome | None = None,
     suggest: Suggest = lambda key: None,
-    hypotheses: Hypotheses | None = None,
+    hypotheses: Assuming | None = None,
 ) -> Account:
     """Account for a query's first outcome, which is sought here unless it is given.
 
@@ -82,24 +82,25 @@ def account_of(
     outcome = outcome or query.next()
     if isinstance(outcome, Answer):
         assuming = shown(make_list(outcome.assuming)) if outcome.assuming else None
-        return Account(shown(outcome.goal), Verdict.TRUE, query.bound, assuming=assuming)
+        return Account(shown(outcome.goal), Verdict.TRUE, assuming=assuming)
     asked = shown(query.goal)
     if isinstance(outcome, BoundReached):
-        return Account(asked, Verdict.CUT_OFF, outcome.bound)
-    ends, is_complete = DeadEnds(query.stepping()), True
+        return Account(asked, Verdict.CUT_OFF, bound=outcome.bound)
+    ends, is_complete = DeadEnds(query.interpreter()), True
     try:
-        if solution := ends.search.next(MAX_STEPS):
-            if hypotheses and (nogood := hypotheses.conflict(solution.assumed, query.journal)):
+        if ends.search.next(MAX_STEPS):
+            assumed = ends.search.state.assumed
+            if hypotheses and assumed and (nogood := hypotheses.conflict(assumed.terms, query.log)):
                 reason = FailureReason(Cause.INCONSISTENT, f"It has a proof, but {nogood}.")
                 refused = Failure(asked, None, reason, (), (), (), 0, ())
-                return Account(asked, Verdict.FALSE, query.bound, refused)
-            return Account(asked, Verdict.TRUE, query.bound)  # its answers had all been taken
+                return Account(asked, Verdict.FALSE, refused)
+            return Account(asked, Verdict.TRUE)  # its answers had all been taken
     except StepLimit:
         is_complete = False
     end = ends.furthest()
     failure = _failure(query.goal, end, ends, suggest, hypotheses, is_complete) if end else None
-    is_overridden = bool(query.journal.decisions)
-    return Account(asked, Verdict.FALSE, query.bound, failure, is_complete, is_overridden)
+    is_overridden = bool(query.log.overrides)
+    return Account(asked, Verdict.FALSE, failure, None, is_complete, is_overridden)
 
 
 def account_lines(account: Account) -> list[str]:
@@ -149,7 +150,7 @@ def _failure(
     end: DeadEnd,
     ends: DeadEnds,
     suggest: Suggest,
-    hypotheses: Hypotheses | None,
+    hypotheses: Assuming | None,
     is_complete: bool,
 ) -> Failure:
     search = ends.search
@@ -164,7 +165,7 @@ def _failure(
     notes += islice(_empty_bags(end, search), 1)
     if is_complete:
         notes += islice(_never_held(end, ends, suggest), MAX_EXAMPLES)
-    search.timeline.move_to(end.moment)
+    search.bindings.move_to(end.moment)
     held = tuple(map(shown, _goals_before(links[0], end)))
     reason = reason_for(end, search, suggest, hypotheses)
     if not reason.guesses:
@@ -181,17 +182,18 @@ def _failure(
     )
 
 
-def _goals_before(link: Goal, end: DeadEnd) -> Iterator[Term]:
+def _goals_before(link: Subgoal, end: DeadEnd) -> Iterator[Term]:
     """Yield the goals that were proved before one, less those that are still delayed."""
-    waiting = {id(term) for term in end.state.differences}
+    delayed, residual = end.state.delayed, end.state.bindings.residual_goals()
+    end.moment.timeline.move_to(end.moment)
     for goal in link.parent.subgoals[: link.index]:
-        if goal not in end.state.negations and id(deref(goal.term)) not in waiting:
+        if goal not in delayed and not any(identical(goal.term, other) for other in residual):
             yield goal.term
 
 
-def _call(use: Inference, search: SteppingSearch) -> str:
+def _call(use: Inference, search: Interpreter) -> str:
     assert use.goal and use.clause
-    search.timeline.move_to(use.moment)
+    search.bindings.move_to(use.moment)
     return shown(use.goal.term) + place_of(use.clause)
 
 
@@ -199,14 +201,14 @@ def _also_tried(end: DeadEnd, ends: DeadEnds) -> tuple[str, ...]:
     others = islice((other for other in ends.all if other.goal is end.goal), 10 * MAX_EXAMPLES)
     texts = []
     for moment in [end.moment, *(other.moment for other in others)]:
-        ends.search.timeline.move_to(moment)
+        ends.search.bindings.move_to(moment)
         texts.append(shown(end.goal.term))
     _, *distinct = dict.fromkeys(texts)
     return (*distinct[:MAX_EXAMPLES], *["and others"][: len(distinct) > MAX_EXAMPLES])
 
 
-def _empty_bags(end: DeadEnd, search: SteppingSearch) -> Iterator[str]:
-    search.timeline.move_to(end.moment)
+def _empty_bags(end: DeadEnd, search: Interpreter) -> Iterator[str]:
+    search.bindings.move_to(end.moment)
     for goal in ancestors(end.goal):
         if goal is not end.goal and not goal.in_library:
             key = key_of(deref(goal.term))
@@ -214,7 +216,7 @@ def _empty_bags(end: DeadEnd, search: SteppingSearch) -> Iterator[str]:
                 yield f"{key[0]} fails if its goal has no proof, where findall would give []."
 
 
-def _missing_base_case(uses: list[Inference], search: SteppingSearch) -> Iterator[str]:
+def _missing_base_case(uses: list[Inference], search: Interpreter) -> Iterator[str]:
     for key in dict.fromkeys(use.clause.key for use in uses if use.clause):
         predicate = search.database.predicates[key]
         bodies = (filter(is_callable, clause.body) for clause in predicate.clauses)
@@ -222,11 +224,11 @@ def _missing_base_case(uses: list[Inference], search: SteppingSearch) -> Iterato
             yield f"Every clause for {name_and_arity(key)} calls it again: it needs a base case."
 
 
-def _other_clauses(uses: list[Inference], link: Goal, search: SteppingSearch) -> Iterator[str]:
+def _other_clauses(uses: list[Inference], link: Subgoal, search: Interpreter) -> Iterator[str]:
     """Say which clause the caller came nearest to using, if this one got nowhere."""
     for use in uses:
         assert use.goal and use.clause
-        search.timeline.move_to(use.moment)
+        search.bindings.move_to(use.moment)
         goal = deref(use.goal.term)
         if found := mismatches(goal, search.database.predicates[use.clause.key].clauses):
             first = nearest(found)[0]
@@ -239,7 +241,7 @@ def _other_clauses(uses: list[Inference], link: Goal, search: SteppingSearch) ->
 
 def _never_held(end: DeadEnd, ends: DeadEnds, suggest: Suggest) -> Iterator[str]:
     """Name the other predicates that are undefined, or that match none of many calls."""
-    ends.search.timeline.move_to(end.moment)
+    ends.search.bindings.move_to(end.moment)
     failed = deref(end.goal.term)
     database = ends.search.database
     for key, count in ends.calls.items():

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cilog.engine.negation import opened
+from cilog.engine.delay import opened
 from cilog.engine.query import Query
 from cilog.explain.proof import (
     MAX_PROOF_GOAL_LENGTH,

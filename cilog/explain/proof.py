@@ -7,9 +7,11 @@ from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
 
+from cilog.engine.bound import Bound
+from cilog.engine.derivation import Inference, Rule, State, Subgoal, ancestors
+from cilog.engine.goals import And, MetaCall
+from cilog.engine.interpreter import Interpreter
 from cilog.engine.query import Query
-from cilog.engine.stepping.search import SteppingSearch
-from cilog.engine.stepping.state import Goal, Inference, Rule, State, ancestors
 from cilog.syntax.printer import format_term
 from cilog.terms.clause import Clause
 from cilog.terms.model import Term, Var, deref, has_functor, split_list
@@ -46,7 +48,7 @@ _REASONS = {
     Rule.FINDALL: Reason.COLLECTED,
     Rule.ASSUMED: Reason.ASSUMED,
     Rule.TOLD: Reason.TOLD,
-    Rule.DECIDED: Reason.DECIDED,
+    Rule.OVERRIDDEN: Reason.DECIDED,
 }
 
 
@@ -65,9 +67,10 @@ _NOTES = {
 class Derivation:
     """The inferences that led to a state, back to the one for the goal `since` if it is given."""
 
-    def __init__(self, state: State, since: Goal | None = None) -> None:
+    def __init__(self, state: State, bound: Bound, since: Subgoal | None = None) -> None:
+        self.bound = bound
         self.moment = state.moment
-        self.inferences: dict[Goal | None, Inference] = {}
+        self.inferences: dict[Subgoal | None, Inference] = {}
         history = state.history
         while history and (since is None or since not in self.inferences):
             inference, history = history
@@ -83,7 +86,7 @@ class ProofNode:
     """One goal and how it was proved. Children are made when they are wanted."""
 
     def __init__(
-        self, derivation: Derivation, goal: Goal | None, inference: Inference | None = None
+        self, derivation: Derivation, goal: Subgoal | None, inference: Inference | None = None
     ):
         self._derivation = derivation
         self._goal = goal
@@ -95,9 +98,10 @@ class ProofNode:
         return self._derivation.value(self._goal.term) if self._goal else "yes"
 
     @property
-    def bound(self) -> int | None:
+    def bound(self) -> Bound:
         """What was left of the depth bound for this goal."""
-        return self._goal.depth if self._goal and self._goal.depth >= 0 else None
+        bound = self._derivation.bound
+        return bound - self._goal.parent.depth if self._goal and isinstance(bound, int) else bound
 
     @property
     def clause(self) -> Clause | None:
@@ -133,7 +137,7 @@ class ProofNode:
         found: dict[object, list[ProofNode]] = {}
         for inference in self._searches():
             for state in reversed(inference.solutions):
-                derivation = Derivation(state, since=inference.goal)
+                derivation = Derivation(state, self._derivation.bound, since=inference.goal)
                 solution = copy(derivation.value(("solution", template, _unquantified(called))))
                 if unifiable(solution, wanted) or inference is self._inference:
                     proof = _proof_under(derivation, derivation.inferences[inference.goal])
@@ -154,27 +158,29 @@ def proof_of(query: Query) -> ProofNode:
     return proof_in(query.replay()())
 
 
-def proof_in(search: SteppingSearch) -> ProofNode:
+def proof_in(search: Interpreter) -> ProofNode:
     """Return the proof of the solution that a search has just found."""
-    return _proof_under(Derivation(search.state), search.root)
+    return _proof_under(Derivation(search.state, search.run.log.setting), search.root)
 
 
 def _proof_under(derivation: Derivation, inference: Inference) -> ProofNode:
     goals = _users_goals(derivation, inference)
     if len(goals) == 1:
         return ProofNode(derivation, goals[0])
-    whole = Inference(None, Rule.QUERY, inference.moment, subgoals=tuple(goals))
+    whole = Inference(None, Rule.QUERY, inference.moment, inference.depth, subgoals=tuple(goals))
     return ProofNode(derivation, None, whole)
 
 
-def _users_goals(derivation: Derivation, inference: Inference | None) -> list[Goal]:
-    """Return the nearest goals below an inference that are the user's, looking through `&`."""
+def _users_goals(derivation: Derivation, inference: Inference | None) -> list[Subgoal]:
+    """Return the nearest goals below an inference that are the user's, through `&` and `call`."""
     goals, pending = [], list(reversed(inference.subgoals)) if inference else []
     while pending:
         goal = pending.pop()
-        if not goal.in_library and not has_functor(derivation.value(goal.term), "&", 2):
+        below = derivation.inferences.get(goal)
+        is_transparent = isinstance(goal.node, And | MetaCall) and below and below.subgoals
+        if not goal.in_library and not is_transparent:
             goals.append(goal)
-        elif below := derivation.inferences.get(goal):
+        elif below:
             pending += reversed(below.subgoals)
     return goals
 
@@ -196,14 +202,14 @@ class OpenRule(NamedTuple):
 def open_rules(query: Query) -> list[OpenRule]:
     """Return the rules behind the question or error at which a query has stopped."""
     state = query.stopped().state
-    derivation = Derivation(state)
+    derivation = Derivation(state, query.log.setting)
     return [
         OpenRule(
             ProofNode(derivation, goal.parent.goal, goal.parent),
             [ProofNode(derivation, sibling) for sibling in goal.parent.subgoals],
             goal.index,
         )
-        for goal in ancestors(state.agenda[0])
+        for goal in ancestors(state.resolvent[0])
         if goal.parent.rule in (Rule.CLAUSE, Rule.QUERY)
     ]
 

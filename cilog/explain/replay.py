@@ -7,11 +7,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 
-from cilog.engine.collector import collector_paused
+from cilog.engine.derivation import Moment, State, Subgoal, ancestors
 from cilog.engine.outcomes import Answer, StepLimit
 from cilog.engine.query import Query
-from cilog.engine.stepping.state import Goal, State, ancestors
-from cilog.engine.stepping.timeline import Moment
+from cilog.engine.run import collector_paused
+from cilog.engine.strategies import Tracer
 from cilog.errors import GoalError, LimitError
 from cilog.terms.model import Key, Term, conjunction, deref, is_callable, key_of, operands
 from cilog.terms.walk import variant_key
@@ -25,7 +25,7 @@ MAX_RECURSION_DISTANCE = 12  # goals between a call and the one that it repeats
 class ReplayedCall:
     """One call of a goal. It copies nothing: `moment` can bring its bindings back."""
 
-    goal: Goal
+    goal: Subgoal
     moment: Moment
     key: Key
     number: int  # in the order of all the calls
@@ -37,19 +37,19 @@ class ReplayedCall:
         return deref(self.goal.term)
 
 
-class Replay:
+class Replay(Tracer):
     """A silent run that follows a query from one outcome to the next, as far as it may."""
 
     def __init__(self, query: Query) -> None:
-        self.bound = query.bound
-        self.search = query.stepping()
-        self.search.on_call = self._called
+        self.restriction = query.restriction
+        self.search = query.interpreter()
+        self.search.tracer = self
         self.calls: dict[
             Key, list[ReplayedCall]
         ] = {}  # in the order of each predicate's first call
         self.solutions: list[tuple[int, Moment]] = []  # each after this many calls
         self.is_behind = False  # it gave up before the query's latest outcome
-        self._by_goal: dict[tuple[Goal, Moment], ReplayedCall] = {}
+        self._by_goal: dict[tuple[Subgoal, Moment], ReplayedCall] = {}
 
     def reach(self, answer: Answer | None, has_seen_enough: Callable[[], bool]) -> bool:
         """Go on to an answer, or with None to the end. Say whether that answer was reached."""
@@ -78,14 +78,14 @@ class Replay:
                 return caller
         return None
 
-    def _caller(self, goal: Goal) -> ReplayedCall | None:
+    def _caller(self, goal: Subgoal) -> ReplayedCall | None:
         inference = goal.parent
         return self._by_goal.get((inference.goal, inference.moment)) if inference.goal else None
 
-    def _called(self, state: State) -> None:
+    def called(self, state: State) -> None:
         if state.repeated and state.history is None:  # a deeper pass, which repeats the last
             self.calls, self.solutions, self._by_goal = {}, [], {}
-        goal = state.agenda[0]
+        goal = state.resolvent[0]
         term = deref(goal.term)
         if goal.in_library or not is_callable(term) or (goal, state.moment) in self._by_goal:
             return

@@ -84,7 +84,7 @@ class ShownQuery:
         return texts[len(shown) :]
 
     def _hints(self) -> DrawingHints:
-        relation = self.query.stepping().attempt.relation  # which is silent
+        relation = self.query.new_run().relation  # which is silent
         return DrawingHints(
             boards=relation("board", 1, 1),
             positions=relation("position", 1, 2),
@@ -104,7 +104,11 @@ class ShownQuery:
         return scenes
 
     def _replayed_scenes(self, outcome: Outcome | None) -> list[Scene]:
-        if self._replay is None or self._replay.bound != self.query.bound or outcome is None:
+        if (
+            self._replay is None
+            or self._replay.restriction != self.query.restriction
+            or outcome is None
+        ):
             self._replay = Replay(self.query)
         replay = self._replay
         answer = outcome if isinstance(outcome, Answer) else None

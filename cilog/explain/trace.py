@@ -7,14 +7,11 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import TypeAlias
 
-from cilog.engine.goals import is_declared
-from cilog.engine.predicate import Predicate
-from cilog.engine.protocol import Control
+from cilog.engine.derivation import History, Inference, Moment, Rule, State, Subgoal
+from cilog.engine.goals import And, IfThenElse, MetaCall, Or
+from cilog.engine.interpreter import Interpreter
 from cilog.engine.query import Query
-from cilog.engine.stepping.frontier import DepthFirst
-from cilog.engine.stepping.search import SteppingSearch
-from cilog.engine.stepping.state import Goal, History, Inference, Rule, State
-from cilog.engine.stepping.timeline import Moment
+from cilog.engine.strategies import DepthFirst, Tracer
 from cilog.session.command import SessionState
 from cilog.session.dialog import line
 from cilog.syntax.printer import format_term
@@ -24,8 +21,7 @@ Chosen: TypeAlias = frozenset[str | Key]  # names and predicates to show; all if
 
 MAX_INDENT = 20
 MAX_TRACED_LENGTH = 120  # characters
-_CONNECTIVES = (Control.AND, Control.OR, Control.IF, Control.CALL)
-_INNER_SEARCHES = (Control.NOT, Control.UNPROVABLE, Control.ONCE, Control.FINDALL)
+_SHOWN = (("once", 1), ("true", 0))  # other control constructs are seen only through their parts
 
 
 class Port(Enum):
@@ -40,59 +36,15 @@ class Port(Enum):
     CUT_OFF = "Cut off"  # it has no further proof within the bound, but may have beyond it
 
 
-@dataclass(frozen=True, eq=False)
-class TraceEvent:
-    """A goal at a port. Its depth counts the shown goals that it serves."""
-
-    port: Port
-    goal: str  # as it stood then, shortened
-    depth: int
-
-
-@dataclass(frozen=True)
-class Deepened:
-    """The search goes on at a greater bound, from where it was first cut off."""
-
-    bound: int | None
-
-
 def print_trace(session: SessionState, query: Query, chosen: Chosen) -> None:
-    """Have a query print its trace as it runs."""
-    depth_first = session.workspace.prover.strategy is DepthFirst
-    follow(query, chosen, depth_first, lambda event: session.say(line(_text(event))))
+    """Have a query print its trace as it runs. A run that begins again repeats no line."""
+    restriction = query.restriction
 
-
-def _text(event: TraceEvent | Deepened) -> str:
-    if isinstance(event, Deepened):
-        return f"Going deeper, to bound {event.bound:,}, from the first cut-off."
-    indent = "  " * (1 + min(event.depth, MAX_INDENT))
-    depth = f"[{event.depth}] " if event.depth > MAX_INDENT else ""
-    return f"{indent}{depth}{event.port.value}: {event.goal}"
-
-
-def follow(
-    query: Query, chosen: Chosen, depth_first: bool, report: Callable[[TraceEvent | Deepened], None]
-) -> None:
-    """Report a query's events as it runs, each once, however many runs it takes."""
-    bound, reported, before_cut_off = query.bound, 0, 0
-
-    def start(search: SteppingSearch) -> None:
-        nonlocal bound, reported
-        if query.bound != bound:
-            bound, reported = query.bound, before_cut_off
-            report(Deepened(bound))
-        count = 0
-
-        def unless_reported(event: TraceEvent) -> None:
-            nonlocal count, reported, before_cut_off
-            count += 1
-            if count > reported:
-                reported = count
-                if event.port is Port.CALL or not search.attempt.cut_offs:
-                    before_cut_off += before_cut_off == count - 1
-                report(event)
-
-        _Tracer(search, chosen, depth_first, unless_reported).attach()
+    def start(search: Interpreter) -> None:
+        nonlocal restriction
+        if query.restriction != restriction and (restriction := query.restriction).fault:
+            session.say(line(f"The search goes on at depth-bound {restriction.depth:,}."))
+        search.tracer = _Ports(search, chosen, lambda text: session.say(line(text)))
 
     query.on_start = start
 
@@ -101,7 +53,7 @@ def follow(
 class _Box:
     """One call of a goal, from its start until backtracking leaves it."""
 
-    goal: Goal
+    goal: Subgoal
     after: Inference | None  # the step before it, which tells it from other calls of this goal
     moment: Moment
     parent: _Box | None
@@ -113,54 +65,43 @@ class _Box:
     tried: list[Inference] = field(default_factory=list)
 
 
-class _Tracer:
-    """The events of one run. Only a depth-first search backtracks, so only it has redos."""
+class _Ports(Tracer):
+    """Byrd's box model. Only a depth-first search backtracks, so only it has redos."""
 
-    def __init__(
-        self,
-        search: SteppingSearch,
-        chosen: Chosen,
-        depth_first: bool,
-        report: Callable[[TraceEvent], None],
-    ) -> None:
+    def __init__(self, search: Interpreter, chosen: Chosen, say: Callable[[str], None]) -> None:
         self._search = search
         self._chosen = chosen
-        self._depth_first = depth_first
-        self._report = report
+        self._depth_first = search.strategy is DepthFirst
+        self._say = say
         self._cut_offs = 0  # before the present step
         self._branch: list[_Box] = []  # in the order called
-        self._calls: dict[tuple[Goal, Inference | None], _Box] = {}
+        self._calls: dict[tuple[Subgoal, Inference | None], _Box] = {}
         self._boxes: dict[Inference, _Box] = {}
 
-    def attach(self) -> None:
-        self._search.on_select = self._selected
-        self._search.on_call = self._called
-        self._search.observe = self._expanded
-
-    def _selected(self, state: State | None) -> None:
-        self._cut_offs = self._search.attempt.cut_offs
+    def selected(self, state: State | None) -> None:
+        self._cut_offs = self._search.run.cut_offs
         if state is None:
             self._back_to(None)
         else:
             self._arrive(state)
 
-    def _called(self, state: State) -> None:
+    def called(self, state: State) -> None:
         if not state.more:
-            self._new_box(state.agenda[0], _latest(state.history), state.moment)
+            self._new_box(state.resolvent[0], _latest(state.history), state.moment)
 
-    def _expanded(self, state: State, children: list[State]) -> None:
+    def expanded(self, state: State, children: list[State]) -> None:
         if state.more:
             return
-        box = self._calls[state.agenda[0], _latest(state.history)]
-        if children and len(children[0].negations) > len(state.negations):
+        box = self._calls[state.resolvent[0], _latest(state.history)]
+        if children and children[0].history is state.history and not children[0].more:
             box.has_exited = True
             self._emit(Port.WAIT, box, state.moment)
             self._exit_above(box, state.moment)
         elif not (self._depth_first or children or self._searches_within(box.goal)):
-            is_cut_off = self._search.attempt.cut_offs > self._cut_offs
+            is_cut_off = self._search.run.cut_offs > self._cut_offs
             self._emit(Port.CUT_OFF if is_cut_off else Port.FAIL, box, box.moment)
 
-    def _new_box(self, goal: Goal, after: Inference | None, moment: Moment) -> _Box:
+    def _new_box(self, goal: Subgoal, after: Inference | None, moment: Moment) -> _Box:
         parent = self._boxes.get(goal.parent)
         depth = parent.depth + parent.is_shown if parent else 0
         box = _Box(goal, after, moment, parent, depth, self._shows(goal), self._cut_offs)
@@ -224,31 +165,27 @@ class _Tracer:
                 outer.has_exited, outer.cut_offs = False, self._cut_offs
             self._emit(Port.REDO, outer, outer.moment)
 
-    def _shows(self, goal: Goal) -> bool:
-        if goal.in_library:
+    def _shows(self, goal: Subgoal) -> bool:
+        if goal.in_library or not is_callable(term := deref(goal.term)):
             return False
-        term = deref(goal.term)
-        if not is_callable(term) or self._search.database.meaning(key_of(term)) in _CONNECTIVES:
+        if isinstance(goal.node, And | Or | IfThenElse | MetaCall) and key_of(term) not in _SHOWN:
             return False
         return not self._chosen or not self._chosen.isdisjoint([key_of(term), key_of(term)[0]])
 
-    def _searches_within(self, goal: Goal) -> bool:
-        term = deref(goal.term)
-        if not is_callable(term):
-            return False
-        meaning = self._search.database.meaning(key_of(term), goal.in_library)
-        if isinstance(meaning, Predicate):
-            return is_declared("deterministic", meaning, term)
-        return meaning in _INNER_SEARCHES
+    def _searches_within(self, goal: Subgoal) -> bool:
+        outer = self._search.searches[-1].outer
+        return len(self._search.searches) > 1 and outer.resolvent[0] is goal
 
     def _emit(self, port: Port, box: _Box, moment: Moment) -> None:
-        if box.is_shown and not self._search.attempt.muted:
-            timeline = self._search.timeline
+        if box.is_shown and not self._search.run.muted:
+            timeline = moment.timeline
             now = timeline.now
             timeline.move_to(moment)
             goal = format_term(box.goal.term, limit=MAX_TRACED_LENGTH)
             timeline.move_to(now)
-            self._report(TraceEvent(port, goal, box.depth))
+            indent = "  " * (1 + min(box.depth, MAX_INDENT))
+            depth = f"[{box.depth}] " if box.depth > MAX_INDENT else ""
+            self._search.run.show(f"{indent}{depth}{port.value}: {goal}", self._say)
 
 
 def _latest(history: History) -> Inference | None:

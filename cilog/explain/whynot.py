@@ -4,12 +4,23 @@ from collections.abc import Generator, Sequence
 from typing import Any, TypeAlias
 
 from cilog.engine.askables import Reply, Value
-from cilog.engine.goals import is_conditional, is_declared
-from cilog.engine.negation import awaited_variable, opened
+from cilog.engine.bound import Bound
+from cilog.engine.delay import awaited_variable, opened
+from cilog.engine.goals import (
+    Call,
+    Differ,
+    Goal,
+    IfThenElse,
+    MetaCall,
+    Not,
+    Or,
+    Scope,
+    extended,
+    goal_tree,
+)
 from cilog.engine.outcomes import Answer, BoundReached, Outcome
 from cilog.engine.predicate import Predicate
-from cilog.engine.protocol import Control
-from cilog.engine.query import Bound, Query
+from cilog.engine.query import Query
 from cilog.errors import GoalError
 from cilog.explain.ask import next_outcome
 from cilog.explain.how import how_dialog
@@ -86,14 +97,6 @@ def whynot_dialog(state: SessionState, goal: Term, bound: Bound) -> Dialog[Leave
     return Leave.UP
 
 
-def quiet_query(state: SessionState, goal: Term, bound: Bound) -> Query:
-    """Return a query that repeats neither the program's output nor its warnings."""
-    query = state.workspace.prover.query(goal, bound)
-    query.journal.write = lambda text: None
-    query.journal.warn_undefined = lambda key: None
-    return query
-
-
 class _Examiner:
     """Examines goals. It works on copies of terms, so it leaves no binding behind."""
 
@@ -101,11 +104,9 @@ class _Examiner:
         self._state = state
         self._prover = state.workspace.prover
         self._database = state.workspace.database
-        self._journal = self._prover.query("true").journal
+        self._log = self._prover.query("true").log
         self._hypotheses = state.hypotheses
-        self._assumed = (
-            self._hypotheses.nothing
-        )  # by the answers chosen on the way to the present goal
+        self._assumed: Any = None  # by the answers chosen on the way to the present goal
 
     def body(self, body: Term, bound: Bound) -> Inquiry:
         """Go along a conjunction by the answers that the user picks, to the goal that fails."""
@@ -129,7 +130,7 @@ class _Examiner:
             if answer is None:
                 return
             self._assumed, obstacle = self._hypotheses.extended(
-                self._assumed, answer.assuming, self._journal
+                self._assumed, answer.assuming, self._log
             )
             if obstacle:
                 needed = shown(make_list(answer.assuming))
@@ -145,7 +146,7 @@ class _Examiner:
 
     def _chosen_answer(self, goal: Term, bound: Bound) -> Generator[Any, Any, Answer | None]:
         """Offer a goal's answers. If the user takes none of them, examine the goal."""
-        query = quiet_query(self._state, goal, bound)
+        query = self._prover.quiet_query(goal, bound)
         while isinstance(outcome := (yield from self._next(query)), Answer):
             said = f"  The proof for {shown(outcome.goal)} succeeded."
             while (choice := (yield from _choice(said, PROOF_PROMPT, PROOF_HELP))) == "debug":
@@ -163,31 +164,29 @@ class _Examiner:
     def _goal(self, goal: Term, bound: Bound) -> Inquiry:
         if not is_callable(goal):
             return self._builtin(("call", goal), bound)
-        meaning = self._database.meaning(key_of(goal))
-        if meaning is None or (isinstance(meaning, Predicate) and not meaning.in_library):
-            return self._atom(goal, meaning, bound)
-        match meaning:
-            case Control.NOT:
+        match node := goal_tree(goal, Scope(self._database)):
+            case Call(None | Predicate(in_library=False) as predicate):
+                return self._atom(goal, predicate, bound)
+            case Not():
                 return self._negation(goal, bound)
-            case Control.DIFFER:
+            case Differ():
                 return _difference(goal)
-            case Control.IF:
-                return self._conditional(goal, [], bound)
-            case Control.OR if is_conditional(goal[1], self._database, False):
-                return self._conditional(goal[1], [goal[2]], bound)
-            case Control.OR:
-                return self._parts("One alternative is", goal[1:], bound)
-            case Control.CALL | Control.ONCE if is_callable(goal[1]):
-                parts = (*arguments_of(goal[1]), *goal[2:])
-                return self.body((key_of(goal[1])[0], *parts) if parts else goal[1], bound)
+            case IfThenElse(parts=(condition, then, *otherwise)):
+                return self._conditional(condition.term, then.term, otherwise, bound)
+            case IfThenElse(parts=(condition,)) if is_callable(condition.term):
+                return self.body(condition.term, bound)
+            case Or():
+                return self._parts("One alternative is", [part.term for part in node.parts], bound)
+            case MetaCall() if is_callable(goal[1]):
+                return self.body(extended(goal[1], goal[2:]), bound)
         return self._builtin(goal, bound)
 
     def _atom(self, goal: Term, predicate: Predicate | None, bound: Bound) -> Inquiry:
         if predicate and (verdicts := self._on_assuming(goal, predicate)):
             yield line("\n".join(verdicts))
-            if not predicate.clauses and not is_declared("askable", predicate, goal):
+            if not predicate.clauses and not predicate.is_declared("askable", goal):
                 return
-        if predicate and is_declared("askable", predicate, goal):
+        if predicate and predicate.is_declared("askable", goal):
             if self._prover.replies.recall(goal) is None:
                 yield from self._first(goal, bound)
             if (reply := self._prover.replies.recall(goal)) is not Reply.UNKNOWN:
@@ -197,7 +196,7 @@ class _Examiner:
             yield _cut_off(goal)
         elif predicate is None:
             yield line(f"  There is no applicable rule for {shown(goal)}.")
-            self._prover.undefined(key_of(goal))
+            self._prover.listener.undefined(key_of(goal))
         else:
             yield self._rules(goal, predicate, bound - 1 if isinstance(bound, int) else bound)
 
@@ -208,7 +207,7 @@ class _Examiner:
                 if obstacle
                 else f"   {instance} can be assumed. It doesn't fail."
                 for instance, obstacle in self._hypotheses.ways(
-                    goal, predicate, self._assumed, self._journal
+                    goal, predicate, self._assumed, self._log
                 )
             ]
         except GoalError as error:
@@ -248,8 +247,9 @@ class _Examiner:
             if not (yield from self._offer(f"  {lead} {shown(part)}.", GOAL_PROMPT, part, bound)):
                 return
 
-    def _conditional(self, arrow: Term, otherwise: list[Term], bound: Bound) -> Inquiry:
-        _, condition, then = arrow
+    def _conditional(
+        self, condition: Term, then: Term, otherwise: list[Goal], bound: Bound
+    ) -> Inquiry:
         outcome = yield from self._first(condition, bound)
         if isinstance(outcome, Answer):
             yield line(f"   The condition {shown(outcome.goal)} holds.")
@@ -261,13 +261,13 @@ class _Examiner:
         else:
             said = f"  The condition {shown(condition)} fails."
             if (yield from self._offer(said, GOAL_PROMPT, condition, bound)):
-                yield self._parts("That leaves", otherwise, bound)
+                yield self._parts("That leaves", [part.term for part in otherwise], bound)
 
     def _negation(self, goal: Term, bound: Bound) -> Inquiry:
         if variable := awaited_variable(goal[1]):
             yield line(f"    {shown(goal)} cannot be decided, as {shown(variable)} has no value.")
             return
-        query = quiet_query(self._state, opened(goal[1]), bound)
+        query = self._prover.quiet_query(opened(goal[1]), bound)
         outcome = yield from self._next(query)
         if isinstance(outcome, BoundReached):
             yield _cut_off(goal)
@@ -296,7 +296,7 @@ class _Examiner:
             yield self._parts("It collects the answers to", [inner], bound)
 
     def _first(self, goal: Term, bound: Bound) -> Dialog[Outcome]:
-        return self._next(quiet_query(self._state, goal, bound))
+        return self._next(self._prover.quiet_query(goal, bound))
 
     def _next(self, query: Query) -> Dialog[Outcome]:
         outcome = yield from next_outcome(self._state, query)

@@ -4,8 +4,8 @@ import sys
 from collections.abc import Iterator
 from itertools import groupby
 
-from cilog.engine.arithmetic import FUNCTIONS, MOST_DIGITS
-from cilog.engine.protocol import PROTECTED
+from cilog.engine.arithmetic import FUNCTIONS, MAX_DIGITS
+from cilog.engine.builtin import PROTECTED
 from cilog.library.catalog import Documented
 from cilog.library.declare import MAX_ITEMS
 from cilog.standard import standard_library
@@ -86,7 +86,7 @@ def reference_page() -> str:
     for topic, entries in groupby(documentation, lambda entry: entry.topic):
         blocks.append(f"## {topic}\n")
         blocks += (_section(list(alike)) for _, alike in groupby(entries, lambda entry: entry.text))
-    blocks.append(ARITHMETIC.format(rows="\n".join(_function_rows()), digits=MOST_DIGITS))
+    blocks.append(ARITHMETIC.format(rows="\n".join(_function_rows()), digits=MAX_DIGITS))
     return "\n".join(blocks)
 
 

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import count
 
 from cilog.engine.arithmetic import Number, evaluate
-from cilog.engine.protocol import Context
+from cilog.engine.run import Context
 from cilog.library.declare import builtin, check_length
 from cilog.terms.model import Term
 

@@ -11,7 +11,7 @@ from types import ModuleType
 from typing import NamedTuple
 
 from cilog import resources
-from cilog.engine.protocol import CONTROLS, Builtin
+from cilog.engine.builtin import CONTROLS, Builtin, Handler
 from cilog.errors import ProgramError, Source
 from cilog.library import arithmetic, atoms, control, io, lists, terms
 from cilog.library.declare import DeclaredBuiltin, Signature, read_signature
@@ -93,7 +93,14 @@ class Documented(NamedTuple):
 class StandardLibrary:
     """The predicates of some topics. Nothing in it changes, so knowledge bases can share one."""
 
-    def __init__(self, topics: Iterable[Topic] = CORE_TOPICS) -> None:
+    def __init__(
+        self,
+        topics: Iterable[Topic],
+        handlers: Sequence[Handler] = (),
+        derived: Iterable[tuple[Key, Key]] = (),
+    ) -> None:
+        self.handlers = handlers
+        self.derived = dict(derived)
         self._builtins: dict[Key, DeclaredBuiltin] = {}
         self._files: list[LibraryFile] = []
         self._documented: dict[Key, Documented] = {}

@@ -25,7 +25,8 @@ from operator import call
 from typing import Any, NamedTuple, TypeAlias
 
 from cilog.engine.arithmetic import FUNCTIONS, Number, to_term
-from cilog.engine.protocol import Builtin, Context
+from cilog.engine.builtin import Builtin
+from cilog.engine.run import Context
 from cilog.errors import GoalError, LimitError, UnboundError
 from cilog.syntax.printer import format_term
 from cilog.terms.model import NIL, Float, Key, Term, Text, Var, deref, make_list, split_list

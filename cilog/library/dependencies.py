@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 from hashlib import sha256
 
+from cilog.engine.builtin import Builtin
 from cilog.engine.database import Database
-from cilog.engine.protocol import Builtin
 from cilog.library.catalog import CORE_TOPICS, StandardLibrary
 from cilog.library.declare import Mode, read_signature
 from cilog.terms.model import Key, Term, Var, arguments_of, is_callable, key_of
@@ -62,7 +62,7 @@ def _reachable(roots: Iterable[Key], database: Database) -> set[Key]:
             continue
         if key in own:
             reachable.add(key)
-            clauses = database.predicates[key].clauses if key in database.predicates else []
+            clauses = database.predicates[key].clauses if key in database.predicates else ()
             pending += (inner for clause in clauses for inner in clause.body)
         elif key in _meta_arguments():
             pending += _goals_given(goal)
@@ -92,6 +92,6 @@ def _meta_arguments() -> dict[Key, list[int]]:
             for index, parameter in enumerate(read_signature(entry.signature).parameters)
             if parameter.mode is Mode.GOAL
         ]
-        for entry in StandardLibrary().documentation()
+        for entry in StandardLibrary(CORE_TOPICS).documentation()
         if entry.topic in SELF_CONTAINED
     }

@@ -1,6 +1,6 @@
 """Writing text."""
 
-from cilog.engine.protocol import Context
+from cilog.engine.run import Context
 from cilog.library.declare import builtin
 from cilog.syntax.printer import format_term
 from cilog.terms.model import Term

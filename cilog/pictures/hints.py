@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
-from cilog.engine.protocol import CutOff, Relation
+from cilog.engine.builtin import CutOff, Relation
 from cilog.errors import GoalError, LimitError
 from cilog.pictures.scene import Board, Edge, Grid, Node, Point, RoadMap
 from cilog.syntax.printer import format_term

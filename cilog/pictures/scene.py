@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import TypeAlias
 
-from cilog.engine.protocol import Observer
+from cilog.engine.run import Observer
 
 Point: TypeAlias = tuple[float, float]  # x rightwards, y downwards
 Board: TypeAlias = tuple[tuple[str, ...], ...]  # rows of squares

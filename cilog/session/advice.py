@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
+from cilog.engine.builtin import Control
 from cilog.engine.database import Database
-from cilog.engine.protocol import Control
 from cilog.errors import Diagnostic
 from cilog.session.messages import format_key, listed
 from cilog.syntax.printer import format_term

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from cilog.engine.database import Entry
+from cilog.engine.compiler.linker import source_of
+from cilog.engine.database import Entry, entry_key
 from cilog.engine.predicate import Predicate
 from cilog.session import advice, statements
 from cilog.session.command import Command, SessionState, command, telling
@@ -92,7 +93,7 @@ def listing(state: SessionState, request: Request) -> Dialog[None]:
     workspace, wanted = state.workspace, request.argument
     entries = workspace.database.entries
     if type(wanted) is str:
-        entries = [entry for entry in entries if statements.entry_key(entry)[0] == wanted]
+        entries = [entry for entry in entries if entry_key(entry)[0] == wanted]
     elif wanted is not None:
         entries = list(instances(entries, pattern_of(request)))
     yield from entry_lines(sorted(entries, key=lambda entry: isinstance(entry, Declaration)))
@@ -184,7 +185,7 @@ def compiled(state: SessionState, request: Request) -> Dialog[None]:
     for key in keys:
         meaning = workspace.database.meaning(key)
         if isinstance(meaning, Predicate):
-            yield line(workspace.prover.compiled_source(key).rstrip("\n"))
+            yield line(source_of(meaning, workspace.database).rstrip("\n"))
         elif meaning is None:
             undefined = f"{format_key(key)} has no clauses"
             raise statements.refusal(request.typed, undefined, workspace.suggestion(key))
@@ -211,7 +212,7 @@ def instances(entries: Iterable[Entry], pattern: Term) -> Iterator[Entry]:
     """Yield each entry whose head unifies with a pattern, as that makes it."""
     key = None if type(pattern) is Var else key_of(pattern)
     for entry in entries:
-        if key is None or statements.entry_key(entry) == key:
+        if key is None or entry_key(entry) == key:
             body = entry.body if isinstance(entry, Clause) else ()
             _, head, *goals = copy(("clause", statements.entry_head(entry), *body))
             # Variables on the right are bound to those on the left, so the clause keeps its names.

@@ -10,14 +10,14 @@ from inspect import cleandoc
 from types import ModuleType
 from typing import NamedTuple, TypeAlias
 
+from cilog.engine.bound import Bound
 from cilog.engine.prover import Prover
-from cilog.engine.query import Bound
 from cilog.errors import Diagnostic, ProgramError
 from cilog.session.dialog import Dialog, Leave, Request, line
 from cilog.session.messages import Message, sentence
 from cilog.session.runs import RecentRuns
 from cilog.session.statements import refusal
-from cilog.session.subject import Hypotheses, Subject
+from cilog.session.subject import Assuming, Subject
 from cilog.session.workspace import Workspace
 from cilog.syntax import diagnostics, lint
 from cilog.syntax.printer import format_term
@@ -46,7 +46,7 @@ class SessionState:
     finished: bool = False
 
     @property
-    def hypotheses(self) -> Hypotheses:
+    def hypotheses(self) -> Assuming:
         return next(one.hypotheses() for one in self.subjects if one.hypotheses)
 
     def advise(self, goal: Term = "true") -> None:
@@ -148,15 +148,18 @@ def telling(usage: str, text: str) -> Command:
 
 
 def setting(
-    usage: str, name: str, read: Callable[[Statement], object]
+    usage: str, name: str, read: Callable[[Statement], object], of_subject: bool = False
 ) -> Callable[[Callable[[Prover], str]], Command]:
-    """Declare a command that sets an attribute of the prover, at the prompt or in a file.
+    """Declare a command that sets an attribute of the prover, or a name in its subjects' state.
 
     The decorated function words the present value, for when the command stands alone.
     """
 
     def in_file(state: SessionState, statement: Statement) -> Action:
-        return partial(setattr, state.workspace.prover, name, read(statement))
+        prover, value = state.workspace.prover, read(statement)
+        if of_subject:
+            return lambda: prover.state.update({name: value})
+        return partial(setattr, prover, name, value)
 
     def declare(describe: Callable[[Prover], str]) -> Command:
         def run(state: SessionState, request: Request) -> Dialog[None]:

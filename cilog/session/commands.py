@@ -1,7 +1,8 @@
 """Commands that load programs, and that set how queries are proved."""
 
-from cilog.engine.prover import AUTO, Bound, Prover
-from cilog.engine.stepping.frontier import STRATEGIES, Strategy
+from cilog.engine.bound import AUTO, Bound
+from cilog.engine.prover import Prover
+from cilog.engine.strategies import STRATEGIES, Strategy
 from cilog.errors import Diagnostic
 from cilog.session import loader, statements
 from cilog.session.command import (

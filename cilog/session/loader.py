@@ -3,14 +3,13 @@
 from collections.abc import Callable, Iterator
 from operator import is_
 
-from cilog.engine.collector import collector_paused
-from cilog.engine.database import Database, Entry
+from cilog.engine.database import Database, Entry, entry_key
+from cilog.engine.run import collector_paused
 from cilog.errors import Diagnostic
 from cilog.session.command import Action, Ask, SessionState
 from cilog.session.locate import ProgramFile, is_bundled, is_cell, locate
 from cilog.session.messages import format_key, listed
 from cilog.session.reader import CheckedFile, Claim, Load, Part, Reader, Step
-from cilog.session.statements import entry_key
 from cilog.session.workspace import Workspace
 from cilog.terms.clause import Clause
 from cilog.terms.model import Key
@@ -57,7 +56,7 @@ class Transaction:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._items: list[Entry | Cursor] = list(database.entries)
+        self._items: list[Entry | Cursor] = [*database.entries]
         self._changed = False
 
     def entries(self) -> list[Entry]:
@@ -120,8 +119,9 @@ class Transaction:
             return
         wanted, held = self.entries(), self._database.entries
         if len(held) > len(wanted) or not all(map(is_, held, wanted)):
-            self._database.remove(lambda entry: True)
-        self._database.add(wanted[len(self._database.entries) :])
+            self._database.arrange(wanted)
+        else:
+            self._database.add(wanted[len(held) :])
         self._changed = False
 
 
@@ -208,9 +208,9 @@ class Loader:
 
     def _act(self, action: Action) -> None:
         self._transaction.commit()
-        before = self._database.state
+        before = self._database.generation
         action()
-        if self._database.state != before:
+        if self._database.generation != before:
             self._transaction.catch_up()
 
     def _spanning_predicates(self) -> Iterator[Diagnostic]:

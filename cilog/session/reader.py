@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from cilog.engine.database import Entry
+from cilog.engine.database import Entry, entry_key
 from cilog.errors import Diagnostic, ProgramError, Source
 from cilog.session import statements
 from cilog.session.command import Action, Ask, Effect, Include, Provide, SessionState, Tell
@@ -44,7 +44,7 @@ class Part:
 
     def is_defined_by(self, entry: Entry) -> bool:
         """Say whether an entry helps to define one of this part's predicates."""
-        return statements.entry_key(entry) in self.defines and statements.is_defining(entry)
+        return entry_key(entry) in self.defines and statements.is_defining(entry)
 
     def open_entries(self) -> list[Entry]:
         """Return the step that the next clause joins."""
@@ -164,7 +164,7 @@ class Reader:
             if isinstance(entry, Clause):
                 self.found += lint.clause_warnings(statement, previous)
             if statements.is_defining(entry):
-                part.defines.add(statements.entry_key(entry))
+                part.defines.add(entry_key(entry))
 
     def _nested_load(self, include: Include, statement: Statement, program: CheckedFile) -> Load:
         beside = None if program.file.cell else program.file

@@ -217,13 +217,13 @@ class StatementLog:
     def running(self, text: str, is_reply: bool, is_lasting: bool) -> Iterator[None]:
         """Watch one statement run. One that is interrupted is not kept."""
         database, prover = self._workspace.database, self._workspace.prover
-        before, observations = database.state, prover.observations
+        before, observations = database.generation, prover.state["observations"]
         yield
         self._exchange = [*self._exchange, text] if is_reply else [text]
-        if is_lasting or database.state != before:
+        if is_lasting or database.generation != before:
             self._keep(text)
             self._exchange = []
-        elif prover.observations is not observations:  # which depends on the replies too
+        elif prover.state["observations"] is not observations:  # which depends on the replies too
             for statement in self._exchange:
                 self._keep(statement)
             self._exchange = []

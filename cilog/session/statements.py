@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from cilog.engine.builtin import PROTECTED
 from cilog.engine.database import Entry
-from cilog.engine.protocol import PROTECTED
 from cilog.errors import Diagnostic, ProgramError
 from cilog.syntax import lint
 from cilog.syntax.statements import Statement
@@ -30,11 +30,6 @@ def refusal(statement: Statement, message: str, repair: str | None = None) -> Pr
 def entry_head(entry: Entry) -> Term:
     """Return a clause's head, or a declaration's pattern."""
     return entry.head if isinstance(entry, Clause) else entry.pattern
-
-
-def entry_key(entry: Entry) -> Key:
-    """Return the predicate that a clause or declaration belongs to."""
-    return key_of(entry_head(entry))
 
 
 def is_defining(entry: Entry) -> bool:

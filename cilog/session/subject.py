@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import ModuleType, UnionType
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from cilog.engine.journal import Journal
+from cilog.engine.builtin import Handler
 from cilog.engine.outcomes import Answer
 from cilog.engine.predicate import Predicate
 from cilog.engine.query import Query
+from cilog.engine.run import ReplayLog
 from cilog.library.catalog import Topic
 from cilog.session.statements import Declarer
 from cilog.session.workspace import Workspace
@@ -52,15 +53,15 @@ class Comparison(NamedTuple):
     verdicts: tuple[str, str]  # for an answer, and for none
 
 
-class Hypotheses(NamedTuple):
+class Assuming(NamedTuple):
     """What `whynot` and `explain` need to know of assumptions. An obstacle is given in words."""
 
-    nothing: Any  # the set of no assumptions
+    # A set of assumptions is the engine's Hypotheses, or None if it is empty.
     # Each instance of a goal that is declared, with any obstacle to adding it to a set.
-    ways: Callable[[Term, Predicate, Any, Journal], Iterable[tuple[str, str | None]]]
+    ways: Callable[[Term, Predicate, Any, ReplayLog], Iterable[tuple[str, str | None]]]
     # A set with more terms in it, and any obstacle to that.
-    extended: Callable[[Any, Sequence[Term], Journal], tuple[Any, str | None]]
-    conflict: Callable[[Sequence[Term], Journal], str | None]  # why these cannot all be assumed
+    extended: Callable[[Any, Sequence[Term], ReplayLog], tuple[Any, str | None]]
+    conflict: Callable[[Sequence[Term], ReplayLog], str | None]  # why these cannot all be assumed
 
 
 class Subject(NamedTuple):
@@ -71,5 +72,7 @@ class Subject(NamedTuple):
     view: Callable[[], View] | None = None
     comparison: Comparison | None = None
     declarers: tuple[Declarer, ...] = ()
+    handler: Handler | None = None  # proves the goals that those declarations cover
+    derived: tuple[tuple[Key, Key], ...] = ()  # defaults, and what a program must define for each
     advise: Callable[[Workspace, Term], None] | None = None  # may warn, before a query runs
-    hypotheses: Callable[[], Hypotheses] | None = None  # one subject gives these
+    hypotheses: Callable[[], Assuming] | None = None  # one subject gives these

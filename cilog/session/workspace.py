@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import dropwhile
-from typing import Any
 
 from cilog.engine.database import Database, Entry
 from cilog.engine.prover import Prover
+from cilog.engine.run import Listener, SubjectState
 from cilog.errors import Diagnostic
 from cilog.library.catalog import StandardLibrary
 from cilog.session import advice
+from cilog.session import loops as recursion_notes
 from cilog.session.locate import WORKING_FOLDER, Fence, ProgramFile
 from cilog.session.statements import Declarer, clause_of, entry_head
 from cilog.syntax import lint
@@ -19,7 +19,7 @@ from cilog.terms.model import Key, Term, Var, arguments_of, key_of, operands
 from cilog.terms.unify import unifiable
 from cilog.terms.walk import copy
 
-SET_BY_FILES = ("bound", "occurs_check", "strategy", "threshold", "nogoods")
+SET_BY_FILES = ("bound", "occurs_check", "strategy")
 
 
 class Workspace:
@@ -37,16 +37,18 @@ class Workspace:
         self.declarers = {declarer.kind: declarer for declarer in declarers}
         self.database = Database(library)
         self.prover = Prover(self.database)
-        self.prover.write = write
-        self.prover.undefined = self._warn_of_undefined
-        self.prover.hint = lambda text: report(Diagnostic(text, severity="note"))
+        self.prover.listener = Listener(
+            write,
+            self._warn_of_undefined,
+            lambda text: report(Diagnostic(text, severity="note")),
+            lambda recursion: report(recursion_notes.still_searching(recursion)),
+            lambda recursion: report(recursion_notes.set_aside(recursion)),
+        )
         self.report = report
         self.folder = WORKING_FOLDER  # where files are looked for, which `cd` changes
         self.fence: Fence | None = None  # if set, it limits which files a load can find
         # The files loaded by name, in the order of their last load, and whether each is Prolog.
         self.files: list[tuple[ProgramFile, bool]] = []
-        # What subjects remember. A rollback restores the dict, so its values must not be mutated.
-        self.subject_state: dict[str, Any] = {}
 
     def entries_in(self, statement: Statement, origin: Origin) -> list[Entry]:
         """Return the clause, or the declarations, that a statement makes."""
@@ -101,21 +103,25 @@ class Workspace:
 
     def remove(self, entries: Iterable[Entry], successor: Clause | None = None) -> None:
         """Remove these clauses and declarations. A successor takes the place of the first."""
-        unwanted, added = self.with_alternatives(entries), list[Entry]()
-        if successor:
-            tail = [*dropwhile(lambda entry: entry not in unwanted, self.database.entries)]
-            added = [successor, *(entry for entry in tail if entry not in unwanted)]
-            unwanted.update(tail)
         with self.all_or_nothing():
-            if unwanted:
-                self.database.remove(unwanted.__contains__)
-            self.database.add(added)
+            self.database.discard(self.with_alternatives(entries), successor)
+
+    @contextmanager
+    def writing_to(self, write: Callable[[str], None]) -> Iterator[None]:
+        """Send the output of the queries that begin in this block elsewhere."""
+        listener = self.prover.listener
+        self.prover.listener = listener._replace(write=write)
+        try:
+            yield
+        finally:
+            self.prover.listener = listener
 
     def clear(self) -> None:
         """Forget every clause, declaration, file, reply, observation and nogood."""
-        self.remove(self.database.entries)
-        self.files, self.subject_state = [], {}
-        self.prover.observations = self.prover.nogoods = ()
+        self.database.arrange([])
+        self.files = []
+        # Of what subjects keep, only a setting outlasts the clauses.
+        self.prover.state = SubjectState(threshold=self.prover.state.get("threshold"))
         self.prover.store.kept.clear()
         self.prover.replies.forget(lambda goal: True)
 
@@ -137,14 +143,14 @@ class Workspace:
     def all_or_nothing(self) -> Iterator[None]:
         """Roll back the clauses and all that a file can set, if the block raises."""
         settings = {name: getattr(self.prover, name) for name in SET_BY_FILES}
-        saved = dict(self.subject_state), self.files, self.folder
+        saved = SubjectState(self.prover.state), self.files, self.folder
         try:
             with self.database.transaction():
                 yield
         except BaseException:
             for name, value in settings.items():
                 setattr(self.prover, name, value)
-            self.subject_state, self.files, self.folder = saved
+            self.prover.state, self.files, self.folder = saved
             raise
 
     def report_all(self, diagnostics: Iterable[Diagnostic]) -> None:

@@ -130,8 +130,9 @@ class ComparisonTable:
         ):
             options = [o for o in options if not has_functor(o, comparison.budget, 1)]
             options.append((comparison.budget, seconds))
-        query = self._workspace.prover.query(comparison.query(method.algorithm, start, options))
-        query.journal.hint = query.journal.write = lambda text: None  # they would break the table
+        query = self._workspace.prover.quiet_query(
+            comparison.query(method.algorithm, start, options)
+        )
         return query.next()
 
     def _method(self, term: Term) -> Method:
@@ -176,8 +177,7 @@ class ComparisonTable:
         return chosen or list(named.items())
 
     def _named_starts(self, goal: str) -> dict[str, Term]:
-        query = self._workspace.prover.query(read_term(goal).term)
-        query.journal.warn_undefined = lambda key: None
+        query = self._workspace.prover.quiet_query(read_term(goal).term)
         named = {}
         while isinstance(answer := query.next(), Answer):
             named[_label(answer.values["Name"])] = copy(answer.values["Start"])

@@ -1,37 +1,61 @@
-"""Unification, the trail that undoes it, and `\\=` goals that wait for it."""
+"""Unification, the trail that undoes it, and the suspensions that wait for a binding."""
 
-from collections.abc import Callable
-from functools import partial
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
 from typing import Any, TypeAlias
 
 from cilog.terms.model import ATOMIC, Term, Var, deref
 from cilog.terms.walk import unbound_in
 
 Pair: TypeAlias = tuple[Term, Term]
-MOST_GROUND_TERMS = 64
+MAX_GROUND_TERMS = 64
 _STRUCTURES = frozenset((tuple, list))
 
 
-class Undo:
-    """A trail entry that runs an action. Unwinding clears `ref`, so it can pass for a variable."""
+class Assignment:
+    """A trailed change to a dict, in which None stands for no entry.
 
-    __slots__ = ("action",)
+    It passes for a variable on the trail: clearing `ref` undoes it, and setting `ref` redoes it.
+    """
 
-    def __init__(self, action: Callable[[], object]) -> None:
-        self.action = action
+    __slots__ = ("key", "mapping", "new", "old")
 
-    ref = property(fset=lambda self, _: self.action())
+    def __init__(self, mapping: dict[Any, Any], key: object, new: object) -> None:
+        self.mapping, self.key, self.old, self.new = mapping, key, mapping.get(key), new
+
+    def _apply(self, redo: bool | None) -> None:
+        if (value := self.new if redo else self.old) is None:
+            self.mapping.pop(self.key, None)
+        else:
+            self.mapping[self.key] = value
+
+    ref = property(lambda self: True, _apply)
+
+
+class Suspension:
+    """Something that waits for variables to be bound: a constraint or a delayed goal."""
+
+    __slots__ = ()
+
+    def wake(self, bindings: Bindings, variable: Var) -> bool:
+        """React to a variable's binding. False makes the unification fail."""
+        raise NotImplementedError
+
+    def residual(self, bindings: Bindings) -> Term | None:
+        """Return the goal that an answer still depends on, or None if it has been decided."""
+        raise NotImplementedError
 
 
 class Bindings:
-    """The bindings that one search has made, newest last."""
+    """All that backtracking undoes in one search."""
 
     def __init__(self, occurs_check: bool = True) -> None:
         self.occurs_check = occurs_check
-        self.trail: list[Any] = []
-        # Every `\=` that had to wait, oldest first, and those that each variable would wake.
-        self.differences: list[Pair] = []
-        self.watched: dict[Var, list[Pair]] = {}
+        self.trail: list[Any] = []  # of variables and Assignments, newest last
+        # These change only through `assign`, and their values are never modified.
+        self.watched: dict[Var, tuple[Suspension, ...]] = {}
+        self.state: dict[object, Any] = {}
         self._ground: dict[int, Term] = {}  # large terms that these bindings make ground, by `id`
 
     def undo(self, mark: int) -> None:
@@ -39,6 +63,30 @@ class Bindings:
         trail = self.trail
         while len(trail) > mark:
             trail.pop().ref = None
+
+    def assign(self, mapping: dict[Any, Any], key: object, value: object) -> None:
+        """Set an entry of a dict, or with None remove it, until backtracking."""
+        self.trail.append(change := Assignment(mapping, key, value))
+        change.ref = True
+
+    def mark(self) -> Any:
+        """Return what `rewinding` needs to come back to this point."""
+        return len(self.trail)
+
+    def rewinding(self, marks: Iterable[Any]) -> Iterator[None]:
+        """Yield with the variables as they were at each mark, latest first, then restore them."""
+        unbound, end = [], len(self.trail)
+        try:
+            for mark in marks:
+                for variable in self.trail[mark:end]:
+                    if type(variable) is Var:
+                        unbound.append((variable, variable.ref))
+                        variable.ref = None
+                end = mark
+                yield
+        finally:
+            for variable, value in unbound:
+                variable.ref = value
 
     def unify(self, left: Term, right: Term, may_cycle: bool = True) -> bool:
         """Make two terms the same. After a failure the caller must undo.
@@ -61,7 +109,7 @@ class Bindings:
                     return False
                 left.ref = right
                 self.trail.append(left)
-                if self.watched and left in self.watched and not self._wake(left):
+                if self.watched and left in self.watched and not self.wake(left):
                     return False
             elif kind is not type(right):
                 return False
@@ -99,10 +147,9 @@ class Bindings:
         unbound, was_long = unbound_in(value, self._ground)
         if was_long and not unbound:
             # Remembering this keeps the check from being quadratic on a term that keeps growing.
-            if len(self._ground) == MOST_GROUND_TERMS:
+            while len(self._ground) >= MAX_GROUND_TERMS:
                 del self._ground[next(iter(self._ground))]
-            self._ground[id(value)] = value
-            self.trail.append(Undo(partial(self._ground.pop, id(value), None)))
+            self.assign(self._ground, id(value), value)
         return variable in unbound
 
     def unifier(self, left: Term, right: Term) -> list[Pair] | None:
@@ -113,61 +160,83 @@ class Bindings:
         trial.undo(0)
         return needed if unified else None
 
-    def differ(self, left: Term, right: Term) -> bool:
-        """Prove `left \\= right`: fail if they are identical, and wait if it is too soon to say."""
-        pair = (left, right)
-        watched = len(self.trail)
-        if not self._watch(pair):
-            return False
-        if len(self.trail) > watched:
-            self.differences.append(pair)
-            self.trail.append(Undo(self.differences.pop))
-        return True
+    def watch(self, variable: Var, suspension: Suspension) -> None:
+        """Have a suspension woken when this unbound variable is bound."""
+        self.assign(self.watched, variable, (*self.watched.get(variable, ()), suspension))
 
-    def _wake(self, variable: Var) -> bool:
-        """Look again at each `\\=` that waited for a variable which is now bound."""
-        value = variable.ref
-        for pair in self.watched[variable]:
-            left, right = pair
-            if type(value) in ATOMIC and (left is variable or right is variable):
-                other = left if right is variable else right
-                if type(other) is Var:
-                    other = other.ref
-                # A side that is an unbound variable is watched already.
-                if other is None or (type(other) in ATOMIC and other != value):
-                    continue
-            if not self._watch(pair):
+    def wake(self, variable: Var) -> bool:
+        """Wake the suspensions of a variable that has just been bound."""
+        for suspension in self.watched[variable]:  # noqa: SIM110 (`all` is slow)
+            if not suspension.wake(self, variable):
                 return False
         return True
 
-    def _watch(self, pair: Pair) -> bool:
-        left, right = deref(pair[0]), deref(pair[1])
+    @property
+    def suspensions(self) -> Any:
+        """Those that were posted, as a linked list `(newest, older)` that ends in None."""
+        return self.state.get(Suspension)
+
+    def post(self, suspension: Suspension) -> None:
+        """Note a suspension, so that answers show it for as long as it is undecided."""
+        self.assign(self.state, Suspension, (suspension, self.suspensions))
+
+    def residual_goals(self, since: Any = None) -> list[Term]:
+        """Return the undecided goals, oldest first, less those in an earlier `suspensions`."""
+        goals, posted = [], self.suspensions
+        while posted is not since:
+            suspension, posted = posted
+            goals.append(suspension.residual(self))
+        return [goal for goal in reversed(goals) if goal is not None]
+
+    def differ(self, left: Term, right: Term) -> bool:
+        """Prove `left \\= right`: fail if they are identical, and wait if it is too soon to say."""
+        disequality, mark = Disequality(left, right), len(self.trail)
+        if not disequality.suspend(self):
+            return False
+        if len(self.trail) > mark:
+            self.post(disequality)
+        return True
+
+
+class Disequality(Suspension):
+    """The constraint that two terms never become identical."""
+
+    __slots__ = ("left", "right")
+
+    def __init__(self, left: Term, right: Term) -> None:
+        self.left, self.right = left, right
+
+    def wake(self, bindings: Bindings, variable: Var) -> bool:
+        left, right = self.left, self.right
+        if (left is variable or right is variable) and type(value := variable.ref) in ATOMIC:
+            other = left if right is variable else right
+            if type(other) is Var:
+                other = other.ref
+            # A side that is an unbound variable is watched already.
+            if other is None or (type(other) in ATOMIC and other != value):
+                return True
+        return self.suspend(bindings)
+
+    def suspend(self, bindings: Bindings) -> bool:
+        """Watch a variable that keeps the sides apart for now. Fail if they are identical."""
+        left, right = deref(self.left), deref(self.right)
         if left is right:
             return False
         if type(left) is not Var and type(right) is not Var:
             if type(left) is not tuple and type(left) is not list:
                 return bool(left != right)
-            needed = self.unifier(left, right)
+            needed = bindings.unifier(left, right)
             if not needed:
                 return needed is None
             # The sides cannot become identical until this one pair does.
             left, right = needed[0]
         for side in (left, right):
             if type(side) is Var:
-                self._wait_on(side, pair)
+                bindings.watch(side, self)
         return True
 
-    def _wait_on(self, variable: Var, pair: Pair) -> None:
-        if variable in self.watched:
-            self.watched[variable].append(pair)
-            self.trail.append(Undo(self.watched[variable].pop))
-        else:
-            self.watched[variable] = [pair]
-            self.trail.append(Undo(lambda: self.watched.pop(variable)))
-
-    def undecided(self, start: int = 0) -> list[Term]:
-        """Return the `\\=` goals that still wait, leaving out the first `start` ever made."""
-        return [("\\=", *pair) for pair in self.differences[start:] if self.unifier(*pair)]
+    def residual(self, bindings: Bindings) -> Term | None:
+        return ("\\=", self.left, self.right) if bindings.unifier(self.left, self.right) else None
 
 
 def unifiable(left: Term, right: Term) -> bool:

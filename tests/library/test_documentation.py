@@ -29,9 +29,7 @@ def every_answer(screen, query):
 
 
 @pytest.mark.parametrize("topic", [topic for topic in HELP if "\ncilog: " in HELP[topic]])
-def test_example_is_what_the_prompt_shows(topic, request):
-    if topic.startswith("minimal_diagnosis"):
-        request.applymarker(pytest.mark.xfail(reason="the example leaves out [ok(fuse)]"))
+def test_example_is_what_the_prompt_shows(topic):
     screen, errors = Screen(), []
     screen.watch = lambda message: message.kind is Kind.ERROR and errors.append(message.text)
     for exchange in HELP[topic].split("\ncilog: ")[1:]:

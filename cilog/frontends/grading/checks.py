@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import Path
 
-from cilog.engine.protocol import PROTECTED
+from cilog.engine.builtin import PROTECTED
 from cilog.errors import Diagnostic, ProgramError
 from cilog.session import statements
 from cilog.session.command import Effect

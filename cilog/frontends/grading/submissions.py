@@ -7,14 +7,12 @@ from collections.abc import Iterable, Iterator, Set
 from dataclasses import replace
 from pathlib import Path
 
-from cilog.engine.database import Entry
-from cilog.engine.protocol import DERIVED
+from cilog.engine.database import Entry, entry_key
 from cilog.errors import Diagnostic, ProgramError
 from cilog.frontends.grading.checks import Checks
 from cilog.session.loader import load_program
 from cilog.session.locate import SUFFIXES, Fence, ProgramFile, is_bundled, locate
 from cilog.session.messages import format_key
-from cilog.session.statements import entry_key
 from cilog.standard import new_state, new_workspace
 from cilog.syntax.statements import goals_in
 from cilog.terms.clause import Clause, Declaration
@@ -37,7 +35,7 @@ def add_submission(path: Path, checks: Checks) -> list[str]:
     redefining = [entry for entry in kept if entry_key(entry) in reserved]
     database.add(_renamed_apart(kept, set(map(entry_key, redefining))))
     missing = [key for key in checks.exercises if key not in database.predicates]
-    database.add(_blank(key) for key in missing if database.meaning(key) is not None)
+    database.add([_blank(key) for key in missing if database.meaning(key) is not None])
     asked = {key_of(check.goal) for check in checks.checks if is_callable(check.goal)}
     unmarked = [key for key in _keys(redefining) if key in asked]
     notes = [
@@ -99,8 +97,10 @@ def _library_keys_in_use(checks: Checks) -> set[Key]:
     names = {part for part in parts if type(part) is str}
     keys = {key for key in database.library.public_keys() if key[0] in names}
     # The library's neighbors/2 stands for the checks' move/2, and without that for nothing.
-    made = {key for key, source in DERIVED.items() if source in database.predicates}
-    keys = (keys - DERIVED.keys()) | made
+    made = {
+        key for key, source in database.library.derived.items() if source in database.predicates
+    }
+    keys = (keys - database.library.derived.keys()) | made
     return keys.difference(checks.exercises)
 
 

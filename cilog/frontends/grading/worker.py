@@ -14,7 +14,6 @@ from cilog.engine.outcomes import Answer, BoundReached
 from cilog.engine.prover import DEFAULT_SEED
 from cilog.errors import CilogError, GoalError, LimitError
 from cilog.explain.failure import Verdict, account_lines, account_of
-from cilog.explain.loops import cut_off_lines
 from cilog.frontends.grading.checks import (
     Actual,
     Check,
@@ -27,6 +26,7 @@ from cilog.frontends.grading.checks import (
 )
 from cilog.frontends.grading.submissions import add_submission
 from cilog.frontends.process import MEGABYTE
+from cilog.session.loops import cut_off_lines
 from cilog.session.workspace import Workspace
 from cilog.standard import new_state
 from cilog.terms.model import name_of
@@ -67,7 +67,7 @@ def run_check(
 ) -> CheckResult:
     """Return a check's result. `decided` is given it first, as explaining may take long."""
     output = _Output()
-    workspace.prover.write = output.write
+    workspace.prover.listener = workspace.prover.listener._replace(write=output.write)
     # No check depends on which ran before it.
     workspace.prover.seed(DEFAULT_SEED)
     actual, details = _actual(check, workspace)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from cilog.engine.database import Entry
+from cilog.engine.database import Entry, entry_key
 from cilog.errors import Diagnostic, ProgramError, Source
 from cilog.session import statements
 from cilog.session.command import Action, CommandTable, SessionState
@@ -77,7 +77,7 @@ def _replaced_by(workspace: Workspace, cell: Cell, program: CheckedFile) -> Call
 
     def is_replaced(entry: Entry) -> bool:
         if entry.origin.file == ANONYMOUS:
-            return statements.entry_key(entry) in defined
+            return entry_key(entry) in defined
         return entry.origin.file in own
 
     lost = dict.fromkeys(

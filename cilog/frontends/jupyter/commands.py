@@ -115,14 +115,14 @@ class Commands:
         if request.choice in LEAVING:
             self._output.say(hint(f"{request} does nothing in a notebook."))
             return
-        observations = prover.observations
+        observations = prover.state["observations"]
         try:
             with closing(self._dialog(request)) as dialog:
                 self._drive(dialog, request)
         except (GoalError, LimitError) as error:
             self._output.say(Message(Kind.ERROR, described(error)))
         except BaseException:
-            prover.observations = observations  # the instance on offer was never accepted
+            prover.state["observations"] = observations  # the instance on offer was never accepted
             raise
 
     def _dialog(self, request: Request) -> Dialog[None]:

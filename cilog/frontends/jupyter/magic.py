@@ -58,19 +58,21 @@ class Notebook:
         if self._state is None:
             self._state = new_state(workspace, self._output.say)
         commands = Commands(self._state, self._output, max_answers)
-        prover, before = workspace.prover, workspace.prover.observations
+        prover, before = workspace.prover, workspace.prover.state["observations"]
         key = cell.source.text if cell.identity == ANONYMOUS else cell.identity
         stale = {
             id(goal) for one in (key, cell.formerly or "") for goal in self._observed.get(one, ())
         }
-        prover.observations = tuple(goal for goal in before if id(goal) not in stale)
-        others = {id(goal) for goal in prover.observations}
+        prover.state["observations"] = tuple(goal for goal in before if id(goal) not in stale)
+        others = {id(goal) for goal in prover.state["observations"]}
         try:
             load_cell(self._state, cell, partial(self._run_command, commands))
         except BaseException:
-            prover.observations = before
+            prover.state["observations"] = before
             raise
-        self._observed[key] = [goal for goal in prover.observations if id(goal) not in others]
+        self._observed[key] = [
+            goal for goal in prover.state["observations"] if id(goal) not in others
+        ]
 
     def _run_command(self, commands: Commands, statement: Statement) -> None:
         """Run a command. Stopping it skips the later commands, but not the later clauses."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import TYPE_CHECKING
@@ -80,9 +80,9 @@ class Run:
     def predict(self, text: str, observed: Sequence[str], most: int | None) -> Ending:
         prover, goal = self.session.workspace.prover, _goal(text, "predict")
         for seen in [_goal(one, "observe") for one in observed]:
-            instances = predictions.all_predictions(prover.predict(seen).next)
+            instances = predictions.all_predictions(predictions.predict(prover, seen).next)
             predictions.observe_only_instance(prover, seen, instances)
-        found = predictions.all_predictions(prover.predict(goal).next)
+        found = predictions.all_predictions(predictions.predict(prover, goal).next)
         for prediction in found[:most]:
             self.count += 1
             self._show(Message(Kind.ANSWER, "\n".join(predictions.prediction_lines(prediction))))
@@ -154,14 +154,8 @@ def unloaded_as_json(session: Session, text: str, errors: list[str], shows_steps
 
 def _report(run: Run, text: str, work: Callable[[], Ending]) -> int:
     session, as_json, output = run.session, run.as_json, list[str]()
-    prover = session.workspace.prover
-    write = prover.write
-    if as_json:
-        prover.write = output.append
-    try:
+    with session.workspace.writing_to(output.append) if as_json else nullcontext():
         ending = _ending(run, work)
-    finally:
-        prover.write = write
     if as_json:
         session.say(line(_document(run, text, ending, "".join(output))))
     session.end_line()

@@ -4,7 +4,7 @@ import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 
-from cilog.engine.collector import collector_paused
+from cilog.engine.run import collector_paused
 from cilog.frontends.process import Status, standard_streams
 from cilog.frontends.terminal.console import Console
 
@@ -151,7 +151,7 @@ def _bound(text: str) -> int | str:
 
 
 def _strategy(text: str) -> object:
-    from cilog.engine.stepping.frontier import STRATEGIES
+    from cilog.engine.strategies import STRATEGIES
     from cilog.session.statements import BEST_FIRST_NEEDS_PYTHON
 
     if text == "best_first":

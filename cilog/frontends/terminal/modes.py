@@ -8,7 +8,7 @@ from argparse import Namespace
 from collections.abc import Callable
 from contextlib import suppress
 
-from cilog.engine.prover import AUTO
+from cilog.engine.bound import AUTO
 from cilog.errors import ProgramError
 from cilog.frontends.process import Status
 from cilog.frontends.terminal.batch import run_prediction, run_query, unloaded_as_json

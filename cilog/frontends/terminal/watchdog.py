@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import FrameType
 
-from cilog.engine.protocol import PROGRESS_DISPLAY, Progress
+from cilog.engine.run import PROGRESS_DISPLAY, Progress
 from cilog.frontends.process import MEGABYTE
 from cilog.frontends.terminal.console import Console
 from cilog.session.messages import Kind, Message

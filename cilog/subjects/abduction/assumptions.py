@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from decimal import Decimal
 from math import prod
 
+from cilog.engine.builtin import Alternative
+from cilog.engine.outcomes import Hypotheses
 from cilog.engine.predicate import Predicate
+from cilog.engine.run import Run
 from cilog.errors import LimitError
-from cilog.subjects.probability.choices import Choice, Choices
 from cilog.terms.model import Term, Var, deref, has_functor
 from cilog.terms.unify import Bindings, unifiable
 from cilog.terms.walk import copy, identical, is_ground, variables
-
-ASSUMING = frozenset(("assumable", "arbitrary", "prob"))  # kinds of declaration
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +58,15 @@ def _matched(pattern: Term, term: Term, values: dict[Var, Term]) -> dict[Var, Te
 
 
 @dataclass(frozen=True, eq=False)
-class Supposition:
+class Choice:
+    """Assumables of which exactly one is true, each with its probability."""
+
+    outcomes: tuple[Term, ...]  # for `prob a:P`, they are `a` and `~a`
+    weights: tuple[Decimal, ...]  # they sum to 1
+
+
+@dataclass(frozen=True, eq=False)
+class Hypothesis:
     """One way to take a goal as true without proof, once it is unified with `instance`."""
 
     instance: Term
@@ -70,6 +79,7 @@ class Assumptions:
 
     atoms: tuple[Term, ...] = ()
     outcomes: tuple[tuple[Choice, frozenset[int]], ...] = ()
+    nogoods: Sequence[Nogood] = ()
 
     @property
     def terms(self) -> list[Term]:
@@ -81,36 +91,33 @@ class Assumptions:
         shares = (sum(choice.weights[n] for n in sorted(left)) for choice, left in self.outcomes)
         return float(prod(shares))
 
-    def including(self, supposed: Supposition, nogoods: Sequence[Nogood]) -> Assumptions | None:
+    def including(self, hypothesis: Hypothesis) -> Assumptions | None:
         """Return these assumptions and one more, or None if they cannot all be true."""
-        if supposed.outcome:
-            return self.restricted([supposed.outcome], nogoods)
-        if any(identical(atom, supposed.instance) for atom in self.atoms):
+        if hypothesis.outcome:
+            return self.restricted([hypothesis.outcome])
+        if any(identical(atom, hypothesis.instance) for atom in self.atoms):
             return self
-        return Assumptions((*self.atoms, supposed.instance), self.outcomes).unless(nogoods)
+        more = replace(self, atoms=(*self.atoms, hypothesis.instance))
+        return more if more.is_consistent() else None
 
-    def restricted(
-        self, world: Iterable[tuple[Choice, frozenset[int]]], nogoods: Sequence[Nogood]
-    ) -> Assumptions | None:
+    def restricted(self, world: Iterable[tuple[Choice, frozenset[int]]]) -> Assumptions | None:
         """Return these assumptions with some choices narrowed, or None if that is impossible."""
         outcomes = dict(self.outcomes)
         for choice, allowed in world:
             outcomes[choice] = allowed & outcomes.get(choice, allowed)
             if not any(choice.weights[outcome] for outcome in outcomes[choice]):
                 return None
-        return Assumptions(self.atoms, tuple(outcomes.items())).unless(nogoods)
+        more = replace(self, outcomes=tuple(outcomes.items()))
+        return more if more.is_consistent() else None
 
-    def unless(self, nogoods: Sequence[Nogood]) -> Assumptions | None:
-        terms = self.terms if nogoods else []
-        return None if any(nogood.is_among(terms) for nogood in nogoods) else self
+    def is_consistent(self) -> bool:
+        terms = self.terms if self.nogoods else []
+        return not any(nogood.is_among(terms) for nogood in self.nogoods)
 
-    def joined(self, others: Iterable[Assumptions], nogoods: Sequence[Nogood]) -> Assumptions:
-        """Return all that the solutions of a `findall` assume."""
-        result: Assumptions | None = self
-        for other in others:
-            result = result and result.restricted(other.outcomes, nogoods)
-            for atom in other.atoms:
-                result = result and result.including(Supposition(atom), nogoods)
+    def added_to(self, others: Assumptions | None) -> Assumptions:
+        result = (others or Assumptions(nogoods=self.nogoods)).restricted(self.outcomes)
+        for atom in self.atoms:
+            result = result and result.including(Hypothesis(atom))
         if result is None:
             raise LimitError(
                 "the solutions of a findall or bagof need assumptions that cannot all be true; "
@@ -118,12 +125,26 @@ class Assumptions:
             )
         return result
 
-    def since(self, earlier: Assumptions) -> Assumptions:
-        """Return a lasting copy of what these add to earlier assumptions."""
-        return Assumptions(copy(("atoms", *self.atoms[len(earlier.atoms) :]))[1:], self.outcomes)
+    def since(self, earlier: Assumptions | None) -> Assumptions:
+        atoms = self.atoms[len(earlier.atoms) if earlier else 0 :]
+        return replace(self, atoms=copy(("atoms", *atoms))[1:])
 
 
-NOTHING = Assumptions()
+def assumed_in(run: Run) -> Assumptions:
+    """Return what the present branch of a run has assumed."""
+    return run.bindings.state.get(Hypotheses) or Assumptions(nogoods=run.log.state["nogoods"])
+
+
+def assume_each(run: Run, goal: Term, hypotheses: Iterable[Hypothesis]) -> Iterator[Alternative]:
+    """Assume a goal in each consistent way, and then leave it to be proved."""
+    bindings, before = run.bindings, assumed_in(run)
+    for hypothesis in list(hypotheses):
+        mark = len(bindings.trail)
+        if bindings.unify(goal, hypothesis.instance) and (after := before.including(hypothesis)):
+            bindings.assign(bindings.state, Hypotheses, after)
+            yield Alternative.ASSUMED
+        bindings.undo(mark)
+    yield Alternative.PASS
 
 
 def _terms_of(choice: Choice, allowed: frozenset[int]) -> list[Term]:
@@ -133,17 +154,13 @@ def _terms_of(choice: Choice, allowed: frozenset[int]) -> list[Term]:
     return [("~", atom) for n, atom in enumerate(choice.outcomes) if n not in allowed]
 
 
-def suppositions(
-    predicate: Predicate, goal: Term, assumed: Assumptions, choices: Choices
-) -> Iterator[Supposition]:
+def assumables(predicate: Predicate, goal: Term, assumed: Assumptions) -> Iterator[Hypothesis]:
     """Yield each way in which a predicate's declarations let a goal be assumed."""
     for declaration in predicate.declarations:
         if declaration.kind == "assumable" and unifiable(declaration.pattern, goal):
-            yield Supposition(copy(declaration.pattern))
+            yield Hypothesis(copy(declaration.pattern))
         elif declaration.kind == "arbitrary" and unifiable(declaration.pattern, goal):
-            yield Supposition(_only_value(copy(declaration.pattern), goal, assumed))
-    for choice, outcome in choices.matching(predicate, goal):
-        yield Supposition(choice.outcomes[outcome], (choice, frozenset([outcome])))
+            yield Hypothesis(_only_value(copy(declaration.pattern), goal, assumed))
 
 
 def _only_value(pattern: Term, goal: Term, assumed: Assumptions) -> Term:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from cilog.engine.builtin import CutOff
 from cilog.engine.outcomes import Answer, BoundReached
-from cilog.engine.protocol import Context, CutOff
+from cilog.engine.run import Context
 from cilog.errors import LimitError
 from cilog.library.declare import builtin, refusal
 from cilog.terms.model import Term, conjunction, is_callable, make_list
@@ -42,6 +43,7 @@ def minimal_diagnosis(context: Context) -> Iterator[list[Term]]:
     cilog: tell false <- ok(bulb) & ok(fuse).
     cilog: ask minimal_diagnosis(Diagnosis).
     Answer: minimal_diagnosis([ok(bulb)]).
+    Answer: minimal_diagnosis([ok(fuse)]).
     """
     from cilog.subjects.abduction.explanations import minimal_diagnoses
 

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 from cilog.engine.outcomes import Answer, BoundReached, Outcome
 from cilog.errors import GoalError, LimitError
 from cilog.explain.ask import next_outcome
-from cilog.explain.loops import cut_off_lines
 from cilog.session import statements
 from cilog.session.clause_commands import declaration_listing
 from cilog.session.command import SessionState, command, telling
 from cilog.session.dialog import Dialog, Request, hint, line
+from cilog.session.loops import cut_off_lines
 from cilog.session.messages import Kind, Message, answer_lines, described, provided_lines, refuted
 from cilog.subjects.abduction.assumptions import Nogood
 from cilog.subjects.abduction.nogoods import advise, create_nogoods, record_nogoods
@@ -139,8 +139,8 @@ def create_nogoods_(state: SessionState, request: Request) -> Dialog[None]:
 def nogoods(state: SessionState, request: Request) -> Dialog[None]:
     """List the recorded nogoods."""
     workspace = state.workspace
-    yield from _listed("Nogood", workspace.prover.nogoods)
-    if not workspace.prover.nogoods:
+    yield from _listed("Nogood", workspace.prover.state["nogoods"])
+    if not workspace.prover.state["nogoods"]:
         yield hint("No nogoods are recorded.")
     advise(workspace)
 

@@ -28,7 +28,7 @@ class Proofs:
     @classmethod
     def of(cls, goal: Term, start: Callable[[Term], Query]) -> "Proofs":
         query = start(goal)
-        query.journal.nogoods = ()
+        query.log.state["nogoods"] = ()
         return cls(query)
 
     @property
@@ -40,7 +40,7 @@ class Proofs:
         if self._count > MAX_PROOFS:
             goal = format_term(self.query.goal, limit=200)
             raise LimitError(f"{goal} has more than {MAX_PROOFS:,} proofs to compare")
-        self._answers.setdefault(answer.form(), answer)
+        self._answers.setdefault(answer.variant_key(), answer)
 
     def gather(self) -> Outcome:
         """Take every answer, and return how the search ended."""

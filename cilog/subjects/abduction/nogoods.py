@@ -42,8 +42,8 @@ def record_nogoods(workspace: Workspace, proofs: Proofs, ending: Outcome | None)
     from cilog.subjects.abduction.explanations import minimal_conflicts
 
     assuming = [answer for answer in proofs.answers if answer.assuming]
-    workspace.prover.nogoods = tuple(minimal_conflicts(assuming))
-    workspace.subject_state[MADE_FROM] = _rules(workspace)
+    workspace.prover.state["nogoods"] = tuple(minimal_conflicts(assuming))
+    workspace.prover.state[MADE_FROM] = _rules(workspace)
     if isinstance(ending, BoundReached):
         message = f"the search for nogoods was cut off at depth-bound {ending.bound}"
         _warn(workspace, message, MAY_BE_MISSING)
@@ -59,7 +59,7 @@ def advise(workspace: Workspace, query: Term = "true") -> None:
     """Warn if the nogoods are out of date. Say once if they are wanted but were never made."""
     if all(is_callable(g) and key_of(g) in NEED_NO_NOGOODS for g in operands(query, "&")):
         return
-    database, kept = workspace.database, workspace.subject_state
+    database, kept = workspace.database, workspace.prover.state
     if MADE_FROM in kept:
         if kept[MADE_FROM] != _rules(workspace):
             message = "the nogoods are out of date, as clauses that false depends on changed"
@@ -67,7 +67,7 @@ def advise(workspace: Workspace, query: Term = "true") -> None:
     elif (
         HAS_HINTED not in kept
         and ("false", 0) in database.predicates
-        and database.declared & {"assumable", "arbitrary"}
+        and database.declared.keys() & {"assumable", "arbitrary"}
     ):
         kept[HAS_HINTED] = True
         message = "the clauses for false do not yet restrict what ask assumes"
@@ -77,9 +77,9 @@ def advise(workspace: Workspace, query: Term = "true") -> None:
 def _rules(workspace: Workspace) -> Rules:
     from cilog.library.dependencies import rules_behind
 
-    database, kept = workspace.database, workspace.subject_state
-    if LATEST_RULES not in kept or kept[LATEST_RULES][0] != database.state:
-        kept[LATEST_RULES] = database.state, rules_behind([("false", 0)], database)
+    database, kept = workspace.database, workspace.prover.state
+    if LATEST_RULES not in kept or kept[LATEST_RULES][0] != database.generation:
+        kept[LATEST_RULES] = database.generation, rules_behind([("false", 0)], database)
     rules: Rules = kept[LATEST_RULES][1]
     return rules
 

@@ -3,10 +3,13 @@
 from collections.abc import Iterable
 from types import ModuleType
 
+from cilog.engine.builtin import Alternative, Handler
 from cilog.engine.database import Entry
+from cilog.engine.predicate import Predicate
+from cilog.engine.run import Run
 from cilog.library.catalog import Topic
 from cilog.session.statements import Declarer, patterns_of, refusal
-from cilog.session.subject import Hypotheses, Subject
+from cilog.session.subject import Subject
 from cilog.subjects.abduction import builtins
 from cilog.subjects.abduction.nogoods import advise
 from cilog.syntax.statements import Statement
@@ -20,10 +23,10 @@ def _commands() -> Iterable[ModuleType]:
     return [commands]
 
 
-def _hypotheses() -> Hypotheses:
-    from cilog.subjects.abduction.hypotheses import HYPOTHESES
+def _assume(run: Run, predicate: Predicate, goal: Term) -> Iterable[Alternative]:
+    from cilog.subjects.abduction.assumptions import assumables, assume_each, assumed_in
 
-    return HYPOTHESES
+    return assume_each(run, goal, assumables(predicate, goal, assumed_in(run)))
 
 
 def _is_equation(term: Term) -> bool:
@@ -43,5 +46,5 @@ SUBJECT = Subject(
     _commands,
     declarers=(Declarer("assumable"), Declarer("arbitrary", _arbitraries, _is_equation)),
     advise=advise,
-    hypotheses=_hypotheses,
+    handler=Handler(("assumable", "arbitrary"), _assume),
 )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from cilog.engine.protocol import Context
+from cilog.engine.run import Context
 from cilog.library.declare import Mode, Parameter, builtin, items_of, read_count
 from cilog.library.options import Option, one_of, read_options, read_seconds
 from cilog.terms.frozen import thaw

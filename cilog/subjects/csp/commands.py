@@ -75,8 +75,7 @@ def _cited(workspace: Workspace, goal: Term) -> str:
     text = f"  {format_term(goal, limit=MAX_GOAL_LENGTH)}"
     # A rule may not work with its arguments given, which costs only the line.
     with suppress(GoalError, LimitError):
-        query = workspace.prover.query(goal)
-        query.journal.hint = query.journal.write = lambda text: None
+        query = workspace.prover.quiet_query(goal)
         if isinstance(query.next(), Answer):
             proof = proof_of(query)
             text += _place(proof)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Hashable, Iterable
 from difflib import get_close_matches
 
-from cilog.engine.protocol import Context
+from cilog.engine.run import Context
 from cilog.errors import GoalError, Position
 from cilog.library.declare import is_nil, refusal, shown
 from cilog.subjects.csp.problem import (

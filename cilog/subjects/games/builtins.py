@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from cilog.engine.arithmetic import to_term
-from cilog.engine.protocol import Context, Progress
+from cilog.engine.run import Context, Progress
 from cilog.errors import GoalError
 from cilog.library.declare import builtin
 from cilog.terms.frozen import thaw

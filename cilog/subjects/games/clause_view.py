@@ -10,10 +10,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from math import fsum, inf, isclose
 
+from cilog.engine.builtin import CutOff
+from cilog.engine.derivation import Inference, ancestors
 from cilog.engine.outcomes import Answer
-from cilog.engine.protocol import CutOff
 from cilog.engine.query import Query
-from cilog.engine.stepping.state import Inference, ancestors
 from cilog.errors import GoalError, LimitError
 from cilog.explain.replay import Replay
 from cilog.pictures.hints import DrawingHints
@@ -50,7 +50,7 @@ def clause_scenes(replay: Replay, query: Query, answer: Answer, hints: DrawingHi
     """Return the scene of the search that led to an answer; none if there was no such search."""
     if ("move", 3) not in replay.calls:
         return []
-    game = program_game(query.stepping().attempt)
+    game = program_game(query.new_run())
     try:
         root = _tree(replay, game)
         told = list(_back_up(root, game))

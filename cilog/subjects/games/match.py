@@ -10,9 +10,9 @@ from random import Random
 
 from cilog.engine.outcomes import Answer, BoundReached
 from cilog.errors import GoalError, LimitError
-from cilog.explain.loops import cut_off_lines
 from cilog.pictures.hints import DrawingHints, with_labels
 from cilog.pictures.scene import Board
+from cilog.session.loops import cut_off_lines
 from cilog.session.messages import format_key, listed
 from cilog.session.workspace import Workspace
 from cilog.subjects.games.problem import Player, State
@@ -46,7 +46,7 @@ class LoadedGame:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._context = workspace.prover.query("true").stepping().attempt
+        self._context = workspace.prover.query("true").new_run()
         self._hints = DrawingHints(self._context.relation("board", 1, 1))
         self._labels = self._context.relation("board_labels", 0, 2)
         self.game = program_game(self._context)
@@ -75,9 +75,7 @@ class LoadedGame:
 
     def solution(self, goal: Term) -> dict[str, Term] | None:
         """Return the values of a goal's named variables in its first answer, if it has one."""
-        query = self._workspace.prover.query(goal)
-        query.journal.warn_undefined = lambda key: None
-        query.journal.write = lambda text: None
+        query = self._workspace.prover.quiet_query(goal)
         outcome = query.next()
         if isinstance(outcome, BoundReached):
             raise LimitError("\n".join(cut_off_lines(outcome)))
@@ -85,7 +83,7 @@ class LoadedGame:
 
     def inferences(self, goal: Term) -> int:
         """Return how many inferences find all the answers to a goal, up to a limit."""
-        search = self._workspace.prover.query(goal).stepping()
+        search = self._workspace.prover.query(goal).interpreter()
         search.run_through(MAX_COUNTED)
         return search.steps
 
@@ -128,7 +126,7 @@ class LoadedGame:
 
     def dice(self) -> Random:
         """Return the source of chance that the user's seed settles."""
-        return self._workspace.prover.query("true").stepping().attempt.random
+        return self._workspace.prover.query("true").new_run().random
 
 
 class Match:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from cilog.engine.protocol import CutOff
+from cilog.engine.builtin import CutOff
 from cilog.errors import LimitError
 from cilog.pictures.text import board_lines
 from cilog.session.dialog import Dialog, Prompt, Request, line, table

@@ -5,7 +5,8 @@ from math import fsum, isnan
 from typing import Any
 
 from cilog.engine.arithmetic import Number, evaluate
-from cilog.engine.protocol import Context, Relation
+from cilog.engine.builtin import Relation
+from cilog.engine.run import Context
 from cilog.errors import GoalError
 from cilog.library.declare import (
     Mode,

@@ -15,7 +15,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from cilog.engine.protocol import Context, Progress, Store
+from cilog.engine.run import Context, Progress, Store
 from cilog.errors import Diagnostic, GoalError, LimitError, ProgramError
 from cilog.library.declare import shown
 from cilog.library.dependencies import Rules, rules_behind
@@ -52,7 +52,7 @@ class CachedTable:
 def cached_table(store: Store) -> CachedTable:
     """Return the table for the present rules, which is empty if they have changed."""
     kept: CachedTable | None = store.kept.get(CachedTable)
-    state = store.database.state
+    state = store.database.generation
     if kept is None or kept.checked_at != state:
         rules = rules_behind(RULES, store.database)
         if kept is None or kept.rules != rules:

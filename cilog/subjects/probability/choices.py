@@ -1,25 +1,19 @@
 """The independent choices that `prob` declarations stand for."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
 from decimal import Decimal
 
 from cilog.engine.arithmetic import evaluate
+from cilog.engine.builtin import Alternative
 from cilog.engine.predicate import Predicate
+from cilog.engine.run import ReplayLog, Run
 from cilog.errors import GoalError, UnboundError
+from cilog.subjects.abduction.assumptions import Choice, Hypothesis, assume_each
 from cilog.syntax.printer import format_term
 from cilog.terms.clause import Declaration
 from cilog.terms.model import Key, Term, operands
 from cilog.terms.unify import Bindings, unifiable
 from cilog.terms.walk import copy, is_ground, variables, variant_key
-
-
-@dataclass(frozen=True, eq=False)
-class Choice:
-    """One ground instance of a declaration. Exactly one of its outcomes is true."""
-
-    outcomes: tuple[Term, ...]  # for `prob a:P`, they are `a` and `~a`
-    weights: tuple[Decimal, ...]  # they sum to 1
 
 
 class ChoiceReached(GoalError):
@@ -77,6 +71,24 @@ class Choices:
             outcomes = (*atoms, ("~", atoms[0])) if len(atoms) == 1 else tuple(atoms)
             self._known[key] = Choice(outcomes, tuple(weights_of(alternatives)))
         return self._known[key]
+
+
+def choices_in(log: ReplayLog) -> Choices:
+    choices: Choices = log.state.setdefault("choices", Choices())
+    return choices
+
+
+def outcomes(log: ReplayLog, predicate: Predicate, goal: Term) -> Iterator[Hypothesis]:
+    """Yield each outcome of a choice that unifies with a goal, as something to assume."""
+    for choice, outcome in choices_in(log).matching(predicate, goal):
+        yield Hypothesis(choice.outcomes[outcome], (choice, frozenset([outcome])))
+
+
+def choose(run: Run, predicate: Predicate, goal: Term) -> Iterator[Alternative]:
+    """Prove a goal by assuming the outcome of a choice."""
+    if run.nesting and predicate.is_declared("prob", goal):
+        raise ChoiceReached
+    yield from assume_each(run, goal, outcomes(run.log, predicate, goal))
 
 
 def _not_ground(goal: Term, declaration: Declaration) -> GoalError:

@@ -45,15 +45,15 @@ def unobserve(state: SessionState, request: Request) -> Dialog[None]:
     """Take back the latest observation, or all of them."""
     prover = state.workspace.prover
     if type(request.argument) is str and request.argument == "all":
-        prover.observations = ()
+        prover.state["observations"] = ()
     elif request.argument is not None:
         raise statements.refusal(
             request.typed,
             "unobserve takes back the latest observation, or all of them",
             'Type "unobserve." or "unobserve all."',
         )
-    elif prover.observations:
-        prover.observations = prover.observations[:-1]
+    elif prover.state["observations"]:
+        prover.state["observations"] = prover.state["observations"][:-1]
     else:
         yield line("No observations to undo.")
 
@@ -61,7 +61,7 @@ def unobserve(state: SessionState, request: Request) -> Dialog[None]:
 @command("observations")
 def observations(state: SessionState, request: Request) -> Dialog[None]:
     """List what has been observed, oldest first."""
-    observed = enumerate(state.workspace.prover.observations, 1)
+    observed = enumerate(state.workspace.prover.state["observations"], 1)
     yield line("\n".join(f"{n}: {format_term(goal)}" for n, goal in observed) or NO_OBSERVATIONS)
 
 
@@ -74,7 +74,7 @@ def explanations(state: SessionState, request: Request) -> Dialog[None]:
     """
     from cilog.subjects.probability.dialogs import explanations_dialog
 
-    if observed := state.workspace.prover.observations:
+    if observed := state.workspace.prover.state["observations"]:
         yield from explanations_dialog(state, conjunction(observed))
     else:
         yield line(NO_OBSERVATIONS)
@@ -85,7 +85,7 @@ def worlds(state: SessionState, request: Request) -> Dialog[None]:
     """List disjoint cases in which the observations are true."""
     from cilog.subjects.probability.dialogs import predicted, worlds_dialog
 
-    if observed := state.workspace.prover.observations:
+    if observed := state.workspace.prover.state["observations"]:
         for prediction in (yield from predicted(state, "true", observed)):
             yield from worlds_dialog(prediction)
     else:
@@ -104,7 +104,7 @@ def _threshold_of(statement: Statement) -> float:
     )
 
 
-@setting("prob_threshold [P]", "threshold", _threshold_of)
+@setting("prob_threshold [P]", "threshold", _threshold_of, of_subject=True)
 def prob_threshold(prover: Prover) -> str:
     """Show or set how unlikely a proof must be for predict to drop it.
 

@@ -12,7 +12,7 @@ from math import inf
 from typing import TypeAlias
 
 from cilog.errors import LimitError
-from cilog.subjects.probability.choices import Choice
+from cilog.subjects.abduction.assumptions import Choice
 from cilog.subjects.probability.formulas import Connective, Formula, choice_order
 
 # Past either of these, the formulas do not suit a sweep.

@@ -1,22 +1,18 @@
 """The dialogs of `predict` and `observe`, with their explanations and worlds."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from itertools import islice
 
-from cilog.engine.outcomes import Answer, BoundReached, StepLimit
-from cilog.engine.prover import AUTO, Prover, Query
-from cilog.engine.stepping.search import SteppingSearch
-from cilog.errors import GoalError, LimitError
+from cilog.engine.interpreter import Interpreter
+from cilog.engine.outcomes import Answer, BoundReached
 from cilog.explain.ask import next_outcome
 from cilog.explain.how import how_dialog, number_in
-from cilog.explain.loops import cut_off_lines
 from cilog.explain.proof import proof_in
 from cilog.session.command import SessionState
 from cilog.session.dialog import Dialog, Leave, Prompt, hint, line, table, unknown_reply
+from cilog.session.loops import cut_off_lines
 from cilog.session.messages import Kind, Message
 from cilog.subjects.probability import predictions
-from cilog.subjects.probability.grounding import DEEPEST_PROOF
 from cilog.subjects.probability.predicting import Prediction
 from cilog.subjects.probability.predictions import format_probability
 from cilog.syntax.printer import format_term
@@ -34,7 +30,6 @@ HELP = (
     ("ok.", "go back to the cilog prompt; typing any command does so too"),
 )
 PAGE = 20
-MAX_SHALLOW_STEPS = 5_000
 WORLDS_PROMPT = Prompt("  [ok,more,help]: ", ("ok", "more", "help"))
 EXPLANATIONS_PROMPT = Prompt("  [ok,more,how i,help]: ", ("ok", "more", "how", "help"))
 PAGE_HELP = (("more.", f"list the next {PAGE}"), ("ok.", "stop looking at this list"))
@@ -43,7 +38,7 @@ HOW_HELP = ("how 0.", "walk through the proof behind the explanation with this n
 
 def predict_dialog(state: SessionState, goal: Term) -> Dialog[None]:
     """Offer the probability of each instance of a query."""
-    given = state.workspace.prover.observations
+    given = state.workspace.prover.state["observations"]
     if found := (yield from predicted(state, goal, given)):
         for prediction in found:
             if not (yield from _wants_more(state, prediction, given)):
@@ -54,23 +49,23 @@ def predict_dialog(state: SessionState, goal: Term) -> Dialog[None]:
 def observe_dialog(state: SessionState, goal: Term) -> Dialog[None]:
     """Offer each possible instance of a query, and record the one that the user stops at."""
     prover = state.workspace.prover
-    given = prover.observations
+    given = prover.state["observations"]
     if not (found := (yield from predicted(state, goal, given))):
         return
     for prediction in predictions.observable(goal, found):
         # It is recorded before the prompt, because any command typed there accepts it.
-        prover.observations = (*given, predictions.observation_of(prediction))
+        prover.state["observations"] = (*given, predictions.observation_of(prediction))
         if not (yield from _wants_more(state, prediction, given)):
             return
     yield line(NO_MORE)
     if len(found) > 1 or variant_key(found[0].goal) != variant_key(goal):
-        prover.observations = given
+        prover.state["observations"] = given
         yield hint('No instance was accepted with "ok.", so nothing was observed.')
 
 
 def predicted(state: SessionState, goal: Term, given: Sequence[Term]) -> Dialog[list[Prediction]]:
     """Return a query's predictions, or none if it was given up."""
-    query = state.workspace.prover.predict(goal, given)
+    query = predictions.predict(state.workspace.prover, goal, given)
     first = yield from next_outcome(state, query)
     if not isinstance(first, Prediction):
         return []
@@ -139,11 +134,11 @@ class _Explanations:
     """The search for a goal's proofs, with a way back to each one that has been listed."""
 
     def __init__(self, state: SessionState, goal: Term) -> None:
-        self.replays: list[Callable[[], SteppingSearch]] = []
+        self.replays: list[Callable[[], Interpreter]] = []
         self.ended = False
         self._state = state
-        self._searches: list[SteppingSearch] = []
-        self._query = _query_for(state.workspace.prover, goal)
+        self._searches: list[Interpreter] = []
+        self._query = state.workspace.prover.query(goal)
         self._query.on_start = self._searches.append
 
     def next_page(self) -> Dialog[None]:
@@ -157,24 +152,9 @@ class _Explanations:
                     yield line("  There are no explanations.")
                 return
             assumed = self._searches[-1].state.assumed
-            yield _row(len(self.replays), outcome.assuming, assumed.probability)
+            yield _row(len(self.replays), outcome.assuming, assumed.probability if assumed else 1)
             self.replays.append(self._query.replay())
         yield line("  There may be more explanations.")
-
-
-def _query_for(prover: Prover, goal: Term) -> Query:
-    """Return a query that finds shallow proofs first, unless looking for one takes too long.
-
-    A long chain has no shallow proof, and exponentially many shallow ways to begin one.
-    """
-    query = prover.query(goal)
-    if prover.bound is AUTO:
-        try:
-            with suppress(GoalError, LimitError):  # the query itself will meet these
-                query.stepping().next(MAX_SHALLOW_STEPS)
-        except StepLimit:
-            return prover.query(goal, DEEPEST_PROOF)
-    return query
 
 
 def _row(number: int, terms: Sequence[Term], probability: float) -> Message:

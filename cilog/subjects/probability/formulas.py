@@ -8,7 +8,7 @@ from enum import Enum
 from math import prod
 from typing import TypeAlias
 
-from cilog.subjects.probability.choices import Choice
+from cilog.subjects.abduction.assumptions import Choice
 
 
 class Connective(Enum):

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from math import inf
 from typing import NamedTuple
 
 from cilog.engine.blame import blame
-from cilog.engine.callbacks import Callbacks, Looping
+from cilog.engine.bound import AUTO, AutoBound, Looping, Restriction
+from cilog.engine.builtin import CutOff
 from cilog.engine.database import Database
-from cilog.engine.goals import is_conditional, is_declared
-from cilog.engine.negation import awaited_variable, opened
+from cilog.engine.delay import awaited_variable, opened
+from cilog.engine.goals import And, Call, IfThenElse, MetaCall, Not, Or, Scope, extended, goal_tree
 from cilog.engine.predicate import Predicate
-from cilog.engine.protocol import Control, CutOff
+from cilog.engine.run import Run
 from cilog.errors import GoalError
-from cilog.subjects.probability.choices import ChoiceReached
+from cilog.subjects.probability.choices import ChoiceReached, choices_in
 from cilog.subjects.probability.formulas import (
     TRUE,
     Formula,
@@ -29,8 +31,8 @@ from cilog.terms.unify import Bindings
 from cilog.terms.walk import copy, is_ground, subterms, variant_key
 
 DEFAULT_THRESHOLD = 1e-6
-DEEPEST_PROOF = 3_000  # unless the depth bound says otherwise
-MOST_SUBGOALS = 200_000
+MAX_PROOF_DEPTH = 3_000  # unless the depth bound says otherwise
+MAX_SUBGOALS = 200_000
 
 
 class Place(NamedTuple):
@@ -45,31 +47,38 @@ class _TooLarge(Exception):
     """Without a threshold, the proofs seem to go on for ever."""
 
 
-def ground(goals: Sequence[Term], callbacks: Callbacks, threshold: float | None) -> list[Result]:
+def ground(goals: Sequence[Term], run: Run, threshold: float | None) -> list[Result]:
     """Return each goal's result. With no threshold set, the default is used only if it must be."""
-    if threshold is None:
+    outer = run.bound
+    if run.log.setting is AUTO:  # a certain goal that loops is tabled here instead
+        run.bound = AutoBound(Restriction.of(AUTO), run.database)
+        run.bound.refuses_loops = True
+    with run.caller.running():
         try:
-            return _Grounder(callbacks, None).results(goals)
-        except _TooLarge:
-            threshold = DEFAULT_THRESHOLD
-    return _Grounder(callbacks, threshold).results(goals)
+            if threshold is None:
+                with suppress(_TooLarge):
+                    return _Grounder(run, None).results(goals)
+                threshold = DEFAULT_THRESHOLD
+            return _Grounder(run, threshold).results(goals)
+        finally:
+            run.bound = outer
 
 
 class _Grounder:
-    def __init__(self, callbacks: Callbacks, threshold: float | None) -> None:
-        self.callbacks = Callbacks(callbacks.engines, callbacks.bound, callbacks.attempt)
-        self.attempt = callbacks.attempt
-        self.database = callbacks.engines.database
+    def __init__(self, run: Run, threshold: float | None) -> None:
+        self.run = run
+        self.database = run.database
         self.threshold = threshold
-        self.bound = None if callbacks.engines.is_auto else callbacks.bound
+        self.bound = run.log.setting if isinstance(run.log.setting, int) else None
         self.tables = Tables()
+        self.choices = choices_in(run.log)
         # The predicates to solve here, and not on the compiled engine. More are found by trying.
-        self.uncertain = self.attempt.journal.choices.uncertain
+        self.uncertain = self.choices.uncertain
         if not self.uncertain:
             self.uncertain.update((key, False) for key in _reaching_choices(self.database))
 
     def results(self, goals: Sequence[Term]) -> list[Result]:
-        depth = DEEPEST_PROOF if self.callbacks.engines.is_auto else self.bound
+        depth = MAX_PROOF_DEPTH if self.run.log.setting is AUTO else self.bound
         start = Place(-1 if depth is None else depth, 1)
         return [finish(self._body(goal, [goal], start)) for goal in goals]
 
@@ -102,27 +111,30 @@ class _Grounder:
     def _goal(self, goal: Term, place: Place) -> Task:
         if not is_callable(goal := deref(goal)):
             return self._certain(("call", goal), place)
-        key, arguments = key_of(goal), arguments_of(goal)
-        meaning = self.database.meaning(key, place.in_library)
-        if meaning is Control.AND:
-            return (yield self._body(goal, arguments, place))
-        if meaning in (Control.NOT, Control.UNPROVABLE):
-            return (yield self._negation(goal, place))
-        if meaning is Control.OR and not is_conditional(goal[1], self.database, place.in_library):
-            left = yield self._body(goal, arguments[:1], place)
-            return union([left, (yield self._body(goal, arguments[1:], place))])
-        if meaning is Control.CALL and is_callable(called := deref(arguments[0])):
-            parts = (*arguments_of(called), *arguments[1:])
-            inner = (key_of(called)[0], *parts) if parts else called
-            return (yield self._body(goal, [inner], place._replace(in_library=False)))
+        node = goal_tree(goal, Scope(self.database, place.in_library))
+        parts, key = [part.term for part in node.parts], key_of(goal)
+        match node:
+            case And():
+                return (yield self._body(goal, parts, place))
+            case Not():
+                return (yield self._negation(goal, place))
+            case Or():
+                results = []
+                for part in parts:
+                    results.append((yield self._body(goal, [part], place)))
+                return union(results)
+            case MetaCall() if is_callable(called := deref(goal[1])):
+                inner = extended(called, goal[2:])
+                return (yield self._body(goal, [inner], place._replace(in_library=False)))
+        meaning = node.meaning if isinstance(node, Call) else None
         if (key, place.in_library) not in self.uncertain:
             try:
                 return self._certain(goal, place)
             except (ChoiceReached, Looping) as reason:
                 if isinstance(meaning, Predicate):
                     self.uncertain.add((key, place.in_library))
-                elif cases := _as_cases(goal, meaning):
-                    return (yield self._body(goal, [cases], place))
+                elif isinstance(node, IfThenElse) and is_ground(parts[0]):
+                    return (yield self._body(goal, [_as_cases(*parts)], place))
                 elif isinstance(reason, Looping):
                     return CUT_OFF
                 else:
@@ -132,19 +144,17 @@ class _Grounder:
 
     def _certain(self, goal: Term, place: Place) -> Result:
         """Prove a goal on the compiled engine, which stops if it reaches a choice."""
-        relation = self.callbacks.relation(goal, 0, 0, place.in_library)
+        depth = 0 if self.bound is None else self.bound - place.depth
+        relation = self.run.caller.relation(goal, 0, 0, place.in_library, depth)
         if relation is None:
             if place.depth:
-                self.attempt.undefined(key_of(goal))
+                self.run.undefined(key_of(goal))
             return Result() if place.depth else CUT_OFF
-        if self.bound is None:
-            self.callbacks.watch_for_loops()
-        else:
-            self.callbacks.depth = place.depth
-        answers = []
+        answers, bindings = [], self.run.bindings
+        older = bindings.suspensions
 
         def keep() -> None:
-            waiting = [("goal", one, 0) for one in self.callbacks.machine.bindings.undecided()]
+            waiting = [("goal", one, 0) for one in bindings.residual_goals(older)]
             answers.append((copy(("answer", goal, *waiting)), TRUE))
 
         try:
@@ -167,7 +177,7 @@ class _Grounder:
         return Result(merged([(copy(("answer", goal)), holds)]), all_of(fails, result.unfinished))
 
     def _tabled(self, goal: Term, predicate: Predicate, place: Place) -> Task:
-        is_too_large = self.tables.calls > MOST_SUBGOALS or (not place.depth and self.bound is None)
+        is_too_large = self.tables.calls > MAX_SUBGOALS or (not place.depth and self.bound is None)
         if is_too_large and self.threshold is None:
             raise _TooLarge
         if is_too_large or (predicate.clauses and place.likelihood < (self.threshold or 0)):
@@ -177,7 +187,7 @@ class _Grounder:
 
     def _clauses(self, goal: Term, predicate: Predicate, place: Place) -> Task:
         results = [self._chosen(goal, predicate)]
-        if any(is_declared(kind, predicate, goal) for kind in ("askable", "assumable")):
+        if any(predicate.is_declared(kind, goal) for kind in ("askable", "assumable")):
             return self._certain(goal, place)
         if predicate.clauses and not place.depth and not predicate.in_library:
             return union([*results, CUT_OFF])
@@ -197,9 +207,9 @@ class _Grounder:
 
     def _chosen(self, goal: Term, predicate: Predicate) -> Result:
         try:
-            found = list(self.attempt.journal.choices.matching(predicate, goal))
+            found = list(self.choices.matching(predicate, goal))
         except GoalError as error:
-            succeeds = self.attempt.decision(blame(error, goal, goal, goal, None))
+            succeeds = self.run.override(blame(error, goal, goal, goal, None))
             return Result(((copy(("answer", goal)), TRUE),) if succeeds else ())
         return Result(merged((("answer", c.outcomes[n]), outcome_of(c, n)) for c, n in found))
 
@@ -234,11 +244,7 @@ def _waits(goal: Term) -> bool:
     return has_functor(goal, "~", 1) and awaited_variable(goal[1]) is not None
 
 
-def _as_cases(goal: Term, meaning: object) -> Term | None:
-    """Rewrite a conditional by cases, if its condition is ground and so has no first answer."""
-    if meaning in (Control.ONCE, Control.IF) and is_ground(goal[1]):
-        return ("&", goal[1], goal[2] if meaning is Control.IF else "true")
-    if meaning is Control.OR and is_ground(condition := deref(goal[1])[1]):
-        then = ("&", condition, deref(goal[1])[2])
-        return (";", then, ("&", ("~", condition), goal[2]))
-    return None
+def _as_cases(condition: Term, then: Term = "true", otherwise: Term = None) -> Term:
+    """Rewrite a conditional by cases. Its condition is ground, and so has no first answer."""
+    case = ("&", condition, then)
+    return case if otherwise is None else (";", case, ("&", ("~", condition), otherwise))

@@ -9,15 +9,13 @@ from functools import partial
 from math import nextafter
 
 from cilog.engine.blame import blame
-from cilog.engine.callbacks import Callbacks
-from cilog.engine.collector import collector_paused
-from cilog.engine.engines import Engines
-from cilog.engine.journal import Journal
-from cilog.engine.negation import awaited_variable, floundered
-from cilog.engine.outcomes import Answer, Exhausted, Outcome
-from cilog.engine.query import Bound, Query
+from cilog.engine.builtin import Alternative
+from cilog.engine.delay import floundered
+from cilog.engine.outcomes import Answer, Exhausted, Hypotheses, Outcome
+from cilog.engine.query import Query
+from cilog.engine.run import Run, collector_paused
 from cilog.errors import Diagnostic, ProgramError
-from cilog.subjects.abduction.assumptions import Assumptions
+from cilog.subjects.abduction.assumptions import Assumptions, assumed_in
 from cilog.subjects.probability.diagram import NEVER, Diagram, diagram_for
 from cilog.subjects.probability.formulas import FALSE, Formula, all_of, any_of, negation_of
 from cilog.subjects.probability.grounding import ground, still_waiting
@@ -44,26 +42,16 @@ class Prediction(Answer):
 class Predicting(Query):
     """A query whose answers are Predictions, in sorted order. There is always at least one."""
 
-    def __init__(
-        self,
-        goal: Term,
-        bound: Bound,
-        engines: Engines,
-        journal: Journal,
-        observations: Sequence[Term],
-        threshold: float | None,
-    ) -> None:
-        super().__init__(goal, bound, engines, journal)
+    def __init__(self, query: Query, observations: Sequence[Term]) -> None:
+        super().__init__(query.goal, query.options, query.log)
         self._observations = tuple(observations)
-        self._threshold = threshold
         self._predictions: Iterator[Prediction] | None = None
 
     def next(self) -> Outcome:
         if self._predictions is None:
-            attempt = self._engines.attempt(self.journal, self.bound)
-            callbacks = Callbacks(self._engines, self.bound, attempt)
+            run, threshold = self.new_run(is_silent=False), self.log.state.get("threshold")
             with collector_paused():
-                results = ground([*self._observations, self.goal], callbacks, self._threshold)
+                results = ground([*self._observations, self.goal], run, threshold)
                 for result in results:
                     _refuse_floundering(result)
                 self._predictions = iter(self._predicted(results[:-1], results[-1]))
@@ -169,8 +157,21 @@ def _covers(general: Term, answer: Term) -> bool:
 def _refuse_floundering(result: Result) -> None:
     for answer, _ in result.answers:
         for goal in still_waiting(answer):
-            error = blame(floundered(awaited_variable(goal) or goal), goal, goal, goal, None)
+            error = blame(floundered(goal[1]), goal, goal, goal, None)
             raise ProgramError(Diagnostic(error.message, repair=error.repair))
+
+
+def refute(run: Run, negated: Term) -> Iterator[Alternative]:
+    """Prove `~negated` for `ask`: in each disjoint way to assume outcomes under which it fails."""
+    cut_offs, assumed = run.cut_offs, assumed_in(run)
+    (result,) = ground([("~", negated)], run, None)
+    holds, unfinished = result.holds, result.unfinished
+    diagram = diagram_for([holds, unfinished])
+    run.cut_offs = cut_offs + (diagram.node_for(unfinished) != NEVER)
+    for world in diagram.worlds(diagram.node_for(holds)):
+        if extended := assumed.restricted(world):
+            run.bindings.assign(run.bindings.state, Hypotheses, extended)
+            yield Alternative.ASSUMED if extended.outcomes else Alternative.NEGATION
 
 
 def _cases(diagram: Diagram, formula: Formula) -> Iterator[Case]:

@@ -7,8 +7,10 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context
 from math import nextafter
 from typing import TYPE_CHECKING
 
+from cilog.engine.bound import AUTO
 from cilog.engine.outcomes import Outcome
-from cilog.engine.prover import AUTO, Prover
+from cilog.engine.prover import Prover
+from cilog.engine.query import Query
 from cilog.errors import Diagnostic, ProgramError
 from cilog.session.messages import MAX_GOAL_LENGTH, listed, provided_lines
 from cilog.syntax.printer import format_term
@@ -53,7 +55,8 @@ def threshold_in_use(prover: Prover) -> float:
     """Return the likelihood below which a proof may be dropped."""
     from cilog.subjects.probability.grounding import DEFAULT_THRESHOLD
 
-    return DEFAULT_THRESHOLD if prover.threshold is None else prover.threshold
+    threshold: float | None = prover.state.get("threshold")
+    return DEFAULT_THRESHOLD if threshold is None else threshold
 
 
 def why_inexact(prover: Prover, high: float) -> str:
@@ -63,7 +66,8 @@ def why_inexact(prover: Prover, high: float) -> str:
     causes = []
     if prover.bound is not AUTO and prover.bound is not None:
         causes.append(f"reached depth-bound {prover.bound}")
-    if prover.threshold or (prover.threshold is None and not causes):
+    threshold = prover.state.get("threshold")
+    if threshold or (threshold is None and not causes):
         causes.append(f"fell below prob_threshold {format_probability(threshold_in_use(prover))}")
     if prover.bound is AUTO or prover.bound is None:
         causes.append("did not end, or depended on their own negation")
@@ -105,12 +109,19 @@ def observe_only_instance(
                 repair=f"Nothing was recorded. Observe {listed(shown, 'or')}.",
             )
         )
-    prover.observations += (observation_of(first),)
+    prover.state["observations"] += (observation_of(first),)
     return first
 
 
+def predict(prover: Prover, goal: Term, given: Sequence[Term] | None = None) -> Query:
+    """Return a query whose answers are Predictions, given these observations or else the user's."""
+    from cilog.subjects.probability.predicting import Predicting
+
+    return Predicting(prover.query(goal), prover.state["observations"] if given is None else given)
+
+
 def all_predictions(next_outcome: Callable[[], Outcome]) -> list[Prediction]:
-    """Return every answer of a query that `Prover.predict` made."""
+    """Return every answer of a query that `predict` made."""
     from cilog.subjects.probability.predicting import Prediction
 
     found = []

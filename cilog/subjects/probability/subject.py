@@ -1,13 +1,16 @@
 """Probability: what it adds to the language."""
 
 from collections.abc import Iterable
+from functools import partial
 from types import ModuleType
 
+from cilog.engine.builtin import Alternative, Handler
 from cilog.engine.database import Entry
+from cilog.engine.predicate import Predicate
+from cilog.engine.run import Run
 from cilog.errors import GoalError
 from cilog.session.statements import Declarer, refusal, refuse_protected
-from cilog.session.subject import Subject
-from cilog.subjects.probability.choices import weights_of
+from cilog.session.subject import Assuming, Subject
 from cilog.syntax.statements import Statement
 from cilog.terms.clause import Declaration, Origin
 from cilog.terms.model import Term, has_functor, is_callable, key_of, name_of, operands
@@ -28,6 +31,8 @@ def _are_alternatives(term: Term) -> bool:
 
 
 def _choice(kind: str, whole: Term, statement: Statement, origin: Origin) -> list[Entry]:
+    from cilog.subjects.probability.choices import weights_of
+
     alternatives = operands(whole, ",")
     if not all(has_functor(one, ":", 2) and is_callable(one[1]) for one in alternatives):
         raise refusal(
@@ -56,4 +61,28 @@ def _choice(kind: str, whole: Term, statement: Statement, origin: Origin) -> lis
     ]
 
 
-SUBJECT = Subject(commands=_commands, declarers=(Declarer("prob", _choice, _are_alternatives),))
+def _choose(run: Run, predicate: Predicate, goal: Term) -> Iterable[Alternative]:
+    from cilog.subjects.probability.choices import choose
+
+    return choose(run, predicate, goal)
+
+
+def _refute(run: Run, negated: Term) -> Iterable[Alternative]:
+    from cilog.subjects.probability.predicting import refute
+
+    return refute(run, negated)
+
+
+def _hypotheses() -> Assuming:
+    from cilog.subjects.abduction.hypotheses import broken_nogood, extended, ways_to_assume
+    from cilog.subjects.probability.choices import outcomes
+
+    return Assuming(partial(ways_to_assume, outcomes), partial(extended, outcomes), broken_nogood)
+
+
+SUBJECT = Subject(
+    commands=_commands,
+    declarers=(Declarer("prob", _choice, _are_alternatives),),
+    handler=Handler(("prob",), _choose, _refute),
+    hypotheses=_hypotheses,
+)

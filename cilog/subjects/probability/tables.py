@@ -12,7 +12,7 @@ from cilog.terms.model import Term
 from cilog.terms.walk import variant_key
 
 # A cycle that still gives new answers after this many rounds is taken to be endless.
-MOST_GROWING_ROUNDS = 100
+MAX_GROWING_ROUNDS = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,7 +112,7 @@ class Tables:
             rounds += 1
             if size == previous and rounds > size:
                 break
-            if size != previous and rounds > MOST_GROWING_ROUNDS:
+            if size != previous and rounds > MAX_GROWING_ROUNDS:
                 for member in members:
                     member.result = Result(member.result.answers, TRUE)
                 break

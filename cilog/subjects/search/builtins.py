@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from cilog.engine.arithmetic import Number, to_term
-from cilog.engine.protocol import Context
+from cilog.engine.run import Context
 from cilog.library.declare import Mode, Parameter, builtin, read_count, refusal
 from cilog.library.options import Option, Options, choices, one_of, read_options, read_seconds
 from cilog.terms.frozen import thaw

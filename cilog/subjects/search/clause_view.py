@@ -21,8 +21,8 @@ from functools import cache
 from itertools import islice
 from typing import TypeAlias
 
-from cilog.engine.protocol import CutOff
-from cilog.engine.stepping.timeline import Moment
+from cilog.engine.builtin import CutOff
+from cilog.engine.derivation import Moment
 from cilog.errors import GoalError, LimitError
 from cilog.explain.replay import Replay, ReplayedCall
 from cilog.pictures.hints import DrawingHints
@@ -79,7 +79,7 @@ def find_frontier(replay: Replay) -> FrontierForm | None:
         recursions = [(outer, call) for outer, call in sample if outer]
         if not recursions:
             continue
-        if not replay.search.timeline.occurs_check and any(is_cyclic(c.term()) for _, c in sample):
+        if not replay.search.bindings.occurs_check and any(is_cyclic(c.term()) for _, c in sample):
             continue
         for address in list(_list_addresses(recursions[0][0].term())):
             if form := _as_frontier(key, address, recursions):
@@ -336,7 +336,7 @@ class Rounds:
         return None
 
     def _number(self, name: str, *nodes: Term) -> float | None:
-        relation = self._replay.search.attempt.relation(name, len(nodes), 1)
+        relation = self._replay.search.run.relation(name, len(nodes), 1)
         with suppress(CutOff, GoalError, LimitError):
             return relation.first(_as_number, *nodes) if relation else None
         return None

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from cilog.engine.arithmetic import Number
-from cilog.engine.protocol import Context
+from cilog.engine.run import Context
 from cilog.errors import GoalError
 from cilog.library.declare import evaluate_first, is_nil, shown
 from cilog.subjects.search.problem import Node, Problem

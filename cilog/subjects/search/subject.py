@@ -55,4 +55,10 @@ COMPARISON = Comparison(
     verdicts=("found", "no path"),
 )
 
-SUBJECT = Subject((Topic("Path search", "search.cil", builtins),), _commands, _view, COMPARISON)
+SUBJECT = Subject(
+    (Topic("Path search", "search.cil", builtins),),
+    _commands,
+    _view,
+    COMPARISON,
+    derived=((("neighbors", 2), ("move", 2)),),
+)

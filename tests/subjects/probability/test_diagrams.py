@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from cilog.subjects.probability.choices import Choice
+from cilog.subjects.abduction.assumptions import Choice
 from cilog.subjects.probability.diagram import Diagram, Sweep
 from cilog.subjects.probability.formulas import all_of, any_of, negation_of, outcome_of
 

@@ -1,14 +1,13 @@
-"""Decides, from a cheap look at the arguments, which clauses are worth trying."""
+"""Clause indexing: cheap tests on the arguments that tell which clauses are worth trying."""
 
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import TypeAlias
 
-from cilog.engine.compiled.code import Code, Shape
-from cilog.engine.compiled.in_place import is_comparison
-from cilog.engine.compiled.integers import IntegerCode
-from cilog.engine.compiled.steps import Compute, Differ, Rule
+from cilog.engine.compiler.code import Code, Shape
+from cilog.engine.compiler.inline import IntegerCode, is_comparison
+from cilog.engine.compiler.steps import Compute, Differ, Rule
 from cilog.engine.predicate import index_key
 from cilog.terms.model import ATOMIC, Term, Var
 
@@ -17,7 +16,7 @@ Case: TypeAlias = dict[int, Shape]  # what is known of some arguments
 # With this many clauses, a variable that is repeated or tested is worth a case of its own.
 MANY_CLAUSES = 4
 # Past this many different tests, leaving a choicepoint is cheaper than looking ahead.
-MOST_LOOKAHEAD_TESTS = 16
+MAX_LOOKAHEAD_TESTS = 16
 
 
 def cases_for(rules: Sequence[Rule], inputs: Sequence[int]) -> list[Case]:
@@ -56,7 +55,7 @@ def _told_from_constants(rule: Rule) -> list[Var]:
 
 
 def examined(rules: Sequence[Rule], inputs: Sequence[int]) -> list[int]:
-    """Return the arguments that screens look at, which are best dereferenced first."""
+    """Return the arguments that selectors look at, which are best dereferenced first."""
     return [
         position
         for position in inputs
@@ -68,27 +67,27 @@ def examined(rules: Sequence[Rule], inputs: Sequence[int]) -> list[int]:
 
 
 @dataclass
-class Screen:
+class Selector:
     """Tests that bind nothing, and that a call must pass for a clause to apply."""
 
     rule: Rule
     number: int
-    exact: list[str] = field(default_factory=list)  # passing these does the work of...
-    settled: set[int] = field(default_factory=set)  # ...matching these arguments' outer layers
-    guard_settled: bool = False  # ...and of the first step
-    rough: list[str] = field(default_factory=list)
+    exact: list[str] = field(default_factory=list)  # these decide, and need not be done again
+    matched: set[int] = field(default_factory=set)  # the arguments whose functors they match
+    has_guard: bool = False  # whether they include the first step
+    partial: list[str] = field(default_factory=list)  # these can only rule the clause out
 
     @property
     def test(self) -> str:
-        return " and ".join(self.exact + self.rough)
+        return " and ".join(self.exact + self.partial)
 
 
-def screens_for(
+def selectors_for(
     code: Code, rules: Sequence[Rule], inputs: Sequence[int], case: Case
-) -> list[Screen]:
-    """Return a screen for each clause that can apply in a case."""
+) -> list[Selector]:
+    """Return a selector for each clause that can apply in a case."""
     return [
-        _screen(code, Screen(rule, number), inputs, case)
+        _selector(code, Selector(rule, number), inputs, case)
         for number, rule in enumerate(rules)
         if all(_fits(rule.head[position], shape) for position, shape in case.items())
     ]
@@ -104,26 +103,26 @@ def _fits(pattern: Term, shape: Shape) -> bool:
     return type(pattern) is Var or type(pattern) in kinds[shape]
 
 
-def _screen(code: Code, screen: Screen, inputs: Sequence[int], case: Case) -> Screen:
+def _selector(code: Code, selector: Selector, inputs: Sequence[int], case: Case) -> Selector:
     first: dict[Var, int] = {}
     atomic = {p for p, shape in case.items() if shape in (Shape.ATOMIC, Shape.INTEGER)}
     for position in inputs:
-        pattern, argument = screen.rule.head[position], f"a{position}"
+        pattern, argument = selector.rule.head[position], f"a{position}"
         if type(pattern) is Var:
             earlier = first.setdefault(pattern, position)
             if earlier != position and {earlier, position} <= atomic:
-                screen.exact.append(f"a{earlier} == {argument}")
-                screen.settled.add(position)
+                selector.exact.append(f"a{earlier} == {argument}")
+                selector.matched.add(position)
         elif position in case:
-            screen.exact += _outer_tests(code, pattern, argument)
-            screen.settled.add(position)
+            selector.exact += _outer_tests(code, pattern, argument)
+            selector.matched.add(position)
         else:
             tests = _outer_tests(code, pattern, argument)
             if type(pattern) in (list, tuple):
                 tests.insert(0, f"type({argument}) is {type(pattern).__name__}")
-            screen.rough.append(f"({' and '.join(tests)} or type({argument}) is Var)")
-    _screen_guard(screen, first, case)
-    return screen
+            selector.partial.append(f"({' and '.join(tests)} or type({argument}) is Var)")
+    _selector_guard(selector, first, case)
+    return selector
 
 
 def _outer_tests(code: Code, pattern: Term, argument: str) -> list[str]:
@@ -135,9 +134,9 @@ def _outer_tests(code: Code, pattern: Term, argument: str) -> list[str]:
     return [f"{argument} == {code.literal(pattern)}"]
 
 
-def _screen_guard(screen: Screen, first: dict[Var, int], case: Case) -> None:
+def _selector_guard(selector: Selector, first: dict[Var, int], case: Case) -> None:
     # Only the first step is looked at: to skip a clause on a later one could hide an error.
-    guard = screen.rule.steps[0] if screen.rule.steps else None
+    guard = selector.rule.steps[0] if selector.rule.steps else None
     if not isinstance(guard, Compute) or not is_comparison(guard):
         return
     arguments = {variable: f"a{position}" for variable, position in first.items()}
@@ -145,18 +144,18 @@ def _screen_guard(screen: Screen, first: dict[Var, int], case: Case) -> None:
     integers = IntegerCode(arguments, shapes, fixed=arguments.values())
     test = integers.comparison(guard.builtin.key[0], *guard.arguments)
     if test and integers.condition:
-        screen.rough.append(f"(not ({integers.condition}) or {test})")
+        selector.partial.append(f"(not ({integers.condition}) or {test})")
     elif test:
-        screen.exact.append(test)
-        screen.guard_settled = True
+        selector.exact.append(test)
+        selector.has_guard = True
 
 
-def lookahead(current: Screen, later: Iterable[Screen], case: Case) -> str | None:
+def lookahead(current: Selector, later: Iterable[Selector], case: Case) -> str | None:
     """Return the test for whether a later clause may apply too: "" if one may always, or None."""
     tests = dict.fromkeys(s.test for s in later if not _excludes(current.rule, s.rule, case))
     if not tests:
         return None
-    if "" in tests or current.test in tests or len(tests) > MOST_LOOKAHEAD_TESTS:
+    if "" in tests or current.test in tests or len(tests) > MAX_LOOKAHEAD_TESTS:
         return ""
     return " or ".join(tests)
 

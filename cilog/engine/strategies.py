@@ -1,13 +1,17 @@
-"""The order in which the states of a search are explored."""
+"""Search strategies: the order in which the interpreter explores the nodes of the SLD tree."""
 
 import heapq
 from collections import deque
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from itertools import count
 from typing import Any, Protocol, TypeAlias
 
-from cilog.engine.negation import awaited_variable
-from cilog.engine.stepping.state import State
+from cilog.engine.derivation import State, Subgoal
+from cilog.engine.goals import Goal, Not
+from cilog.engine.outcomes import Solutions
+from cilog.engine.run import AtBound, NeedsInput
+from cilog.errors import GoalError
 
 
 class Frontier(Protocol):
@@ -24,13 +28,13 @@ class DepthFirst:
     """A stack."""
 
     def __init__(self) -> None:
-        self._stack: list[State] = []
+        self.stack: list[State] = []
 
     def add(self, states: Sequence[State]) -> None:
-        self._stack += reversed(states)
+        self.stack += reversed(states)
 
     def select(self) -> State | None:
-        return self._stack.pop() if self._stack else None
+        return self.stack.pop() if self.stack else None
 
 
 class BreadthFirst:
@@ -83,7 +87,7 @@ class IterativeDeepening:
         for state in states:
             if state.steps > self._limit:
                 self._held_back = True
-            elif not _is_finished(state):
+            elif not state.is_solution:
                 within.append(state._replace(repeated=state.steps <= self._covered))
             elif state.steps > self._covered:
                 heapq.heappush(self._proofs, (state.steps, next(self._order), state))
@@ -104,13 +108,6 @@ class IterativeDeepening:
         return self._root._replace(repeated=True)
 
 
-def _is_finished(state: State) -> bool:
-    """Say whether a state has no goal left, apart from `~` goals that will wait for ever."""
-    return not state.agenda and all(
-        awaited_variable(state.moment.snapshot(goal.term)[1]) for goal in state.negations
-    )
-
-
 Strategy: TypeAlias = Callable[[], Frontier]
 
 STRATEGIES: dict[str, Strategy] = {
@@ -118,3 +115,53 @@ STRATEGIES: dict[str, Strategy] = {
     "breadth_first": BreadthFirst,
     "iterative_deepening": IterativeDeepening,
 }
+
+
+@dataclass(eq=False)
+class Subsearch:
+    """A search under way: the query's own, or one that decides the first goal of `outer`."""
+
+    node: Goal | None  # None for the query
+    frontier: Frontier
+    outer: State
+    cut_offs: int  # when it began
+    muted: bool = False
+    solutions: Solutions | None = None  # of a findall
+    proofs: list[State] = field(default_factory=list)  # of those solutions
+    then: Sequence[Subgoal] = ()  # what follows a condition
+    error: tuple[GoalError, State] | None = None  # one that is postponed, and where it arose
+
+
+def postponed(error: GoalError, state: State, searches: list[Subsearch]) -> bool:
+    """Keep an error under a `~` until no proof has been found that would make it moot.
+
+    Another strategy tries branches that a depth-first search would never have reached.
+    """
+    if isinstance(error, NeedsInput | AtBound):
+        return False
+    if searches[-1].error and searches[-1].error[0] is error:
+        searches.pop()
+    negations = [n for n, search in enumerate(searches) if isinstance(search.node, Not)]
+    if negations:
+        del searches[negations[-1] + 1 :]
+        searches[-1].error = searches[-1].error or (error, state)
+    return bool(negations)
+
+
+class Tracer:
+    """Is told of each step of the interpreter, while the bindings are those of the state."""
+
+    def selected(self, state: State | None) -> None:
+        """A state was taken from a frontier; None when the whole search is over."""
+
+    def called(self, state: State) -> None:
+        """Its first goal is about to be tried."""
+
+    def cut_off(self, state: State) -> None:
+        """That goal is past the depth bound."""
+
+    def expanded(self, state: State, children: list[State]) -> None:
+        """That goal gave these children."""
+
+    def closed(self, search: Subsearch, states: list[State]) -> None:
+        """A sub-search ended, and these states follow from it."""

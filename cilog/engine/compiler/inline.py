@@ -1,0 +1,211 @@
+"""Writes the steps that need no continuation: `=`, `\\=`, cuts and simple builtins.
+
+Arithmetic is translated to Python's own, behind a guard that every value is an integer.
+"""
+
+from collections.abc import Container
+from dataclasses import dataclass, field
+
+from cilog.engine.compiler.code import Code, Shape, build, match, packed, stored
+from cilog.engine.compiler.steps import Commit, Compute, Differ, Fetch, Site, Step, Unify
+from cilog.terms.model import ATOMIC, Term, Var
+from cilog.terms.walk import subterms
+
+INLINE = (Unify, Differ, Compute, Commit, Fetch)
+
+COMPARISONS = {"<": "<", ">": ">", "=<": "<=", ">=": ">=", "=:=": "==", "=\\=": "!="}
+OPERATIONS = {
+    ("+", 2): "({} + {})",
+    ("-", 2): "({} - {})",
+    ("*", 2): "({} * {})",
+    ("/\\", 2): "({} & {})",
+    ("\\/", 2): "({} | {})",
+    ("xor", 2): "({} ^ {})",
+    ("mod", 2): "({} % {})",
+    ("div", 2): "({} // {})",
+    ("//", 2): "quotient({}, {})",
+    ("min", 2): "min({}, {})",
+    ("max", 2): "max({}, {})",
+    ("abs", 1): "abs({})",
+    ("-", 1): "(-{})",
+}
+DIVISIONS = ("mod", "div", "//")
+MAX_EXPRESSION = 40
+# Larger factors go to the evaluator, which enforces the limit on the size of integers.
+MAX_FACTOR = 2**64
+
+
+def quotient(dividend: int, divisor: int) -> int:
+    """Divide as `//` does: towards zero."""
+    return dividend // divisor if (dividend < 0) == (divisor < 0) else -(-dividend // divisor)
+
+
+@dataclass
+class IntegerCode:
+    """Python expressions, and the conditions, in order, under which they are right."""
+
+    locals: dict[Var, str]
+    shapes: dict[str, Shape]
+    fixed: Container[str]  # locals that must go on holding a variable, even once it is bound
+    conditions: dict[str, None] = field(default_factory=dict)
+
+    @property
+    def condition(self) -> str:
+        return " and ".join(self.conditions)
+
+    def comparison(self, name: str, left: Term, right: Term) -> str | None:
+        """Return a test, or None if it needs the evaluator."""
+        sides = self.expression(left), self.expression(right)
+        return f"{sides[0]} {COMPARISONS[name]} {sides[1]}" if all(sides) else None
+
+    def expression(self, term: Term) -> str | None:
+        """Return an expression, or None if it needs the evaluator."""
+        parts = list(subterms(term))
+        if len(parts) > MAX_EXPRESSION:
+            return None
+        stack: list[str] = []
+        for part in reversed(parts):
+            if type(part) is int and abs(part) < MAX_FACTOR:
+                stack.append(repr(part))
+            elif type(part) is Var and part in self.locals:
+                stack.append(self._integer(self.locals[part]))
+            elif type(part) is tuple and (part[0], len(part) - 1) in OPERATIONS:
+                stack.append(self._operation(part, [stack.pop() for _ in part[1:]]))
+            else:
+                return None
+        return stack[0]
+
+    def _integer(self, local: str) -> str:
+        if self.shapes.get(local) is not Shape.INTEGER:
+            test = f"type({local}) is int"
+            if local not in self.fixed:
+                test = f"({test} or type({local} := deref({local})) is int)"
+            self.conditions[test] = None
+        return local
+
+    def _operation(self, term: Term, operands: list[str]) -> str:
+        if term[0] in DIVISIONS and not (type(term[2]) is int and term[2]):
+            self.conditions[f"{operands[1]} != 0"] = None
+        if term[0] == "*" and int not in map(type, term[1:]):
+            self.conditions[f"abs({operands[0]}) < {MAX_FACTOR}"] = None
+        return OPERATIONS[term[0], len(operands)].format(*operands)
+
+
+def write_inline(code: Code, step: Step) -> None:
+    if isinstance(step, Unify):
+        _unify(code, *step.arguments)
+    elif isinstance(step, Differ):
+        _differ(code, *step.arguments)
+    elif isinstance(step, Commit):
+        barrier = code.locals[step.arguments[0]]
+        code.line(f"del choicepoints[{barrier}[0]:]")
+        # After a cut-off, the cut may not be the first that an unbounded search would reach.
+        code.line(f"if run.cut_offs != {barrier}[1]: return None")
+    elif isinstance(step, Fetch):
+        environment = code.locals[step.arguments[0]]
+        code.extend(f"{code.define(v)} = {environment}[{slot}]" for v, slot in step.slots.items())
+    elif isinstance(step, Compute):
+        written = False
+        if step.builtin.key == ("is", 2):
+            written = _evaluate(code, step)
+        elif is_comparison(step):
+            written = _compare(code, step)
+        if not written:
+            _compute(code, step)
+
+
+def is_comparison(step: Step) -> bool:
+    if not isinstance(step, Compute) or step.builtin.is_users:
+        return False
+    return step.builtin.key[0] in COMPARISONS and len(step.arguments) == 2
+
+
+def is_test(step: Step) -> bool:
+    """Say whether a step is inline, and cannot be cut off."""
+    if isinstance(step, Compute) and step.builtin.uses_context:
+        return is_comparison(step) or step.builtin.key == ("is", 2)
+    return isinstance(step, Unify | Differ | Compute)
+
+
+def location(code: Code, site: Site) -> str:
+    """Return an expression for a site and its variables' values, from which to report an error."""
+    values = (code.locals.get(variable, "None") for variable in site.variables)
+    return packed(code.constant(site), *values)
+
+
+def _unify(code: Code, left: Term, right: Term) -> None:
+    def is_new(term: Term) -> bool:
+        return type(term) is Var and term not in code.locals
+
+    # Taking a value apart is cheaper than building a term to unify with it.
+    if is_new(left) or (type(right) is Var and not is_new(right)):
+        left, right = right, left
+    match(code, right, stored(code, build(code, left)))
+
+
+def _differ(code: Code, left: Term, right: Term) -> None:
+    sides = [
+        code.literal(side) if type(side) in ATOMIC else stored(code, build(code, side))
+        for side in (left, right)
+    ]
+    unknown = [
+        side
+        for side, term in zip(sides, (left, right), strict=True)
+        if type(term) not in ATOMIC and code.shapes.get(side) not in (Shape.ATOMIC, Shape.INTEGER)
+    ]
+    same = f"{sides[0]} == {sides[1]}"
+    if unknown:
+        code.may_bind = True
+        atomic = " and ".join(map(Shape.ATOMIC.value.format, unknown))
+        same += f" if {atomic} else not differ({sides[0]}, {sides[1]})"
+    code.fail_if(same)
+
+
+def _compute(code: Code, step: Compute) -> None:
+    code.may_bind |= step.builtin.uses_context
+    code.fail_if(f"(solution := {_call(code, step)}) is None")
+    results = [code.temporary() for _ in step.builtin.outputs]
+    if results:
+        code.line(f"{', '.join(results)}, = solution")
+    for position, result in zip(step.builtin.outputs, results, strict=True):
+        match(code, step.arguments[position], result)
+
+
+def _call(code: Code, step: Compute) -> str:
+    inputs = [build(code, step.arguments[position]) for position in step.builtin.inputs]
+    return f"compute({', '.join([location(code, step.site), *inputs])})"
+
+
+def _integers(code: Code) -> IntegerCode:
+    # Once this clause may have bound an argument, later clauses need it as it came.
+    return IntegerCode(code.locals, code.shapes, code.arguments if code.may_bind else ())
+
+
+def _compare(code: Code, step: Compute) -> bool:
+    integers = _integers(code)
+    test = integers.comparison(step.builtin.key[0], *step.arguments)
+    if test and integers.condition:
+        code.fail_if(f"not {test} if {integers.condition} else {_call(code, step)} is None")
+    elif test:
+        code.fail_if(f"not {test}")
+    return bool(test)
+
+
+def _evaluate(code: Code, step: Compute) -> bool:
+    target, expression = step.arguments
+    integers = _integers(code)
+    value = integers.expression(expression)
+    if not value:
+        return False
+    result = code.temporary()
+    if integers.condition:
+        call = _call(code, step)
+        code.line(f"if {integers.condition}: {result} = {value}")
+        code.line(f"elif solution := {call}: {result}, = solution")
+        code.line(f"else: {code.failure}")
+        code.may_fail = True
+    else:
+        code.line(f"{result} = {value}")
+        code.shapes[result] = Shape.INTEGER
+    match(code, target, result)
+    return True

@@ -1,0 +1,305 @@
+"""Names the generated functions, compiles each when it is first called, and unlinks stale ones.
+
+A predicate owns a Module, whose globals hold its continuations and auxiliary predicates. Entries
+are exported to the Linker's registers, which every module has for Python's builtins, beside the
+state of the machine that is running. So a caller always finds its callee's latest code.
+"""
+
+from __future__ import annotations
+
+import builtins
+import re
+from collections.abc import Callable, Container, Sequence
+from functools import cached_property, partial
+from itertools import count
+from typing import Any, TypeAlias
+
+from cilog.engine.builtin import CONTROLS, Control
+from cilog.engine.compiler.code import CONSTANT_PREFIX
+from cilog.engine.compiler.emit import TWIN, Functions, Version, table_source
+from cilog.engine.compiler.inline import quotient
+from cilog.engine.compiler.lower import lower
+from cilog.engine.compiler.optimize import definition_of, factored, position_of
+from cilog.engine.compiler.steps import Definition, Procedure
+from cilog.engine.database import Database
+from cilog.engine.delay import enter_subsearch
+from cilog.engine.goals import Scope, body_of, goal_tree
+from cilog.engine.predicate import Predicate
+from cilog.terms.clause import Clause
+from cilog.terms.model import (
+    ATOMIC,
+    Key,
+    Term,
+    Var,
+    arguments_of,
+    deref,
+    is_callable,
+    key_of,
+    new_var,
+)
+from cilog.terms.walk import is_ground, variables
+
+MAX_LEVEL = 40
+MAX_ENTRIES = 2_000  # for goals that `call` has met
+
+# A goal's connectives and the predicates between them, in prefix order. None is a variable.
+Shape: TypeAlias = tuple[Key | None, ...]
+
+CONNECTIVES = [key for key in CONTROLS if CONTROLS[key] in (Control.AND, Control.OR, Control.IF)]
+
+_PYTHON = ("abs", "int", "iter", "len", "list", "max", "min", "next", "tuple", "type")
+_RUNTIME = {name: getattr(builtins, name) for name in _PYTHON} | {
+    "ATOMIC": ATOMIC,
+    "Var": Var,
+    "deref": deref,
+    "enter_subsearch": enter_subsearch,
+    "is_ground": is_ground,
+    "quotient": quotient,
+}
+
+
+class Linker:
+    """The compiled code of one database."""
+
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.registers: dict[str, Any] = dict(_RUNTIME)
+        self.machine: Any = None  # whose state the registers now hold
+        self._numbers = count()
+        self._exports: dict[tuple[Predicate, frozenset[int], bool], Version] = {}
+        self._entries: dict[tuple[Shape, Sequence[int], bool, bool], Version] = {}
+
+    def reset(self) -> None:
+        """Forget the entries, as a name that one of them uses has changed."""
+        self._entries = {}
+        self.__dict__.pop("connectives", None)
+
+    def named(self, version: Version, level: int, home: dict[str, Any]) -> Version:
+        callee = version.callee
+        name = callee.key[0] if isinstance(callee, Predicate) else callee.name
+        word = re.sub(r"[^a-z0-9_]", "", name[:30].lower()).lstrip("0123456789_")
+        version.name = f"{word or 'goal'}_{next(self._numbers)}"
+        version.level, version.home = level % MAX_LEVEL, home
+        return version
+
+    def export(
+        self, predicate: Predicate, outputs: frozenset[int], is_coroutining: bool, level: int = 0
+    ) -> Version:
+        """Return the version of a predicate for a mode. Its name outlasts any change of clauses."""
+        mode = (predicate, outputs, is_coroutining)
+        if mode not in self._exports:
+            version = self.named(Version(*mode), level, self.registers)
+            self.unlink(version)
+            self._exports[mode] = version
+        return self._exports[mode]
+
+    def unlink(self, version: Version) -> None:
+        """Have an exported version compiled when it is next called."""
+
+        def build() -> None:
+            predicate: Any = version.callee
+            predicate.code = module = predicate.code or Module(self)
+            module.exports.append(version)
+            module.define(module.source(version), version)
+
+        _stub(self.registers, version.name, build)
+
+    @cached_property
+    def connectives(self) -> frozenset[Key]:
+        """The control constructs that a cut passes through, unless the user has redefined them."""
+        meaning = partial(self.database.meaning, dependent=self)
+        return frozenset(key for key in CONNECTIVES if meaning(key) is CONTROLS[key])
+
+    def shape_of(
+        self, goal: Term, connectives: Container[Key | None]
+    ) -> tuple[Shape, tuple[Term, ...]]:
+        """Return a goal's shape, and the arguments that an entry for that shape is called with."""
+        shape: list[Key | None] = []
+        arguments: list[Term] = []
+        pending = [goal]
+        while pending:
+            goal = deref(pending.pop())
+            shape.append(key := key_of(goal) if is_callable(goal) else None)
+            if key in connectives:
+                pending += (goal[2], goal[1])
+            else:
+                arguments += arguments_of(goal) if key else (goal,)
+        return tuple(shape), tuple(arguments)
+
+    def entry(
+        self, shape: Shape, outputs: Sequence[int], is_coroutining: bool, in_library: bool = False
+    ) -> Version:
+        """Return a version that proves any goal of some shape, for `call` and for callbacks."""
+        mode = (shape, outputs, is_coroutining, in_library)
+        if version := self._entries.get(mode):
+            return version
+        if len(self._entries) > MAX_ENTRIES:
+            self.reset()
+        goal = self._skeleton(shape, CONNECTIVES if in_library else self.connectives)
+        tree = goal_tree(goal, Scope(self.database, in_library, self))
+        predicate = getattr(tree, "meaning", None)
+        if isinstance(predicate, Predicate) and not predicate.declarations:
+            version = self.export(predicate, frozenset(outputs), is_coroutining)
+        else:
+            head = variables(goal)
+            procedure = Procedure("call", len(head), [definition_of(head, [tree], None)])
+            version = Module(self).local(procedure, frozenset(outputs), is_coroutining)
+        self._entries[mode] = version
+        return version
+
+    def _skeleton(self, shape: Shape, connectives: Container[Key]) -> Term:
+        stack: list[Term] = []
+        for key in reversed(shape):
+            if key is None:
+                stack.append(new_var())
+            elif len(shape) > 1 and key in connectives:
+                stack.append((key[0], stack.pop(), stack.pop()))
+            else:
+                stack.append((key[0], *(new_var() for _ in range(key[1]))) if key[1] else key[0])
+        return stack[0]
+
+    def query(self, goal: Term) -> Any:
+        """Return a function that proves a goal, with its variables as outputs."""
+        asked = variables(goal)
+        definition = definition_of(asked, [goal_tree(goal, Scope(self.database))], None)
+        procedure = Procedure("query", len(asked), [definition])
+        version = Module(self).local(procedure, frozenset(range(len(asked))), False)
+        return version.home[version.name]
+
+
+class Module:
+    """The functions of one predicate, or of one goal, and the constants that they use."""
+
+    def __init__(self, linker: Linker) -> None:
+        self.exports: list[Version] = []
+        self.namespace: dict[str, Any] = {"__builtins__": linker.registers, "__module__": self}
+        self._linker = linker
+        self._constants: dict[int, str] = {}
+        self._versions: dict[tuple[Procedure, frozenset[int], bool], Version] = {}
+        self._twins: dict[str, Callable[[], str]] = {}
+
+    def unlink(self) -> None:
+        """Withdraw the entries. A search that is under way keeps the continuations that it has."""
+        for version in self.exports:
+            self._linker.unlink(version)
+
+    def constant(self, value: object) -> str:
+        if id(value) not in self._constants:
+            name = f"{CONSTANT_PREFIX}{len(self._constants)}"
+            self.namespace[name] = value
+            self._constants[id(value)] = name
+        return self._constants[id(value)]
+
+    def jump(self, arity: int) -> str:
+        name, registers = f"jump{arity}", self._linker.registers
+        if name not in registers:
+            arguments = ", ".join(f"a{position}" for position in range(arity))
+            source = f"def {name}(frame):\n _, f, {arguments} = frame\n return f({arguments})"
+            exec(source, {}, registers)
+        return name
+
+    def version(
+        self, callee: Predicate | Procedure, outputs: frozenset[int], of: Version
+    ) -> Version:
+        if isinstance(callee, Predicate):
+            return self._linker.export(callee, outputs, of.is_coroutining, of.level + 1)
+        return self.local(callee, outputs, of.is_coroutining, of.level + 1)
+
+    def local(
+        self, procedure: Procedure, outputs: frozenset[int], is_coroutining: bool, level: int = 0
+    ) -> Version:
+        """Return the version of an auxiliary predicate for a mode."""
+        mode = (procedure, outputs, is_coroutining)
+        if mode not in self._versions:
+            version = self._linker.named(Version(*mode), level, self.namespace)
+            self.defer(version.name, partial(self.source, version))
+            self._versions[mode] = version
+        return self._versions[mode]
+
+    def source(self, version: Version) -> str:
+        """Return the Python for a version."""
+        callee = version.callee
+        if isinstance(callee, Procedure):
+            # Specialise only source clauses; otherwise specialisation may not end.
+            rules = [lower(definition, may_specialise=False) for definition in callee.definitions]
+        elif callee.is_table:
+            return table_source(version, callee, self._table_rules(callee, version.outputs), self)
+        else:
+            definitions = [self._definition(clause, callee) for clause in callee.clauses]
+            merged = factored(Procedure(*callee.key, definitions), version.inputs)
+            rules = [merged] if merged else [lower(one, may_specialise=True) for one in definitions]
+        return Functions(version, rules, self, version.name).entry()
+
+    def _definition(self, clause: Clause, predicate: Predicate) -> Definition:
+        body = body_of(clause, predicate, self._linker.database)
+        return definition_of(arguments_of(clause.head), body, position_of(clause, predicate))
+
+    def _table_rules(
+        self, predicate: Predicate, outputs: frozenset[int]
+    ) -> Callable[[Clause, bool], tuple[Version, bool]]:
+        """Return a function that gives one clause's code, and whether that takes a barrier first."""
+        known: dict[tuple[Clause, bool], tuple[Version, bool]] = {}
+
+        def rule(clause: Clause, is_coroutining: bool) -> tuple[Version, bool]:
+            if (clause, is_coroutining) not in known:
+                alone = self._definition(clause, predicate)
+                if cuts := alone.barrier is not None:
+                    alone = alone._replace(head=(alone.barrier, *alone.head), barrier=None)
+                procedure = Procedure(predicate.key[0], len(alone.head), [alone])
+                mode = frozenset(position + cuts for position in outputs)
+                known[clause, is_coroutining] = self.local(procedure, mode, is_coroutining), cuts
+            return known[clause, is_coroutining]
+
+        return rule
+
+    def defer(self, name: str, source: Callable[[], str]) -> None:
+        _stub(self.namespace, name, lambda: self.define(source()))
+
+    def note_twin(self, name: str, source: Callable[[], str]) -> None:
+        self._twins[name] = source
+
+    def twin(self, function: Any) -> Any:
+        name = function.__name__
+        if name not in self._twins:
+            return function
+        if name + TWIN not in self.namespace:
+            self.define(self._twins[name]())
+        return self.namespace[name + TWIN]
+
+    def define(self, source: str, exported: Version | None = None) -> None:
+        # Defined aside and added in one step, so that Ctrl-C leaves all of them or none.
+        functions: dict[str, Any] = {}
+        exec(compile(source, "<compiled clauses>", "exec"), self.namespace, functions)
+        entry = {exported.name: functions.pop(exported.name)} if exported else {}
+        self.namespace.update(functions)
+        self._linker.registers.update(entry)
+
+
+def _stub(home: dict[str, Any], name: str, build: Callable[[], None]) -> None:
+    """Stand in for a function until `build` has defined it."""
+
+    def stub(*arguments: Any) -> Any:
+        if home[name] is stub:
+            build()
+        return home[name](*arguments)
+
+    stub.__dict__.update(build=build, target=(home, name))
+    home[name] = stub
+
+
+def twin_of(function: Any) -> Any:
+    """Return the function that takes the same frame, and looks for woken goals as it goes."""
+    if hasattr(function, "build"):
+        home, name = function.target
+        if home[name] is function:
+            function.build()
+        function = home[name]
+    module = function.__globals__.get("__module__")
+    return module.twin(function) if module else function
+
+
+def source_of(predicate: Predicate, database: Database) -> str:
+    """Return the Python for a predicate whose last argument is an output."""
+    linker, arity = Linker(database), predicate.key[1]
+    version = linker.export(predicate, frozenset([arity - 1] if arity > 1 else []), False)
+    return Module(linker).source(version)

@@ -1,0 +1,234 @@
+"""The control constructs of compiled code, and a query's search on it.
+
+Every construct that prunes uses one barrier: the height of the choicepoint stack, and the count of
+cut-offs, when it began. A sub-search that was cut off decides nothing, unless it proved a negated
+goal.
+
+Code for a program that delays no goal never looks at the queue of woken goals. Once one has been
+delayed, the machine runs each continuation's coroutining twin in its place, which returns to the
+trampoline after every goal.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from cilog.engine import delay
+from cilog.engine.blame import not_callable
+from cilog.engine.builtin import Alternative, CutOff, Handler, Relation
+from cilog.engine.callbacks import Callback
+from cilog.engine.compiler.linker import twin_of
+from cilog.engine.outcomes import Solutions
+from cilog.engine.trampoline import DONE, Frame, Location, Trampoline, enter
+from cilog.errors import GoalError, LimitError
+from cilog.terms.clause import Clause
+from cilog.terms.model import Term, arguments_of, deref, is_callable, key_of, new_var
+from cilog.terms.walk import variables
+
+# Native algorithms that call each other through clauses do so on Python's stack.
+MAX_NESTING = 40
+
+_UNPROVABLE = (("unprovable", 1),)
+
+
+class Machine(Trampoline):
+    """A trampoline that also proves `call`, `findall`, `~` and goals that have a handler."""
+
+    METHODS = (
+        *Trampoline.METHODS,
+        *("call", "declared", "undefined", "otherwise", "commit", "try_rule"),
+        *("begin_findall", "collect", "end_findall", "negate", "refuted", "unrefuted"),
+    )
+
+    def relation(
+        self, goal: Term, inputs: int, outputs: int, in_library: bool = False, depth: int = 0
+    ) -> Relation | None:
+        if self.run.nesting >= MAX_NESTING:
+            raise LimitError(f"native algorithms call each other over {MAX_NESTING} deep")
+        callback = Callback(self, goal, inputs, outputs, in_library, depth)
+        return callback if self.run.database.meaning(callback.key, in_library) else None
+
+    def call(
+        self, location: Location, arguments: Sequence[Term], outputs: Any, d: int, k: Frame
+    ) -> Frame:
+        """Call the first argument with the others added; some of those may be destinations."""
+        goal, linker = deref(arguments[0]), self.linker
+        if type(goal) is tuple:
+            name, parts = goal[0], (*goal[1:], *arguments[1:])
+        else:
+            name, parts = goal, tuple(arguments[1:])
+        shape: Any = ((name, len(parts)),)
+        if type(name) is str and name != "[]" and shape[0] not in linker.connectives:
+            if outputs:
+                outputs = tuple([len(parts) - len(arguments) + position for position in outputs])
+        else:
+            added = list(arguments[1:])
+            for position in outputs:
+                added[position - 1] = arguments[position][1] = new_var()
+            if not is_callable(goal):
+                return k if self.override(not_callable(goal), location) else None
+            goal, outputs = (name, *arguments_of(goal), *added), ()
+            shape, parts = linker.shape_of(goal, linker.connectives)
+        version = linker.entry(shape, outputs, self.is_coroutining)
+        return (enter, version.home[version.name], (*parts, d, k))
+
+    def undefined(self, location: Location, arguments: Sequence[Term], d: int, k: Frame) -> Frame:
+        key = key_of(location[0].goal)
+        if d < self.run.bound.limit or self.deeper(d, key, *arguments) is not None:
+            self.run.undefined(key)
+
+    # Cuts. A clause with one leaves the choicepoint `(otherwise, mark, barrier, next clauses)`.
+
+    def otherwise(self, frame: Frame) -> Frame:
+        """Try the next clauses, unless a branch that was cut off might have reached the cut."""
+        return frame[3] if self.run.cut_offs == frame[2][1] else None
+
+    def commit(self, barrier: tuple[int, int], d: int, k: Frame) -> Frame:
+        """End the sub-search for a condition. Code that is not coroutining does this inline."""
+        if not self._is_settled():
+            return None
+        del self.choicepoints[barrier[0] :]
+        delay.leave_subsearch(self.bindings)
+        # After a cut-off this may not be the first proof, which is the only one that counts.
+        return k if self.run.cut_offs == barrier[1] else None
+
+    def try_rule(self, rule: Any, clause: Clause, later: Frame, *arguments: Any) -> Frame:
+        """Call one clause of a table, leaving a choicepoint for the later ones if there are any."""
+        version, cuts = rule(clause, self.is_coroutining)
+        if cuts:
+            barrier = (len(self.choicepoints), self.run.cut_offs)
+            later = later and (self.otherwise, later[1], barrier, later)
+            arguments = (barrier, *arguments)
+        if later:
+            self.choicepoints.append(later)
+        return (enter, version.home[version.name], arguments)
+
+    # Goals with handlers.
+
+    def declared(self, location: Location, arguments: Sequence[Term], d: int, k: Frame) -> Frame:
+        (goal,), predicate = arguments, location[0].meaning
+        if predicate.is_declared("deterministic", goal):
+            k = (self._first_proof_only, len(self.choicepoints), k)
+            delay.enter_subsearch(self.bindings)
+        handlers = self.run.database.handlers(predicate)
+        then: Frame = None
+        if predicate.clauses or not handlers:
+            then = (self._by_clauses, predicate, (*arguments_of(goal), d, k))
+        for handler in reversed(handlers):
+            then = (self._handle, handler.prove, (predicate, goal), location, then, k)
+        return then
+
+    def _by_clauses(self, frame: Frame) -> Frame:
+        version = self.linker.export(frame[1], frozenset(), self.is_coroutining)
+        return version.home[version.name](*frame[2])
+
+    def _first_proof_only(self, frame: Frame) -> Frame:
+        return self.commit((frame[1], self.run.cut_offs), 0, frame[2])
+
+    def _handle(self, frame: Frame) -> Frame:
+        alternatives = iter(frame[1](self.run, *frame[2]))
+        return (self._next_alternative, len(self.bindings.trail), alternatives, frame)
+
+    def _next_alternative(self, frame: Frame) -> Frame:
+        alternatives: Iterator[Alternative] = frame[2]
+        _, _, _, location, then, k = start = frame[3]
+        try:
+            alternative = next(alternatives, None)
+        except (CutOff, GoalError) as error:
+            return k if self.survives(error, location, retry=start) else None
+        if alternative is None or alternative is Alternative.PASS:
+            return alternative and then
+        self.choicepoints.append((frame[0], frame[1], alternatives, start))
+        return k
+
+    # findall is two clauses: one collects each solution and fails, and the other ends it.
+
+    def begin_findall(self) -> tuple[Solutions, int]:
+        return Solutions(self.bindings), self.run.cut_offs
+
+    def collect(self, findall: Any, template: Term, d: int, k: Frame) -> Frame:
+        if not self.is_coroutining or self._is_settled():
+            findall[0].add(template)
+
+    def end_findall(self, findall: Any, result: Term, d: int, k: Frame) -> Frame:
+        return k if self.run.cut_offs == findall[1] and findall[0].finish(result) else None
+
+    # Negation. Its choicepoint is `(unrefuted, mark, cut-offs so far, k)`.
+
+    def refuted(self, frame: Frame) -> Frame:
+        if not self.is_coroutining or self._is_settled():
+            self.run.cut_offs = self.choicepoints[frame[1]][2]
+            del self.choicepoints[frame[1] :]
+
+    def unrefuted(self, frame: Frame) -> Frame:
+        return frame[3] if self.run.cut_offs == frame[2] else None
+
+    def negate(self, location: Location, arguments: Sequence[Term], d: int, k: Frame) -> Frame:
+        """Prove a `~` that may have to wait, or that has a handler."""
+        (negated,) = arguments
+        if delay.awaited_variable(negated):
+            delay.delay(self.bindings, delay.DelayedGoal(negated, (location, d)))
+            self._begin_coroutining()
+            return k
+        handler: Handler | None = location[0].meaning
+        if handler and not self.run.nesting:
+            return (self._handle, handler.negate, (negated,), location, None, k)
+        version = self.linker.entry(_UNPROVABLE, (), self.is_coroutining, in_library=True)
+        return (enter, version.home[version.name], (delay.opened(negated), d, k))
+
+    # Coroutining.
+
+    def _begin_coroutining(self) -> None:
+        if not self.is_coroutining:
+            self.is_coroutining = True
+            deque(self.ticks, 0)  # which ends the slice, so that the trampoline notices
+
+    def _coroutine(self, k: Frame) -> Frame:
+        if woken := delay.take_woken(self.bindings):
+            location, d = woken.origin
+            return self.negate(location, (woken.negated,), d, k)
+        if k is DONE:
+            return self._is_settled() or None
+        return twin_of(k[0])(k)
+
+    def _is_settled(self) -> bool:
+        """End a proof. A `~` that still waits now would wait for ever."""
+        return all(
+            self.override(delay.floundered(goal.negated), goal.origin[0])
+            for goal in delay.queue_of(self.bindings).delayed
+        )
+
+
+class CompiledSearch:
+    """Finds the proofs of a goal one at a time, depth first."""
+
+    def __init__(self, machine: Machine, goal: Term) -> None:
+        self.run = machine.run
+        self.bindings = machine.bindings
+        self._machine = machine
+        self._destinations = [[None, None] for _ in variables(goal)]
+        machine.suspended = (enter, machine.linker.query(goal), (*self._destinations, 0, DONE))
+
+    @property
+    def is_suspended(self) -> bool:
+        """Whether it can go on after the exception that `next` raised."""
+        return self._machine.suspended is not None
+
+    @property
+    def values(self) -> list[Term]:
+        """Those of the goal's variables in the latest solution."""
+        return [destination[1] for destination in self._destinations]
+
+    def next(self) -> bool:
+        """Go on to the next solution, and say whether there is one."""
+        machine = self._machine
+        with machine.running():
+            start, machine.suspended = machine.suspended, None
+            return machine.proves(start, 0)
+
+    def __del__(self) -> None:
+        # Choicepoints refer back to the machine, so they would otherwise wait for the collector.
+        self._machine.choicepoints.clear()
+        self.bindings.trail.clear()

@@ -1,0 +1,140 @@
+"""Tells from a sample of one branch whether a recursion repeats itself, shrinks or only grows."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import combinations, islice
+from operator import gt, sub
+from typing import Any, NamedTuple
+
+from cilog.engine.database import Database
+from cilog.engine.predicate import index_key
+from cilog.terms.model import Key, Term, Var, deref, is_callable, key_of
+from cilog.terms.unify import Bindings
+from cilog.terms.walk import subterms
+
+MAX_MEASURED_ARGUMENTS = 6
+MAX_MEASURED_PARTS = 20_000
+MAX_DESCENT = 12  # parts of an argument among which to look for the next call's
+
+
+class Ancestor(NamedTuple):
+    """A sampled call. It copies nothing: `mark` can bring back the bindings that it had."""
+
+    key: Key
+    arguments: Sequence[Term]  # None for an output, which is a new variable
+    mark: Any
+    inputs: int  # how many random choices and replies had come before it
+    parent: Ancestor | None
+
+
+class Branch:
+    """The sampled calls that led to one, innermost first."""
+
+    def __init__(self, call: Ancestor | None, bindings: Bindings) -> None:
+        self._bindings = bindings
+        self.calls: list[Ancestor] = []
+        while call:
+            self.calls.append(call)
+            call = call.parent
+        # The arguments of each predicate's calls, each dereferenced as it was then.
+        self._rows: dict[tuple[Key, int], list[Sequence[Term]]] = {}
+        for call, _ in zip(self.calls, self._rewinding(self.calls), strict=True):
+            row = [deref(argument) for argument in call.arguments]
+            self._rows.setdefault((call.key, len(row)), []).append(row)
+        self._recursive = {key for (key, _), rows in self._rows.items() if len(rows) > 1}
+        self._unmeasured = {
+            key for (key, _), rows in self._rows.items() if len(rows) > 1 and not _shrinks(rows)
+        }
+
+    def loop(self, max_parts: int) -> list[Key]:
+        """Return the predicates called since a call that a later one repeats, up to renaming."""
+        suspects = [call for call in self.calls if call.key in self._unmeasured]
+        seen: set[Hashable] = set()
+        rewinding = self._rewinding(suspects)
+        try:
+            for call, _ in zip(suspects, rewinding, strict=True):
+                parts = list(islice(subterms(("call", *call.arguments)), max_parts))
+                if (max_parts := max_parts - len(parts)) <= 0:
+                    break
+                if (key := (call.key, call.inputs, *_variant_key(parts))) in seen:
+                    return self._keys_since(call)
+                seen.add(key)
+        finally:
+            rewinding.close()
+        return []
+
+    def recursion(self) -> list[Key]:
+        """Return the predicates called since the outermost call of a recursive one."""
+        first = next((c for c in reversed(self.calls) if c.key in self._recursive), self.calls[0])
+        return self._keys_since(first)
+
+    def growing_size(self) -> int | None:
+        """Return the size of what the outermost recursion changes; None if that makes progress."""
+        key = self.recursion()[0]
+        if key not in self._unmeasured:
+            return None
+        rows = max((rows for (other, _), rows in self._rows.items() if other == key), key=len)
+        changing = [new for new, old in zip(rows[0], rows[-1], strict=True) if new is not old]
+        return sum(1 for _ in islice(subterms(("call", *changing)), MAX_MEASURED_PARTS))
+
+    def _keys_since(self, first: Ancestor) -> list[Key]:
+        count = next(n for n, call in enumerate(self.calls, 1) if call is first)
+        return list(dict.fromkeys(call.key for call in reversed(self.calls[:count])))
+
+    def _rewinding(self, calls: list[Ancestor]) -> Any:
+        return self._bindings.rewinding(call.mark for call in calls)
+
+
+def _variant_key(parts: list[Term]) -> Iterable[Hashable]:
+    numbers: dict[object, int] = {}
+    for place, part in enumerate(parts):
+        if part is None or type(part) is Var:
+            yield (numbers.setdefault(part or place, len(numbers)),)
+        else:
+            yield index_key(part)
+
+
+def _shrinks(rows: list[Sequence[Term]]) -> bool:
+    """Say whether some termination measure falls at each of these calls, innermost first.
+
+    The measures are the size of an argument, an integer that is not negative, and the distance
+    from one integer up to another.
+    """
+    columns = list(zip(*reversed(rows), strict=True))
+    integers = [column for column in columns if set(map(type, column)) == {int}]
+    if any(map(_falls, integers)) or any(all(map(_contains, c, c[1:])) for c in columns):
+        return True
+    for one, other in combinations(integers[:MAX_MEASURED_ARGUMENTS], 2):
+        low, high = (one, other) if one[0] < other[0] else (other, one)
+        if _falls(list(map(sub, high, low))):
+            return True
+    return False
+
+
+def _falls(numbers: Sequence[int]) -> bool:
+    return numbers[-1] >= 0 and all(map(gt, numbers, numbers[1:]))
+
+
+def _contains(outer: Term, inner: Term) -> bool:
+    if type(outer) is list and outer[1] is inner:
+        return True
+    parts = [outer]
+    for part in islice(parts, MAX_DESCENT):
+        if type(part) is list or type(part) is tuple:
+            parts += map(deref, part)
+    return type(inner) is not Var and any(part is inner for part in parts[1:])
+
+
+def reachable(keys: Iterable[Key], database: Database) -> frozenset[Key]:
+    """Return some predicates, and all the user's that their clauses mention, however indirectly."""
+    found = list(keys)
+    seen = set(found)
+    for key in found:
+        clauses = database.predicates[key].clauses if key in database.predicates else ()
+        for part in subterms(("body", *(goal for clause in clauses for goal in clause.body))):
+            called = key_of(part) if is_callable(part) else key
+            if called in database.predicates and called not in seen:
+                seen.add(called)
+                found.append(called)
+    return frozenset(seen)

@@ -1,0 +1,212 @@
+"""Runs compiled code: the trampoline, the choicepoint stack, and the calls of builtins.
+
+A continuation is a tuple `(function, *what it needs)`. The trampoline calls its function, which
+returns the next continuation, or None to fail. A choicepoint is a continuation whose second item
+is the length of the trail. So the search takes no room on Python's stack, however deep it goes.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import repeat
+from operator import length_hint
+from typing import Any, TypeAlias
+
+from cilog.engine.blame import blame
+from cilog.engine.builtin import CutOff
+from cilog.engine.compiler.linker import Linker
+from cilog.engine.run import NeedsInput, Run
+from cilog.errors import GoalError
+from cilog.terms.model import Key, Term, Var, deref, new_var
+from cilog.terms.unify import Bindings
+from cilog.terms.walk import copy
+
+Frame: TypeAlias = Any  # a continuation or choicepoint; as a result, None for failure
+Location: TypeAlias = tuple[Any, ...]  # a Site, then the values of its variables
+
+DONE = ("done",)  # the continuation of the query, or of a call from a native algorithm
+SLICE = 2048  # steps between two reports of work
+MAX_NEEDLESS_TRAIL = 50_000
+
+
+def enter(frame: Frame) -> Frame:
+    """The continuation `(enter, function, arguments)`."""
+    return frame[1](*frame[2])
+
+
+class Trampoline:
+    """The state of one depth-first search. Generated code reads it from the linker's registers."""
+
+    # The methods that generated code calls by name.
+    METHODS: tuple[str, ...] = ("as_cell", "as_compound", "compute", "solve", "deeper")
+
+    def __init__(self, linker: Linker, run: Run) -> None:
+        self.linker = linker
+        self.run = run
+        self.bindings = bindings = Bindings(run.bindings.occurs_check)
+        self.choicepoints: list[Frame] = []
+        # A step is a bounce of the trampoline or a round of a compiled loop: both draw on this.
+        self.ticks: Iterator[None] = repeat(None, SLICE)
+        self.is_coroutining = False  # set once a goal has been delayed
+        self.suspended: Frame = None  # where to go on, once the user has replied
+        self._registers = {
+            "run": run,
+            "choicepoints": self.choicepoints,
+            "push": self.choicepoints.append,
+            "bindings": bindings,
+            "trail": bindings.trail,
+            "watched": bindings.watched,
+            "unify": bindings.unify,
+            "differ": bindings.differ,
+            "undo": bindings.undo,
+            **{name: getattr(self, name) for name in self.METHODS},
+        }
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Load the registers for a while. Queries can interleave and nest."""
+        linker, previous, bindings = self.linker, self.linker.machine, self.run.bindings
+        self._load()
+        self.run.bindings = self.bindings
+        try:
+            yield
+        finally:
+            self.run.bindings, linker.machine = bindings, None
+            if previous:
+                previous._load()
+            else:
+                linker.registers.update(dict.fromkeys(self._registers))
+
+    def _load(self) -> None:
+        self.linker.machine = self
+        self.linker.registers.update(self._registers, ticks=self.ticks, limit=self.run.bound.limit)
+
+    def proves(self, k: Frame, barrier: int) -> bool:
+        """Run until DONE is reached, and say so, or until only `barrier` choicepoints are left."""
+        choicepoints, trail = self.choicepoints, self.bindings.trail
+        while True:
+            is_coroutining = self.is_coroutining
+            for _ in self.ticks:
+                if k is None:
+                    if len(choicepoints) == barrier:
+                        return False
+                    k = choicepoints.pop()
+                    mark = k[1]
+                    while len(trail) > mark:
+                        trail.pop().ref = None
+                if is_coroutining:
+                    if (k := self._coroutine(k)) is True:
+                        return True
+                elif k is DONE:
+                    return True
+                else:
+                    k = k[0](k)
+            self.next_slice()
+
+    def _coroutine(self, k: Frame) -> Frame:
+        """Take a step when goals may have been woken. Return True if that ends the proof."""
+        raise NotImplementedError
+
+    def next_slice(self) -> None:
+        """Report the work of a slice, unless a nested trampoline has begun the next."""
+        if length_hint(self.ticks):
+            return
+        bound, registers = self.run.bound, self.linker.registers
+        self.ticks = registers["ticks"] = repeat(None, SLICE)
+        # A loop that binds variables and leaves no choice would otherwise keep them all for ever.
+        is_needed = self.choicepoints or self.run.nesting or bound.is_sampling
+        if not is_needed and len(self.bindings.trail) > MAX_NEEDLESS_TRAIL:
+            self.bindings.trail.clear()
+        bound.worked(SLICE)
+        registers["limit"] = bound.limit
+
+    def deeper(self, d: int, key: Key, *arguments: Term) -> int | None:
+        """Return the depth at which a call past `limit` goes on, or None if it is cut off."""
+        bound = self.run.bound
+        try:
+            allowed = bound.enter(d, key, arguments, self.bindings)
+        finally:
+            self.linker.registers["limit"] = bound.limit
+        if allowed is None:
+            self.run.cut_offs += 1
+        return allowed
+
+    # Matching a structure against what is not plainly one.
+
+    def as_cell(self, term: Term) -> Term:
+        term = deref(term)
+        if type(term) is Var:
+            cell = [new_var(), new_var()]
+            return cell if self.bindings.unify(term, cell, False) else None
+        return term if type(term) is list else None
+
+    def as_compound(self, term: Term, name: str, arity: int) -> Term:
+        term = deref(term)
+        if type(term) is Var:
+            compound = (name, *[new_var() for _ in range(arity)])
+            return compound if self.bindings.unify(term, compound, False) else None
+        return term if type(term) is tuple else None
+
+    # Builtins.
+
+    def compute(self, location: Location, *inputs: Term) -> Any:
+        """Return the solution of a builtin that has at most one, or None."""
+        builtin = location[0].meaning
+        try:
+            return builtin.run(self.run, *inputs)
+        except CutOff:
+            self.run.cut_offs += 1
+            return None
+        except GoalError as error:
+            return [new_var() for _ in builtin.outputs] if self.override(error, location) else None
+
+    def solve(self, location: Location, arguments: Sequence[Term], d: int, k: Frame) -> Frame:
+        """Go on with each solution of a builtin in turn."""
+        builtin = location[0].meaning
+        try:
+            solutions = builtin.run(self.run, *[arguments[p] for p in builtin.inputs])
+        except (CutOff, GoalError) as error:
+            retry = (enter, self.solve, (location, arguments, d, k))
+            return k if self.survives(error, location, retry) else None
+        targets = [arguments[position] for position in builtin.outputs]
+        if type(solutions) in (list, tuple) and len(solutions) == 1:
+            return k if all(map(self.bindings.unify, targets, solutions[0])) else None
+        mark = len(self.bindings.trail)
+        return self._next_solution(
+            (self._next_solution, mark, iter(solutions), targets, location, k)
+        )
+
+    def _next_solution(self, frame: Frame) -> Frame:
+        _, mark, solutions, targets, location, k = frame
+        bindings = self.bindings
+        try:
+            for solution in solutions:
+                if all(map(bindings.unify, targets, solution)):
+                    self.choicepoints.append(frame)
+                    return k
+                bindings.undo(mark)
+        except (CutOff, GoalError) as error:
+            return k if self.survives(error, location) else None
+        return None
+
+    def survives(self, error: CutOff | GoalError, location: Location, retry: Frame = None) -> bool:
+        """Say whether a goal succeeds in spite of what it raised, or raise that again.
+
+        If the goal itself needs input, the machine is suspended, and will go on with `retry`.
+        """
+        if isinstance(error, CutOff):
+            self.run.cut_offs += 1
+            return False
+        if isinstance(error, NeedsInput) and error.goal is None and not self.run.nesting:
+            self.suspended = retry
+        succeeds = self.override(error, location)
+        self.suspended = None
+        return succeeds
+
+    def override(self, error: GoalError, location: Location) -> bool:
+        """Return what the user chose for a goal that gave an error, or raise the error."""
+        site, *values = location
+        pairs = zip(site.variables, values, strict=True)
+        goal = copy(site.goal, {variable: value for variable, value in pairs if value is not None})
+        return self.run.override(blame(error, goal, site.goal, goal, site.position))
