@@ -8,7 +8,8 @@ from cilog.engine.builtin import CutOff
 from cilog.engine.compiler.linker import CONNECTIVES, Shape
 from cilog.engine.delay import enter_subsearch
 from cilog.engine.trampoline import DONE, Trampoline
-from cilog.terms.model import Term, arguments_of, key_of
+from cilog.terms.model import Term, arguments_of, key_of, make_compound, new_var
+from cilog.terms.walk import copy
 
 
 class Callback:
@@ -87,6 +88,8 @@ class Callback:
                     break
                 k = None
             if run.cut_offs != cut_offs:
+                arguments = (*self._given, *inputs, *(new_var() for _ in range(count)))
+                run.cut_off_call = copy(make_compound(self.key[0], arguments))
                 raise CutOff
             return found
         finally:

@@ -234,9 +234,10 @@ class Interpreter:
             return []
         except GoalError as error:
             return self._after_error(state, error)
-        if children is None or isinstance(children, _Last):
-            return children or []
-        return [*children, state._replace(more=source, steps=state.steps + 1)]
+        others = (
+            [] if children is None or isinstance(children, _Last) else [state._replace(more=source)]
+        )
+        return [one._replace(steps=state.steps + 1) for one in (*(children or ()), *others)]
 
     def _by_builtin(self, state: State, builtin: Builtin, term: Term) -> Iterator[list[State]]:
         arguments = arguments_of(term)

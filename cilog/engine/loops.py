@@ -28,17 +28,26 @@ LONG_LOOP_BOUND = 4_000  # at which to look for a loop that is longer than LOOP_
 
 
 def bound_reached(
-    restriction: Restriction, database: Database, replay: Callable[[Restriction], Interpreter]
+    restriction: Restriction,
+    database: Database,
+    goal: Term,
+    replay: Callable[[Term, Restriction], Interpreter],
 ) -> BoundReached:
     """Return the outcome of a search under a restriction, with the recursion that is at fault."""
     if restriction.culprit is None:
         return BoundReached(restriction.depth)
     is_loop = restriction.fault is Fault.LOOP
     links: tuple[Link, ...] = ()
-    for depth in (LOOP_BOUND, LONG_LOOP_BOUND):
-        finder = _Finder(replay(restriction._replace(depth=depth)), restriction)
-        if (links := finder.find()) or not finder.cut_offs:
+    tries = [(goal, LOOP_BOUND)]
+    for start, depth in tries:
+        search = replay(start, restriction._replace(depth=depth))
+        finder = _Finder(search, restriction)
+        if links := finder.find():
             break
+        if search.run.cut_off_call and start is goal:
+            tries.append((search.run.cut_off_call, LOOP_BOUND))
+        elif finder.cut_offs and depth == LOOP_BOUND:
+            tries.append((start, LONG_LOOP_BOUND))
     links = links or _as_written(restriction, database)
     if is_loop:
         return BoundReached(restriction.depth, loop=links)

@@ -197,6 +197,8 @@ class Query:
                 raise Rerun(Restriction.of(AUTO))  # the branch that was set aside goes on
             if not self._has_answered and self.restriction.depth == LOOP_BOUND:
                 self._try_deeper()
+        if self.log.inner_ending and not self.restriction.fault:
+            return self.log.inner_ending
         return self._reached(self.restriction)
 
     def _try_setting_aside(self, restriction: Restriction, work: int) -> None:
@@ -242,13 +244,13 @@ class Query:
             tell(self._reached(restriction))
 
     def _reached(self, restriction: Restriction) -> BoundReached:
-        def replay(shallow: Restriction) -> Interpreter:
+        def replay(goal: Term, shallow: Restriction) -> Interpreter:
             run = self.new_run(DepthBound(shallow))
             if not self.log.has_all_calls:
                 run.bound.max_work = 0
-            return Interpreter(run, self.goal)
+            return Interpreter(run, goal)
 
-        return bound_reached(restriction, self._linker.database, replay)
+        return bound_reached(restriction, self._linker.database, self.goal, replay)
 
     def _located(self, error: GoalError) -> GoalError:
         """Find the user's line behind an error in the library or in a goal that `call` reached."""

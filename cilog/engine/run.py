@@ -113,6 +113,7 @@ class ReplayLog:
     on_random: Callable[[], None]
     start_query: Callable[[Term], Any]
     outer: Run | None = None  # if a builtin started this query
+    inner_ending: BoundReached | None = None  # of a query that a builtin started
     output: Shown = field(default_factory=Shown)
     answers: Shown = field(default_factory=Shown)
     calls: dict[Hashable, Recording] = field(default_factory=dict)
@@ -169,6 +170,7 @@ class Run:
         self.store = Store(self.database) if log.overrides or log.at_bound else log.store
         self.observe: Observer | None = None  # is sent the events of native algorithms
         self.cut_offs = 0  # branches left unexplored, so that failure no longer means false
+        self.cut_off_call: Term = None  # the latest that a native algorithm made
         self.nesting = 0  # calls from native algorithms that are under way
         self.is_silent = is_silent
         self.muted = False  # while a strategy goes over steps that it has taken before

@@ -65,5 +65,6 @@ def _answers(context: Context, goal: Term) -> list[Answer]:
     except RecursionError:
         raise LimitError("finding explanations or conflicts needs them to be found first") from None
     if isinstance(ending, BoundReached):
+        context.log.inner_ending = ending
         raise CutOff
     return proofs.answers

@@ -44,7 +44,7 @@ class CachedTable:
     """A table, and the rules that it was made for."""
 
     rules: Rules
-    checked_at: tuple[int, int]  # the state of the database when they were last compared
+    checked_at: int  # the generation of the database when they were last compared
     entries: EndgameTable = field(default_factory=dict)
     has_declared: bool = False  # it covers all of endgame_position/1
 
