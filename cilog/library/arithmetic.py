@@ -1,12 +1,13 @@
 """Arithmetic, comparison of numbers, counting, and random choices."""
 
-from collections.abc import Iterable, Sequence
+import operator
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import count
 
 from cilog.engine.arithmetic import Number, evaluate
 from cilog.engine.run import Context
-from cilog.library.declare import builtin, check_length
+from cilog.library.declare import Tests, builtin, check_length, declare_tests
 from cilog.terms.model import Term
 
 arithmetic = partial(builtin, topic="Arithmetic")
@@ -22,64 +23,43 @@ def value_is(context: Context, expression: Term) -> Number:
     return evaluate(expression, context)
 
 
-@arithmetic("@Left < @Right")
-def less(context: Context, left: Term, right: Term) -> bool:
-    """The value of Left is less than the value of Right.
-
-    cilog: ask 1+1 < 3.
-    Answer: 1+1<3.
-    """
-    return evaluate(left, context) < evaluate(right, context)
+def _comparing(holds: Callable[[Number, Number], bool]) -> Callable[[Context, Term, Term], bool]:
+    return lambda context, left, right: holds(evaluate(left, context), evaluate(right, context))
 
 
-@arithmetic("@Left > @Right")
-def greater(context: Context, left: Term, right: Term) -> bool:
-    """The value of Left is greater than the value of Right.
-
-    cilog: ask pi > 3.
-    Answer: pi>3.
-    """
-    return evaluate(left, context) > evaluate(right, context)
-
-
-@arithmetic("@Left =< @Right")
-def at_most(context: Context, left: Term, right: Term) -> bool:
-    """The value of Left is at most the value of Right. It is never written `<=`.
-
-    cilog: ask 2*2 =< 4.
-    Answer: 2*2=<4.
-    """
-    return evaluate(left, context) <= evaluate(right, context)
-
-
-@arithmetic("@Left >= @Right")
-def at_least(context: Context, left: Term, right: Term) -> bool:
-    """The value of Left is at least the value of Right.
-
-    cilog: ask 3 >= 2+2.
-    No.
-    """
-    return evaluate(left, context) >= evaluate(right, context)
-
-
-@arithmetic("@Left =:= @Right")
-def equal(context: Context, left: Term, right: Term) -> bool:
-    """Left and Right have the same value.
-
-    cilog: ask 2+2 =:= 4.0.
-    Answer: 2+2=:=4.0.
-    """
-    return evaluate(left, context) == evaluate(right, context)
-
-
-@arithmetic("@Left =\\= @Right")
-def unequal(context: Context, left: Term, right: Term) -> bool:
-    r"""Left and Right have different values.
-
-    cilog: ask 2+2 =\= 5.
-    Answer: 2+2=\=5.
-    """
-    return evaluate(left, context) != evaluate(right, context)
+COMPARISONS: Tests = {
+    "@Left < @Right": (
+        _comparing(operator.lt),
+        "The value of Left is less than the value of Right.",
+        ("1+1 < 3.", "Answer: 1+1<3."),
+    ),
+    "@Left > @Right": (
+        _comparing(operator.gt),
+        "The value of Left is greater than the value of Right.",
+        ("pi > 3.", "Answer: pi>3."),
+    ),
+    "@Left =< @Right": (
+        _comparing(operator.le),
+        "The value of Left is at most the value of Right. It is never written `<=`.",
+        ("2*2 =< 4.", "Answer: 2*2=<4."),
+    ),
+    "@Left >= @Right": (
+        _comparing(operator.ge),
+        "The value of Left is at least the value of Right.",
+        ("3 >= 2+2.", "No."),
+    ),
+    "@Left =:= @Right": (
+        _comparing(operator.eq),
+        "Left and Right have the same value.",
+        ("2+2 =:= 4.0.", "Answer: 2+2=:=4.0."),
+    ),
+    r"@Left =\= @Right": (
+        _comparing(operator.ne),
+        "Left and Right have different values.",
+        (r"2+2 =\= 5.", r"Answer: 2+2=\=5."),
+    ),
+}
+comparisons = declare_tests(COMPARISONS, "Arithmetic")
 
 
 @arithmetic("between(+Low:int, +High:limit, ?N:int)", many=True)

@@ -7,6 +7,7 @@ should import any heavy algorithm inside the functions that use it.
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import chain
 from types import ModuleType
 from typing import NamedTuple
 
@@ -115,7 +116,8 @@ class StandardLibrary:
         del self._public["unprovable", 1]
 
     def _add_module(self, module: ModuleType, topic: Topic) -> None:
-        for declared in vars(module).values():
+        families = (one if type(one) is list else [one] for one in vars(module).values())
+        for declared in chain.from_iterable(families):
             if isinstance(declared, DeclaredBuiltin) and declared.topic in (None, topic.title):
                 self._builtins[declared.signature.key] = declared
                 if not declared.private:

@@ -12,7 +12,7 @@ A function with nothing to return gives a bool. Otherwise it gives its one resul
 several, or None to fail. A generator yields such a value for each solution; with `many=True` a
 plain function returns an iterable of them, and a list of one leaves no choicepoint. If the first
 parameter is named `context`, it receives the running query. The docstring is the help text, and
-its example is run as a test.
+its example is run as a test. A family of one-line predicates is a table: see `Tests`.
 """
 
 import inspect
@@ -50,6 +50,14 @@ class Parameter(NamedTuple):
     mode: Mode
     name: str
     kind: str | None
+
+    @property
+    def is_input(self) -> bool:
+        return self.kind is not None if self.mode is Mode.EITHER else self.mode is not Mode.OUT
+
+    @property
+    def is_output(self) -> bool:
+        return self.mode in (Mode.OUT, Mode.EITHER)
 
     def refuse(self, term: Term, wanted: str, repair: str | None = None) -> GoalError:
         """Return the error for a dereferenced term that is not what this argument must be."""
@@ -184,30 +192,23 @@ def read_bound(parameter: Parameter, term: Term) -> Term:
     return term
 
 
-class Converter(NamedTuple):
-    """`read` checks a dereferenced argument and gives its value; `write` makes a result a term."""
-
-    read: Callable[[Parameter, Term], Any] | None = None
-    write: Callable[[Any], Term] | None = None
-
-
-KINDS = {
-    "term": Converter(),
-    "bound": Converter(read_bound),
-    "int": Converter(read_integer),
-    "count": Converter(read_count),
-    "limit": Converter(read_limit),
-    "number": Converter(read_number, to_term),
-    "atom": Converter(read_atom),
-    "text": Converter(lambda parameter, term: text_of(term, parameter.predicate, parameter.name)),
-    "compound": Converter(read_compound),
-    "list": Converter(
-        lambda parameter, term: items_of(term, parameter.predicate, parameter.name), make_list
-    ),
-}
-
-
 Function: TypeAlias = Callable[..., Any]
+Reader: TypeAlias = Callable[[Parameter, Term], Any]  # checks an argument, and gives its value
+
+KINDS: dict[str, Reader | None] = {
+    "term": None,
+    "bound": read_bound,
+    "int": read_integer,
+    "count": read_count,
+    "limit": read_limit,
+    "number": read_number,
+    "atom": read_atom,
+    "text": lambda parameter, term: text_of(term, parameter.predicate, parameter.name),
+    "compound": read_compound,
+    "list": lambda parameter, term: items_of(term, parameter.predicate, parameter.name),
+}
+# A result of any other kind is a term already.
+WRITERS: dict[str | None, Function] = {"number": to_term, "list": make_list}
 
 
 @dataclass(frozen=True)
@@ -216,27 +217,22 @@ class DeclaredBuiltin:
 
     signature: Signature
     function: Function
-    many: bool
-    private: bool  # only library clauses can call it
+    text: str  # the help, with its example
     topic: str | None  # needed only in a module that serves several topics
-
-    @property
-    def text(self) -> str:
-        """The help text, with its example."""
-        return inspect.getdoc(self.function) or ""
+    many: bool = False
+    private: bool = False  # only library clauses can call it
 
     @cached_property
     def builtin(self) -> Builtin:
         """The predicate in the form that engines run."""
         parameters = self.signature.parameters
-        inputs = tuple(i for i, parameter in enumerate(parameters) if _is_input(parameter))
-        outputs = tuple(i for i, parameter in enumerate(parameters) if _is_output(parameter))
+        inputs = tuple(i for i, parameter in enumerate(parameters) if parameter.is_input)
+        outputs = tuple(i for i, parameter in enumerate(parameters) if parameter.is_output)
         pack = _packer([parameters[i] for i in outputs])
         finish = _each(pack) if self.many else pack
         run = _runner(self.function, [_reader(parameters[i]) for i in inputs], finish)
-        return Builtin(
-            self.signature.key, run, inputs, outputs, self.many, _takes_context(self.function)
-        )
+        wants_context = _takes_context(self.function)
+        return Builtin(self.signature.key, run, inputs, outputs, self.many, wants_context)
 
 
 def builtin(
@@ -246,24 +242,27 @@ def builtin(
 
     def declare(function: Function) -> DeclaredBuiltin:
         several = many or inspect.isgeneratorfunction(function)
-        return DeclaredBuiltin(read_signature(signature), function, several, private, topic)
+        text = inspect.getdoc(function) or ""
+        return DeclaredBuiltin(read_signature(signature), function, text, topic, several, private)
 
     return declare
 
 
-def _is_input(parameter: Parameter) -> bool:
-    if parameter.mode is Mode.EITHER:
-        return parameter.kind is not None
-    return parameter.mode is not Mode.OUT
+# For each signature: a function that gives a bool, what it means, and a query with its reply.
+Tests: TypeAlias = dict[str, tuple[Function, str, tuple[str, str]]]
 
 
-def _is_output(parameter: Parameter) -> bool:
-    return parameter.mode in (Mode.OUT, Mode.EITHER)
+def declare_tests(tests: Tests, topic: str) -> list[DeclaredBuiltin]:
+    """Declare predicates that only succeed or fail."""
+    return [
+        DeclaredBuiltin(read_signature(form), test, f"{text}\n\ncilog: ask {goal}\n{reply}", topic)
+        for form, (test, text, (goal, reply)) in tests.items()
+    ]
 
 
 def _reader(parameter: Parameter) -> Function:
     """Return the function from an argument to the value that the builtin is given."""
-    read = KINDS[parameter.kind or ("bound" if parameter.mode is Mode.IN else "term")].read
+    read = KINDS[parameter.kind or ("bound" if parameter.mode is Mode.IN else "term")]
     if read is None:
         return deref
     optional = parameter.mode is Mode.EITHER
@@ -280,7 +279,7 @@ def _reader(parameter: Parameter) -> Function:
 
 def _packer(outputs: list[Parameter]) -> Function:
     """Return the function from a result to a solution, or to None for a failure."""
-    writers = [KINDS[p.kind].write if p.kind and p.mode is Mode.OUT else None for p in outputs]
+    writers = [WRITERS.get(p.kind) if p.mode is Mode.OUT else None for p in outputs]
     if not writers:
         return lambda holds: () if holds else None
     if len(writers) == 1:

@@ -1,14 +1,12 @@
 """Reads a list of options, such as `[prune(cycles), cost(C)]`, by a table of those allowed."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from cilog.engine.arithmetic import Number, to_term
-from cilog.library.declare import Mode, Parameter, items_of, read_number, refusal
+from cilog.library.declare import Mode, Parameter, Reader, items_of, read_number, refusal
 from cilog.terms.model import Term, Var, deref, is_callable, key_of, make_list
-
-Reader: TypeAlias = Callable[[Parameter, Term], Any]  # as in `declare.KINDS`
 
 
 class Option(NamedTuple):

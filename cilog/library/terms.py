@@ -3,7 +3,15 @@
 from collections.abc import Sequence
 from functools import partial
 
-from cilog.library.declare import builtin, check_length, is_nil, items_of, refusal
+from cilog.library.declare import (
+    Tests,
+    builtin,
+    check_length,
+    declare_tests,
+    is_nil,
+    items_of,
+    refusal,
+)
 from cilog.terms.model import (
     CONS,
     Float,
@@ -22,127 +30,69 @@ from cilog.terms.order import compare, sort_terms
 from cilog.terms.unify import unifiable
 from cilog.terms.walk import copy, identical, is_ground
 
-type_test = partial(builtin, topic="Type tests")
-
-
-@type_test("var(@Term)")
-def var(term: Term) -> bool:
-    """Term is a variable with no value yet.
-
-    cilog: ask var(X).
-    Answer: var(X).
-    """
-    return type(term) is Var
-
-
-@type_test("nonvar(@Term)")
-def nonvar(term: Term) -> bool:
-    """Term has a value, though there may be variables inside it.
-
-    cilog: ask nonvar(f(X)).
-    Answer: nonvar(f(X)).
-    """
-    return type(term) is not Var
-
-
-@type_test("ground(@Term)")
-def ground(term: Term) -> bool:
-    """Term has no variable without a value, anywhere inside it.
-
-    cilog: ask ground(f(X)).
-    No.
-    """
-    return is_ground(term)
-
-
-@type_test("atom(@Term)")
-def atom(term: Term) -> bool:
-    """Term is an atom. The empty list counts as one.
-
-    cilog: ask atom(pear).
-    Answer: atom(pear).
-    """
-    return type(term) is str
-
-
-@type_test("number(@Term)")
-def number(term: Term) -> bool:
-    """Term is an integer or a float. An expression is neither.
-
-    cilog: ask number(1+2).
-    No.
-    """
-    return type(term) is int or type(term) is Float
-
-
-@type_test("integer(@Term)")
-def integer(term: Term) -> bool:
-    """Term is an integer.
-
-    cilog: ask integer(3.0).
-    No.
-    """
-    return type(term) is int
-
-
-@type_test("float(@Term)")
-def is_float(term: Term) -> bool:
-    """Term is a float.
-
-    cilog: ask float(3.0).
-    Answer: float(3.0).
-    """
-    return type(term) is Float
-
-
-@type_test("string(@Term)")
-def string(term: Term) -> bool:
-    """Term is a string, written in double quotes.
-
-    cilog: ask string("pear").
-    Answer: string("pear").
-    """
-    return type(term) is Text
-
-
-@type_test("atomic(@Term)")
-def atomic(term: Term) -> bool:
-    """Term is an atom, a number or a string.
-
-    cilog: ask atomic(3).
-    Answer: atomic(3).
-    """
-    return type(term) not in (Var, tuple, list)
-
-
-@type_test("compound(@Term)")
-def compound(term: Term) -> bool:
-    """Term has arguments. A list with an item in it is compound.
-
-    cilog: ask compound(f(a)).
-    Answer: compound(f(a)).
-    """
-    return type(term) is tuple or type(term) is list
-
-
-@type_test("callable(@Term)")
-def can_be_called(term: Term) -> bool:
-    """Term has the form of a goal: an atom or a compound term, but not a list.
-
-    cilog: ask callable(likes(ann, bob)).
-    Answer: callable(likes(ann, bob)).
-    """
-    return is_callable(term)
-
-
-@type_test("is_list(@Term)")
-def is_list(term: Term) -> bool:
-    """Term is a list that is known to its end.
-
-    cilog: ask is_list([a|Rest]).
-    No.
-    """
-    return is_nil(split_list(term)[1])
+TYPE_TESTS: Tests = {
+    "var(@Term)": (
+        lambda term: type(term) is Var,
+        "Term is a variable with no value yet.",
+        ("var(X).", "Answer: var(X)."),
+    ),
+    "nonvar(@Term)": (
+        lambda term: type(term) is not Var,
+        "Term has a value, though there may be variables inside it.",
+        ("nonvar(f(X)).", "Answer: nonvar(f(X))."),
+    ),
+    "ground(@Term)": (
+        is_ground,
+        "Term has no variable without a value, anywhere inside it.",
+        ("ground(f(X)).", "No."),
+    ),
+    "atom(@Term)": (
+        lambda term: type(term) is str,
+        "Term is an atom. The empty list counts as one.",
+        ("atom(pear).", "Answer: atom(pear)."),
+    ),
+    "number(@Term)": (
+        lambda term: type(term) is int or type(term) is Float,
+        "Term is an integer or a float. An expression is neither.",
+        ("number(1+2).", "No."),
+    ),
+    "integer(@Term)": (
+        lambda term: type(term) is int,
+        "Term is an integer.",
+        ("integer(3.0).", "No."),
+    ),
+    "float(@Term)": (
+        lambda term: type(term) is Float,
+        "Term is a float.",
+        ("float(3.0).", "Answer: float(3.0)."),
+    ),
+    "string(@Term)": (
+        lambda term: type(term) is Text,
+        "Term is a string, written in double quotes.",
+        ('string("pear").', 'Answer: string("pear").'),
+    ),
+    "atomic(@Term)": (
+        lambda term: type(term) not in (Var, tuple, list),
+        "Term is an atom, a number or a string.",
+        ("atomic(3).", "Answer: atomic(3)."),
+    ),
+    "compound(@Term)": (
+        lambda term: type(term) is tuple or type(term) is list,
+        "Term has arguments. A list with an item in it is compound.",
+        ("compound(f(a)).", "Answer: compound(f(a))."),
+    ),
+    "callable(@Term)": (
+        is_callable,
+        "Term has the form of a goal: an atom or a compound term, but not a list.",
+        ("callable(likes(ann, bob)).", "Answer: callable(likes(ann, bob))."),
+    ),
+    "is_list(@Term)": (
+        lambda term: is_nil(split_list(term)[1]),
+        "Term is a list that is known to its end.",
+        ("is_list([a|Rest]).", "No."),
+    ),
+}
+type_tests = declare_tests(TYPE_TESTS, "Type tests")
 
 
 structure = partial(builtin, topic="Building terms")
@@ -220,34 +170,24 @@ def copy_term(term: Term) -> Term:
 ordering = partial(builtin, topic="Comparing and sorting")
 
 
-@ordering("@Left == @Right")
-def same(left: Term, right: Term) -> bool:
-    """The two terms are identical now. Unlike `=`, this binds no variable.
-
-    cilog: ask X == a.
-    No.
-    """
-    return identical(left, right)
-
-
-@ordering("@Left \\== @Right")
-def not_same(left: Term, right: Term) -> bool:
-    r"""The two terms are not identical now. Unlike `\=`, this never waits.
-
-    cilog: ask X \== a.
-    Answer: X\==a.
-    """
-    return not identical(left, right)
-
-
-@ordering("@Left #= @Right")
-def cannot_unify(left: Term, right: Term) -> bool:
-    """Left and Right cannot be unified as they are now. Unlike `\\=`, it never waits.
-
-    cilog: ask X #= b.
-    No.
-    """
-    return not unifiable(left, right)
+IDENTITY_TESTS: Tests = {
+    "@Left == @Right": (
+        identical,
+        "The two terms are identical now. Unlike `=`, this binds no variable.",
+        ("X == a.", "No."),
+    ),
+    r"@Left \== @Right": (
+        lambda left, right: not identical(left, right),
+        r"The two terms are not identical now. Unlike `\=`, this never waits.",
+        (r"X \== a.", r"Answer: X\==a."),
+    ),
+    "@Left #= @Right": (
+        lambda left, right: not unifiable(left, right),
+        r"Left and Right cannot be unified as they are now. Unlike `\=`, it never waits.",
+        ("X #= b.", "No."),
+    ),
+}
+identity_tests = declare_tests(IDENTITY_TESTS, "Comparing and sorting")
 
 
 @ordering("compare(?Order:atom, @Left, @Right)")
@@ -263,44 +203,29 @@ def order_of(order: str | None, left: Term, right: Term) -> str:
     return "<=>"[compare(left, right) + 1]
 
 
-@ordering("@Left @< @Right")
-def before(left: Term, right: Term) -> bool:
-    """Left comes before Right in the standard order of terms.
-
-    cilog: ask apple @< pear.
-    Answer: apple@<pear.
-    """
-    return compare(left, right) < 0
-
-
-@ordering("@Left @> @Right")
-def after(left: Term, right: Term) -> bool:
-    """Left comes after Right in the standard order of terms.
-
-    cilog: ask f(a) @> z.
-    Answer: f(a)@>z.
-    """
-    return compare(left, right) > 0
-
-
-@ordering("@Left @=< @Right")
-def not_after(left: Term, right: Term) -> bool:
-    """Left is identical to Right, or comes before it in the standard order of terms.
-
-    cilog: ask a @=< a.
-    Answer: a@=<a.
-    """
-    return compare(left, right) <= 0
-
-
-@ordering("@Left @>= @Right")
-def not_before(left: Term, right: Term) -> bool:
-    """Left is identical to Right, or comes after it in the standard order of terms.
-
-    cilog: ask 1 @>= a.
-    No.
-    """
-    return compare(left, right) >= 0
+ORDER_TESTS: Tests = {
+    "@Left @< @Right": (
+        lambda left, right: compare(left, right) < 0,
+        "Left comes before Right in the standard order of terms.",
+        ("apple @< pear.", "Answer: apple@<pear."),
+    ),
+    "@Left @> @Right": (
+        lambda left, right: compare(left, right) > 0,
+        "Left comes after Right in the standard order of terms.",
+        ("f(a) @> z.", "Answer: f(a)@>z."),
+    ),
+    "@Left @=< @Right": (
+        lambda left, right: compare(left, right) <= 0,
+        "Left is identical to Right, or comes before it in the standard order of terms.",
+        ("a @=< a.", "Answer: a@=<a."),
+    ),
+    "@Left @>= @Right": (
+        lambda left, right: compare(left, right) >= 0,
+        "Left is identical to Right, or comes after it in the standard order of terms.",
+        ("1 @>= a.", "No."),
+    ),
+}
+order_tests = declare_tests(ORDER_TESTS, "Comparing and sorting")
 
 
 @ordering("sort(+List:list, -Sorted:list)")

@@ -130,9 +130,8 @@ def described(answers: Sequence[Values], ending: Termination) -> str:
     shown = [*map(_answer_text, answers[:MAX_ANSWERS_SHOWN])]
     if hidden := len(answers) - len(shown):
         shown.append(f"and {hidden:,} more")
-    return f"[{', '.join(shown)}]" + (
-        "" if ending is Termination.EXHAUSTED else f" then {ending.value}"
-    )
+    then = "" if ending is Termination.EXHAUSTED else f" then {ending.value}"
+    return f"[{', '.join(shown)}]{then}"
 
 
 def expectation_of(term: Term, reported: list[Var], statement: Statement) -> Expectation:
@@ -240,11 +239,8 @@ def read_checks(path: Path) -> Checks:
     workspace = new_workspace(write=lambda text: None, report=warnings.append)
     found = Checks(ProgramFile(path.resolve(), str(path)), workspace, warnings)
     workspace.folder = path.parent
-    load_program(
-        new_state(workspace, on_file_query=lambda goal: None),
-        found.file,
-        claim=lambda one: _take(one, found),
-    )
+    state = new_state(workspace, on_file_query=lambda goal: None)
+    load_program(state, found.file, claim=lambda one: _take(one, found))
     if not found.checks:
         raise ProgramError(Diagnostic(f"{path} has no checks", repair=EXAMPLE))
     return found
@@ -274,9 +270,8 @@ def _take(statement: Statement, found: Checks) -> Effect | None:
         case word if word is None or word in command_table().directives():
             return None
         case _:
-            raise ProgramError(
-                diagnostics.unknown_command(statement, (*COMMANDS, *command_table().directives()))
-            )
+            known = (*COMMANDS, *command_table().directives())
+            raise ProgramError(diagnostics.unknown_command(statement, known))
     return []
 
 
@@ -290,11 +285,8 @@ def _check_of(statement: Statement) -> Check:
     given: dict[str, Term] = {}
     for option in options:
         if not any(has_functor(option, word, 1) for word in {"name", "points"} - given.keys()):
-            raise refusal(
-                statement,
-                f"{format_term(option, limit=60)} cannot follow here",
-                'A check may end with one name and its points: => no, name("Cycles"), points(2).',
-            )
+            form = 'A check may end with one name and its points: => no, name("Cycles"), points(2).'
+            raise refusal(statement, f"{format_term(option, limit=60)} cannot follow here", form)
         given[option[0]] = option[1]
     name = _name_of(given.get("name", format_term(goal, limit=MAX_QUERY_LENGTH)), statement)
     points = _points_of(given.get("points", 1), statement)

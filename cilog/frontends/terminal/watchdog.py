@@ -90,6 +90,9 @@ SECONDS_BEFORE_PROGRESS = 1.5
 POLLS_PER_INTERRUPT = 40  # Python drops an interrupt that lands in a finalizer, so it is repeated
 MIN_HEADROOM = 32 * MEGABYTE
 BAR_WIDTH = 20
+OUT_OF_TIME = "The time limit of {:g} s was reached. A larger --timeout allows more."
+OUT_OF_MEMORY = """The memory limit of {:,} MB was reached.
+  Look for a recursion that never ends, or a list that grows for ever."""
 
 
 @dataclass
@@ -99,7 +102,7 @@ class Work:
     started: float
     max_memory: int
     interrupted: bool = False
-    limit_passed: Message | None = None
+    limit_passed: str | None = None  # the message that says which
     polls_past_limit: int = 0
     progress: Progress | None = None
 
@@ -143,7 +146,7 @@ class Watchdog:
             PROGRESS_DISPLAY.reset(display)
             self._console.erase_progress()
             if work.limit_passed:
-                self._console.show(work.limit_passed)
+                self._console.show(Message(Kind.ERROR, work.limit_passed))
 
     @contextmanager
     def paused(self) -> Iterator[None]:
@@ -177,9 +180,9 @@ class Watchdog:
         seconds, memory = time.monotonic() - work.started, memory_in_use()
         if work.limit_passed is None:
             if self._timeout is not None and seconds >= self._timeout:
-                work.limit_passed = _out_of_time(self._timeout)
+                work.limit_passed = OUT_OF_TIME.format(self._timeout)
             elif memory > work.max_memory:
-                work.limit_passed = _out_of_memory(self._memory_limit)
+                work.limit_passed = OUT_OF_MEMORY.format(self._memory_limit // MEGABYTE)
         if work.limit_passed:
             if work.polls_past_limit % POLLS_PER_INTERRUPT == 0:
                 _thread.interrupt_main()
@@ -194,14 +197,3 @@ class Watchdog:
 def _bar(progress: Progress) -> str:
     filled = "#" * (BAR_WIDTH * progress.done // max(progress.total, 1))
     return f"{progress.task} [{filled:{BAR_WIDTH}}] {progress.done:,} of {progress.total:,}"
-
-
-def _out_of_time(seconds: float) -> Message:
-    repair = "A larger --timeout allows more."
-    return Message(Kind.ERROR, f"The time limit of {seconds:g} s was reached. {repair}")
-
-
-def _out_of_memory(limit: int) -> Message:
-    cause = f"The memory limit of {limit // MEGABYTE:,} MB was reached."
-    repair = "Look for a recursion that never ends, or a list that grows for ever."
-    return Message(Kind.ERROR, f"{cause}\n  {repair}")
