@@ -14,7 +14,7 @@ from typing import NamedTuple
 from cilog import resources
 from cilog.engine.builtin import CONTROLS, Builtin, Handler
 from cilog.errors import ProgramError, Source
-from cilog.library import arithmetic, atoms, control, io, lists, terms
+from cilog.library import arithmetic, atoms, control, lists, terms
 from cilog.library.declare import DeclaredBuiltin, Signature, read_signature
 from cilog.syntax.parser import read_program
 from cilog.terms.clause import Clause, clause_from
@@ -77,7 +77,7 @@ CORE_TOPICS = (
     Topic("Type tests", module=terms),
     Topic("Building terms", module=terms),
     Topic("Atoms and text", module=atoms),
-    Topic("Output", module=io),
+    Topic("Output", module=control),
     Topic("Random choices", module=arithmetic),
 )
 

@@ -1,35 +1,29 @@
-"""What the control and all-solutions predicates in `programs/lib` need from Python."""
+"""Builtins for control and output, and what the all-solutions clauses need from Python."""
 
 from collections.abc import Iterator
 from functools import partial
 from itertools import groupby
 
-from cilog.library.declare import builtin
+from cilog.engine.run import Context
+from cilog.library.declare import Tests, builtin, declare_tests
+from cilog.syntax.printer import format_term
 from cilog.terms.model import Term, Var, deref, has_functor, make_list, new_var
 from cilog.terms.order import sort_keys
 from cilog.terms.walk import substitute, variables
 
-control = partial(builtin, topic="Control")
-
-
-@control("fail")
-def fail() -> bool:
-    """Never holds.
-
-    cilog: ask fail.
-    No.
-    """
-    return False
-
-
-@control("false")
-def false() -> bool:
-    """Never holds, unless the program has clauses of its own for `false`.
-
-    cilog: ask false.
-    No.
-    """
-    return False
+FAILURES: Tests = {
+    "fail": (
+        lambda: False,
+        "Never holds.",
+        ("fail.", "No."),
+    ),
+    "false": (
+        lambda: False,
+        "Never holds, unless the program has clauses of its own for `false`.",
+        ("false.", "No."),
+    ),
+}
+failures = declare_tests(FAILURES, "Control")
 
 
 all_solutions = partial(builtin, topic="All solutions")
@@ -81,3 +75,43 @@ def _with_shared_variables(term: Term, shared: list[Var]) -> Term:
     own = variables(term)
     shared += (new_var() for _ in own[len(shared) :])
     return substitute(term, dict(zip(own, shared, strict=False))) if own else deref(term)
+
+
+output = partial(builtin, topic="Output")
+
+
+@output("write(@Term)")
+def write(context: Context, term: Term) -> bool:
+    """Shows Term, without quotes. Backtracking does not take it back.
+
+    cilog: ask write('Route: ') & write([a, b]) & nl.
+    Route: [a, b]
+    Answer: write('Route: ') & write([a, b]) & nl.
+    """
+    context.write(format_term(term, quoted=False))
+    return True
+
+
+@output("writeln(@Term)")
+def writeln(context: Context, term: Term) -> bool:
+    """Shows Term, without quotes, and ends the line.
+
+    cilog: ask writeln("Hello").
+    Hello
+    Answer: writeln("Hello").
+    """
+    context.write(format_term(term, quoted=False) + "\n")
+    return True
+
+
+@output("nl")
+def nl(context: Context) -> bool:
+    """Ends the line.
+
+    cilog: ask write(a) & nl & write(b) & nl.
+    a
+    b
+    Answer: write(a) & nl & write(b) & nl.
+    """
+    context.write("\n")
+    return True

@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 from cilog.errors import CilogError, Diagnostic, ProgramError
-from cilog.frontends.process import Status, discard, standard_streams
+from cilog.frontends.streams import Status, discard, standard_streams
 
 DEFAULT_SECONDS = 5
 DEFAULT_MEGABYTES = 1024

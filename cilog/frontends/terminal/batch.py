@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from argparse import Namespace
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from enum import Enum
@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from cilog.engine.outcomes import Answer, BoundReached, Outcome
 from cilog.errors import GoalError, LimitError, ProgramError
 from cilog.explain.ask import verdict
+from cilog.frontends.streams import Status
 from cilog.session import statements
 from cilog.session.dialog import hint, line
 from cilog.session.messages import Kind, Message, described
@@ -43,21 +44,54 @@ class Run:
     """One query, and what it has given so far."""
 
     session: Session
-    as_json: bool
-    shows_steps: bool = False
-    is_drawn: bool = False  # so its scenes are kept among the recent runs
+    options: Namespace  # of the command line
+    text: str
     count: int = 0
     answers: list[dict[str, object]] = field(default_factory=list)  # kept only for JSON
     steps: list[list[str]] = field(default_factory=list)  # likewise
     message: str | None = None
     shown: ShownQuery | None = None
 
-    def search(self, text: str, most: int | None) -> Ending:
+    def answer(self) -> int:
+        """Show the answers or the probabilities, and return the exit status."""
+        session, as_json, output = self.session, self.options.json, list[str]()
+        with session.workspace.writing_to(output.append) if as_json else nullcontext():
+            ending = self._ending()
+        if as_json:
+            session.say(line(self._document(ending, "".join(output))))
+        session.end_line()
+        if ending is Ending.ERROR:
+            return Status.ERROR
+        if ending in (Ending.CUT_OFF, Ending.STOPPED):
+            return Status.STOPPED
+        return Status.SUCCESS if self.count else Status.FAILURE
+
+    def unloaded(self, errors: list[str]) -> str:
+        """Return the document for a query that never ran. With no errors, the load was stopped."""
+        self.message = "\n".join(errors) or "Stopped before the programs were loaded."
+        return self._document(Ending.ERROR if errors else Ending.STOPPED, "")
+
+    def _ending(self) -> Ending:
+        most = None if self.options.all else self.options.max or 1
+        try:
+            return self._search(most) if self.options.predict is None else self._predict(most)
+        except (ProgramError, GoalError) as error:
+            return self._give_up(Ending.ERROR, str(error))
+        except LimitError as error:
+            return self._give_up(Ending.STOPPED, described(error))
+        except KeyboardInterrupt:
+            cause = "Stopped"
+        except MemoryError:
+            cause = "Out of memory"
+        # Out here the search's frames have been let go, and with them its memory.
+        return self._give_up(Ending.STOPPED, f"{cause} before the search was complete.")
+
+    def _search(self, most: int | None) -> Ending:
         workspace = self.session.workspace
-        goal = _goal(text, "ask")
+        goal = _goal(self.text, "ask")
         self.session.state.advise(goal)
         query = workspace.prover.query(goal)
-        if self.shows_steps or self.is_drawn:
+        if self.options.show or self.options.pictures:  # pictures are made of the recent runs
             from cilog.explain.show import ShownQuery
 
             self.shown = ShownQuery(
@@ -73,20 +107,20 @@ class Run:
             if not isinstance(outcome, Answer):
                 return Ending.CUT_OFF if is_cut_off else Ending.EXHAUSTED
             self.count += 1
-            if self.as_json:
+            if self.options.json:
                 self.answers.append(_as_data(outcome))
         return Ending.ENOUGH
 
-    def predict(self, text: str, observed: Sequence[str], most: int | None) -> Ending:
-        prover, goal = self.session.workspace.prover, _goal(text, "predict")
-        for seen in [_goal(one, "observe") for one in observed]:
+    def _predict(self, most: int | None) -> Ending:
+        prover, goal = self.session.workspace.prover, _goal(self.text, "predict")
+        for seen in [_goal(one, "observe") for one in self.options.observe]:
             instances = predictions.all_predictions(predictions.predict(prover, seen).next)
             predictions.observe_only_instance(prover, seen, instances)
         found = predictions.all_predictions(predictions.predict(prover, goal).next)
         for prediction in found[:most]:
             self.count += 1
             self._show(Message(Kind.ANSWER, "\n".join(predictions.prediction_lines(prediction))))
-            if self.as_json:
+            if self.options.json:
                 self.answers.append(_prediction_as_data(prediction))
         if highs := [one.high for one in found[:most] if one.low != one.high]:
             self.message = predictions.why_inexact(prover, max(highs))
@@ -94,101 +128,40 @@ class Run:
             return Ending.CUT_OFF
         return Ending.ENOUGH if self.count == most else Ending.EXHAUSTED
 
-    def give_up(self, ending: Ending, message: str) -> Ending:
+    def _give_up(self, ending: Ending, message: str) -> Ending:
         self.message = message
         with suppress(KeyboardInterrupt, MemoryError):
             self._show_steps(None)
         self.session.say(Message(Kind.ERROR, message))
         return ending
 
-    def status(self, ending: Ending) -> int:
-        if ending is Ending.ERROR:
-            return 2
-        if ending in (Ending.CUT_OFF, Ending.STOPPED):
-            return 3
-        return 0 if self.count else 1
+    def _document(self, ending: Ending, output: str) -> str:
+        import json
+
+        document = {
+            "version": JSON_VERSION,
+            "query": self.text,
+            "answers": self.answers,
+            "ending": ending.value,
+            "message": self.message,
+            "output": output,
+        }
+        return json.dumps(document | ({"steps": self.steps} if self.options.show else {}), indent=2)
 
     def _show_steps(self, outcome: Outcome | None) -> None:
         pages = self.shown.new_pages(outcome) if self.shown else []
-        if not self.shows_steps:
+        if not self.options.show:
             return
-        if self.as_json:
+        if self.options.json:
             self.steps += [page.split("\n") for page in pages]
         elif pages and self.shown:
             self.session.say(Message.of_steps(pages, self.shown.latest))
 
     def _show(self, message: Message) -> None:
-        if not self.as_json or message.kind is Kind.HINT:
+        if not self.options.json or message.kind is Kind.HINT:
             self.session.say(message)
         elif message.kind is Kind.LINE:
             self.message = message.text
-
-
-def run_query(
-    session: Session,
-    text: str,
-    most: int | None,
-    as_json: bool,
-    shows_steps: bool = False,
-    is_drawn: bool = False,
-) -> int:
-    """Show up to `most` answers. Return the status: 0 an answer, 1 no, 2 an error, 3 a limit."""
-    run = Run(session, as_json, shows_steps, is_drawn)
-    return _report(run, text, lambda: run.search(text, most))
-
-
-def run_prediction(
-    session: Session, text: str, observed: Sequence[str], most: int | None, as_json: bool
-) -> int:
-    """Observe some goals, then show up to `most` probabilities. Return the status, as above."""
-    run = Run(session, as_json)
-    return _report(run, text, lambda: run.predict(text, observed, most))
-
-
-def unloaded_as_json(session: Session, text: str, errors: list[str], shows_steps: bool) -> str:
-    """Return the document for a query that never ran. With no errors, the load was stopped."""
-    message = "\n".join(errors) or "Stopped before the programs were loaded."
-    run = Run(session, as_json=True, shows_steps=shows_steps, message=message)
-    return _document(run, text, Ending.ERROR if errors else Ending.STOPPED, "")
-
-
-def _report(run: Run, text: str, work: Callable[[], Ending]) -> int:
-    session, as_json, output = run.session, run.as_json, list[str]()
-    with session.workspace.writing_to(output.append) if as_json else nullcontext():
-        ending = _ending(run, work)
-    if as_json:
-        session.say(line(_document(run, text, ending, "".join(output))))
-    session.end_line()
-    return run.status(ending)
-
-
-def _document(run: Run, text: str, ending: Ending, output: str) -> str:
-    import json
-
-    document = {
-        "version": JSON_VERSION,
-        "query": text,
-        "answers": run.answers,
-        "ending": ending.value,
-        "message": run.message,
-        "output": output,
-    }
-    return json.dumps(document | ({"steps": run.steps} if run.shows_steps else {}), indent=2)
-
-
-def _ending(run: Run, work: Callable[[], Ending]) -> Ending:
-    try:
-        return work()
-    except (ProgramError, GoalError) as error:
-        return run.give_up(Ending.ERROR, str(error))
-    except LimitError as error:
-        return run.give_up(Ending.STOPPED, described(error))
-    except KeyboardInterrupt:
-        cause = "Stopped"
-    except MemoryError:
-        cause = "Out of memory"
-    # Out here the search's frames have been let go, and with them its memory.
-    return run.give_up(Ending.STOPPED, f"{cause} before the search was complete.")
 
 
 def _goal(text: str, command: str) -> Term:

@@ -5,8 +5,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptio
 from collections.abc import Sequence
 
 from cilog.engine.run import collector_paused
-from cilog.frontends.process import Status, standard_streams
-from cilog.frontends.terminal.console import Console
+from cilog.frontends.streams import Console, Status, standard_streams
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -24,7 +24,7 @@ from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.shortcuts import CompleteStyle
 from prompt_toolkit.styles import Style
 
-from cilog.frontends.terminal.console import Console
+from cilog.frontends.streams import Console
 from cilog.session.messages import Kind
 from cilog.session.repl import Session
 from cilog.syntax.lexer import end_of_comment

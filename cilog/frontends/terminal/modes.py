@@ -10,10 +10,8 @@ from contextlib import suppress
 
 from cilog.engine.bound import AUTO
 from cilog.errors import ProgramError
-from cilog.frontends.process import Status
-from cilog.frontends.terminal.batch import run_prediction, run_query, unloaded_as_json
-from cilog.frontends.terminal.console import DIAGNOSTICS, Console
-from cilog.frontends.terminal.piped import PipedPrompt
+from cilog.frontends.streams import DIAGNOSTICS, Console, LineReader, Status
+from cilog.frontends.terminal.batch import Run
 from cilog.frontends.terminal.watchdog import Watchdog
 from cilog.session.messages import Kind, Message
 from cilog.session.repl import Session
@@ -39,16 +37,11 @@ def answer_query(options: Namespace, console: Console) -> int:
             # A load that ends with no error has been stopped: by Ctrl-C, time or memory.
             is_error = bool(errors) and not work.interrupted
             if options.json:
-                causes = errors if is_error else []
-                console.show_line(unloaded_as_json(session, options.query, causes, options.show))
+                run = Run(session, options, options.query)
+                console.show_line(run.unloaded(errors if is_error else []))
             return Status.ERROR if is_error else Status.STOPPED
         loading = False
-        limit = None if options.all else options.max or 1
-        if options.predict is not None:
-            return run_prediction(session, options.predict, options.observe, limit, options.json)
-        if not options.pictures:
-            return run_query(session, options.ask, limit, options.json, options.show)
-        status = run_query(session, options.ask, limit, options.json, options.show, is_drawn=True)
+        status = Run(session, options, options.query).answer()
         if options.beside is not None and status != Status.ERROR and not work.interrupted:
             loading = True
             query = _second_query(session, options)
@@ -56,7 +49,7 @@ def answer_query(options: Namespace, console: Console) -> int:
                 return Status.STOPPED if work.interrupted else Status.ERROR
             _apply_settings(session, options)
             loading = False
-            second = run_query(session, query, limit, False, options.show, is_drawn=True)
+            second = Run(session, options, query).answer()
             status = second if second == Status.ERROR else max(status, second)
     # Out of the time limit, as the steps of a run that was stopped tell why it was long.
     return _write_pictures(session, options, status)
@@ -149,7 +142,19 @@ def _reader(session: Session, console: Console, interactive: bool) -> Callable[[
         from cilog.frontends.terminal.editor import LineEditor
 
         return LineEditor(session, console).read
-    return PipedPrompt(session, console, getattr(sys.stdin, "buffer", None) or io.BytesIO()).read
+    lines = LineReader(getattr(sys.stdin, "buffer", None) or io.BytesIO())
+
+    def read() -> str:
+        """Write the prompt, and return the next line, which is not echoed."""
+        if not session.pending:
+            console.show(Message(Kind.PROMPT, session.prompt))
+        try:
+            return lines.read_line()
+        except (EOFError, KeyboardInterrupt):
+            console.show_line("")
+            raise
+
+    return read
 
 
 def _step_through(pages: tuple[str, ...], console: Console) -> None:

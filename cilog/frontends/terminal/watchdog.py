@@ -13,8 +13,7 @@ from pathlib import Path
 from types import FrameType
 
 from cilog.engine.run import PROGRESS_DISPLAY, Progress
-from cilog.frontends.process import MEGABYTE
-from cilog.frontends.terminal.console import Console
+from cilog.frontends.streams import MEGABYTE, Console
 from cilog.session.messages import Kind, Message
 
 MAX_MEMORY = 4096 * MEGABYTE

@@ -17,7 +17,7 @@ from typing import Any, TypeAlias
 
 from cilog import resources
 from cilog.errors import CilogError
-from cilog.frontends.process import Status
+from cilog.frontends.streams import Status
 from cilog.session.locate import bundled_programs
 from cilog.session.repl import BANNER
 

@@ -3,8 +3,7 @@ from pathlib import Path
 import pytest
 
 from cilog.frontends.grading.checks import read_checks
-from cilog.frontends.grading.submissions import add_submission
-from cilog.frontends.grading.worker import run_check
+from cilog.frontends.grading.worker import add_submission, run_check
 
 
 @pytest.fixture

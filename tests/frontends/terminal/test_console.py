@@ -7,8 +7,8 @@ import time
 import pytest
 from transcripts import Kind, Message
 
+from cilog.frontends.streams import Console
 from cilog.frontends.terminal import watchdog
-from cilog.frontends.terminal.console import Console
 from cilog.frontends.terminal.watchdog import MEGABYTE, memory_in_use
 
 

@@ -9,7 +9,7 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
-from cilog.frontends.terminal.console import Console
+from cilog.frontends.streams import Console
 from cilog.frontends.terminal.editor import (
     FILE_NAME,
     LineEditor,

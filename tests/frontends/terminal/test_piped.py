@@ -7,8 +7,8 @@ import sys
 import pytest
 from transcripts import Session
 
+from cilog.frontends.streams import LineReader
 from cilog.frontends.terminal.cli import main
-from cilog.frontends.terminal.piped import LineReader
 
 LINES = ["tell city('Zürich').", "", "ask city(X)."]
 
