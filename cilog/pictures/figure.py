@@ -4,15 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from cilog.pictures import shapes, theme
+from cilog.pictures import shapes
 from cilog.pictures.layout import MAX_NODES, Graphviz, cropped, graph_layout, tree_layout
 from cilog.pictures.scene import SOLUTION, Cell, Edge, Grid, Mark, Node, Part, Point, Scene, Style
-from cilog.pictures.theme import PALETTE, SMALL
+from cilog.pictures.shapes import PALETTE, SMALL
 
 MARGIN = 14
 MAX_LABELLED_CONSTRAINTS = 12  # with more, a constraint is named only while it is at work
 MAX_ROWS = 20  # of a table
 ROW = 32
+SIDES = -0.5, 0.5  # of a node, from its middle
 
 SWATCH = 40, 26
 LEGEND_ROW = 40
@@ -81,14 +82,8 @@ class Figure:
         middle = sum(y for _, y in places.values()) / len(places)
         for node, (width, _) in self._sizes.items():
             places.setdefault(node, (right + 2 * MARGIN + width / 2, middle))
-        xs, ys = (
-            [
-                at[n] + side * self._sizes[node][n] / 2
-                for node, at in places.items()
-                for side in (-1, 1)
-            ]
-            for n in (0, 1)
-        )
+        xs = [x + side * self._sizes[node][0] for node, (x, _) in places.items() for side in SIDES]
+        ys = [y + side * self._sizes[node][1] for node, (_, y) in places.items() for side in SIDES]
         self.size = max(xs) - min(xs), max(ys) - min(ys)
         left, top = min(xs), min(ys)
         return {node: (x - left, y - top) for node, (x, y) in places.items()}
@@ -101,11 +96,11 @@ class Figure:
                 note = f"Only {MAX_ROWS} of the table's {len(table.rows):,} rows are drawn."
                 self.scene.note = f"{self.scene.note} {note}".strip()
             for column, heading in enumerate(table.headings):
-                self.backdrop += theme.text(heading, (left, top), SMALL, bold=True, left=True)
+                self.backdrop += shapes.text(heading, (left, top), SMALL, bold=True, left=True)
                 cells = [row[column] for row in rows]
                 self._cells |= {cell: (left, top + n * ROW) for n, cell in enumerate(cells, 1)}
                 texts = [heading, *(cell.label for cell in cells)]
-                left += max(theme.width_of(text, SMALL) for text in texts) + ROW
+                left += max(shapes.width_of(text, SMALL) for text in texts) + ROW
             self.size = max(self.size[0], left), top + (len(rows) + 0.5) * ROW
 
     def _pieces(self) -> Iterator[Piece]:
@@ -118,7 +113,7 @@ class Figure:
 
     def _drawings(self, part: Part, style: Style) -> Iterator[tuple[Layer, str]]:
         if isinstance(part, Cell):
-            yield Layer.EDGE_LABELS, theme.text(part.label, self._cells[part], SMALL, left=True)
+            yield Layer.EDGE_LABELS, shapes.text(part.label, self._cells[part], SMALL, left=True)
         elif isinstance(part, Edge):
             yield from self._edge_drawings(part, style.mark)
         elif self._grid:
@@ -204,12 +199,12 @@ def legend_entries(figures: Sequence[Figure], steps: int | None = None) -> list[
             if any(node.role == role for node in scene.nodes):
                 swatches[role] = shapes.outline(role, Mark.DONE, middle, (SWATCH[0], 32))
         if isinstance(scene.terrain, Grid) and scene.terrain.walls:
-            swatches["wall"] = theme.box(middle, SWATCH, shapes.WALL)
+            swatches["wall"] = shapes.box(middle, SWATCH, shapes.WALL)
     left = SWATCH[0] + 16
     return [
         (
-            swatch + theme.text(words, (left, LEGEND_ROW / 2), SMALL, left=True),
-            (left + theme.width_of(words, SMALL) + 16, LEGEND_ROW),
+            swatch + shapes.text(words, (left, LEGEND_ROW / 2), SMALL, left=True),
+            (left + shapes.width_of(words, SMALL) + 16, LEGEND_ROW),
         )
         for words, swatch in swatches.items()
     ]

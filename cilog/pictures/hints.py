@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from cilog.engine.builtin import CutOff, Relation
 from cilog.errors import GoalError, LimitError
@@ -23,8 +22,7 @@ MAX_PLACES = 100
 MAX_ARCS = 1_000
 
 
-@dataclass(frozen=True)
-class DrawingHints:
+class DrawingHints(NamedTuple):
     """The predicates that pictures consult. What they cannot give is simply not drawn."""
 
     boards: Relation | None = None

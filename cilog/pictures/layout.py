@@ -12,8 +12,7 @@ from math import copysign, cos, inf, sin, tau
 from typing import TypeAlias, TypeVar
 
 from cilog.pictures.scene import Edge, Grid, Mark, Node, Part, Point, RoadMap, Scene, Style
-from cilog.pictures.shapes import edge_text
-from cilog.pictures.theme import SMALL, width_of
+from cilog.pictures.shapes import SMALL, edge_text, width_of
 
 MAX_NODES = 100  # in a still
 MAX_EDGES = 600
@@ -23,9 +22,8 @@ PRECEDENCE = (Mark.HIDDEN, Mark.PRUNED, Mark.DONE, Mark.WAITING, Mark.CURRENT, M
 
 # A front end's way to run Graphviz: DOT goes in, and its `plain` format or None comes out.
 Graphviz: TypeAlias = Callable[[str], str | None]
-Separations: TypeAlias = dict[
-    tuple[Node, Node], Point
-]  # two middles must be this far apart in x or y
+# Two nodes' middles must be this far apart, in x or in y.
+Separations: TypeAlias = dict[tuple[Node, Node], Point]
 
 GAP = 16  # between neighbors in a tree
 CLEARANCE = 30  # between the nodes of a graph

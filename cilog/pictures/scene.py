@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from cilog.engine.run import Observer
 
@@ -24,7 +24,7 @@ MAX_STEPS = 300  # that a view puts in its scenes, all told
 
 
 class Mark(Enum):
-    """The status of a part. The theme chooses the colours."""
+    """The status of a part. `shapes.PALETTE` gives the colours."""
 
     HIDDEN = "hidden"  # not reached yet
     WAITING = "waiting"  # on the frontier; a variable with no value
@@ -34,8 +34,7 @@ class Mark(Enum):
     CHOSEN = "chosen"  # part of the answer
 
 
-@dataclass(frozen=True, slots=True)
-class Style:
+class Style(NamedTuple):
     """A part's mark, and a label that can change, such as `f=393`, `at most 3` or a domain."""
 
     mark: Mark = Mark.HIDDEN
@@ -62,8 +61,7 @@ class Edge:
     is_one_way: bool = False  # so that it needs an arrowhead
 
 
-@dataclass(frozen=True)
-class Grid:
+class Grid(NamedTuple):
     """Squares for nodes to lie on. A square is (column, row), and (1, 1) is the top left."""
 
     columns: int
@@ -71,8 +69,7 @@ class Grid:
     walls: tuple[tuple[int, int], ...] = ()
 
 
-@dataclass(frozen=True)
-class RoadMap:
+class RoadMap(NamedTuple):
     """A problem's own graph, whether or not the search reached all of it."""
 
     places: tuple[Node, ...]
@@ -98,8 +95,7 @@ class Table:
 Part: TypeAlias = Node | Edge | Cell
 
 
-@dataclass(frozen=True, slots=True)
-class Change:
+class Change(NamedTuple):
     """A new style for a part. To step backwards, undo a step's changes from last to first."""
 
     part: Part

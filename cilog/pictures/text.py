@@ -4,8 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import TypeAlias, TypeVar
+from typing import NamedTuple, TypeAlias, TypeVar
 
 from cilog.pictures.scene import Board, Scene
 from cilog.syntax.printer import format_term
@@ -78,8 +77,7 @@ def number_text(value: float) -> str:
     return format_term(value, limit=100) if type(value) is int else f"{value:.6g}"
 
 
-@dataclass(frozen=True)
-class Column:
+class Column(NamedTuple):
     title: str
     width: int = 0  # known in advance, so that a row can be shown as soon as it is measured
     is_numeric: bool = False

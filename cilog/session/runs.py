@@ -70,14 +70,12 @@ class RecentRuns:
             (folder / name).write_bytes(picture)
 
     def _picture(self, runs: list[list[Scene]], form: Format) -> str:
-        from cilog.pictures.dot import dot
-        from cilog.pictures.html import html
-        from cilog.pictures.svg import svg_row
+        from cilog.pictures.formats import dot, html, svg
 
         if form is Format.HTML:
             return html(*runs, graphviz=self.graphviz)
         scenes = [scene for run in runs for scene in _first_of(run)]
-        return dot(*scenes) if form is Format.DOT else svg_row(scenes, graphviz=self.graphviz)
+        return dot(*scenes) if form is Format.DOT else svg(*scenes, graphviz=self.graphviz)
 
 
 def check_writable(name: str, form: Format, folder: Path = WORKING_FOLDER) -> None:

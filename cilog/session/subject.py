@@ -46,7 +46,6 @@ class Comparison(NamedTuple):
     # Goals that give each default start's Name and Start; the first with answers is used.
     # With no goals, the problem has no starts and the table no column for them.
     starts: tuple[str, ...]
-    budget: str  # the option that limits a run's seconds
     work: str  # the option that counts a run's nodes
     results: Mapping[str, Callable[[Mapping[str, Term]], Term]]
     query: Callable[[Term, Term, list[Term]], Term]  # from a method, a start and options

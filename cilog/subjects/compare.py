@@ -3,8 +3,8 @@
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from difflib import get_close_matches
+from typing import NamedTuple
 
 from cilog.engine.outcomes import Answer, BoundReached, Outcome
 from cilog.errors import LimitError
@@ -49,15 +49,12 @@ def compare(state: SessionState, request: Request) -> Dialog[None]:
         compare [breadth_first, astar, astar + heuristic(misplaced)], [easy, hard].
         compare _, _, [time(30), format(csv)].
     """
-    yield from map(
-        line,
-        ComparisonTable(state.workspace, state.subjects, request.statement).lines(),
-    )
+    table = ComparisonTable(state.workspace, state.subjects, request.statement)
+    yield from map(line, table.lines())
 
 
-@dataclass(frozen=True, eq=False)
-class Method:
-    """`astar`, or with options of its own, `astar + heuristic(misplaced)`."""
+class Variant(NamedTuple):
+    """A method: `astar`, or with options of its own, `astar + heuristic(misplaced)`."""
 
     label: str
     algorithm: Term
@@ -77,9 +74,7 @@ class ComparisonTable:
             raise refusal(request, "put each list in square brackets", EXAMPLE)
         methods, starts, options = parts + [new_var()] * (3 - len(parts))
         self._methods = [self._method(term) for term in _items(methods)]
-        self._comparison = self._choose_comparison(
-            [one.comparison for one in subjects if one.comparison]
-        )
+        self._comparison = self._choose_comparison(subjects)
         self._starts = self._choose_starts(starts)
         self._form, self._seconds = "text", DEFAULT_SECONDS
         self._options = [option for option in _items(options) if not self._takes(option)]
@@ -107,7 +102,7 @@ class ComparisonTable:
                 cells = [label, method.label, *self._measure(method, start)]
                 yield row_line(columns[first:], cells[first:], self._form)
 
-    def _measure(self, method: Method, start: Term) -> list[CellValue]:
+    def _measure(self, method: Variant, start: Term) -> list[CellValue]:
         comparison, began = self._comparison, time.perf_counter()
         results: list[CellValue] = [None] * len(comparison.results)
         work = None
@@ -122,32 +117,29 @@ class ComparisonTable:
                 results = [_cell(read(outcome.values)) for read in comparison.results.values()]
         return [verdict, *results, work, round((time.perf_counter() - began) * 1000)]
 
-    def _run(self, method: Method, start: Term, seconds: Term) -> Outcome:
+    def _run(self, method: Variant, start: Term, seconds: Term) -> Outcome:
         comparison = self._comparison
         options = [*method.options, *self._options, (comparison.work, new_var("Work"))]
-        if seconds is WARM_UP_SECONDS or not any(
-            has_functor(o, comparison.budget, 1) for o in options
-        ):
-            options = [o for o in options if not has_functor(o, comparison.budget, 1)]
-            options.append((comparison.budget, seconds))
-        query = self._workspace.prover.quiet_query(
-            comparison.query(method.algorithm, start, options)
-        )
-        return query.next()
+        others = [option for option in options if not has_functor(option, "max_time", 1)]
+        if seconds is WARM_UP_SECONDS or len(others) == len(options):
+            options = [*others, ("max_time", seconds)]
+        goal = comparison.query(method.algorithm, start, options)
+        return self._workspace.prover.quiet_query(goal).next()
 
-    def _method(self, term: Term) -> Method:
+    def _method(self, term: Term) -> Variant:
         algorithm, *extras = operands(term, "+")
         if not is_callable(algorithm):
             raise refusal(self._request, f"{_label(term)} is not a method", EXAMPLE)
         label = "+".join(map(_label, [algorithm, *extras]))
-        return Method(label, algorithm, [one for part in extras for one in _items(part)])
+        return Variant(label, algorithm, [one for part in extras for one in _items(part)])
 
-    def _default_methods(self) -> list[Method]:
+    def _default_methods(self) -> list[Variant]:
         starts = [start for _, start in self._starts]
         written = self._comparison.defaults(self._workspace, starts, self._options)
         return [self._method(read_term(method).term) for method in written]
 
-    def _choose_comparison(self, offered: list[Comparison]) -> Comparison:
+    def _choose_comparison(self, subjects: Sequence[Subject]) -> Comparison:
+        offered = [one.comparison for one in subjects if one.comparison]
         if not self._methods:
             for comparison in offered:
                 if self._workspace.database.meaning(comparison.predicate):

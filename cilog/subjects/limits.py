@@ -9,20 +9,11 @@ from cilog.errors import LimitError
 
 
 class BudgetError(LimitError):
-    """An algorithm reached its `limit` after `count` steps, so its question is still open."""
+    """An algorithm reached a limit after `count` steps, so its question is still open."""
 
-    def __init__(self, message: str, count: int, limit: float) -> None:
+    def __init__(self, message: str, count: int) -> None:
         super().__init__(message)
         self.count = count
-        self.limit = limit
-
-
-class OutOfSteps(BudgetError):
-    """The limit was a number of steps."""
-
-
-class OutOfTime(BudgetError):
-    """The limit was a number of seconds."""
 
 
 class Budget:
@@ -38,17 +29,17 @@ class Budget:
         self._who = who
         self._steps = steps
         self._max_steps = inf if max_steps is None else max_steps
-        self._seconds = inf if seconds is None else seconds
+        self._seconds = seconds
         self._deadline = None if seconds is None else monotonic() + seconds
 
     def spend(self) -> None:
         """Count a step that is about to be taken, or raise BudgetError if it may not be."""
         if self.count >= self._max_steps:
             message = f"{self._who} gave up at its limit on {self._steps}, {self.count:,}"
-            raise OutOfSteps(message, self.count, self._max_steps)
+            raise BudgetError(message, self.count)
         if self._deadline is not None and monotonic() >= self._deadline:
             limit = f"its time limit of {self._seconds:g} s ({self._steps}: {self.count:,})"
-            raise OutOfTime(f"{self._who} gave up at {limit}", self.count, self._seconds)
+            raise BudgetError(f"{self._who} gave up at {limit}", self.count)
         self.count += 1
 
     @contextmanager

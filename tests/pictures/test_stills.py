@@ -11,11 +11,10 @@ from scenes import looks_after
 from transcripts import Screen
 
 from cilog.frontends.terminal.modes import run_graphviz
-from cilog.pictures.dot import dot
+from cilog.pictures.formats import dot, svg
 from cilog.pictures.layout import cropped
 from cilog.pictures.scene import Mark
-from cilog.pictures.svg import svg, svg_row
-from cilog.pictures.theme import PALETTE
+from cilog.pictures.shapes import PALETTE
 
 SVG = "{http://www.w3.org/2000/svg}"
 README_PICTURE = Path(__file__).parents[2] / "docs" / "images" / "bfs_and_dfs.svg"
@@ -63,7 +62,7 @@ def marked(picture, mark):
 @pytest.mark.parametrize(("program", "query"), RUNS)
 def test_every_kind_is_drawn_with_its_nodes_apart(program, query):
     scene = scene_of(program, query)
-    for picture in (svg(scene), svg_row([scene], graphviz=run_graphviz)):
+    for picture in (svg(scene), svg(scene, graphviz=run_graphviz)):
         shapes = [shape for _, shape in nodes(picture)]
         boxes = [
             [float(shape.get(name)) for name in ("x", "y", "width", "height")]
@@ -79,7 +78,7 @@ def test_every_kind_is_drawn_with_its_nodes_apart(program, query):
 
 
 def test_a_still_has_the_frontier_of_its_step():
-    picture = svg(scene_of("psearch", "psearch([[a]], P)"), 3)
+    picture = svg(scene_of("psearch", "psearch([[a]], P)"), steps=3)
     assert marked(picture, Mark.DONE) == {"a", "b"}
     assert marked(picture, Mark.CURRENT) == {"c"}
     assert marked(picture, Mark.WAITING) == {"d", "e", "f", "g"}
@@ -122,9 +121,9 @@ def test_a_game_tree_has_bounds_and_cuts():
 
 def test_domains_shrink_and_a_solution_gets_its_board():
     australia = scene_of("australia", "solve_csp([], S)")
-    assert [texts(svg(australia, n)).count("green, blue") for n in (1, 3)] == [0, 5]
+    assert [texts(svg(australia, steps=n)).count("green, blue") for n in (1, 3)] == [0, 5]
     queens = scene_of("queens", "solve_csp([], S)")
-    assert [texts(svg(queens, n)).count("Q") for n in (1, None)] == [0, 8]
+    assert [texts(svg(queens, steps=n)).count("Q") for n in (1, None)] == [0, 8]
 
 
 def test_a_large_run_is_cut_and_says_so():
@@ -159,9 +158,9 @@ def test_control_characters_are_spelled_out():
 @needs_graphviz
 def test_graphviz_places_a_network_and_a_circle_stands_in_for_it():
     scene = scene_of("zebra", "solve_csp([], S)")
-    assert svg_row([scene], graphviz=run_graphviz) != svg(scene)
+    assert svg(scene, graphviz=run_graphviz) != svg(scene)
     for reply in (None, "node", "node n0 x y"):
-        assert svg_row([scene], graphviz=lambda source, reply=reply: reply) == svg(scene)
+        assert svg(scene, graphviz=lambda source, reply=reply: reply) == svg(scene)
 
 
 def test_the_readme_picture_is_current(tmp_path):

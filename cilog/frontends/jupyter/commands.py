@@ -71,8 +71,7 @@ def _show(message: Message) -> None:
 
 def _picture(message: Message) -> dict[str, str]:
     """Return some steps in each form that a viewer might be able to show."""
-    from cilog.pictures.html import html
-    from cilog.pictures.svg import svg
+    from cilog.pictures.formats import html, svg
 
     page, still = html(list(message.scenes)), svg(message.scenes[-1])
     image = f"data:image/svg+xml;base64,{b64encode(still.encode()).decode()}"

@@ -103,7 +103,7 @@ class Driver:
             return
         self._output.add(message.kind, message.text + ("" if message.kind is Kind.OUTPUT else "\n"))
         if message.scenes:
-            from cilog.pictures.html import html
+            from cilog.pictures.formats import html
 
             self._post("picture", html=html(list(message.scenes)))
 

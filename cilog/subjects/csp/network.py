@@ -23,7 +23,6 @@ class Network:
     """The constraints, sorted by kind and listed by variable. Values have one numbering for all."""
 
     def __init__(self, problem: Problem, clock: Budget) -> None:
-        self.problem = problem
         self.variables = list(problem.domains)
         self.variable_numbers = {variable: n for n, variable in enumerate(self.variables)}
         self.values = list(dict.fromkeys(v for values in problem.domains.values() for v in values))

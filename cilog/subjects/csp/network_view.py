@@ -7,8 +7,10 @@ from math import log10, prod
 from cilog.pictures.hints import DrawingHints, grid_filled_by, square_of
 from cilog.pictures.scene import SOLUTION, Cell, Edge, Mark, Node, Scene, Table
 from cilog.pictures.text import shortened
+from cilog.subjects.csp.problem import Constraint, Value, Variable
 from cilog.syntax.printer import format_term
-from cilog.terms.model import NIL, Term
+from cilog.terms.frozen import Frozen, thaw
+from cilog.terms.model import Term, make_list
 
 MAX_ROWS = 12  # of a whole table in text
 MAX_CHANGED_ROWS = 5  # that stand for a larger one
@@ -32,10 +34,10 @@ class NetworkDiagram:
     """Variables and constraints are known by number. `total` names the table's last row."""
 
     def __init__(
-        self, title: str, variables: Sequence[Term], total: str, hints: DrawingHints
+        self, title: str, frozen: Sequence[Variable], total: str, hints: DrawingHints
     ) -> None:
-        self.names = [name_text(variable) for variable in variables]
-        self.is_small = len(variables) <= MAX_ROWS
+        variables = [*map(thaw, frozen)]
+        self.names = [*map(name_text, variables)]
         grid = None if hints.positions else grid_filled_by(variables)
         nodes = [
             Node(name, at=(square_of if grid else hints.place)(variable), role="variable")
@@ -73,11 +75,10 @@ class NetworkDiagram:
         self.scene.mark(self.scene.nodes[variable], mark, domain)
         self.scene.mark(self._rows[variable][1], mark, domain)
 
-    def show_solution(self, values: Sequence[Term]) -> None:
+    def show_solution(self, values: Sequence[Value]) -> None:
         """Show the program's board for a solution, if it has one, until the next `highlight`."""
-        solution: Term = NIL
-        for variable, value in zip(self._variables[::-1], values[::-1], strict=True):
-            solution = [("=", variable, value), solution]
+        pairs = zip(self._variables, map(thaw, values), strict=True)
+        solution = make_list([("=", *pair) for pair in pairs])
         if not self.scene.terrain and (board := self._hints.board(solution)):
             self._solution = Node("solution", board, role=SOLUTION)
             self.scene.nodes.append(self._solution)
@@ -94,18 +95,21 @@ class NetworkDiagram:
         self._mark_constraints(sorted(set(before) - set(self._highlighted)), Mark.WAITING)
         self._mark_constraints(self._highlighted, mark)
 
-    def table_lines(self, remarks: Mapping[int, str]) -> list[str]:
-        """Return the table as it stands. A large one keeps only the first rows with remarks."""
-        wanted = range(len(self.names)) if self.is_small else sorted(remarks)
+    def tabulate(self, remarks: Mapping[int, str], total: str) -> None:
+        """Say the table as it stands. A large one keeps only the first rows with remarks."""
+        is_small = len(self.names) <= MAX_ROWS
+        wanted = range(len(self.names)) if is_small else sorted(remarks)
         rows = [
             (self.names[row], self.scene.style(self._rows[row][1]).label, remarks.get(row, ""))
-            for row in wanted[: MAX_ROWS if self.is_small else MAX_CHANGED_ROWS]
+            for row in wanted[: MAX_ROWS if is_small else MAX_CHANGED_ROWS]
         ]
         widths = [max((len(row[column]) for row in rows), default=0) for column in (0, 1)]
-        lines = [f"  {a.ljust(widths[0])}  {b.ljust(widths[1])}  {c}".rstrip() for a, b, c in rows]
+        for name, domain, remark in rows:
+            self.scene.say(f"  {name:{widths[0]}}  {domain:{widths[1]}}  {remark}".rstrip())
         if hidden := len(wanted) - len(rows):
-            lines.append(f"  ... and {counted(hidden, 'more variable')}")
-        return lines
+            self.scene.say(f"  ... and {counted(hidden, 'more variable')}")
+        self.scene.say(f"  {self._total[0].label}: {total}")
+        self.show_total(total)
 
     def _mark_constraints(self, constraints: Iterable[int], mark: Mark) -> None:
         for constraint in constraints:
@@ -118,8 +122,13 @@ def name_text(term: Term) -> str:
     return format_term(term, limit=MAX_NAME_CHARS)
 
 
-def constraint_text(relation: Term, variables: Sequence[Term]) -> str:
+def written(frozen: Frozen) -> str:
+    return name_text(thaw(frozen))
+
+
+def constraint_text(constraint: Constraint) -> str:
     """Write a constraint as the call that tests it, with variables in place of their values."""
+    relation, variables = thaw(constraint.relation.name), [*map(thaw, constraint.variables)]
     called = relation if type(relation) is tuple else (relation,)
     if len(variables) > MAX_ARGUMENTS:
         first, last = name_text(variables[0]), name_text(variables[-1])
@@ -128,10 +137,10 @@ def constraint_text(relation: Term, variables: Sequence[Term]) -> str:
     return format_term((*called, *variables) if variables else relation, limit=MAX_CONSTRAINT_CHARS)
 
 
-def values_text(values: Sequence[Term]) -> str:
+def values_text(values: Sequence[Value]) -> str:
     """Write values in about MAX_DOMAIN_CHARS characters, with a run of integers as `1..9`."""
     parts: list[list[Term]] = []
-    for offset, pairs in groupby(enumerate(values), key=_offset):
+    for offset, pairs in groupby(enumerate(map(thaw, values)), key=_offset):
         run = [value for _, value in pairs]
         is_range = offset is not None and len(run) >= MIN_RUN
         parts += [run] if is_range else [[value] for value in run]

@@ -21,7 +21,7 @@ The variables and values of `solve_csp/2` are frozen terms: see `cilog.terms.fro
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 Variable: TypeAlias = Hashable
 Value: TypeAlias = Hashable
@@ -53,8 +53,7 @@ class Constraint:
     relation: Relation
 
 
-@dataclass(frozen=True, eq=False)
-class Problem:
+class Problem(NamedTuple):
     """`domains` is in the order of declaration, and no domain repeats a value."""
 
     domains: Mapping[Variable, Sequence[Value]]
@@ -103,8 +102,7 @@ class Settings:
     seconds: float | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Started:
+class Started(NamedTuple):
     """Work begins. With `searches` false, it is propagation alone."""
 
     problem: Problem
@@ -112,8 +110,7 @@ class Started:
     searches: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Selected:
+class Selected(NamedTuple):
     """A variable is next, and its values will be tried in this order.
 
     `ties` are the other variables that the heuristic likes as much, all declared later.
@@ -124,8 +121,7 @@ class Selected:
     ties: tuple[Variable, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Assigned:
+class Assigned(NamedTuple):
     """A variable's domain is now just `value`. `ties` are untried values that constrain as much."""
 
     variable: Variable
@@ -134,8 +130,7 @@ class Assigned:
     ties: tuple[Value, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class RoundBegan:
+class RoundBegan(NamedTuple):
     """A round of propagation begins to remove values. Rounds count from 1 after each choice.
 
     The round that checks forward from a choice is FORWARD_CHECKING, whatever the settings. So is
@@ -146,8 +141,7 @@ class RoundBegan:
     level: Inference
 
 
-@dataclass(frozen=True, slots=True)
-class Removed:
+class Removed(NamedTuple):
     """A constraint rules out these values of a variable."""
 
     variable: Variable
@@ -155,8 +149,7 @@ class Removed:
     constraint: Constraint
 
 
-@dataclass(frozen=True, slots=True)
-class WipedOut:
+class WipedOut(NamedTuple):
     """A variable has no value left.
 
     With no constraint, it was declared with none, or was given a value that it does not have.
@@ -166,47 +159,40 @@ class WipedOut:
     constraint: Constraint | None
 
 
-@dataclass(frozen=True, slots=True)
-class Violated:
+class Violated(NamedTuple):
     """A constraint is false of the values chosen, or of all those that are left."""
 
     constraint: Constraint
 
 
-@dataclass(frozen=True, slots=True)
-class Backtracked:
+class Backtracked(NamedTuple):
     """The latest choice is taken back. The domains are as they were before its `Assigned`."""
 
     variable: Variable
     value: Value
 
 
-@dataclass(frozen=True, slots=True)
-class Solved:
+class Solved(NamedTuple):
     """A solution, in the order of declaration, is given as an answer."""
 
     values: tuple[Value, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Resumed:
+class Resumed(NamedTuple):
     """The run that began with `started` goes on after an answer."""
 
     started: Started
 
 
-@dataclass(frozen=True, slots=True)
-class Exhausted:
+class Exhausted(NamedTuple):
     """There are no more choices to try."""
 
 
-@dataclass(frozen=True, slots=True)
-class Propagated:
+class Propagated(NamedTuple):
     """Propagation alone has ended, and every variable has a value left."""
 
 
-@dataclass(frozen=True, slots=True)
-class Restarted:
+class Restarted(NamedTuple):
     """Local search begins a try, counted from 1, with these values in the order of declaration.
 
     A conflict is a constraint that is false, or two equal values in an all-different one.
@@ -217,8 +203,7 @@ class Restarted:
     conflicts: int
 
 
-@dataclass(frozen=True, slots=True)
-class Moved:
+class Moved(NamedTuple):
     """Local search gives a variable a value, perhaps the same one, and leaves so many conflicts."""
 
     variable: Variable

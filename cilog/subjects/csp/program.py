@@ -1,10 +1,10 @@
 """The program's `domain/2` and `constraint/2`, checked, as a problem over frozen terms."""
 
-from collections.abc import Callable, Collection, Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from difflib import get_close_matches
 
 from cilog.engine.run import Context
-from cilog.errors import GoalError, Position
+from cilog.errors import GoalError
 from cilog.library.declare import is_nil, refusal, shown
 from cilog.subjects.csp.problem import (
     Choice,
@@ -39,16 +39,6 @@ def program_problem(context: Context) -> Problem:
     """Return the problem that the program defines, or raise GoalError at its first fault."""
     program = _Program(context)
     return Problem(program.domains, program.constraints())
-
-
-def _clause_position(context: Context, fact: Term, latest: bool) -> Position | None:
-    """Return the place of the clause that gave a fact, if the heads are enough to tell."""
-    predicate = context.store.database.predicates.get(key_of(fact))
-    clauses = [c for c in predicate.clauses if unifiable(copy(c.head), fact)] if predicate else []
-    key = variant_key(fact)
-    if stated := [clause for clause in clauses if variant_key(clause.head) == key]:
-        return stated[-1 if latest else 0].position
-    return clauses[0].position if len(clauses) == 1 else None
 
 
 def read_given(context: Context, items: list[Term], problem: Problem) -> list[Choice]:
@@ -90,9 +80,7 @@ class _Program:
             if variable in self.domains:
                 raise self._declared_twice(variable, values)
             self.domains[variable] = values
-        self._is_flat = not any(
-            type(value) is tuple for values in self.domains.values() for value in values
-        )
+        self._is_flat = not any(tuple in map(type, values) for values in self.domains.values())
 
     def constraints(self) -> list[Constraint]:
         stated = self._context.relation("constraint", 0, 2)
@@ -160,7 +148,9 @@ class _Program:
             return all_different(name)
         if called is None:
             raise self._undefined(fact, goal, values)
-        return Relation(name, called.holds if self._is_flat else _thawing(called.holds))
+        if self._is_flat:  # so each value is its own term
+            return Relation(name, called.holds)
+        return Relation(name, lambda *frozen: called.holds(*map(thaw, frozen)))
 
     def _undefined(self, fact: Term, goal: Term, values: int) -> GoalError:
         name, own = key_of(goal)
@@ -185,13 +175,15 @@ class _Program:
         return f"Did you mean {' or '.join(near)}?\n" if near else ""
 
     def _fault(self, fact: Term, message: str, repair: str, latest: bool = False) -> GoalError:
-        error = GoalError(message, repair)
-        error.position = _clause_position(self._context, fact, latest)
+        """Return an error at the clause that gave a fact, if the heads are enough to tell which."""
+        error, key = GoalError(message, repair), variant_key(fact)
+        predicate = self._database.predicates.get(key_of(fact))
+        found = [c for c in predicate.clauses if unifiable(copy(c.head), fact)] if predicate else []
+        if stated := [clause for clause in found if variant_key(clause.head) == key]:
+            error.position = stated[-1 if latest else 0].position
+        elif len(found) == 1:
+            error.position = found[0].position
         return error
-
-
-def _thawing(holds: Callable[..., bool]) -> Callable[..., bool]:
-    return lambda *values: holds(*map(thaw, values))
 
 
 def _declare(variable: Variable, declared: Collection[Variable]) -> str:

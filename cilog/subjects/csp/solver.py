@@ -102,7 +102,7 @@ class Solver:
         except BudgetError as error:
             left = f"{search.conflicts:,} conflict{'' if search.conflicts == 1 else 's'} left"
             message = f"{error}, with {left} (seed {self._seed}). There may be {wanted}. {advice}"
-            raise type(error)(message, error.count, error.limit) from None
+            raise BudgetError(message, error.count) from None
         raise LimitError("min-conflicts gave up, as a variable has no value to try")
 
 

@@ -50,7 +50,6 @@ COMPARISON = Comparison(
     methods=(*_LEVELS, "min_conflicts"),
     defaults=_solver_settings,
     starts=(),
-    budget="max_time",
     work="nodes",
     results={},
     query=_constraints,

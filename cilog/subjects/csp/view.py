@@ -1,7 +1,6 @@
 """Folds the events of constraint solving and propagation into scenes."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 from cilog.pictures.hints import DrawingHints
 from cilog.pictures.scene import MAX_STEPS, Mark, Scene, left_out
@@ -10,14 +9,13 @@ from cilog.subjects.csp.network_view import (
     NetworkDiagram,
     constraint_text,
     counted,
-    name_text,
     possibilities_text,
     values_text,
+    written,
 )
 from cilog.subjects.csp.problem import (
     Assigned,
     Backtracked,
-    Choice,
     Constraint,
     Event,
     Exhausted,
@@ -36,7 +34,6 @@ from cilog.subjects.csp.problem import (
     Violated,
     WipedOut,
 )
-from cilog.terms.frozen import thaw
 
 MAX_DRAWN_CONSTRAINTS = 10_000
 MAX_REASONS_CHARS = 70
@@ -75,15 +72,6 @@ def csp_scenes(recorded: Iterable[Event], hints: DrawingHints) -> list[Scene]:
     return [run.scene for run in runs]
 
 
-@dataclass(frozen=True)
-class _Assignment:
-    """A choice on the current branch, and the domains from before it."""
-
-    choice: Choice
-    domains: list[tuple[Value, ...]]
-    is_given: bool
-
-
 class _Run:
     """Keeps up with one run's domains."""
 
@@ -94,14 +82,14 @@ class _Run:
         self._numbers = {variable: n for n, variable in enumerate(problem.domains)}
         self._constraints = {constraint: n for n, constraint in enumerate(problem.constraints)}
         self._domains = [tuple(values) for values in problem.domains.values()]
-        self._branch: list[_Assignment] = []
+        self._branch: list[list[tuple[Value, ...]]] = []  # the domains before each choice
         self._chosen: set[int] = set()
         self._current: list[int] = []  # the variables that the latest step is about
         self._selected: Selected | None = None
         self._round: list[Removed] = []
         self.is_working = True  # until it gives an answer or ends
         total = "conflicts" if self._is_local else "possibilities"
-        self._network = NetworkDiagram(_title(started), [*map(thaw, problem.domains)], total, hints)
+        self._network = NetworkDiagram(_title(started), [*problem.domains], total, hints)
         self.scene = self._network.scene
         self._begin(problem.constraints)
 
@@ -156,7 +144,7 @@ class _Run:
     def _begin(self, constraints: Sequence[Constraint]) -> None:
         for constraint in constraints[:MAX_DRAWN_CONSTRAINTS]:
             scope = map(self._numbers.__getitem__, constraint.variables)
-            self._network.add_constraint(name_text(thaw(constraint.relation.name)), scope)
+            self._network.add_constraint(written(constraint.relation.name), scope)
         sizes = counted(len(self._domains), "variable"), counted(len(constraints), "constraint")
         self.scene.step(f"start: {', '.join(sizes)}")
         if len(constraints) > MAX_DRAWN_CONSTRAINTS:
@@ -176,17 +164,16 @@ class _Run:
     def _choose(self, event: Assigned) -> None:
         variable = self._numbers[event.variable]
         given = " (given)" if event.is_given else ""
-        self._step(f"choose {_text(event.variable)} = {_text(event.value)}{given}")
+        self._step(f"choose {written(event.variable)} = {written(event.value)}{given}")
         selected, self._selected = self._selected, None
         if selected and selected.ties:
             order = self.started.settings.select.value
-            tie = f"{_text(event.variable)} ties with {_texts(selected.ties)}"
+            tie = f"{written(event.variable)} ties with {_ties(selected.ties)}"
             self.scene.say(f"  tie on {order}: {tie}, and is declared first")
         if event.ties:
-            tie = f"{_text(event.value)} ties with {_texts(event.ties)}"
+            tie = f"{written(event.value)} ties with {_ties(event.ties)}"
             self.scene.say(f"  tie on least_constraining: {tie}, and is listed first")
-        choice = event.variable, event.value
-        self._branch.append(_Assignment(choice, list(self._domains), event.is_given))
+        self._branch.append(list(self._domains))
         self._chosen.add(variable)
         self._set(variable, [event.value])
         self._tabulate({})
@@ -196,20 +183,20 @@ class _Run:
         if event.constraint:
             self._network.highlight([self._constraints[event.constraint]], Mark.PRUNED)
         if isinstance(event, Violated):
-            self.scene.say(f"  dead end: {_constraint(event.constraint)} cannot hold")
+            self.scene.say(f"  dead end: {constraint_text(event.constraint)} cannot hold")
             return
-        variable = self._numbers[event.variable]
+        variable, name = self._numbers[event.variable], written(event.variable)
         if self._domains[variable]:
-            self.scene.say(f"  dead end: {_text(event.variable)} cannot have the value given to it")
+            self.scene.say(f"  dead end: {name} cannot have the value given to it")
             self._draw(variable, Mark.PRUNED)
             return
-        cause = f" after {_constraint(event.constraint)}" if event.constraint else ""
-        self.scene.say(f"  wipe-out: {_text(event.variable)} has no value left{cause}")
+        cause = f" after {constraint_text(event.constraint)}" if event.constraint else ""
+        self.scene.say(f"  wipe-out: {name} has no value left{cause}")
 
     def _backtrack(self, event: Backtracked) -> None:
-        self._step(f"backtrack: take back {_text(event.variable)} = {_text(event.value)}")
+        self._step(f"backtrack: take back {written(event.variable)} = {written(event.value)}")
         self._chosen.discard(self._numbers[event.variable])
-        before = self._branch.pop().domains if self._branch else self._domains
+        before = self._branch.pop() if self._branch else self._domains
         after, self._domains = self._domains, before
         for variable, domain in enumerate(before):
             if domain is not after[variable]:
@@ -221,14 +208,10 @@ class _Run:
         for variable, value in enumerate(event.values):
             self._domains[variable] = (value,)
             self._draw(variable)
-        self.scene.steps[-1].lines += self._network.table_lines(
-            dict.fromkeys(range(len(event.values)), "")
-        )
-        self.scene.say(f"  conflicts: {event.conflicts:,}")
-        self._network.show_total(f"{event.conflicts:,}")
+        self._network.tabulate(dict.fromkeys(range(len(event.values)), ""), f"{event.conflicts:,}")
 
     def _move(self, event: Moved) -> None:
-        name, old, new = _text(event.variable), _text(event.old), _text(event.value)
+        name, old, new = written(event.variable), written(event.old), written(event.value)
         move = f"keep {name} at {old}" if old == new else f"move {name} from {old} to {new}"
         self._step(f"{move}  conflicts: {event.conflicts:,}")
         self._set(self._numbers[event.variable], [event.value])
@@ -238,8 +221,8 @@ class _Run:
         self._step("solved")
         self._current = list(range(len(values)))
         for variable, value in enumerate(values):
-            self._network.show_variable(variable, Mark.CHOSEN, _text(value))
-        self._network.show_solution([*map(thaw, values)])
+            self._network.show_variable(variable, Mark.CHOSEN, written(value))
+        self._network.show_solution(values)
 
     def _step(self, line: str) -> None:
         """Begin a step, in which nothing is picked out yet."""
@@ -257,13 +240,10 @@ class _Run:
     def _draw(self, variable: int, mark: Mark | None = None) -> None:
         domain = self._domains[variable]
         mark = mark or (Mark.DONE if variable in self._chosen else Mark.WAITING)
-        self._network.show_variable(variable, mark if domain else Mark.PRUNED, _values(domain))
+        self._network.show_variable(variable, mark if domain else Mark.PRUNED, values_text(domain))
 
     def _tabulate(self, remarks: dict[int, str]) -> None:
-        count = possibilities_text([*map(len, self._domains)])
-        self._network.show_total(count)
-        self.scene.steps[-1].lines += self._network.table_lines(remarks)
-        self.scene.say(f"  possibilities: {count}")
+        self._network.tabulate(remarks, possibilities_text([*map(len, self._domains)]))
 
 
 def _title(started: Started) -> str:
@@ -282,7 +262,7 @@ def _reasons(removals: Sequence[Removed]) -> str:
     reasons: list[str] = []
     unexplained = sum(map(len, removed.values()))
     for constraint, values in removed.items():
-        reason = f"{_values(values)} by {_constraint(constraint)}"
+        reason = f"{values_text(values)} by {constraint_text(constraint)}"
         if reasons and sum(map(len, reasons)) + len(reason) > MAX_REASONS_CHARS:
             reasons.append(f"{unexplained:,} more by others")
             break
@@ -291,17 +271,5 @@ def _reasons(removals: Sequence[Removed]) -> str:
     return f"removed {'; '.join(reasons)}"
 
 
-def _constraint(constraint: Constraint) -> str:
-    return constraint_text(thaw(constraint.relation.name), [*map(thaw, constraint.variables)])
-
-
-def _values(values: Sequence[Value]) -> str:
-    return values_text([*map(thaw, values)])
-
-
-def _text(frozen: Value) -> str:
-    return name_text(thaw(frozen))
-
-
-def _texts(frozen: Sequence[Value]) -> str:
-    return shortened(frozen, _text, MAX_TIES_CHARS)
+def _ties(tied: Sequence[Value]) -> str:
+    return shortened(tied, written, MAX_TIES_CHARS)

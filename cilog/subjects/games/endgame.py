@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 from cilog.errors import GoalError
 from cilog.subjects.games.problem import Game, Move, Player, State
-from cilog.subjects.limits import Budget, OutOfSteps
+from cilog.subjects.limits import Budget, BudgetError
 
 MAX_POSITIONS = 500_000
 POSITIONS_PER_REPORT = 256
@@ -91,7 +91,7 @@ class _Graph:
                     f"the endgame table gave up at its limit of {self._limit:,} positions; "
                     "start nearer the end of the game, or merge positions with canonical/2"
                 )
-                raise OutOfSteps(message, self._limit, self._limit)
+                raise BudgetError(message, self._limit)
             number = self._numbers[state] = len(self.states)
             self.states.append(state)
             self._parents.append([])
@@ -129,15 +129,14 @@ class _Graph:
             value = entries[number].value
             winner = Player.MAX if value > 0 else Player.MIN
             for parent in self._parents[number]:
-                if parent not in entries and self._is_settled(parent, winner):
+                if parent in entries:
+                    continue
+                self._choices[parent] -= 1
+                # The winner picks this child at once; the loser, only if it is the last.
+                if self._turns[parent] is winner or self._choices[parent] == 0:
                     entries[parent] = Entry(self._turns[parent], value, plies + 1)
                     heappush(queue, (size, plies + 1, parent))
         return [entries.get(n) or Entry(turn, 0, 0) for n, turn in enumerate(self._turns)]
-
-    def _is_settled(self, parent: int, winner: Player) -> bool:
-        """Take note of a child that is won. The winner picks it; the loser, if it is the last."""
-        self._choices[parent] -= 1
-        return self._turns[parent] is winner or self._choices[parent] == 0
 
     def _turn(self, state: State) -> Player:
         turn = self._game.to_move(state)

@@ -16,19 +16,18 @@ and then `Weighed`. The states and moves of `best_move/5` are frozen terms: see
 `cilog.terms.frozen.thaw`.
 """
 
-from dataclasses import dataclass
 from enum import Enum, auto
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from cilog.subjects.games.problem import Game, Move, Player, State
 
 
 class BoundType(Enum):
-    """Whether a node's value is exact, a lower bound or an upper bound."""
+    """Whether a node's value is exact, a lower bound or an upper bound, as a view words it."""
 
-    EXACT = auto()
-    AT_LEAST = auto()
-    AT_MOST = auto()
+    EXACT = ""
+    AT_LEAST = "at least "
+    AT_MOST = "at most "
 
 
 class ValueSource(Enum):
@@ -41,8 +40,7 @@ class ValueSource(Enum):
     KNOWN = auto()  # exact knowledge, such as an endgame table
 
 
-@dataclass(frozen=True, slots=True)
-class Started:
+class Started(NamedTuple):
     """A search begins from a state or a view. Alpha and beta mean nothing unless it `prunes`."""
 
     algorithm: str
@@ -50,30 +48,26 @@ class Started:
     prunes: bool
 
 
-@dataclass(frozen=True, slots=True)
-class IterationBegan:
+class IterationBegan(NamedTuple):
     """Iterative deepening starts again from the root, to this depth."""
 
     depth: int
 
 
-@dataclass(frozen=True, slots=True)
-class IterationAbandoned:
+class IterationAbandoned(NamedTuple):
     """Time ran out in the pass to this depth, so the pass before it decides."""
 
     depth: int
 
 
-@dataclass(frozen=True, slots=True)
-class DealBegan:
+class DealBegan(NamedTuple):
     """The next tree is that of one deal. A sampled deal's probability is its share of the draws."""
 
     state: State
     probability: float
 
 
-@dataclass(frozen=True, slots=True)
-class Branch:
+class Branch(NamedTuple):
     """The way to a state: a move, or an outcome with a probability. The root has neither."""
 
     state: State
@@ -88,8 +82,7 @@ def branches_of(game: Game, state: State, player: Player) -> list[Branch]:
     return [Branch(child, move) for move, child in game.moves(state)]
 
 
-@dataclass(frozen=True, slots=True)
-class Entered:
+class Entered(NamedTuple):
     """A node is visited, with this alpha-beta window."""
 
     branch: Branch
@@ -97,15 +90,13 @@ class Entered:
     beta: float
 
 
-@dataclass(frozen=True, slots=True)
-class Expanded:
+class Expanded(NamedTuple):
     """The open node's children will be tried."""
 
     player: Player
 
 
-@dataclass(frozen=True, slots=True)
-class Improved:
+class Improved(NamedTuple):
     """The open node has a new best move, and this is its window now."""
 
     move: Move
@@ -114,15 +105,13 @@ class Improved:
     beta: float
 
 
-@dataclass(frozen=True, slots=True)
-class Cutoff:
+class Cutoff(NamedTuple):
     """These children of the open node, one or more, cannot matter and are not tried."""
 
     branches: tuple[Branch, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Valued:
+class Valued(NamedTuple):
     """The open node is finished, and gives this value to its parent."""
 
     value: float
@@ -130,16 +119,14 @@ class Valued:
     source: ValueSource
 
 
-@dataclass(frozen=True, slots=True)
-class PlayedOut:
+class PlayedOut(NamedTuple):
     """A playout selected these branches of the tree, and its simulation gave this value."""
 
     branches: tuple[Branch, ...]
     value: float
 
 
-@dataclass(frozen=True, slots=True)
-class Average:
+class Average(NamedTuple):
     """A move's mean value, over the deals or else over so many playouts."""
 
     move: Move
@@ -147,16 +134,14 @@ class Average:
     playouts: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Weighed:
+class Weighed(NamedTuple):
     """The player at the root chooses among these moves."""
 
     player: Player
     averages: tuple[Average, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Decided:
+class Decided(NamedTuple):
     """The search is over. The line starts with the best move, if there is a choice."""
 
     value: float

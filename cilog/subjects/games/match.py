@@ -4,9 +4,9 @@ The opponent counts its work and never reads a clock, so play can be repeated.
 """
 
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import count
 from random import Random
+from typing import NamedTuple
 
 from cilog.engine.outcomes import Answer, BoundReached
 from cilog.errors import GoalError, LimitError
@@ -32,8 +32,7 @@ NODE_OVERHEAD = 25  # the search's own work at a node, in inferences
 MIN_PLAYOUTS = 20
 
 
-@dataclass(frozen=True)
-class LegalMove:
+class LegalMove(NamedTuple):
     name: Frozen
     next: State
 

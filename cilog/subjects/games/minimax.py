@@ -18,26 +18,25 @@ from operator import ge, gt
 from random import Random
 from typing import Any, TypeAlias
 
+from cilog.errors import GoalError
 from cilog.subjects.games import events
 from cilog.subjects.games.events import BoundType, Branch, Event, ValueSource
 from cilog.subjects.games.problem import (
     BEST,
     MAX_PLIES,
     WORST,
+    CutRule,
     Distribution,
     Game,
     Move,
     Player,
-    Prune,
     Score,
     Settings,
     State,
     delayed,
     endless_line,
     expectation,
-    out_of_bounds,
     repetition,
-    unexpected_chance,
 )
 
 Line: TypeAlias = "tuple[Move, Line] | None"  # linked, so that a node shares its child's
@@ -72,12 +71,12 @@ class Minimax:
         self._settings = settings
         self._random = random
         self._observe = observe
-        self._prunes = settings.pruning is not Prune.NONE
-        self._cuts_off = gt if settings.pruning is Prune.STRICT else ge
+        self._prunes = settings.pruning is not CutRule.NONE
+        self._cuts_off = gt if settings.pruning is CutRule.STRICT else ge
         # Exact knowledge leads to a win only if each move brings it nearer.
         self._quickest = settings.quickest or game.known is not None
         self._full_window = (WORST, BEST) if self._quickest else ((-inf, 0), (inf, 0))
-        self._table = TranspositionTable(self._cuts_off is ge) if settings.table else None
+        self._table = TranspositionTable(self._cuts_off) if settings.table else None
         orders = settings.by_evaluation or settings.priority or settings.history or settings.table
         self._order = MoveOrder(game, settings) if orders else None
         self._path: set[tuple[State, float]] = set()
@@ -122,7 +121,11 @@ class Minimax:
         self.leaves += 1
         bounds = self._settings.bounds
         if bounds and not bounds[0] <= score[0] <= bounds[1]:
-            raise out_of_bounds(self._game, state, score[0], *bounds)
+            raise GoalError(
+                f"{self._game.describe(state)} has the value {score[0]}, "
+                f"which is outside bounds({bounds[0]}, {bounds[1]})",
+                "Widen the bounds. Pruning is right only if they hold every value and estimate.",
+            )
         if self._observe:
             self._observe(events.Valued(score[0], EXACT, source))
         return score, EXACT, None
@@ -144,7 +147,11 @@ class Minimax:
         estimates = self.estimates
         player = self._game.to_move(state)
         if player is CHANCE and not self._settings.allows_chance:
-            raise unexpected_chance(self._game, state, self._settings.algorithm.value)
+            algorithm, where = self._settings.algorithm.value, self._game.describe(state)
+            raise GoalError(
+                f"{algorithm} cannot value {where}, where chance is to move",
+                "Use expectiminimax, which weighs each outcome by its probability.",
+            )
         if self._observe:
             self._observe(events.Expanded(player))
         if player is CHANCE:
@@ -192,9 +199,7 @@ class Minimax:
                 observe(events.Improved(move, score[0], alpha[0], beta[0]))
             if prunes and tried < len(moves) and self._cuts_off(alpha, beta):
                 if observe:
-                    observe(
-                        events.Cutoff(tuple(Branch(state, move) for move, state in moves[tried:]))
-                    )
+                    observe(events.Cutoff(tuple(Branch(to, by) for by, to in moves[tried:])))
                 best = score, AT_LEAST if is_max else AT_MOST, best[2]
                 break
         if self._order and best[1] is not (AT_MOST if is_max else AT_LEAST):
@@ -240,9 +245,7 @@ class Minimax:
 
     def _cut_outcomes(self, outcomes: Distribution) -> None:
         if self._observe and outcomes:
-            self._observe(
-                events.Cutoff(tuple(Branch(state, None, chance) for chance, state in outcomes))
-            )
+            self._observe(events.Cutoff(tuple(Branch(state, None, p) for p, state in outcomes)))
 
     def _arranged(self, state: State, player: Player, moves: Moves) -> Moves:
         settings = self._settings
@@ -251,7 +254,7 @@ class Minimax:
             moves = [moves[index] for index in sorted(indexes)]
         if self._order is None:
             return moves
-        first = self._table.best_move(state) if self._table else None
+        first = self._table.best_moves.get(state) if self._table else None
         return self._order.arrange(state, player, moves, first)
 
     def _outcomes(self, state: State) -> Distribution:
@@ -294,19 +297,19 @@ def moves_of(line: Line) -> tuple[Move, ...]:
 class TranspositionTable:
     """Reuses a result only at the depth that gave it, so that no value is changed by the table."""
 
-    def __init__(self, cuts_on_equality: bool) -> None:
-        self._cuts_on_equality = cuts_on_equality
+    def __init__(self, cuts_off: Callable[[Score, Score], bool]) -> None:
+        self._cuts_off = cuts_off
         self._entries: dict[tuple[State, float], tuple[Result, bool]] = {}
-        self._best_moves: dict[State, Move] = {}
+        self.best_moves: dict[State, Move] = {}  # when a state was last searched, at any depth
 
     def store(self, state: State, depth: float, result: Result, is_estimate: bool) -> None:
         """Keep a result, and whether it rests on an evaluation. A full table starts afresh."""
         if len(self._entries) >= MAX_ENTRIES:
             self._entries.clear()
-            self._best_moves.clear()
+            self.best_moves.clear()
         self._entries[state, depth] = result, is_estimate
         if line := result[2]:
-            self._best_moves[state] = line[0]
+            self.best_moves[state] = line[0]
 
     def find(
         self, state: State, depth: float, alpha: Score, beta: Score
@@ -316,17 +319,10 @@ class TranspositionTable:
         if entry is None:
             return None
         score, bound, _ = entry[0]
-        if bound is BoundType.AT_LEAST:
-            settles = score >= beta if self._cuts_on_equality else score > beta
-        elif bound is BoundType.AT_MOST:
-            settles = score <= alpha if self._cuts_on_equality else score < alpha
-        else:
-            settles = True
+        if bound is EXACT:
+            return entry
+        settles = self._cuts_off(score, beta) if bound is AT_LEAST else self._cuts_off(alpha, score)
         return entry if settles else None
-
-    def best_move(self, state: State) -> Move | None:
-        """Return the move that did best when the state was last searched, at any depth."""
-        return self._best_moves.get(state)
 
 
 class MoveOrder:
@@ -340,9 +336,7 @@ class MoveOrder:
         self._settings = settings
         self._history: Counter[tuple[Player, Move]] = Counter()
 
-    def arrange(
-        self, state: State, player: Player, moves: Sequence[tuple[Move, State]], first: Move | None
-    ) -> Sequence[tuple[Move, State]]:
+    def arrange(self, state: State, player: Player, moves: Moves, first: Move | None) -> Moves:
         """Return the moves, likeliest first."""
         settings = self._settings
         sign = 1 if player is Player.MAX else -1
@@ -351,7 +345,8 @@ class MoveOrder:
             move, following = choice
             priority: float = 0
             if settings.by_evaluation:
-                priority = sign * self._estimate(following)
+                value = self._game.terminal(following)
+                priority = sign * (self._game.evaluate(following) if value is None else value)
             elif settings.priority:
                 priority = settings.priority(state, move)
             return move == first, priority, self._history.get((player, move), 0)
@@ -362,7 +357,3 @@ class MoveOrder:
         """Note that a move was best or caused a cutoff. A deeper search counts for more."""
         if self._settings.history:
             self._history[player, move] += 1 if depth == inf else int(depth) ** 2
-
-    def _estimate(self, state: State) -> float:
-        value = self._game.terminal(state)
-        return self._game.evaluate(state) if value is None else value

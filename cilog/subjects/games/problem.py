@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from math import fsum, inf
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from cilog.errors import GoalError, LimitError
 
@@ -61,8 +61,7 @@ class Game:
     describe: Callable[[Hashable], str] = repr
 
 
-@dataclass(frozen=True, slots=True)
-class Decision:
+class Decision(NamedTuple):
     """The value of a state, and its principal variation as far as the search can tell.
 
     The line is empty where nobody has a choice, and stops at a chance node.
@@ -81,7 +80,7 @@ class Algorithm(Enum):
     MCTS = "mcts"
 
 
-class Prune(Enum):
+class CutRule(Enum):
     """When alpha-beta makes a cutoff."""
 
     NONE = "none"
@@ -98,7 +97,7 @@ class Settings:
     samples_children: bool = False
     depth: int | None = None
     seconds: float | None = None  # deepen, or play out, for this long
-    prune: Prune | None = None  # None leaves it to the algorithm
+    prune: CutRule | None = None  # None leaves it to the algorithm
     bounds: tuple[float, float] | None = None  # on every value, so that chance nodes can cut
     by_evaluation: bool = False  # try first the move whose result looks best
     priority: Priority | None = None  # or the move that this ranks highest
@@ -109,11 +108,11 @@ class Settings:
     max_seconds: float | None = None
 
     @property
-    def pruning(self) -> Prune:
+    def pruning(self) -> CutRule:
         if self.prune is not None:
             return self.prune
         prunes = self.algorithm is Algorithm.ALPHABETA or self.bounds is not None
-        return Prune.EQUAL if prunes else Prune.NONE
+        return CutRule.EQUAL if prunes else CutRule.NONE
 
     @property
     def allows_chance(self) -> bool:
@@ -144,13 +143,6 @@ def too_large_to_average() -> GoalError:
     return GoalError("the game's values are too large to average", repair)
 
 
-def unexpected_chance(game: Game, state: State, algorithm: str) -> GoalError:
-    return GoalError(
-        f"{algorithm} cannot value {game.describe(state)}, where chance is to move",
-        "Use expectiminimax, which weighs each outcome by its probability.",
-    )
-
-
 def repetition(game: Game, state: State, has_depth: bool) -> GoalError:
     repair = "Limit the search with the option depth(N), or solve the game with endgame tables."
     if has_depth:
@@ -163,19 +155,4 @@ def endless_line() -> LimitError:
     return LimitError(
         f"the game search gave up on a line of play {MAX_PLIES:,} plies long, which is the limit. "
         "If the game can go on for ever, use the option depth(N)"
-    )
-
-
-def out_of_bounds(game: Game, state: State, value: float, low: float, high: float) -> GoalError:
-    return GoalError(
-        f"{game.describe(state)} has the value {value}, which is outside bounds({low}, {high})",
-        "Widen the bounds. Pruning is right only if they hold every value and estimate.",
-    )
-
-
-def illegal_book_move(game: Game, state: State, move: Move) -> GoalError:
-    return GoalError(
-        f"the book gives {game.describe(move)} for {game.describe(state)}, "
-        "which is not a legal move there",
-        "Correct the book, or build it again from these rules.",
     )

@@ -1,6 +1,7 @@
 """The program's rules as a game over frozen terms, and a call's options as its settings."""
 
 from collections.abc import Callable
+from functools import partial
 from math import fsum, isnan
 from typing import Any
 
@@ -21,11 +22,11 @@ from cilog.library.declare import (
 from cilog.library.options import Option, Options, choices, one_of, read_options, read_seconds
 from cilog.subjects.games.problem import (
     Algorithm,
+    CutRule,
     Distribution,
     Game,
     Move,
     Player,
-    Prune,
     Settings,
     State,
 )
@@ -79,18 +80,16 @@ def program_priority(context: Context, goal: Term) -> Callable[[State, Move], Nu
     """Return the program's `Goal(State, Move, Priority)`, which is 0 where it has no answer."""
     relation = context.relation(goal, 2, 1)
     name, arity = key_of(goal)
+    source = f"{shown(name)}/{arity + 3}"
     if relation is None:
         raise GoalError(
-            f"the move order needs {shown(name)}/{arity + 3}, and the program has none",
+            f"the move order needs {source}, and the program has none",
             "Use order(evaluation), or order(Name) with clauses for Name(State, Move, Priority).",
         )
 
     def priority(state: State, move: Move) -> Number:
         term = thaw(state)
-        source = f"{shown(name)}/{arity + 3}"
-        return (
-            relation.first(lambda given: checked_value(source, term, given), term, thaw(move)) or 0
-        )
+        return relation.first(partial(checked_value, source, term), term, thaw(move)) or 0
 
     return priority
 
@@ -307,7 +306,7 @@ def read_search(
         samples_children=options.get("sample") == "children",
         depth=None if depth is None else min(depth, MAX_DEPTH),
         seconds=options.get("time"),
-        prune=None if prune is None else Prune(prune),
+        prune=None if prune is None else CutRule(prune),
         bounds=options.get("bounds"),
         by_evaluation=by_evaluation,
         priority=None if order is None or by_evaluation else program_priority(context, order),

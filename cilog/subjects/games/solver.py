@@ -19,17 +19,16 @@ from cilog.subjects.games.mcts import MonteCarloTree
 from cilog.subjects.games.minimax import Minimax, Moves, Result, moves_of
 from cilog.subjects.games.problem import (
     Algorithm,
+    CutRule,
     Decision,
     Distribution,
     Game,
     Move,
     Player,
-    Prune,
     Score,
     Settings,
     State,
     expectation,
-    illegal_book_move,
     too_large_to_average,
 )
 from cilog.subjects.limits import Budget
@@ -78,9 +77,8 @@ class GameSearch:
     def decide(self, needs_move: bool = False) -> Decision:
         """Search. With `needs_move`, it is an error if there is no move to choose."""
         settings = self._settings
-        self._send(
-            events.Started(settings.algorithm.value, self._state, settings.pruning != Prune.NONE)
-        )
+        prunes = settings.pruning is not CutRule.NONE
+        self._send(events.Started(settings.algorithm.value, self._state, prunes))
         book_moves = None
         try:
             if self._has_deals():
@@ -122,7 +120,11 @@ class GameSearch:
             moves = [(move, following) for move, following in game.moves(state) if move == chosen]
             if moves:
                 return moves
-        raise illegal_book_move(game, state, chosen)
+        raise GoalError(
+            f"the book gives {game.describe(chosen)} for {game.describe(state)}, "
+            "which is not a legal move there",
+            "Correct the book, or build it again from these rules.",
+        )
 
     def _search(self, book_moves: Moves | None) -> Decision:
         def to_depth(depth: float) -> Decision:
@@ -134,19 +136,58 @@ class GameSearch:
         return self._deepen(to_depth)
 
     def _weigh_deals(self, needs_move: bool) -> Decision:
-        game, settings = self._game, self._settings
-        if settings.algorithm is Algorithm.WEIGHTED_MINIMAX:
-            deals = game.deals(self._state)
-        else:
-            draws = Budget("the game search", "deals drawn", seconds=settings.max_seconds)
-            samples = settings.samples
-            deals = sampled_deals(game, self._state, samples, self._random, draws.spend)
-        to_depth = partial(weigh, game, self._tree, deals)
-        decision = self._deepen(lambda depth: to_depth(depth, needs_move, self._observe))
+        game, is_exact = self._game, self._settings.algorithm is Algorithm.WEIGHTED_MINIMAX
+        deals = game.deals(self._state) if is_exact else self._sampled_deals()
+        decision = self._deepen(partial(self._weigh, deals, needs_move))
         if needs_move and not decision.line:
             states = [state for _, state in deals]
             self._check_choice(next((s for s in states if game.terminal(s) is None), states[0]))
         return decision
+
+    def _sampled_deals(self) -> Distribution:
+        """Draw deals, and give each its share of the draws."""
+        game, view, samples = self._game, self._state, self._settings.samples
+        clock = Budget("the game search", "deals drawn", seconds=self._settings.max_seconds)
+        sample = game.sample_deal or _sampler(game.deals(view), self._random)
+        drawn: Counter[State] = Counter()
+        for _ in range(samples):
+            clock.spend()
+            drawn[sample(view)] += 1
+        return [(times / samples, state) for state, times in drawn.items()]
+
+    def _weigh(self, deals: Distribution, needs_move: bool, depth: float) -> Decision:
+        """Return the move with the best weighted value. A finished deal counts for every move.
+
+        If the deals offer different choices then the mover can tell them apart. No one move is
+        best, and the value is the weighted value of the deals.
+        """
+        game = self._game
+        searched: list[tuple[float, Score, dict[Move, Result]]] = []
+        choices: dict[tuple[Player, frozenset[Move]], State] = {}
+        for probability, state in deals:
+            self._send(events.DealBegan(state, probability))
+            each: dict[Move, Result] = {}
+            searched.append((probability, self._tree.value(state, depth, each=each)[0], each))
+            if each or (depth > 0 and game.terminal(state) is None):
+                choices.setdefault((game.to_move(state), frozenset(each)), state)
+            if len(choices) > 1 and needs_move:
+                one, other = map(game.describe, choices.values())
+                raise GoalError(
+                    f"the deals {one} and {other} do not offer the same choice",
+                    "A view is that of the player to move, so each of its deals must give that "
+                    "player the\nsame moves.",
+                )
+        moves = next((each for _, _, each in searched if each), None)
+        if len(choices) != 1 or not moves:
+            return Decision(expectation((p, score) for p, score, _ in searched)[0], ())
+        scores = {
+            move: expectation((p, each[move][0] if each else score) for p, score, each in searched)
+            for move in moves
+        }
+        ((player, _),) = choices
+        self._send(events.Weighed(player, tuple(Average(move, scores[move][0]) for move in moves)))
+        best = (max if player is Player.MAX else min)(scores, key=scores.__getitem__)
+        return Decision(scores[best][0], (best,))
 
     def _deepen(self, to_depth: Callable[[float], Decision]) -> Decision:
         """Search once; or under a time limit, ever deeper. The first pass is always finished."""
@@ -190,66 +231,7 @@ class GameSearch:
             self._observe(event)
 
 
-def sampled_deals(
-    game: Game, view: State, samples: int, random: Random, check: Callable[[], None]
-) -> Distribution:
-    """Draw deals, and give each its share of the draws. `check` is called before each draw."""
-    sample = game.sample_deal or _sampler(game.deals(view), random)
-    drawn: Counter[State] = Counter()
-    for _ in range(samples):
-        check()
-        drawn[sample(view)] += 1
-    return [(times / samples, state) for state, times in drawn.items()]
-
-
 def _sampler(deals: Distribution, random: Random) -> Callable[[State], State]:
     weights, states = zip(*deals, strict=True)
     totals = list(accumulate(weights))
     return lambda view: random.choices(states, cum_weights=totals)[0]
-
-
-def weigh(
-    game: Game,
-    tree: Minimax,
-    deals: Distribution,
-    depth: float,
-    needs_move: bool,
-    observe: Callable[[Event], None] | None,
-) -> Decision:
-    """Return the move with the best weighted value. A deal that is over counts for every move.
-
-    If the deals offer different choices then the mover can tell them apart. No one move is best,
-    and the value is the weighted value of the deals.
-    """
-    searched: list[tuple[float, Score, dict[Move, Result]]] = []
-    choices: dict[tuple[Player, frozenset[Move]], State] = {}
-    for probability, state in deals:
-        if observe:
-            observe(events.DealBegan(state, probability))
-        each: dict[Move, Result] = {}
-        result = tree.value(state, depth, each=each)
-        searched.append((probability, result[0], each))
-        if each or (depth > 0 and game.terminal(state) is None):
-            choices.setdefault((game.to_move(state), frozenset(each)), state)
-        if len(choices) > 1 and needs_move:
-            raise _different_choices(game, *choices.values())
-    moves = next((each for _, _, each in searched if each), None)
-    if len(choices) != 1 or not moves:
-        return Decision(expectation((weight, score) for weight, score, _ in searched)[0], ())
-    scores = {
-        move: expectation((p, each[move][0] if each else score) for p, score, each in searched)
-        for move in moves
-    }
-    ((player, _),) = choices
-    if observe:
-        observe(events.Weighed(player, tuple(Average(move, scores[move][0]) for move in moves)))
-    best = (max if player is Player.MAX else min)(scores, key=scores.__getitem__)
-    return Decision(scores[best][0], (best,))
-
-
-def _different_choices(game: Game, one: State, other: State) -> GoalError:
-    return GoalError(
-        f"the deals {game.describe(one)} and {game.describe(other)} do not offer the same choice",
-        "A view is that of the player to move, so each of its deals must give that player the\n"
-        "same moves.",
-    )

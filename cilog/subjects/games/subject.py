@@ -73,7 +73,6 @@ COMPARISON = Comparison(
     ),
     defaults=_game_methods,
     starts=("start(Name, Start)", "initial(Start) & Name = initial"),
-    budget="max_time",
     work="nodes",
     results={"move": lambda values: values["Move"], "value": lambda values: values["Value"]},
     query=_game,

@@ -187,11 +187,8 @@ def load_table(store: Store, name: str, folder: Path) -> int:
     kept, body = _identifiable(store), _checked_body(name, folder)
     try:
         whole = json.loads(body)
-        rules, has_declared, entries = (
-            whole["rules"],
-            whole["has_declared"],
-            _decode_table(whole["rows"]),
-        )
+        rules, has_declared = whole["rules"], whole["has_declared"]
+        entries = _decode_table(whole["rows"])
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
         raise _damaged(name) from None
     if rules != kept.rules.fingerprint:

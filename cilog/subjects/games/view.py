@@ -22,7 +22,6 @@ MAX_CHILDREN = 50  # that are drawn for one cut, or one summary
 MAX_INDENT = 20
 LEAF = "leaf"  # the role of a node that is valued without its children
 
-BOUNDS = {BoundType.EXACT: "", BoundType.AT_LEAST: "at least ", BoundType.AT_MOST: "at most "}
 SOURCES = {
     ValueSource.EVALUATION: " (estimate)",
     ValueSource.TABLE: " (seen before)",
@@ -271,7 +270,7 @@ def _branch_text(branch: Branch) -> str:
 
 
 def _value_text(valued: events.Valued) -> str:
-    return BOUNDS[valued.bound] + number_text(valued.value)
+    return valued.bound.value + number_text(valued.value)
 
 
 def _window_text(window: tuple[float, float] | None) -> str:

@@ -108,11 +108,11 @@ def _solutions(
     context: Context, strategy: Strategy, start: Term, options: Options
 ) -> Iterator[tuple[Term, Term]]:
     """Yield the options with their results, and the path."""
-    from cilog.subjects.search.program import program_problem, start_node
+    from cilog.subjects.search.program import ProgramGraph, start_node
     from cilog.subjects.search.solver import Search
     from cilog.subjects.search.strategies import Prune
 
-    problem = program_problem(context, options.get("heuristic"))
+    problem = ProgramGraph(context, options.get("heuristic")).problem
     run = Search(
         problem,
         strategy,
@@ -155,10 +155,10 @@ def heuristic_fault(context: Context, heuristic: Term, start: Term) -> Iterator[
     Answer: heuristic_fault(guess, a, inconsistent(e, k, 2, 1, 0)).
     """
     from cilog.subjects.search.heuristics import HeuristicCheck, Overestimate
-    from cilog.subjects.search.program import program_problem, start_node
+    from cilog.subjects.search.program import ProgramGraph, start_node
 
     _read_heuristic(Parameter("heuristic_fault/3", Mode.IN, "Heuristic", None), heuristic)
-    check = HeuristicCheck(program_problem(context, heuristic), start_node(start))
+    check = HeuristicCheck(ProgramGraph(context, heuristic).problem, start_node(start))
     if context.observe:
         context.observe(check.coverage)
     for fault in check.faults():
@@ -179,14 +179,14 @@ def is_defined(context: Context, name: str, arity: int) -> bool:
 @builtin("checked_cost(@From, @To, @Given, -Cost:number)", private=True)
 def checked_cost(source: Term, target: Term, given: Term) -> Number:
     """Cost is Given, which must be a number of 0 or more."""
-    from cilog.subjects.search import program as search_problem
+    from cilog.subjects.search import program
 
-    return search_problem.checked_cost(source, target, given)
+    return program.checked_cost(source, target, given)
 
 
 @builtin("checked_estimate(@Node, @Given, -Estimate:number)", private=True)
 def checked_estimate(node: Term, given: Term) -> Number:
     """Estimate is Given, which must be a number of 0 or more."""
-    from cilog.subjects.search import program as search_problem
+    from cilog.subjects.search import program
 
-    return search_problem.checked_estimate(node, given)
+    return program.checked_estimate(node, given)

@@ -19,7 +19,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import islice
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from cilog.engine.builtin import CutOff
 from cilog.engine.derivation import Moment
@@ -50,8 +50,7 @@ COSTS = (("arc_cost", 3), ("cost", 3))
 ESTIMATES = (("estimate", 2), ("h", 2))
 
 
-@dataclass(frozen=True)
-class PathForm:
+class PathForm(NamedTuple):
     """Where an item keeps its path, and at which end that grows."""
 
     address: Address
@@ -63,8 +62,7 @@ class PathForm:
         return nodes if self.newest_first else nodes[::-1]
 
 
-@dataclass(frozen=True)
-class FrontierForm:
+class FrontierForm(NamedTuple):
     """Where a program keeps its frontier. `path` is None if the items hold no paths."""
 
     key: Key

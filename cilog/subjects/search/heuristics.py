@@ -4,9 +4,9 @@ The true costs come from Dijkstra's algorithm, run backwards from the goals.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import chain, zip_longest
 from math import isclose
+from typing import NamedTuple
 
 from cilog.subjects.limits import Budget
 from cilog.subjects.search.problem import Node, Problem
@@ -17,8 +17,7 @@ MAX_NODES = 250_000
 ROUNDING = 1e-12  # floats that differ by no more than this part of their size count as equal
 
 
-@dataclass(frozen=True, slots=True)
-class Overestimate:
+class Overestimate(NamedTuple):
     """A node at which h exceeds the cost of its cheapest path to a goal: h is not admissible."""
 
     node: Node
@@ -26,8 +25,7 @@ class Overestimate:
     true_cost: float
 
 
-@dataclass(frozen=True, slots=True)
-class Inconsistency:
+class Inconsistency(NamedTuple):
     """An arc along which h falls by more than the arc's cost: h is not consistent."""
 
     source: Node
@@ -37,8 +35,7 @@ class Inconsistency:
     target_estimate: float
 
 
-@dataclass(frozen=True, slots=True)
-class Coverage:
+class Coverage(NamedTuple):
     """How many nodes a check explored, and whether those were all that the start can reach."""
 
     nodes: int

@@ -18,15 +18,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum
 from itertools import pairwise
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 Node: TypeAlias = Any  # any hashable value
 
 
-@dataclass(frozen=True)
-class Problem:
+class Problem(NamedTuple):
     """A state space with goals. Arc costs (by default 1) and h (0) must not be negative."""
 
     neighbors: Callable[[Node], Iterable[Hashable]]
@@ -72,21 +71,17 @@ class Path:
             path = path.parent
         return nodes[::-1]
 
-    def __repr__(self) -> str:
-        return f"Path({self.nodes()})"
-
 
 class PruneReason(Enum):
-    """Why a path was dropped."""
+    """Why a path was dropped, as a view words it."""
 
-    CYCLE = auto()  # its last node is also earlier on it
-    VISITED = auto()  # another path, at least as good, reaches its last node
-    DEPTH_BOUND = auto()  # it has as many arcs as the bound allows, so it is not extended
-    COST_BOUND = auto()  # its f is over IDA*'s bound, or no less than the best cost so far
+    CYCLE = "a cycle"  # its last node is also earlier on it
+    VISITED = "another path reaches this node"  # and is at least as good
+    DEPTH_BOUND = "at the depth bound"  # so it is not extended
+    COST_BOUND = "at the cost bound or over it"  # f is over IDA*'s bound, or cannot beat the best
 
 
-@dataclass(frozen=True, slots=True)
-class Started:
+class Started(NamedTuple):
     """A search begins. The flags say whether its paths' g and h mean anything."""
 
     strategy: str
@@ -95,16 +90,14 @@ class Started:
     uses_estimate: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Added:
+class Added(NamedTuple):
     """A path joins the frontier. Sorting by `rank` gives the order of selection."""
 
     path: Path
     rank: tuple[float, int]
 
 
-@dataclass(frozen=True, slots=True)
-class Pruned:
+class Pruned(NamedTuple):
     """A path is dropped: the selected one, or inside `Expanded`, one that was never added.
 
     The estimate of a path that was never added has not been worked out, and means nothing.
@@ -114,8 +107,7 @@ class Pruned:
     reason: PruneReason
 
 
-@dataclass(frozen=True, slots=True)
-class PassBegan:
+class PassBegan(NamedTuple):
     """The frontier is now just `first`. Passes count from 1; most strategies make only one.
 
     A bound is on the number of arcs or on f, and is None where there is none.
@@ -127,44 +119,38 @@ class PassBegan:
     cost_bound: float | None
 
 
-@dataclass(frozen=True, slots=True)
-class Selected:
+class Selected(NamedTuple):
     """The first path leaves the frontier, to be considered."""
 
     path: Path
 
 
-@dataclass(frozen=True, slots=True)
-class Expanded:
+class Expanded(NamedTuple):
     """The selected path is extended to each neighbor. `children` is in the neighbors' order."""
 
     path: Path
     children: tuple[Added | Pruned, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class BoundLowered:
+class BoundLowered(NamedTuple):
     """Branch and bound has reached a goal by `path`, whose cost is the new bound."""
 
     path: Path
 
 
-@dataclass(frozen=True, slots=True)
-class Found:
+class Found(NamedTuple):
     """A path to a goal is given as an answer."""
 
     path: Path
 
 
-@dataclass(frozen=True, slots=True)
-class Resumed:
+class Resumed(NamedTuple):
     """The search that gave `path` as an answer goes on."""
 
     path: Path
 
 
-@dataclass(frozen=True, slots=True)
-class Exhausted:
+class Exhausted(NamedTuple):
     """There are no more paths to try."""
 
 

@@ -49,19 +49,8 @@ def _amount(term: Term, subject: Callable[[], str]) -> Number:
     raise GoalError(f"{subject()} is {shown(term)}, which is not a number", evaluate_first(term))
 
 
-def program_problem(context: Context, heuristic: Term | None) -> Problem:
-    """Return the problem that the program defines, with `h/2` unless a heuristic is named."""
-    program = _Program(context, heuristic)
-    return Problem(
-        program.neighbors if program.move is None else program.moves,
-        program.is_goal,
-        program.cost if program.costs else None,
-        program.estimate if program.estimates else None,
-    )
-
-
-class _Program:
-    """Calls the clauses, and checks what they give."""
+class ProgramGraph:
+    """Calls the clauses, and checks what they give. The heuristic is `h/2` unless one is named."""
 
     def __init__(self, context: Context, heuristic: Term | None) -> None:
         self._context = context
@@ -75,10 +64,10 @@ class _Program:
             repair = "Say which nodes are goals, as in is_goal(g)."
             raise GoalError("a search needs is_goal/1, and the program has none", repair)
         self._neighbors, self._is_goal = neighbors, is_goal
-        self.move: Any = None if self._neighbors.is_users else context.relation("move", 1, 1)
-        self.costs: Any = context.relation("cost", 2, 1)
-        self.estimates: Any = context.relation("h" if heuristic is None else heuristic, 1, 1)
-        if heuristic is not None and self.estimates is None:
+        self._move: Any = None if self._neighbors.is_users else context.relation("move", 1, 1)
+        self._costs: Any = context.relation("cost", 2, 1)
+        self._estimates: Any = context.relation("h" if heuristic is None else heuristic, 1, 1)
+        if heuristic is not None and self._estimates is None:
             name, arity = key_of(heuristic)
             raise GoalError(
                 f"the heuristic needs {shown(name)}/{arity + 2}, and the program has none",
@@ -88,6 +77,12 @@ class _Program:
         # The node last asked about, and its term: the goal test and the arcs share it.
         self._node: Node = None
         self._term: Term = None
+        self.problem = Problem(
+            self.neighbors if self._move is None else self.moves,
+            self.is_goal,
+            self.cost if self._costs else None,
+            self.estimate if self._estimates else None,
+        )
 
     def is_goal(self, node: Node) -> bool:
         self._node = node
@@ -97,9 +92,9 @@ class _Program:
     def moves(self, node: Node) -> list[Node]:
         if node is not self._node:
             self._node, self._term = node, thaw(node)
-        nodes: list[Node] = self.move.all(freeze, self._term)
+        nodes: list[Node] = self._move.all(freeze, self._term)
         if None in nodes:
-            self.move.all(self._neighbor, self._term)  # again, to name the culprit
+            self._move.all(self._neighbor, self._term)  # again, to name the culprit
         return nodes
 
     def neighbors(self, node: Node) -> list[Node]:
@@ -114,7 +109,7 @@ class _Program:
         if source is not self._node:
             self._node, self._term = source, thaw(source)
         arc = self._term, thaw(target)
-        cost: Number | None = self.costs.first(lambda given: checked_cost(*arc, given), *arc)
+        cost: Number | None = self._costs.first(lambda given: checked_cost(*arc, given), *arc)
         if cost is None and not self._has_hinted:
             self._has_hinted = True
             self._context.hint(
@@ -125,7 +120,7 @@ class _Program:
 
     def estimate(self, node: Node) -> Number:
         term = thaw(node)
-        return self.estimates.first(lambda given: checked_estimate(term, given), term) or 0
+        return self._estimates.first(lambda given: checked_estimate(term, given), term) or 0
 
     def _listed(self, neighbors: Term) -> list[Node]:
         items, end = split_list(neighbors)

@@ -147,8 +147,14 @@ class Search:
 
     def _pass(self, bound: _PassBound) -> Iterator[Path]:
         """Yield the paths to goals within a bound, in the order that they are selected."""
-        frontier = self._first_frontier(bound)
         observe, is_goal, keeps = self._observe, self._problem.is_goal, self._pruning.keeps
+        frontier, first = self._strategy.frontier(), self._first_path()
+        frontier.add([first])
+        self._pruning.begin_pass(self._start)
+        self.left_longer_paths = False
+        if observe:
+            added = self._added(first, frontier)
+            observe(PassBegan(next(self._passes), added, bound.arcs, bound.total))
         while frontier:
             path = frontier.select()
             if observe:
@@ -171,16 +177,6 @@ class Search:
 
     def _first_path(self) -> Path:
         return Path(self._start, None, 0, 0, self._estimate(self._start) if self._estimate else 0)
-
-    def _first_frontier(self, bound: _PassBound) -> Frontier:
-        frontier, first = self._strategy.frontier(), self._first_path()
-        frontier.add([first])
-        self._pruning.begin_pass(self._start)
-        self.left_longer_paths = False
-        if self._observe:
-            added = self._added(first, frontier)
-            self._observe(PassBegan(next(self._passes), added, bound.arcs, bound.total))
-        return frontier
 
     def _expand(self, path: Path, frontier: Frontier) -> None:
         self._budget.spend()

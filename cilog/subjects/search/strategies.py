@@ -15,13 +15,12 @@ Ties always go to the earlier path.
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
 from heapq import heappop, heappush
 from itertools import count
 from operator import attrgetter
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from cilog.subjects.search.problem import Node, Path, PruneReason
 
@@ -66,18 +65,15 @@ class PriorityQueue(list[tuple[float, int, Path]]):
     """A binary heap, ordered by an evaluation function such as g, h or f."""
 
     def __init__(self, evaluation: Callable[[Path], float]) -> None:
-        self._evaluate = evaluation
+        self.priority = evaluation
         self._arrivals = count()
 
     def add(self, paths: list[Path]) -> None:
         for path in paths:
-            heappush(self, (self._evaluate(path), next(self._arrivals), path))
+            heappush(self, (self.priority(path), next(self._arrivals), path))
 
     def select(self) -> Path:
         return heappop(self)[2]
-
-    def priority(self, path: Path) -> float:
-        return self._evaluate(path)
 
 
 class Pruning:
@@ -212,8 +208,7 @@ class Passes(Enum):
     CHEAPER = auto()  # branch and bound: only what may beat the incumbent
 
 
-@dataclass(frozen=True)
-class Strategy:
+class Strategy(NamedTuple):
     """A way to search. `visited` is the multiple-path pruning that keeps its guarantee."""
 
     name: str

@@ -45,7 +45,6 @@ COMPARISON = Comparison(
     methods=(*_STRATEGIES, "depth_bounded"),
     defaults=lambda workspace, starts, options: _STRATEGIES,
     starts=("start(Name, Start)",),
-    budget="max_time",
     work="expanded",
     results={
         "arcs": lambda values: len(split_list(values["Path"])[0]) - 1,

@@ -20,7 +20,6 @@ from cilog.subjects.search.problem import (
     PassBegan,
     Path,
     Pruned,
-    PruneReason,
     Selected,
     Started,
 )
@@ -42,13 +41,6 @@ LEGEND = {
     Mark.PRUNED: "pruned",
     Mark.CHOSEN: "answer",
     Mark.HIDDEN: "not reached",
-}
-
-WHY = {
-    PruneReason.CYCLE: "a cycle",
-    PruneReason.VISITED: "another path reaches this node",
-    PruneReason.DEPTH_BOUND: "at the depth bound",
-    PruneReason.COST_BOUND: "at the cost bound or over it",
 }
 
 
@@ -235,7 +227,7 @@ class _SearchView:
     def _take_child(self, child: Added | Pruned) -> None:
         if isinstance(child, Pruned):
             # A search asks for no estimate of a path that it drops at once.
-            self.tree.prune(self._tip(child.path, has_estimate=False), WHY[child.reason])
+            self.tree.prune(self._tip(child.path, has_estimate=False), child.reason.value)
         else:
             self._ranks[child.path] = child.rank
             self.tree.add(self._tip(child.path))

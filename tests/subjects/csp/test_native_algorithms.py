@@ -29,7 +29,7 @@ from cilog.subjects.csp.problem import (
     all_different,
 )
 from cilog.subjects.csp.solver import Solver, propagate
-from cilog.subjects.limits import OutOfTime
+from cilog.subjects.limits import BudgetError
 
 PROBLEMS = [random_problem(seed) for seed in range(200)]
 CASES = [(problem, random_given(problem, seed)) for seed, problem in enumerate(PROBLEMS)]
@@ -145,7 +145,7 @@ def test_no_variables_is_one_solution():
 
 def test_time_limit_reaches_inside_propagation():
     never = Constraint((0, 1), Relation("never", lambda a, b: False))
-    with pytest.raises(OutOfTime):
+    with pytest.raises(BudgetError, match="time limit"):
         next(solve(Problem(dict.fromkeys((0, 1), range(50_000)), [never]), seconds=0))
 
 
@@ -173,7 +173,7 @@ def test_events_replay_the_search_and_its_heuristic(level, select):
                     domains = saved.pop()[1]
                 case Solved(values):
                     assert list(domains.values()) == [(value,) for value in values]
-        assert not saved and seen[-1] == Exhausted()
+        assert not saved and isinstance(seen[-1], Exhausted)
 
 
 def best_variables(problem, domains, assigned, level, select):

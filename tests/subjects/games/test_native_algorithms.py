@@ -12,7 +12,7 @@ from subjects.games.random_trees import HIGH, LOW, ROOT, random_tree
 from cilog.errors import GoalError, LimitError
 from cilog.subjects.games import events, solver
 from cilog.subjects.games.events import BoundType
-from cilog.subjects.games.problem import Algorithm, Game, Player, Prune, Settings
+from cilog.subjects.games.problem import Algorithm, CutRule, Game, Player, Settings
 from cilog.subjects.games.solver import GameSearch
 
 TREES = [random_tree(seed) for seed in range(60)]
@@ -20,7 +20,7 @@ CHANCY = [random_tree(seed, has_chance=True) for seed in range(60)]
 ORDERS = [{}, {"by_evaluation": True}, {"priority": lambda s, move: move}, {"history": True}]
 VARIANTS = [
     {"prune": prune, "table": has_table, **order}
-    for prune, has_table, order in product(Prune, (False, True), ORDERS)
+    for prune, has_table, order in product(CutRule, (False, True), ORDERS)
 ]
 ALPHABETA, EXPECTIMINIMAX = Algorithm.ALPHABETA, Algorithm.EXPECTIMINIMAX
 
@@ -74,9 +74,9 @@ def test_each_refinement_saves_nodes():
     def nodes(trees, algorithm=ALPHABETA, **options):
         return sum(run(tree.game(), algorithm, **options)[1].nodes for tree in trees)
 
-    assert nodes(TREES, Algorithm.MINIMAX) > nodes(TREES, prune=Prune.STRICT) > nodes(TREES)
+    assert nodes(TREES, Algorithm.MINIMAX) > nodes(TREES, prune=CutRule.STRICT) > nodes(TREES)
     assert nodes(TREES) > nodes(TREES, table=True)
-    assert nodes(CHANCY, EXPECTIMINIMAX, prune=Prune.EQUAL) > nodes(
+    assert nodes(CHANCY, EXPECTIMINIMAX, prune=CutRule.EQUAL) > nodes(
         CHANCY, EXPECTIMINIMAX, bounds=(LOW, HIGH)
     )
 
@@ -107,7 +107,7 @@ def test_perfect_ordering_visits_the_fewest_leaves(b, m):
 
 @pytest.mark.parametrize("options", [{}, {"table": True}, {"quickest": True, "table": True}])
 def test_events_nest_and_tell_the_truth_about_bounds_and_cuts(options):
-    for tree, prune in product(TREES + CHANCY, (Prune.EQUAL, Prune.STRICT)):
+    for tree, prune in product(TREES + CHANCY, (CutRule.EQUAL, CutRule.STRICT)):
         seen, path = [], []
         settings = {"bounds": (LOW, HIGH), "prune": prune, **options}
         decision, search = run(tree.game(), EXPECTIMINIMAX, observe=seen.append, **settings)
@@ -185,7 +185,7 @@ def test_the_book_decides_the_move_if_it_is_legal(algorithm):
         run(TREES[0].game(book={ROOT: 9}.get), algorithm)
 
 
-@pytest.mark.parametrize("options", [{}, {"prune": Prune.EQUAL, "table": True, "history": True}])
+@pytest.mark.parametrize("options", [{}, {"prune": CutRule.EQUAL, "table": True, "history": True}])
 def test_weighted_minimax_takes_the_move_with_the_best_weighted_value(options):
     for tree in TREES + CHANCY:
         shape = tree.players[ROOT], len(tree.children[ROOT])

@@ -118,7 +118,7 @@ def test_events_are_enough_to_rebuild_the_frontier(name, prune):
                     frontier += [child for child in children if isinstance(child, Added)]
                 case Found(path):
                     found.append(path.nodes())
-        assert not frontier and record[-1] == Exhausted()
+        assert not frontier and isinstance(record[-1], Exhausted)
         assert found == answers(graph, EVERY[name], prune)
 
 
@@ -138,9 +138,9 @@ def test_a_path_can_be_very_long(prune):
 def test_a_limit_gives_the_count_reached():
     line = Problem(lambda node: [node + 1], lambda node: node == 5)
     assert next(Search(line, EVERY["astar"], 0, max_expanded=5).paths()).arcs == 5
-    with pytest.raises(limits.OutOfSteps) as stopped:
+    with pytest.raises(limits.BudgetError, match="limit on paths expanded, 4") as stopped:
         next(Search(line, EVERY["astar"], 0, max_expanded=4).paths())
-    assert (stopped.value.count, stopped.value.limit) == (4, 4)
+    assert stopped.value.count == 4
 
 
 def test_the_clock_stops_between_answers(monkeypatch):
@@ -152,10 +152,10 @@ def test_the_clock_stops_between_answers(monkeypatch):
         return [node + 1]
 
     paths = Search(Problem(slowly, lambda node: True), EVERY["astar"], 0, seconds=3).paths()
-    with pytest.raises(limits.OutOfTime) as stopped:
+    with pytest.raises(limits.BudgetError, match="time limit of 3 s") as stopped:
         for _ in paths:
             now[0] += 100
-    assert (stopped.value.count, stopped.value.limit) == (3, 3)
+    assert stopped.value.count == 3
 
 
 def test_the_heuristic_check_finds_just_the_faults():
