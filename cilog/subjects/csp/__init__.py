@@ -1,6 +1,6 @@
 """Constraint satisfaction over finite domains.
 
 Read `problem`, `network`, `inference`, `backtracking`, `min_conflicts` and `solver`, which know
-nothing of the language. `program` makes a problem of the user's clauses, for the `builtins`. Then
-come `network_view`, `view`, `commands` and `subject`.
+nothing of the language. `program` makes a problem of the user's clauses, for the builtins in
+`subject`. Then come `network_view`, `view` and `commands`.
 """

@@ -1,6 +1,6 @@
 """Adversarial search.
 
 Read `problem`, `events`, `minimax`, `mcts`, `solver` and `endgame`, which know nothing of the
-language. `program` and `tables` make a game of the user's clauses, for the `builtins`. Then come
-`view` and `clause_view`; `match` and `play`, to play against the user; `commands` and `subject`.
+language. `program` and `tables` make a game of the user's clauses, for the builtins in `subject`.
+Then come `view` and `clause_view`; `play`, to play against the user; and `commands`.
 """

@@ -37,8 +37,7 @@ def play(state: SessionState, request: Request) -> Dialog[None]:
         play tictactoe.
         play hexapawn, black.
     """
-    from cilog.subjects.games.match import LoadedGame
-    from cilog.subjects.games.play import GameDialog
+    from cilog.subjects.games.play import GameDialog, LoadedGame
     from cilog.subjects.games.problem import Player
 
     rules, typed = LoadedGame(state.workspace), request.statement

@@ -1,6 +1,6 @@
 """State-space search.
 
 Read `problem`, `strategies`, `solver` and `heuristics`, which know nothing of the language.
-`program` makes a problem of the user's clauses, for the `builtins`. Then come `view`,
-`clause_view`, `commands` and `subject`.
+`program` makes a problem of the user's clauses, for the builtins in `subject`. Then come `view`,
+`clause_view` and `commands`.
 """

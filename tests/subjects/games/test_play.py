@@ -5,7 +5,7 @@ import re
 import pytest
 from transcripts import TOP_PROMPT, Kind, Screen
 
-from cilog.subjects.games.match import LoadedGame, Opponent
+from cilog.subjects.games.play import LoadedGame, Opponent
 from cilog.subjects.games.problem import Player
 
 
@@ -87,7 +87,7 @@ def test_undo_does_not_roll_again():
         "load bear_off.", "replace initial(race(white, unrolled, [6,6,6,6,6], [6,6,6,6,6]))."
     )
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("cilog.subjects.games.match.EFFORT", 1000)
+        patch.setattr("cilog.subjects.games.play.EFFORT", 1000)
         screen.type("play.")
         first = screen.type("1")
         screen.type("undo")
@@ -96,7 +96,7 @@ def test_undo_does_not_roll_again():
 
 @pytest.mark.parametrize("estimate", ["", "evaluate(_, 0)."])
 def test_a_game_too_big_to_solve_is_still_played(game, monkeypatch, estimate):
-    monkeypatch.setattr("cilog.subjects.games.match.EFFORT", 3000)
+    monkeypatch.setattr("cilog.subjects.games.play.EFFORT", 3000)
     screen = game(
         "to_move(s, max). to_move(n(_, P), P). move(s, go, n(40, min)). "
         "move(n(N, P), take(K), n(M, Q)) <- between(1, 3, K) & M is N - K & M >= 0 & "
