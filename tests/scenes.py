@@ -3,4 +3,4 @@
 
 def looks_after(scene, steps):
     """Return the look of each part that the first so many steps have changed."""
-    return {change.part: change.after for step in scene.steps[:steps] for change in step.changes}
+    return {part: look for step in scene.steps[:steps] for part, look in step.changes.items()}

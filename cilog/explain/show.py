@@ -97,7 +97,9 @@ class ShownQuery:
     def _native_scenes(self) -> list[Scene]:
         scenes: list[Scene] = []
         for view in self._views:
-            if events := [one for one in self._recorder.events if isinstance(one, view.events)]:
+            if events := [
+                one for one in self._recorder.events if isinstance(one.event, view.events)
+            ]:
                 scenes += view.of_events(events, self._hints())
         if scenes and self._recorder.is_full and not scenes[-1].note:
             scenes[-1].note = left_out(sum(len(scene.steps) for scene in scenes))

@@ -170,7 +170,7 @@ def _spans_of(scene: Scene) -> dict[Part, dict[Style, list[range]]]:
     spans: dict[Part, dict[Style, list[range]]] = {part: {} for part in parts}
     since = dict.fromkeys(parts, (Style(), 0))
     for number, step in enumerate(scene.steps, 1):
-        for part, style in {change.part: change.after for change in step.changes}.items():
+        for part, style in step.changes.items():
             if part in since and since[part][0] != style:
                 old, start = since[part]
                 spans[part].setdefault(old, []).append(range(start, number))

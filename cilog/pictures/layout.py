@@ -111,7 +111,7 @@ def _projected(tree: Scene, onto: Scene, images: Mapping[Part, Part]) -> Scene:
     path: list[Part] = []
     for step in tree.steps:
         drawn.step(*step.lines)
-        changes = {change.part: change.after for change in step.changes if change.part in images}
+        changes = {part: style for part, style in step.changes.items() if part in images}
         styles |= changes
         tips = [part for part, style in changes.items() if style.mark is Mark.CURRENT]
         before, path = path, [images[edge] for tip in tips for edge in _path_to(tip, arriving)]

@@ -1,8 +1,8 @@
-"""A scene: all that is needed to print or draw a run, step by step, forwards or backwards.
+"""A scene: all that is needed to print or draw a run, step by step.
 
 A `Recorder` keeps an algorithm's events, and a subject's view folds them into a `Scene`.
 The parts of a scene (nodes, edges and cells) never change, so a layout is made once. Each part has
-a style, which starts out hidden. A step lists the styles that it changes, both before and after.
+a style, which starts out hidden. A step lists the styles that it changes.
 """
 
 from __future__ import annotations
@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from cilog.engine.run import Observer
 
@@ -87,7 +87,6 @@ class Cell:
 class Table:
     """Rows of cells under headings."""
 
-    title: str
     headings: tuple[str, ...]
     rows: list[tuple[Cell, ...]] = field(default_factory=list)
 
@@ -95,20 +94,12 @@ class Table:
 Part: TypeAlias = Node | Edge | Cell
 
 
-class Change(NamedTuple):
-    """A new style for a part. To step backwards, undo a step's changes from last to first."""
-
-    part: Part
-    before: Style
-    after: Style
-
-
 @dataclass
 class Step:
     """What happens next, in words and as changes."""
 
     lines: list[str] = field(default_factory=list)
-    changes: list[Change] = field(default_factory=list)
+    changes: dict[Part, Style] = field(default_factory=dict)
 
 
 @dataclass(eq=False)
@@ -144,7 +135,7 @@ class Scene:
         before = self.style(part)
         after = self._styles[part] = Style(mark, before.label if label is None else label)
         if after != before:
-            self.steps[-1].changes.append(Change(part, before, after))
+            self.steps[-1].changes[part] = after
 
     def style(self, part: Part) -> Style:
         """Return a part's style after the latest step."""
@@ -159,7 +150,7 @@ class Recorder:
     """The events of a query's latest run."""
 
     def __init__(self) -> None:
-        self.events: list[object] = []
+        self.events: list[Any] = []
         self.is_full = False
 
     def new_observer(self) -> Observer:

@@ -10,7 +10,7 @@ from cilog.engine.builtin import Handler
 from cilog.engine.outcomes import Answer
 from cilog.engine.predicate import Predicate
 from cilog.engine.query import Query
-from cilog.engine.run import ReplayLog
+from cilog.engine.run import Context, Observer, ReplayLog
 from cilog.library.catalog import Topic
 from cilog.session.statements import Declarer
 from cilog.session.workspace import Workspace
@@ -23,11 +23,24 @@ if TYPE_CHECKING:
 Replay: TypeAlias = Any  # an `explain.replay.Replay`, which this layer does not import
 
 
+class Observed(NamedTuple):
+    """An event, and the call that sent it. One call may run inside another, or between answers."""
+
+    call: object
+    event: Any
+
+
+def observer_of_call(context: Context) -> Observer | None:
+    """Return the observer for one call of a native algorithm, if the query is being watched."""
+    observe, call = context.observe, object()
+    return (lambda event: observe(Observed(call, event))) if observe else None
+
+
 class View(NamedTuple):
     """How `show` draws a subject's algorithms, whether native or written in the user's clauses."""
 
     events: UnionType  # what its native algorithms send
-    of_events: Callable[[list[Any], DrawingHints], list[Scene]]
+    of_events: Callable[[list[Observed], DrawingHints], list[Scene]]
     # These two look for the algorithm in a replay, and give no scenes if it is not there.
     # The first is tried on a replay that has reached an answer, and then the second on any.
     of_answer: Callable[[Replay, Query, Answer, DrawingHints], list[Scene]] | None = None

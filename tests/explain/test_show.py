@@ -12,7 +12,7 @@ from scenes import looks_after
 from transcripts import Kind, Screen
 
 from cilog.frontends.terminal.editor import Stepper
-from cilog.pictures.scene import MAX_STEPS, Mark, Style
+from cilog.pictures.scene import MAX_STEPS, Mark
 
 STEP = "neighbors(N, Ns) & add_paths(Ns, [N|P], New)"
 # Each is a breadth-first search of psearch's tree.
@@ -153,18 +153,12 @@ def test_json_holds_the_steps(command):
 
 
 @pytest.mark.parametrize("query", ["psearch([[a]], X)", "search(breadth_first, a, X)"])
-def test_a_scene_is_a_tree_that_plays_backwards(query):
+def test_a_scene_is_a_tree_with_its_answer_marked(query):
     [scene] = loaded("psearch").scenes(query)
     assert "".join(node.label for node in scene.nodes) == "abcdefghijklmno"
     assert len(scene.edges) == 14
     looks = looks_after(scene, len(scene.steps))
     assert [n.label for n in scene.nodes if looks[n].mark is Mark.CHOSEN] == list("abej")
-    for count in reversed(range(len(scene.steps))):
-        for change in reversed(scene.steps[count].changes):
-            looks[change.part] = change.before
-        assert {p: look for p, look in looks.items() if look != Style()} == looks_after(
-            scene, count
-        )
 
 
 @pytest.mark.parametrize(

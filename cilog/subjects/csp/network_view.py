@@ -45,7 +45,7 @@ class NetworkDiagram:
         ]
         self._rows = [(Cell(name), Cell()) for name in self.names]
         self._total = (Cell(total), Cell())
-        table = Table("domains", ("variable", "domain"), [*self._rows, self._total])
+        table = Table(("variable", "domain"), [*self._rows, self._total])
         self.scene = Scene(title, is_tree=False, nodes=nodes, tables=[table], legend=LEGEND)
         self.scene.terrain = grid
         self._variables, self._hints = variables, hints

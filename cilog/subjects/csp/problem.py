@@ -14,7 +14,6 @@ every variable is `Assigned`. `Exhausted` ends a search that ran to its end. Pro
 only the given choices, and ends with `Propagated` unless it fails.
 
 Local search sends `Started`, and for each try a `Restarted` and its `Moved` events.
-Other runs can come between two answers, so either method sends `Resumed` when it is asked for more.
 The variables and values of `solve_csp/2` are frozen terms: see `cilog.terms.frozen.thaw`.
 """
 
@@ -178,12 +177,6 @@ class Solved(NamedTuple):
     values: tuple[Value, ...]
 
 
-class Resumed(NamedTuple):
-    """The run that began with `started` goes on after an answer."""
-
-    started: Started
-
-
 class Exhausted(NamedTuple):
     """There are no more choices to try."""
 
@@ -222,7 +215,6 @@ Event: TypeAlias = (
     | Violated
     | Backtracked
     | Solved
-    | Resumed
     | Exhausted
     | Propagated
     | Restarted

@@ -20,7 +20,6 @@ from cilog.subjects.csp.problem import (
     Observer,
     Problem,
     Propagated,
-    Resumed,
     Settings,
     Solved,
     Started,
@@ -75,13 +74,11 @@ class Solver:
 
     def solutions(self) -> Iterator[tuple[Value, ...]]:
         """Yield each solution once, in the order of declaration. A limit raises LimitError."""
-        started = Started(self._problem, self._settings, searches=True)
         if self._observe:
-            self._observe(started)
+            self._observe(Started(self._problem, self._settings, searches=True))
         method = self._method
-        for values in (
-            self._local(method) if isinstance(method, MinConflicts) else method.solutions()
-        ):
+        found = self._local(method) if isinstance(method, MinConflicts) else method.solutions()
+        for values in found:
             if self._observe:
                 self._observe(Solved(values))
             if self._settings.seconds is None:
@@ -89,8 +86,6 @@ class Solver:
             else:
                 with self._budget.paused(), self._clock.paused():
                     yield values
-            if self._observe:
-                self._observe(Resumed(started))
 
     def _local(self, search: MinConflicts) -> Iterator[tuple[Value, ...]]:
         advice = "Only method(backtracking) can rule one out"

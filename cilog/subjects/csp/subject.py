@@ -11,7 +11,7 @@ from cilog.engine.run import Context
 from cilog.library.catalog import Topic
 from cilog.library.declare import Mode, Parameter, builtin, items_of, read_count
 from cilog.library.options import Option, one_of, read_options, read_seconds
-from cilog.session.subject import Comparison, Subject, View
+from cilog.session.subject import Comparison, Subject, View, observer_of_call
 from cilog.session.workspace import Workspace
 from cilog.terms.frozen import thaw
 from cilog.terms.model import Term, has_functor, key_of, make_list, new_var
@@ -97,7 +97,7 @@ def solve_csp(context: Context, options: Term) -> Iterator[tuple[Term, Term]]:
         chosen.get("max_time"),
     )
     random = context.random if settings.method is Method.MIN_CONFLICTS else None
-    solver = Solver(problem, settings, context.observe, random, context.seed)
+    solver = Solver(problem, settings, observer_of_call(context), random, context.seed)
     names = [thaw(variable) for variable in problem.domains]
     values = None
     for values in solver.solutions():
@@ -131,9 +131,8 @@ def propagate(context: Context, level: Term, given: list[Term]) -> list[Term] | 
 
     inference = Inference(_read_level(Parameter("propagate/3", Mode.IN, "Level", None), level))
     problem = program_problem(context)
-    left = solver.propagate(
-        problem, inference, read_given(context, given, problem), context.observe
-    )
+    choices = read_given(context, given, problem)
+    left = solver.propagate(problem, inference, choices, observer_of_call(context))
     if left is None:
         return None
     return [("=", thaw(name), make_list(list(map(thaw, values)))) for name, values in left.items()]

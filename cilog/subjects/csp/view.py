@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from cilog.pictures.hints import DrawingHints
 from cilog.pictures.scene import MAX_STEPS, Mark, Scene, left_out
 from cilog.pictures.text import shortened
+from cilog.session.subject import Observed
 from cilog.subjects.csp.network_view import (
     NetworkDiagram,
     constraint_text,
@@ -25,7 +26,6 @@ from cilog.subjects.csp.problem import (
     Propagated,
     Removed,
     Restarted,
-    Resumed,
     RoundBegan,
     Selected,
     Solved,
@@ -40,36 +40,26 @@ MAX_REASONS_CHARS = 70
 MAX_TIES_CHARS = 24
 
 # The events that begin no step of their own.
-Detail = Selected | Removed | WipedOut | Violated | Resumed
-# Those after which a run sends no more, unless it is resumed.
-Last = Solved | Exhausted | Propagated
+Detail = Selected | Removed | WipedOut | Violated
 
 
-def csp_scenes(recorded: Iterable[Event], hints: DrawingHints) -> list[Scene]:
+def csp_scenes(recorded: Iterable[Observed], hints: DrawingHints) -> list[Scene]:
     """Return a scene for each call of the solver, in the order that they began."""
-    runs: list[_Run] = []
-    working: list[_Run] = []  # one may run inside a relation of another
+    runs: dict[object, _Run] = {}
     steps = 0
-    for event in recorded:
+    for call, event in recorded:
         if not isinstance(event, Detail):
             if steps == MAX_STEPS:
-                runs[-1].scene.note = left_out(steps)
+                [*runs.values()][-1].scene.note = left_out(steps)
                 break
             steps += 1
         if isinstance(event, Started):
-            runs.append(_Run(event, hints))
-            working.append(runs[-1])
-        elif isinstance(event, Resumed):
-            working += (run for run in runs if run.started is event.started)
+            runs[call] = _Run(event, hints)
         else:
-            while working[-1].is_stranger(event):  # an inner run was cut off at the depth bound
-                working.pop()
-            working[-1].take(event)
-            if not working[-1].is_working:
-                working.pop()
-    for run in runs:
+            runs[call].take(event)
+    for run in runs.values():
         run.end_round()
-    return [run.scene for run in runs]
+    return [run.scene for run in runs.values()]
 
 
 class _Run:
@@ -77,7 +67,7 @@ class _Run:
 
     def __init__(self, started: Started, hints: DrawingHints) -> None:
         problem = started.problem
-        self.started = started
+        self._select = started.settings.select.value
         self._is_local = started.settings.method is Method.MIN_CONFLICTS
         self._numbers = {variable: n for n, variable in enumerate(problem.domains)}
         self._constraints = {constraint: n for n, constraint in enumerate(problem.constraints)}
@@ -87,20 +77,12 @@ class _Run:
         self._current: list[int] = []  # the variables that the latest step is about
         self._selected: Selected | None = None
         self._round: list[Removed] = []
-        self.is_working = True  # until it gives an answer or ends
         total = "conflicts" if self._is_local else "possibilities"
         self._network = NetworkDiagram(_title(started), [*problem.domains], total, hints)
         self.scene = self._network.scene
         self._begin(problem.constraints)
 
-    def is_stranger(self, event: Event) -> bool:
-        """Say whether an event names a constraint of another run."""
-        if isinstance(event, Removed | WipedOut | Violated):
-            return event.constraint is not None and event.constraint not in self._constraints
-        return False
-
     def take(self, event: Event) -> None:
-        self.is_working = not isinstance(event, Last)
         if isinstance(event, Removed):
             self._round.append(event)
             return
@@ -167,9 +149,8 @@ class _Run:
         self._step(f"choose {written(event.variable)} = {written(event.value)}{given}")
         selected, self._selected = self._selected, None
         if selected and selected.ties:
-            order = self.started.settings.select.value
             tie = f"{written(event.variable)} ties with {_ties(selected.ties)}"
-            self.scene.say(f"  tie on {order}: {tie}, and is declared first")
+            self.scene.say(f"  tie on {self._select}: {tie}, and is declared first")
         if event.ties:
             tie = f"{written(event.value)} ties with {_ties(event.ties)}"
             self.scene.say(f"  tie on least_constraining: {tie}, and is listed first")
@@ -179,7 +160,6 @@ class _Run:
         self._tabulate({})
 
     def _fail(self, event: WipedOut | Violated) -> None:
-        self.is_working = self.started.searches
         if event.constraint:
             self._network.highlight([self._constraints[event.constraint]], Mark.PRUNED)
         if isinstance(event, Violated):

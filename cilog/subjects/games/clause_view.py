@@ -18,6 +18,7 @@ from cilog.errors import GoalError, LimitError
 from cilog.explain.replay import Replay
 from cilog.pictures.hints import DrawingHints
 from cilog.pictures.scene import Scene
+from cilog.session.subject import Observed
 from cilog.subjects.games import events
 from cilog.subjects.games.events import BoundType, Branch, Event, ValueSource, branches_of
 from cilog.subjects.games.problem import Game, Player, State
@@ -61,7 +62,7 @@ def clause_scenes(replay: Replay, query: Query, answer: Answer, hints: DrawingHi
     if root.low != root.high or not any(isclose(n, root.value, abs_tol=1e-9) for n in values):
         return []
     started = events.Started("the search", root.branch.state, prunes=False)
-    return game_scenes([started, *told], hints)
+    return game_scenes([Observed(root, event) for event in (started, *told)], hints)
 
 
 def _numbers(terms: Iterable[Term]) -> list[float]:

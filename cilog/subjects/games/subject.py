@@ -13,7 +13,7 @@ from cilog.engine.run import Context, Progress
 from cilog.errors import GoalError
 from cilog.library.catalog import Topic
 from cilog.library.declare import builtin
-from cilog.session.subject import Comparison, Subject, View
+from cilog.session.subject import Comparison, Subject, View, observer_of_call
 from cilog.session.workspace import Workspace
 from cilog.terms.frozen import thaw
 from cilog.terms.model import Term, has_functor, make_list, new_var
@@ -120,7 +120,8 @@ def _decide(
         from cilog.subjects.games.tables import with_tables
 
         game = with_tables(context, game, start_state(state), options)
-    search = GameSearch(game, settings, start_state(state), context.random, context.observe)
+    observe = observer_of_call(context)
+    search = GameSearch(game, settings, start_state(state), context.random, observe)
     decision = search.decide(needs_move)
     answered = options.answered(
         nodes=search.nodes,

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from cilog.pictures.hints import DrawingHints
 from cilog.pictures.scene import MAX_STEPS, Cell, Edge, Mark, Node, Scene, Table, left_out
 from cilog.pictures.text import Column, board_lines, heading_lines, number_text, row_line, shortened
+from cilog.session.subject import Observed
 from cilog.subjects.games import events
 from cilog.subjects.games.events import Average, BoundType, Branch, Event, ValueSource
 from cilog.subjects.games.problem import Move, Player
@@ -48,25 +49,22 @@ class TreeNode:
     children: dict[Move, TreeNode] = field(default_factory=dict)
 
 
-def game_scenes(recorded: Iterable[Event], hints: DrawingHints) -> list[Scene]:
+def game_scenes(recorded: Iterable[Observed], hints: DrawingHints) -> list[Scene]:
     """Return a scene for each search, in the order that they began."""
-    searches: list[GameTree] = []
-    unfinished: list[GameTree] = []  # one search may run inside another's `evaluate/2`
-    for event in recorded:
-        steps = sum(len(search.scene.steps) for search in searches) if unfinished else None
-        if isinstance(event, events.Started):
-            unfinished.append(GameTree(event, hints))
-            if sum(len(search.scene.steps) or 1 for search in searches) < MAX_STEPS:
-                searches.append(unfinished[-1])
+    searches: dict[object, GameTree] = {}
+    scenes: list[Scene] = []
+    for call, event in recorded:
+        if call in searches:
+            searches[call].take(event, has_room=sum(len(s.steps) for s in scenes) < MAX_STEPS)
+        elif isinstance(event, events.Started):
+            if sum(len(scene.steps) or 1 for scene in scenes) < MAX_STEPS:
+                searches[call] = GameTree(event, hints)
+                scenes.append(searches[call].scene)
             else:
-                searches[-1].scene.note = left_out(MAX_STEPS)
-        elif steps is not None:
-            search = unfinished.pop() if isinstance(event, events.Decided) else unfinished[-1]
-            if search in searches:
-                search.take(event, has_room=steps < MAX_STEPS)
-    for search in unfinished:
+                scenes[-1].note = left_out(MAX_STEPS)
+    for search in searches.values():
         search.stop()
-    return [search.scene for search in searches]
+    return scenes
 
 
 class GameTree:
@@ -279,7 +277,7 @@ def _window_text(window: tuple[float, float] | None) -> str:
 
 def _table(averages: Sequence[Average]) -> Table:
     has_playouts = any(average.playouts is not None for average in averages)
-    table = Table("moves", ("move", "mean value", "playouts")[: 2 + has_playouts])
+    table = Table(("move", "mean value", "playouts")[: 2 + has_playouts])
     for average in averages:
         texts = written(average.move), number_text(average.value), f"{average.playouts or 0:,}"
         table.rows.append(tuple(map(Cell, texts[: len(table.headings)])))

@@ -40,7 +40,7 @@ def check_heuristic(state: SessionState, request: Request) -> Dialog[None]:
     goal = ("heuristic_fault", heuristic, _node_named(workspace, start), new_var("Fault"))
     query = workspace.prover.query(goal)
     coverages: list[Coverage] = []
-    query.new_observer = lambda: coverages.append
+    query.new_observer = lambda: lambda observed: coverages.append(observed.event)
     outcome = yield from next_outcome(state, query)
     if isinstance(outcome, BoundReached):
         yield from verdict(workspace, goal, outcome)

@@ -10,7 +10,6 @@ is a `Selected`, followed by one of:
     BoundLowered            it is the best so far in branch and bound
 
 Branch and bound sends `Found` when its pass is over. `Exhausted` ends a search that ran to its end.
-Other searches can come between two answers, so a search sends `Resumed` when it is asked for more.
 The nodes of `search/3` are frozen terms: see `cilog.terms.frozen.thaw`.
 """
 
@@ -144,16 +143,10 @@ class Found(NamedTuple):
     path: Path
 
 
-class Resumed(NamedTuple):
-    """The search that gave `path` as an answer goes on."""
-
-    path: Path
-
-
 class Exhausted(NamedTuple):
     """There are no more paths to try."""
 
 
 Event: TypeAlias = (
-    Started | PassBegan | Selected | Pruned | Expanded | BoundLowered | Found | Resumed | Exhausted
+    Started | PassBegan | Selected | Pruned | Expanded | BoundLowered | Found | Exhausted
 )

@@ -22,7 +22,6 @@ from cilog.subjects.search.problem import (
     Problem,
     Pruned,
     PruneReason,
-    Resumed,
     Selected,
     Started,
 )
@@ -96,8 +95,6 @@ class Search:
                 observe(Found(path))
             with self._budget.paused():
                 yield path
-            if observe:
-                observe(Resumed(path))
         if observe:
             observe(Exhausted())
 

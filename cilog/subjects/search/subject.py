@@ -12,7 +12,7 @@ from cilog.engine.run import Context
 from cilog.library.catalog import Topic
 from cilog.library.declare import Mode, Parameter, builtin, read_count, refusal
 from cilog.library.options import Option, Options, choices, one_of, read_options, read_seconds
-from cilog.session.subject import Comparison, Subject, View
+from cilog.session.subject import Comparison, Subject, View, observer_of_call
 from cilog.terms.frozen import thaw
 from cilog.terms.model import (
     NIL,
@@ -133,7 +133,7 @@ def _solutions(
         prune=Prune(options.get("prune", "visited")),
         max_expanded=options.get("max_expanded"),
         seconds=options.get("max_time"),
-        observe=context.observe,
+        observe=observer_of_call(context),
     )
     path = None
     for path in run.paths():
@@ -172,8 +172,8 @@ def heuristic_fault(context: Context, heuristic: Term, start: Term) -> Iterator[
 
     _read_heuristic(Parameter("heuristic_fault/3", Mode.IN, "Heuristic", None), heuristic)
     check = HeuristicCheck(ProgramGraph(context, heuristic).problem, start_node(start))
-    if context.observe:
-        context.observe(check.coverage)
+    if observe := observer_of_call(context):
+        observe(check.coverage)
     for fault in check.faults():
         if isinstance(fault, Overestimate):
             amounts = [fault.estimate, fault.true_cost]

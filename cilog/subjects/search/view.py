@@ -10,6 +10,7 @@ from math import isqrt
 from cilog.pictures.hints import DrawingHints, square_of, terrain_around
 from cilog.pictures.scene import MAX_STEPS, Board, Edge, Grid, Mark, Node, Scene, left_out
 from cilog.pictures.text import number_text, shortened_list
+from cilog.session.subject import Observed
 from cilog.subjects.search.problem import (
     Added,
     BoundLowered,
@@ -161,43 +162,33 @@ def _board(node: Term) -> Board:
     return tuple(tuple(map(node_text, squares[at : at + side])) for at in range(0, side**2, side))
 
 
-def search_scenes(events: Iterable[Event], hints: DrawingHints) -> list[Scene]:
+def search_scenes(recorded: Iterable[Observed], hints: DrawingHints) -> list[Scene]:
     """Return a scene for each search, in the order that they began."""
-    searches: list[_SearchView] = []
-    # One search may run inside another, or between its answers, so a path tells whose event it is.
-    owners: dict[Path, _SearchView] = {}
-    unfinished: list[_SearchView] = []
+    searches: dict[object, _SearchView] = {}
+    scenes: list[Scene] = []
     steps = 0
-    for event in events:
+    for call, event in recorded:
         is_step = isinstance(event, Selected | Started)
         growth = len(event.children) if isinstance(event, Expanded) else 0
-        if (is_step and steps == MAX_STEPS) or len(owners) + growth > MAX_PATHS:
-            searches[-1].tree.scene.note = left_out(steps)
+        paths = sum(len(scene.nodes) for scene in scenes)
+        if (is_step and steps == MAX_STEPS) or paths + growth > MAX_PATHS:
+            scenes[-1].note = left_out(steps)
             break
         steps += isinstance(event, Selected)
         if isinstance(event, Started):
-            searches.append(_SearchView(event, owners, hints))
-            unfinished.append(searches[-1])
-            continue
-        if not isinstance(event, PassBegan | Exhausted):
-            # Those that began later have been given up, or will speak again with a path.
-            while unfinished and unfinished[-1] is not owners[event.path]:
-                unfinished.pop()
-            unfinished = unfinished or [owners[event.path]]
-        if unfinished:
-            (unfinished.pop() if isinstance(event, Exhausted) else unfinished[-1]).take(event)
-    return [search.tree.scene for search in searches]
+            searches[call] = _SearchView(event, hints)
+            scenes.append(searches[call].tree.scene)
+        else:
+            searches[call].take(event)
+    return scenes
 
 
 class _SearchView:
     """Keeps up with one search's frontier."""
 
-    def __init__(
-        self, started: Started, owners: dict[Path, _SearchView], hints: DrawingHints
-    ) -> None:
+    def __init__(self, started: Started, hints: DrawingHints) -> None:
         self.tree = SearchTree(f"{started.strategy} from {node_text(thaw(started.start))}", hints)
         self._started = started
-        self._owners = owners
         self._tips: dict[Path, PathNode] = {}
         self._ranks: dict[Path, tuple[float, int]] = {}  # of the paths on the frontier
         self._heading = ""
@@ -241,7 +232,6 @@ class _SearchView:
             parent = self._tips[path.parent] if path.parent else None
             write = cache(lambda: _path_text(path))
             self._tips[path] = self.tree.tip(thaw(path.node), parent, write, figures)
-            self._owners[path] = self
         return self._tips[path]
 
 

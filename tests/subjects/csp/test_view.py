@@ -77,7 +77,7 @@ def test_backtracking_restores_the_picture():
     screen = screen_with("load queens.", "replace size(3).")
     (scene,) = screen.scenes("solve_csp([inference(forward_checking)], S)")
     assert looks_after(scene, len(scene.steps)) == looks_after(scene, 1)
-    assert Style(Mark.PRUNED, "(empty)") in [c.after for s in scene.steps for c in s.changes]
+    assert Style(Mark.PRUNED, "(empty)") in [c for s in scene.steps for c in s.changes.values()]
 
 
 def test_a_constraint_on_many_variables_is_a_node():
