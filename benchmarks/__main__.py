@@ -9,12 +9,26 @@ from pathlib import Path
 from shutil import which
 from tempfile import TemporaryDirectory
 
-from benchmarks import csp, endgame, games, loading, resolution, search, startup, swi, telling
+from benchmarks import (
+    bound,
+    csp,
+    endgame,
+    games,
+    growth,
+    loading,
+    resolution,
+    search,
+    startup,
+    swi,
+    telling,
+)
 from benchmarks.comparison import Setting, report
 
 # To add a comparison, write a module that defines one, and list it here.
 COMPARISONS = (
     resolution.COMPARISON,
+    bound.COMPARISON,
+    growth.COMPARISON,
     startup.COMPARISON,
     loading.COMPARISON,
     telling.COMPARISON,

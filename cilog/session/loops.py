@@ -82,7 +82,7 @@ def _movements(growth: Sequence[Link]) -> Iterator[str]:
         elif _size(values[-1]) > _size(values[len(values) // 2]) > _size(values[0]):
             yield f"{name} keeps growing."
     if cures:
-        yield f"A base case does not keep this clause from being tried. Begin its body with {cures[0]}."
+        yield f"This clause is tried even after a base case. Begin its body with {cures[0]}."
     elif tests:
         yield 'If it does end in time, "bound none." lifts the limit.'
     else:

@@ -204,7 +204,7 @@ class Body:
         self.pending = [output for output in self.pending if output not in due]
 
     def _destination(self, variable: Var) -> str:
-        """Return where a call should store an output: if it can, straight into the caller's destination."""
+        """Return where a call should store an output: if it can be, the caller's destination."""
         for output in self.pending:
             items, tail = split_list(output.term)
             if tail is variable and all(map(self._is_complete, items)):

@@ -237,7 +237,7 @@ class Module:
     def _table_rules(
         self, predicate: Predicate, outputs: frozenset[int]
     ) -> Callable[[Clause, bool], tuple[Version, bool]]:
-        """Return a function that gives one clause's code, and whether that takes a barrier first."""
+        """Return a function that gives a clause's code, and whether that takes a barrier."""
         known: dict[tuple[Clause, bool], tuple[Version, bool]] = {}
 
         def rule(clause: Clause, is_coroutining: bool) -> tuple[Version, bool]:
