@@ -123,6 +123,7 @@ def test_a_growing_path_is_set_aside_with_a_note(step):
     assert answer.proof().children
 
 
+@pytest.mark.thorough
 def test_a_branch_that_was_set_aside_goes_on_if_nothing_else_answers():
     program = """
         up(L) <- length(L,N) & N =:= 9000. up(L) <- up([x|L]).
