@@ -9,6 +9,7 @@ from collections.abc import Hashable
 from functools import cache
 from typing import Any, TypeAlias
 
+from cilog.terms.cycles import FUEL, refill
 from cilog.terms.model import ATOMIC, Term, Var, deref
 
 Frozen: TypeAlias = Hashable
@@ -20,7 +21,7 @@ def _opening(size: int) -> tuple[int]:
 
 
 def freeze(term: Term) -> Frozen | None:
-    """Return a term's ground key, or None if it has an unbound variable."""
+    """Return a term's ground key, or None if it has an unbound variable or is cyclic."""
     if type(term) is Var:
         term = deref(term)
     if type(term) is tuple:
@@ -46,15 +47,23 @@ def freeze(term: Term) -> Frozen | None:
 def _freeze_nested(term: Term) -> Frozen | None:
     parts: list[Any] = []
     pending: list[Term] = [term]
+    fuel = FUEL
+    met: set[int] = set()
     while pending:
         part = pending.pop()
-        if type(part) is Var and type(part := deref(part)) is Var:
-            return None
+        if type(part) is Var:
+            if type(part := deref(part)) is Var:
+                return None
+            if not (fuel := fuel - 1) and not (fuel := refill(term, part, met)):
+                return None
         if type(part) is list:
             inside = []
             while type(part) is list:
                 inside.append(part[0])
-                part = deref(part[1])
+                if type(part := part[1]) is Var:
+                    part = deref(part)
+                    if not (fuel := fuel - 1) and not (fuel := refill(term, part, met)):
+                        return None
             parts.append(_opening(-len(inside)))
             inside.append(part)
         elif type(part) is tuple:

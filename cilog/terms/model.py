@@ -81,14 +81,21 @@ def make_list(items: Sequence[Term], tail: Term = NIL) -> Term:
 
 
 def split_list(term: Term) -> tuple[list[Term], Term]:
-    """Return a list's items and what it ends in: NIL if it is a proper list."""
+    """Return a list's items and what it ends in: NIL if it is a proper list.
+
+    A cyclic list ends in one of its own cells, which Brent's algorithm finds.
+    """
     items = []
+    landmark, reach = None, 0
     term = deref(term)
     while type(term) is list:
         item, term = term
         items.append(deref(item) if type(item) is Var else item)
         if type(term) is Var:
-            term = deref(term)
+            if (term := deref(term)) is landmark:
+                break
+            if len(items) > reach:
+                landmark, reach = term, 2 * len(items)
     return items, term
 
 

@@ -6,9 +6,11 @@ then arguments. Variables go in the order in which they were first compared.
 
 import math
 from collections.abc import Sequence
+from functools import cmp_to_key
 from itertools import count
 from typing import Any
 
+from cilog.terms.cycles import FUEL, is_cyclic, refill_pair
 from cilog.terms.model import CONS, Float, Term, Text, Var, deref
 from cilog.terms.walk import subterms
 
@@ -40,7 +42,8 @@ def _rank(term: Term) -> tuple[Any, ...]:
 
 def compare(left: Term, right: Term) -> int:
     """Return -1, 0 or 1 as the left term is before, identical to or after the right."""
-    pending = [(left, right)]
+    pending, fuel = [(left, right)], FUEL
+    met: set[Any] = set()
     while pending:
         left, right = pending.pop()
         if type(left) is Var or type(right) is Var:
@@ -50,6 +53,8 @@ def compare(left: Term, right: Term) -> int:
         first, second = _rank(left), _rank(right)
         if first != second:
             return -1 if first < second else 1
+        if (fuel := fuel - 1) < 0 and (fuel := refill_pair(left, right, met)) < 0:
+            continue
         if type(left) is tuple:
             pending += zip(left[:0:-1], right[:0:-1], strict=True)
         elif type(left) is list:
@@ -63,7 +68,10 @@ def sort_keys(terms: Sequence[Term]) -> Sequence[Any]:
     if kinds in ({int}, {str}):
         return terms
     # A rank gives the arity, so two keys stay in step up to their first difference.
-    return [[field for part in subterms(term) for field in _rank(part)] for term in terms]
+    keys = [[field for part in subterms(term) for field in _rank(part)] for term in terms]
+    if any(len(key) > FUEL and is_cyclic(term) for key, term in zip(keys, terms, strict=True)):
+        return list(map(cmp_to_key(compare), terms))
+    return keys
 
 
 def sort_terms(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeAlias
 
+from cilog.terms.cycles import FUEL, refill_pair
 from cilog.terms.model import ATOMIC, Term, Var, deref
 from cilog.terms.walk import unbound_in
 
@@ -94,6 +95,7 @@ class Bindings:
         No cycle can form if one side is ground; `may_cycle=False` then saves the occurs check.
         """
         pending: Any = None  # a linked list of the pairs still to unify
+        fuel, met = FUEL, None
         while True:
             while type(left) is Var and left.ref is not None:
                 left = left.ref
@@ -113,6 +115,10 @@ class Bindings:
                     return False
             elif kind is not type(right):
                 return False
+            elif (fuel := fuel - 1) < 0 and (
+                fuel := refill_pair(left, right, met := met or set())
+            ) < 0:
+                pass  # this pair is being unified already
             elif kind is list:
                 (first, left), (second, right) = left, right
                 if first is not second:

@@ -1,24 +1,46 @@
-"""Walks over whole terms. Each keeps its own stack, so no term is too deep."""
+"""Walks over whole terms. Each keeps its own stack, so no term is too deep, and ends on a cycle."""
 
 from collections.abc import Container, Hashable, Iterator
 from typing import Any
 
-from cilog.terms.model import ATOMIC, Term, Var, deref
+from cilog.terms.cycles import FUEL, refill, refill_pair
+from cilog.terms.cycles import is_cyclic as is_cyclic
+from cilog.terms.model import ATOMIC, Term, Var, deref, new_var
 
 LONG_WALK = 64
 MANY_PARTS = 10_000
 
 
 def subterms(term: Term) -> Iterator[Term]:
-    """Yield a term and all that is inside it, dereferenced, from left to right."""
-    pending = [term]
+    """Yield a term and all that is inside it, dereferenced, from left to right.
+
+    Of a cyclic term it yields every part, some of them many times.
+    """
+    pending, fuel = [term], FUEL
+    met: set[int] = set()
     while pending:
-        term = deref(pending.pop())
-        yield term
-        if type(term) is tuple:
-            pending += term[:0:-1]
-        elif type(term) is list:
-            pending += (term[1], term[0])
+        part = pending.pop()
+        if type(part) is Var:
+            part = deref(part)
+            if not (fuel := fuel - 1) and not (fuel := refill(term, part, met)):
+                yield from _distinct_parts(term)
+                return
+        yield part
+        if type(part) is tuple:
+            pending += part[:0:-1]
+        elif type(part) is list:
+            pending += (part[1], part[0])
+
+
+def _distinct_parts(term: Term) -> Iterator[Term]:
+    """Yield a term's parts from left to right, going inside each structure only once."""
+    pending = [term]
+    met: set[int] = set()
+    while pending:
+        yield (part := deref(pending.pop()))
+        if type(part) in (tuple, list) and id(part) not in met:
+            met.add(id(part))
+            pending += part[:0:-1] if type(part) is tuple else reversed(part)
 
 
 def occurrences(term: Term) -> list[Var]:
@@ -95,6 +117,8 @@ def copy(term: Term, renaming: dict[Var, Term] | None = None) -> Term:
         renaming = {}
     stack: list[Any] = []
     parts, copied, in_list = iter((term,)), [], False
+    fuel = FUEL
+    met: set[int] = set()
     while True:
         for part in parts:
             if type(part) is Var:
@@ -104,6 +128,8 @@ def copy(term: Term, renaming: dict[Var, Term] | None = None) -> Term:
                         renaming[part] = renamed(part)
                     copied.append(renaming[part])
                     continue
+                if not (fuel := fuel - 1) and not (fuel := refill(term, part, met)):
+                    return _copy_graph(term, renaming)
             if type(part) is tuple or type(part) is list:
                 stack.append((parts, copied, in_list))
                 in_list = type(part) is list
@@ -121,6 +147,22 @@ def copy(term: Term, renaming: dict[Var, Term] | None = None) -> Term:
             copied.append(whole)
 
 
+def _copy_graph(term: Term, renaming: dict[Var, Term]) -> Term:
+    """Copy a cyclic term. A variable that is bound for good stands for each structure."""
+    parts = list(_distinct_parts(term))
+    structures = {id(part): part for part in parts if type(part) in (tuple, list)}
+    links = {number: new_var() for number in structures}
+    for part in parts:
+        if type(part) is Var and part not in renaming:
+            renaming[part] = renamed(part)
+    for number, structure in structures.items():
+        links[number].ref = type(structure)(
+            renaming[part] if type(part) is Var else links.get(id(part), part)
+            for part in map(deref, structure)
+        )
+    return links[id(parts[0])].ref
+
+
 def _items_and_tail(cell: Term) -> list[Term]:
     parts = []
     while type(cell) is list:
@@ -136,13 +178,19 @@ def substitute(term: Term, values: dict[Var, Term]) -> Term:
 
 
 def variant_key(term: Term) -> tuple[Hashable, ...]:
-    """Return a flat key that two terms share exactly when they differ only by renaming."""
+    """Return a flat key that two terms share exactly when they differ only by renaming.
+
+    Cyclic terms share one only if they are also laid out alike in memory.
+    """
     key: list[Hashable] = []
     numbers: dict[Var, int] = {}
-    parts = [term]
+    parts, fuel = [term], FUEL
+    met: set[int] = set()
     for part in parts:
         if type(part) is Var:
             part = deref(part)
+            if not (fuel := fuel - 1) and not (fuel := refill(term, part, met)):
+                return _graph_key(term)
         kind = type(part)
         if kind is list:
             key.append(None)
@@ -157,9 +205,21 @@ def variant_key(term: Term) -> tuple[Hashable, ...]:
     return tuple(key)
 
 
+def _graph_key(term: Term) -> tuple[Hashable, ...]:
+    numbers: dict[int, int] = {}
+    key: list[Hashable] = []
+    for part in _distinct_parts(term):
+        if type(part) in (tuple, list, Var):
+            shape = (part[0], len(part)) if type(part) is tuple else type(part) is list
+            part = (numbers.setdefault(id(part), len(numbers)), shape)
+        key.append(part)
+    return tuple(key)
+
+
 def identical(left: Term, right: Term) -> bool:
     """Say whether two terms are the same now, with no binding needed."""
-    pairs = [(left, right)]
+    pairs, fuel = [(left, right)], FUEL
+    met: set[Any] = set()
     while pairs:
         left, right = map(deref, pairs.pop())
         if left is right:
@@ -169,35 +229,8 @@ def identical(left: Term, right: Term) -> bool:
         if type(left) is tuple or type(left) is list:
             if len(left) != len(right):
                 return False
-            pairs += zip(left, right, strict=True)
+            if (fuel := fuel - 1) >= 0 or (fuel := refill_pair(left, right, met)) >= 0:
+                pairs += zip(left, right, strict=True)
         elif left != right:
             return False
     return True
-
-
-def is_cyclic(term: Term) -> bool:
-    """Say whether a term contains itself, as it can when the occurs check is off."""
-    # Every cycle goes through a bound variable, so only those need to be tracked.
-    is_open: dict[Var, bool] = {}
-    pending = [(variable, False) for variable in _nearest_bound_variables(term)]
-    while pending:
-        variable, leaving = pending.pop()
-        if leaving:
-            is_open[variable] = False
-        elif variable not in is_open:
-            is_open[variable] = True
-            pending.append((variable, True))
-            pending += ((inner, False) for inner in _nearest_bound_variables(variable.ref))
-        elif is_open[variable]:
-            return True
-    return False
-
-
-def _nearest_bound_variables(term: Term) -> Iterator[Var]:
-    pending = [term]
-    while pending:
-        part = pending.pop()
-        if type(part) is list or type(part) is tuple:
-            pending += part
-        elif type(part) is Var and part.ref is not None:
-            yield part

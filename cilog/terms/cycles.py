@@ -1,0 +1,54 @@
+"""Lets a walk end on a cyclic term, which `X = f(X)` makes when the occurs check is off.
+
+To remember every structure would slow all walks for the sake of a rare one. So a walk counts down
+some fuel, and remembers only the structure at which that runs out. An endless walk must sooner or
+later run out at a structure that it remembers.
+"""
+
+from typing import Any
+
+from cilog.terms.model import Term, deref
+
+FUEL = 160
+SPREAD = 97  # refills vary by this much, so that they do not keep in step with a cycle
+
+
+def is_cyclic(term: Term) -> bool:
+    """Say whether a term contains itself."""
+    is_open: dict[int, bool] = {}
+    pending: list[Any] = [term]
+    while pending:
+        part = deref(pending.pop())
+        if part is None:  # all the parts of the structure beneath it have been seen
+            is_open[pending.pop()] = False
+        elif type(part) is tuple or type(part) is list:
+            if id(part) not in is_open:
+                is_open[id(part)] = True
+                pending += (id(part), None, *part)
+            elif is_open[id(part)]:
+                return True
+    return False
+
+
+def refill(whole: Term, part: Term, met: set[int]) -> int:
+    """Return more fuel for a walk over one term: none if it is cyclic, and -1 if it is not."""
+    if type(part) is not tuple and type(part) is not list:
+        return 1
+    if id(part) in met:
+        return 0 if is_cyclic(whole) else -1
+    met.add(id(part))
+    return FUEL + len(met) % SPREAD
+
+
+def refill_pair(left: Term, right: Term, met: set[Any]) -> int:
+    """Return more fuel for a walk over two terms, or -1 if it has been inside this pair before.
+
+    Such a pair can be skipped. After the first of them, every pair is remembered.
+    """
+    if type(left) is not tuple and type(left) is not list:
+        return 0
+    if (pair := (id(left), id(right))) in met:
+        met.add(None)
+        return -1
+    met.add(pair)
+    return 0 if None in met else FUEL + len(met) % SPREAD
