@@ -31,7 +31,7 @@ SUBJECTS = (SEARCH, GAMES, CSP, ABDUCTION, PROBABILITY)
 # `help` lists any other command after these.
 HELP_ORDER = """
     ask bound strategy occurs_check seed stats show draw play proof explain whynot trace compare
-    check_heuristic conflict abduce conflicts diagnoses create_nogoods nogoods
+    conventions check_heuristic conflict abduce conflicts diagnoses create_nogoods nogoods
     endgame save_endgame read_endgame book save_book
     predict observe unobserve observations explanations worlds prob_threshold
     load prload reload cd allow programs tell replace listing clear check
@@ -64,9 +64,9 @@ def _asking_commands() -> Iterable[ModuleType]:
 def _prompt_commands() -> Iterable[ModuleType]:
     from cilog.explain import commands
     from cilog.session import help
-    from cilog.subjects import compare
+    from cilog.subjects import compare, conventions
 
-    return [commands, compare, help]
+    return [commands, compare, conventions, help]
 
 
 @cache

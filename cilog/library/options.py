@@ -1,7 +1,7 @@
 """Reads a list of options, such as `[prune(cycles), cost(C)]`, by a table of those allowed."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from cilog.engine.arithmetic import Number, to_term
@@ -39,6 +39,9 @@ class Options:
 
     def get(self, name: str, default: Any = None) -> Any:
         return self.values.get(name, default)
+
+    def with_defaults(self, defaults: Mapping[str, Any]) -> "Options":
+        return replace(self, values={**defaults, **self.values})
 
     def asks_for(self, name: str) -> bool:
         return name in self._asked.values()

@@ -36,6 +36,23 @@ def observer_of_call(context: Context) -> Observer | None:
     return (lambda event: observe(Observed(call, event))) if observe else None
 
 
+CONVENTIONS = "conventions"  # their name in the prover's state
+
+
+class Convention(NamedTuple):
+    """A declared default for an option of one subject's builtins."""
+
+    subject: str
+    name: str
+    value: Any
+    written: Term
+
+
+def conventions_for(context: Context, subject: str) -> dict[str, Any]:
+    """Return the defaults that are declared for a subject's options, by name."""
+    return {one.name: one.value for one in context.log.state[CONVENTIONS] if one.subject == subject}
+
+
 class View(NamedTuple):
     """How `show` draws a subject's algorithms, whether native or written in the user's clauses."""
 

@@ -11,7 +11,7 @@ from cilog.engine.run import Context
 from cilog.library.catalog import Topic
 from cilog.library.declare import Mode, Parameter, builtin, items_of, read_count
 from cilog.library.options import Option, one_of, read_options, read_seconds
-from cilog.session.subject import Comparison, Subject, View, observer_of_call
+from cilog.session.subject import Comparison, Subject, View, conventions_for, observer_of_call
 from cilog.session.workspace import Workspace
 from cilog.terms.frozen import thaw
 from cilog.terms.model import Term, has_functor, key_of, make_list, new_var
@@ -86,6 +86,7 @@ def solve_csp(context: Context, options: Term) -> Iterator[tuple[Term, Term]]:
     from cilog.subjects.csp.solver import Solver
 
     chosen = read_options(options, OPTIONS, "solve_csp/2")
+    chosen = chosen.with_defaults(conventions_for(context, "constraints"))
     problem = program_problem(context)
     settings = Settings(
         Method(chosen.get("method", Settings.method)),

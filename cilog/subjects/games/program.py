@@ -20,6 +20,7 @@ from cilog.library.declare import (
     shown,
 )
 from cilog.library.options import Option, Options, choices, one_of, read_options, read_seconds
+from cilog.session.subject import conventions_for
 from cilog.subjects.games.problem import (
     Algorithm,
     CutRule,
@@ -297,6 +298,7 @@ def read_search(
     """Check an algorithm and its list of options."""
     chosen, samples = _read_algorithm(algorithm, predicate)
     options = read_options(term, OPTIONS, predicate)
+    options = options.with_defaults(_conventions(context, chosen, options))
     _check_fit(chosen, options)
     order, prune, depth = options.get("order"), options.get("prune"), options.get("depth")
     by_evaluation = type(order) is str and order == "evaluation"
@@ -317,6 +319,18 @@ def read_search(
         max_seconds=options.get("max_time"),
     )
     return settings, options
+
+
+def _conventions(context: Context, algorithm: Algorithm, options: Options) -> dict[str, Any]:
+    """Return the declared defaults that an algorithm has a use for."""
+    declared = conventions_for(context, "games")
+    unused = set(USELESS.get(algorithm, ()))
+    if algorithm is not Algorithm.MONTE_CARLO_MINIMAX:
+        unused.add("sample")
+    # A convention says when to cut. It does not make an algorithm prune that otherwise would not.
+    if algorithm is not Algorithm.ALPHABETA and "bounds" not in {*declared, *options.values}:
+        unused.add("prune")
+    return {name: value for name, value in declared.items() if name not in unused}
 
 
 def _read_algorithm(term: Term, predicate: str) -> tuple[Algorithm, int]:

@@ -1,6 +1,6 @@
 """State-space search.
 
-Read `problem`, `strategies`, `solver` and `heuristics`, which know nothing of the language.
+Read `problem`, `frontiers`, `strategies`, `solver` and `heuristics`, which know no language.
 `program` makes a problem of the user's clauses, for the builtins in `subject`. Then come `view`,
 `clause_view` and `commands`.
 """

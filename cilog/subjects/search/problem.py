@@ -9,7 +9,10 @@ is a `Selected`, followed by one of:
     Found                   it is an answer; `Expanded` or `Pruned` follows if more are wanted
     BoundLowered            it is the best so far in branch and bound
 
-Branch and bound sends `Found` when its pass is over. `Exhausted` ends a search that ran to its end.
+If the goal test is made on generation, `Found` and `BoundLowered` follow the `Expanded` that made
+the path, or `PassBegan` for the start. Between two levels, a beam sends `Pruned` for each path on
+the frontier that it gives up. Branch and bound sends `Found` when its pass is over.
+`Exhausted` ends a search that ran to its end.
 The nodes of `search/3` are frozen terms: see `cilog.terms.frozen.thaw`.
 """
 
@@ -76,6 +79,9 @@ class PruneReason(Enum):
 
     CYCLE = "a cycle"  # its last node is also earlier on it
     VISITED = "another path reaches this node"  # and is at least as good
+    EXPANDED = "this node has been expanded"
+    GENERATED = "this node has been on the frontier"
+    BEAM = "outside the beam"
     DEPTH_BOUND = "at the depth bound"  # so it is not extended
     COST_BOUND = "at the cost bound or over it"  # f is over IDA*'s bound, or cannot beat the best
 
@@ -87,17 +93,21 @@ class Started(NamedTuple):
     start: Node
     uses_cost: bool
     uses_estimate: bool
+    ties: str = "earliest"  # the name of the rule
 
 
 class Added(NamedTuple):
-    """A path joins the frontier. Sorting by `rank` gives the order of selection."""
+    """A path joins the frontier. Sorting by `rank` gives the order of selection.
+
+    A rank is a priority and then a key of the tie rule, so paths of equal `rank[0]` tie.
+    """
 
     path: Path
-    rank: tuple[float, int]
+    rank: tuple[Any, Any]
 
 
 class Pruned(NamedTuple):
-    """A path is dropped: the selected one, or inside `Expanded`, one that was never added.
+    """A path is dropped: the selected one, one outside a beam, or one that `Expanded` never added.
 
     The estimate of a path that was never added has not been worked out, and means nothing.
     """

@@ -1,15 +1,18 @@
 """The program's `neighbors/2`, `is_goal/1`, `cost/3` and `h/2`, as a problem over frozen terms."""
 
 from collections.abc import Callable
+from functools import cache, cmp_to_key
 from typing import Any
 
 from cilog.engine.arithmetic import Number
 from cilog.engine.run import Context
 from cilog.errors import GoalError
 from cilog.library.declare import evaluate_first, is_nil, shown
+from cilog.subjects.search.frontiers import SortKey
 from cilog.subjects.search.problem import Node, Problem
 from cilog.terms.frozen import freeze, thaw
 from cilog.terms.model import Float, Term, Var, deref, key_of, split_list
+from cilog.terms.order import compare
 
 GROUND = "A search compares nodes, so every part of a node needs a value."
 MAX_INTEGER = 10**300  # so that a sum of integers can still be added to a float
@@ -21,6 +24,12 @@ def start_node(term: Term) -> Node:
     if node is None:
         raise GoalError(f"the start node {shown(term)} has a variable in it", GROUND)
     return node
+
+
+def standard_order() -> SortKey:
+    """Return the key that sorts nodes as the standard order does their terms."""
+    key = cmp_to_key(compare)
+    return cache(lambda node: key(thaw(node)))
 
 
 def checked_cost(source: Term, target: Term, cost: Term) -> Number:

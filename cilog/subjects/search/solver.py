@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from cilog.subjects.limits import Budget
+from cilog.subjects.search.frontiers import Beam, Frontier, SortKey, Ties
 from cilog.subjects.search.problem import (
     Added,
     BoundLowered,
@@ -25,7 +26,7 @@ from cilog.subjects.search.problem import (
     Selected,
     Started,
 )
-from cilog.subjects.search.strategies import Frontier, Passes, Prune, Strategy
+from cilog.subjects.search.strategies import GoalTest, Passes, Prune, Strategy
 
 
 @dataclass
@@ -50,7 +51,8 @@ class _PassBound:
 class Search:
     """One search from a start node. `paths` runs it, and the counts say what it has done so far.
 
-    Going past `max_expanded` or `seconds` raises `limits.BudgetError`.
+    `sort_key` gives the alphabetical order of nodes. With `keeps_order`, `order` lists the nodes
+    expanded. Going past `max_expanded` or `seconds` raises `limits.BudgetError`.
     """
 
     def __init__(
@@ -60,6 +62,10 @@ class Search:
         start: Node,
         *,
         prune: Prune = Prune.VISITED,
+        ties: Ties = Ties.EARLIEST,
+        goal_test: GoalTest = GoalTest.SELECTED,
+        sort_key: SortKey = lambda node: node,
+        keeps_order: bool = False,
         max_expanded: int | None = None,
         seconds: float | None = None,
         observe: Callable[[Event], None] | None = None,
@@ -68,6 +74,10 @@ class Search:
         self.max_frontier = 1
         self.has_pruned = False
         self.left_longer_paths = False  # whether the depth bound kept the last pass from any
+        self.order: list[Node] | None = [] if keeps_order else None
+        self._ties = ties
+        self._tie_key = ties.key(sort_key)
+        self._tests_early = goal_test is GoalTest.GENERATED
         self._problem = problem
         self._strategy = strategy
         self._start = start
@@ -89,7 +99,7 @@ class Search:
         strategy, observe = self._strategy, self._observe
         if observe:
             uses = strategy.uses_cost, strategy.uses_estimate
-            observe(Started(strategy.name, self._start, *uses))
+            observe(Started(strategy.name, self._start, *uses, self._ties.value))
         for path in self._answers():
             if observe:
                 observe(Found(path))
@@ -110,8 +120,9 @@ class Search:
                 return self._branch_and_bound()
 
     def _iterative_deepening(self) -> Iterator[Path]:
+        given: set[tuple[Node, ...]] = set()
         for arcs in count():
-            yield from (path for path in self._pass(_PassBound(arcs=arcs)) if path.arcs == arcs)
+            yield from _new_paths(self._pass(_PassBound(arcs=arcs)), given)
             if not self.left_longer_paths:
                 return
 
@@ -121,10 +132,7 @@ class Search:
         total: float | None = self._first_path().total
         while total is not None:
             bound = _PassBound(total=total)
-            for path in self._pass(bound):
-                if (nodes := tuple(path.nodes())) not in given:
-                    given.add(nodes)
-                    yield path
+            yield from _new_paths(self._pass(bound), given)
             total = bound.least_refused
 
     def _branch_and_bound(self) -> Iterator[Path]:
@@ -133,7 +141,7 @@ class Search:
         while True:
             best, bound = None, _PassBound(must_beat=True)
             for path in self._pass(bound):
-                if tuple(path.nodes()) not in given:
+                if (best is None or path.cost < best.cost) and tuple(path.nodes()) not in given:
                     best, bound.total = path, path.cost
                     if self._observe:
                         self._observe(BoundLowered(path))
@@ -143,16 +151,22 @@ class Search:
             yield best
 
     def _pass(self, bound: _PassBound) -> Iterator[Path]:
-        """Yield the paths to goals within a bound, in the order that they are selected."""
+        """Yield the paths to goals within a bound, in the order that they are tested."""
         observe, is_goal, keeps = self._observe, self._problem.is_goal, self._pruning.keeps
-        frontier, first = self._strategy.frontier(), self._first_path()
+        frontier, first = self._strategy.frontier(self._tie_key), self._first_path()
+        beam, tests_early = frontier if isinstance(frontier, Beam) else None, self._tests_early
         frontier.add([first])
         self._pruning.begin_pass(self._start)
         self.left_longer_paths = False
         if observe:
-            added = self._added(first, frontier)
-            observe(PassBegan(next(self._passes), added, bound.arcs, bound.total))
+            entry = self._added(first, frontier)
+            observe(PassBegan(next(self._passes), entry, bound.arcs, bound.total))
+        if tests_early and is_goal(first.node):
+            yield first
         while frontier:
+            if beam is not None:
+                for path in beam.narrow():
+                    self._drop(path, PruneReason.BEAM)
             path = frontier.select()
             if observe:
                 observe(Selected(path))
@@ -163,20 +177,33 @@ class Search:
             if bound.total is not None and bound.refuses(path):
                 self._drop(path, PruneReason.COST_BOUND)
                 continue
-            if is_goal(path.node):
+            if not tests_early and is_goal(path.node):
                 yield path
                 if bound.refuses(path):  # it has become the incumbent
                     continue
             if path.arcs == bound.arcs:
                 self._stop_at_depth_bound(path)
-            else:
-                self._expand(path, frontier)
+                continue
+            added = self._expand(path, frontier)
+            if tests_early:
+                yield from self._goals_among(added, frontier)
+
+    def _goals_among(self, added: list[Path], frontier: Frontier) -> Iterator[Path]:
+        """Test one node's extensions, in the order in which the strategy tries its neighbors."""
+        if self._strategy.orders_neighbors:
+            added = sorted(added, key=lambda path: self._added(path, frontier).rank)
+        return (path for path in added if self._problem.is_goal(path.node))
 
     def _first_path(self) -> Path:
         return Path(self._start, None, 0, 0, self._estimate(self._start) if self._estimate else 0)
 
-    def _expand(self, path: Path, frontier: Frontier) -> None:
+    def _expand(self, path: Path, frontier: Frontier) -> list[Path]:
+        """Add a path's extensions to the frontier, and return them."""
         self._budget.spend()
+        if self.order is not None:
+            self.order.append(path.node)
+        if self._pruning.closed is not None:
+            self._pruning.closed.add(path.node)
         cost_of, estimate, admits = self._cost, self._estimate, self._pruning.admits
         end, arcs, observe = path.node, path.arcs + 1, self._observe
         added: list[Path] = []
@@ -198,11 +225,13 @@ class Search:
             self.max_frontier = len(frontier)
         if observe:
             observe(Expanded(path, tuple(children)))
+        return added
 
     def _stop_at_depth_bound(self, path: Path) -> None:
         if not self.left_longer_paths:
             beyond = self._problem.neighbors(path.node)
-            self.left_longer_paths = any(self._pruning.admits(n, path.arcs + 1) for n in beyond)
+            admits = self._pruning.would_admit
+            self.left_longer_paths = any(admits(node, path.arcs + 1) for node in beyond)
         self._drop(path, PruneReason.DEPTH_BOUND)
 
     def _drop(self, path: Path, reason: PruneReason) -> None:
@@ -210,4 +239,14 @@ class Search:
             self._observe(Pruned(path, reason))
 
     def _added(self, path: Path, frontier: Frontier) -> Added:
-        return Added(path, (frontier.priority(path), next(self._arrivals)))
+        arrival = next(self._arrivals)
+        place = self._tie_key(path, arrival) if self._tie_key else arrival
+        return Added(path, (frontier.priority(path), place))
+
+
+def _new_paths(paths: Iterator[Path], given: set[tuple[Node, ...]]) -> Iterator[Path]:
+    """Yield the paths that no earlier pass has given."""
+    for path in paths:
+        if (nodes := tuple(path.nodes())) not in given:
+            given.add(nodes)
+            yield path

@@ -1,4 +1,4 @@
-"""The nine strategies, each as what it changes in the generic search algorithm.
+"""The strategies, each as what it changes in the generic search algorithm.
 
 A strategy is a frontier, a form of multiple-path pruning and a way to repeat the search:
 
@@ -9,77 +9,33 @@ A strategy is a frontier, a form of multiple-path pruning and a way to repeat th
     A*                              a priority queue on g + h (Hart, Nilsson and Raphael, 1968)
     iterative deepening, IDA*       a stack, under a bound that rises (Korf, 1985)
     depth-first branch and bound    a stack, under a bound that falls
-
-Ties always go to the earlier path.
+    hill climbing                   a stack, with each node's neighbors in order of h
+    beam search                     a level at a time, cut down to the paths of least h
 """
 
-from collections import deque
 from collections.abc import Callable
 from enum import Enum, auto
 from functools import partial
-from heapq import heappop, heappush
-from itertools import count
 from operator import attrgetter
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
+from cilog.subjects.search.frontiers import (
+    Beam,
+    Frontier,
+    PriorityQueue,
+    TieKey,
+    queue,
+    stack,
+    stack_by_estimate,
+)
 from cilog.subjects.search.problem import Node, Path, PruneReason
-
-
-class Frontier(Protocol):
-    """The paths that have been generated and not yet selected: the open list."""
-
-    def add(self, paths: list[Path], /) -> None:
-        """Add the extensions of the path last selected, in the order of its neighbors."""
-
-    def select(self) -> Path:
-        """Remove and return the earliest path of least priority."""
-
-    def priority(self, path: Path, /) -> float: ...
-
-    def __len__(self) -> int: ...
-
-
-class Queue(deque[Path]):
-    """First in, first out, so the paths with fewest arcs come first."""
-
-    add = deque.extend
-    select = deque.popleft
-
-    def priority(self, path: Path) -> float:
-        return path.arcs
-
-
-class Stack(list[Path]):
-    """Last in, first out, so the paths with most arcs come first."""
-
-    select = list.pop
-
-    def add(self, paths: list[Path]) -> None:
-        self.extend(reversed(paths))
-
-    def priority(self, path: Path) -> float:
-        return -path.arcs
-
-
-class PriorityQueue(list[tuple[float, int, Path]]):
-    """A binary heap, ordered by an evaluation function such as g, h or f."""
-
-    def __init__(self, evaluation: Callable[[Path], float]) -> None:
-        self.priority = evaluation
-        self._arrivals = count()
-
-    def add(self, paths: list[Path]) -> None:
-        for path in paths:
-            heappush(self, (self.priority(path), next(self._arrivals), path))
-
-    def select(self) -> Path:
-        return heappop(self)[2]
 
 
 class Pruning:
     """Keeps every path. A subclass drops some as they are generated, or as they are selected."""
 
     reason = PruneReason.VISITED
+    closed: set[Node] | None = None  # the nodes expanded in this pass, if they are wanted
 
     def begin_pass(self, start: Node) -> None:
         """Get ready for a frontier that holds only the start."""
@@ -91,6 +47,10 @@ class Pruning:
     def keeps(self, path: Path) -> bool:
         """Say whether a path that has just been selected is still worth considering."""
         return True
+
+    def would_admit(self, node: Node, arcs: int) -> bool:
+        """Like `admits`, for an extension past the depth bound. Nothing is recorded."""
+        return self.admits(node, arcs)
 
 
 class Cycles(Pruning):
@@ -131,6 +91,27 @@ class FirstGenerated(Pruning):
             return False
         self._reached.add(node)
         return True
+
+    def would_admit(self, node: Node, arcs: int) -> bool:
+        return node not in self._reached
+
+
+class NeverGenerated(FirstGenerated):
+    """The same, as a course's rule for any frontier: a better path to the node is dropped too."""
+
+    reason = PruneReason.GENERATED
+
+
+class NeverExpanded(Pruning):
+    """Drops a selected path if its end node is on the closed list. The search fills `closed`."""
+
+    reason = PruneReason.EXPANDED
+
+    def begin_pass(self, start: Node) -> None:
+        self.closed = set()
+
+    def keeps(self, path: Path) -> bool:
+        return path.node not in (self.closed or ())
 
 
 class FirstSelected(Pruning):
@@ -197,6 +178,15 @@ class Prune(Enum):
     NONE = "none"
     CYCLES = "cycles"  # those that come back to one of their own nodes
     VISITED = "visited"  # those to a node that another path, at least as good, has reached
+    EXPANDED = "expanded"  # those that are selected when their end node has been expanded
+    GENERATED = "generated"  # those to a node that has been on the frontier
+
+
+class GoalTest(Enum):
+    """When a path is tested."""
+
+    SELECTED = "selected"
+    GENERATED = "generated"
 
 
 class Passes(Enum):
@@ -212,26 +202,41 @@ class Strategy(NamedTuple):
     """A way to search. `visited` is the multiple-path pruning that keeps its guarantee."""
 
     name: str
-    frontier: Callable[[], Frontier]
+    frontier: Callable[[TieKey | None], Frontier]
     visited: type[Pruning]
     uses_cost: bool = False
     uses_estimate: bool = False
     passes: Passes = Passes.ONE
     depth_bound: int | None = None
 
+    @property
+    def orders_neighbors(self) -> bool:
+        """Whether a tie is only ever among one node's neighbors."""
+        return self.frontier in (stack, queue, stack_by_estimate)
+
     def pruning_for(self, prune: Prune) -> Pruning:
         """Return a new record of the paths that are to be dropped."""
-        if prune is Prune.VISITED:
-            return self.visited()
-        return Cycles() if prune is Prune.CYCLES else Pruning()
+        kinds = {
+            Prune.NONE: Pruning,
+            Prune.CYCLES: Cycles,
+            Prune.VISITED: self.visited,
+            Prune.EXPANDED: NeverExpanded,
+            Prune.GENERATED: NeverGenerated,
+        }
+        return kinds[prune]()
 
 
 def depth_bounded(arcs: int) -> Strategy:
     """Return depth-first search among the paths of at most this many arcs."""
-    return Strategy("depth_bounded", Stack, CheapestSelected, depth_bound=arcs)
+    return Strategy("depth_bounded", stack, CheapestSelected, depth_bound=arcs)
 
 
-def _least(attribute: str) -> Callable[[], Frontier]:
+def beam(width: int) -> Strategy:
+    """Return the search that keeps this many paths at each level."""
+    return Strategy("beam", partial(Beam, width), FirstGenerated, uses_estimate=True)
+
+
+def _least(attribute: str) -> Callable[[TieKey | None], Frontier]:
     return partial(PriorityQueue, attrgetter(attribute))
 
 
@@ -241,13 +246,14 @@ _informed = partial(Strategy, uses_cost=True, uses_estimate=True)
 STRATEGIES = {
     strategy.name: strategy
     for strategy in (
-        Strategy("depth_first", Stack, FirstSelected),
-        Strategy("breadth_first", Queue, FirstGenerated),
-        Strategy("iterative_deepening", Stack, CheapestSelected, passes=Passes.DEEPER),
+        Strategy("depth_first", stack, FirstSelected),
+        Strategy("breadth_first", queue, FirstGenerated),
+        Strategy("iterative_deepening", stack, CheapestSelected, passes=Passes.DEEPER),
         Strategy("lowest_cost_first", _least("cost"), CheapestGenerated, uses_cost=True),
         Strategy("best_first", _least("estimate"), FirstGenerated, uses_estimate=True),
         _informed("astar", _least("total"), CheapestGenerated),
-        _informed("ida_star", Stack, CheapestSelected, passes=Passes.COSTLIER),
-        _informed("branch_and_bound", Stack, CheapestSelected, passes=Passes.CHEAPER),
+        _informed("ida_star", stack, CheapestSelected, passes=Passes.COSTLIER),
+        _informed("branch_and_bound", stack, CheapestSelected, passes=Passes.CHEAPER),
+        Strategy("hill_climbing", stack_by_estimate, FirstSelected, uses_estimate=True),
     )
 }

@@ -12,7 +12,7 @@ from cilog.engine.run import Context
 from cilog.library.catalog import Topic
 from cilog.library.declare import Mode, Parameter, builtin, read_count, refusal
 from cilog.library.options import Option, Options, choices, one_of, read_options, read_seconds
-from cilog.session.subject import Comparison, Subject, View, observer_of_call
+from cilog.session.subject import Comparison, Subject, View, conventions_for, observer_of_call
 from cilog.terms.frozen import thaw
 from cilog.terms.model import (
     NIL,
@@ -28,15 +28,6 @@ from cilog.terms.model import (
 if TYPE_CHECKING:
     from cilog.subjects.search.strategies import Strategy
 
-LONGER_PATHS = (
-    "There are longer paths that the depth bound left untried. "
-    "Raise the bound, or use iterative_deepening."
-)
-OTHER_PATHS = (
-    "The search dropped paths to nodes that it had visited. "
-    "With the option prune(cycles), it gives every path that has no cycle."
-)
-
 
 def _read_heuristic(parameter: Parameter, term: Term) -> Term:
     if not is_callable(term):
@@ -46,13 +37,16 @@ def _read_heuristic(parameter: Parameter, term: Term) -> Term:
 
 OPTIONS = (
     Option("heuristic(Name)", _read_heuristic),
-    Option("prune(Which)", one_of("none", "cycles", "visited")),
+    Option("prune(Which)", one_of("none", "cycles", "visited", "expanded", "generated")),
+    Option("ties(Rule)", one_of("earliest", "latest", "alphabetical", "alphabetical_path")),
+    Option("goal_test(When)", one_of("selected", "generated")),
     Option("max_expanded(N)", read_count),
     Option("max_time(Seconds)", read_seconds),
     Option("cost(C)"),
     Option("expanded(N)"),
     Option("generated(N)"),
     Option("max_frontier(N)"),
+    Option("order(Nodes)", is_term=True),
 )
 
 
@@ -65,7 +59,8 @@ def search(context: Context, strategy: Term, start: Term) -> Iterator[Term]:
     cost costs 1, a node that has no estimate gets 0, and one that has no neighbors is a dead end.
 
     Strategy is `depth_first`, `breadth_first`, `depth_bounded(Arcs)`, `iterative_deepening`,
-    `lowest_cost_first`, `best_first`, `astar`, `ida_star` or `branch_and_bound`.
+    `lowest_cost_first`, `best_first`, `astar`, `ida_star`, `branch_and_bound`, `hill_climbing` or
+    `beam(Width)`.
 
     cilog: load psearch.
     cilog: ask search(breadth_first, a, Path).
@@ -86,6 +81,12 @@ def search_with_options(
     - `prune(visited)`, the default: drop a path if one at least as good has reached its node.
     - `prune(cycles)`: drop only a path that comes back to one of its own nodes.
     - `prune(none)`: keep every path, as `psearch` does.
+    - `prune(expanded)`: drop a selected path if its end node has been expanded.
+    - `prune(generated)`: never add a path to a node that has been on the frontier.
+    - `ties(Rule)`: of paths that the strategy ranks equal, take the `earliest` added, which is the
+      default, the `latest`, or the first by its end node (`alphabetical`) or by its nodes from the
+      start (`alphabetical_path`).
+    - `goal_test(When)`: test a path when it is `selected`, which is the default, or `generated`.
     - `max_expanded(N)`, `max_time(Seconds)`: give up at this limit, which does not mean No.
 
     These are results, counted from the start of the search:
@@ -94,6 +95,9 @@ def search_with_options(
     - `expanded(N)`: how many paths were extended to their neighbors.
     - `generated(N)`: how many paths that made, the pruned ones included.
     - `max_frontier(N)`: the most paths that waited at once.
+    - `order(Nodes)`: the end nodes of the expanded paths, in order.
+
+    The `conventions` declaration changes the defaults.
 
     cilog: load psearch.
     cilog: ask search(depth_first, a, [cost(C), expanded(N)], Path).
@@ -104,16 +108,22 @@ def search_with_options(
 
 
 def _strategy(term: Term, predicate: str) -> Strategy:
-    from cilog.subjects.search.strategies import STRATEGIES, depth_bounded
+    from cilog.subjects.search.strategies import STRATEGIES, beam, depth_bounded
 
     if type(term) is str and term in STRATEGIES:
         return STRATEGIES[term]
     if has_functor(term, "depth_bounded", 1):
         parameter = Parameter(predicate, Mode.IN, "the argument of depth_bounded", None)
         return depth_bounded(read_count(parameter, deref(term[1])))
-    short = {"bfs": "breadth_first", "dfs": "depth_first", "ucs": "lowest_cost_first"}
+    if has_functor(term, "beam", 1):
+        if type(width := deref(term[1])) is not int or width < 1:
+            parameter = Parameter(predicate, Mode.IN, "the argument of beam", None)
+            raise parameter.refuse(width, "an integer of 1 or more")
+        return beam(width)
+    short = {"bfs": "breadth_first", "dfs": "depth_first", "greedy": "best_first"}
+    short |= dict.fromkeys(["ucs", "uniform_cost", "dijkstra"], "lowest_cost_first")
     meant = short.get(term, term) if type(term) is str else term
-    repair = choices(meant, [*STRATEGIES, "depth_bounded(Arcs)"])
+    repair = choices(meant, [*STRATEGIES, "depth_bounded(Arcs)", "beam(Width)"])
     raise refusal(term, f"{predicate} needs a strategy that it knows", repair)
 
 
@@ -121,20 +131,31 @@ def _solutions(
     context: Context, strategy: Strategy, start: Term, options: Options
 ) -> Iterator[tuple[Term, Term]]:
     """Yield the options with their results, and the path."""
-    from cilog.subjects.search.program import ProgramGraph, start_node
+    from cilog.subjects.search import notes
+    from cilog.subjects.search.frontiers import Ties
+    from cilog.subjects.search.program import ProgramGraph, standard_order, start_node
     from cilog.subjects.search.solver import Search
-    from cilog.subjects.search.strategies import Prune
+    from cilog.subjects.search.strategies import GoalTest, Prune
 
+    options = options.with_defaults(conventions_for(context, "search"))
     problem = ProgramGraph(context, options.get("heuristic")).problem
+    prune = Prune(options.get("prune", "visited"))
+    goal_test = GoalTest(options.get("goal_test", "selected"))
     run = Search(
         problem,
         strategy,
         start_node(start),
-        prune=Prune(options.get("prune", "visited")),
+        prune=prune,
+        ties=Ties(options.get("ties", "earliest")),
+        goal_test=goal_test,
+        sort_key=standard_order(),
+        keeps_order=options.asks_for("order"),
         max_expanded=options.get("max_expanded"),
         seconds=options.get("max_time"),
         observe=observer_of_call(context),
     )
+    if note := notes.voided_promise(strategy, problem, prune, goal_test):
+        context.hint(note)
     path = None
     for path in run.paths():
         adds_up = options.asks_for("cost") and not strategy.uses_cost
@@ -143,12 +164,15 @@ def _solutions(
             expanded=run.expanded,
             generated=run.generated,
             max_frontier=run.max_frontier,
+            order=make_list([thaw(node) for node in run.order or ()]),
         )
         yield answered, make_list([thaw(node) for node in path.nodes()])
-    if path is None and run.left_longer_paths:
-        context.hint(LONGER_PATHS)
+    if path is None and strategy.name == "beam":
+        context.hint(notes.OUTSIDE_BEAM)
+    elif path is None and run.left_longer_paths:
+        context.hint(notes.LONGER_PATHS)
     elif path is not None and run.has_pruned and options.get("prune") is None:
-        context.hint(OTHER_PATHS)
+        context.hint(notes.OTHER_PATHS)
 
 
 @builtin("heuristic_fault(+Heuristic, +Start, -Fault)")
@@ -236,7 +260,7 @@ _STRATEGIES = (
 )
 COMPARISON = Comparison(
     predicate=("is_goal", 1),
-    methods=(*_STRATEGIES, "depth_bounded"),
+    methods=(*_STRATEGIES, "depth_bounded", "hill_climbing", "beam"),
     defaults=lambda workspace, starts, options: _STRATEGIES,
     starts=("start(Name, Start)",),
     work="expanded",

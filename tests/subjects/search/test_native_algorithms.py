@@ -67,7 +67,7 @@ def test_the_shortest_paths_come_first(name, prune):
         assert found == sorted(found, key=len)
 
 
-@pytest.mark.parametrize("prune", Prune)
+@pytest.mark.parametrize("prune", [*ENDING, Prune.NONE])
 def test_depth_bounded_finds_a_path_whenever_one_is_within_the_bound(prune):
     for graph in GRAPHS:
         for arcs in range(4):
@@ -128,7 +128,7 @@ def test_the_default_fails_on_a_dense_graph_without_trying_every_path(name):
     assert list(Search(problem, EVERY[name], 0, max_expanded=2000).paths()) == []
 
 
-@pytest.mark.parametrize("prune", Prune)
+@pytest.mark.parametrize("prune", [*ENDING, Prune.NONE])
 def test_a_path_can_be_very_long(prune):
     problem = Problem(lambda node: [node + 1], lambda node: node == 50_000)
     path = next(Search(problem, EVERY["depth_first"], 0, prune=prune).paths())
