@@ -90,11 +90,16 @@ class ProgramError(CilogError):
 class GoalError(CilogError):
     """A goal that can be neither proved nor refuted, such as `X is 1/0`.
 
-    A builtin gives the cause and the repair. The engine adds the goal and its place.
+    A builtin gives the cause and the repair. The engine adds the goal and its place, and makes
+    from `formal`, which is ISO Prolog's term for the error, the `ball` that catch/3 is given.
     """
 
-    def __init__(self, message: str, repair: str | None = None) -> None:
+    is_catchable = True
+
+    def __init__(self, message: str, repair: str | None = None, formal: Any = None) -> None:
         super().__init__(message)
+        self.formal = formal
+        self.ball: Any = None
         self.message = message
         self.repair = repair
         self.goal: Any = None
@@ -112,9 +117,25 @@ class UnboundError(GoalError):
     """
 
     def __init__(self, variable: object, message: str, repair: str | None = None) -> None:
-        super().__init__(message, repair)
+        super().__init__(message, repair, "instantiation_error")
         self.variable = variable
+
+
+class Thrown(GoalError):
+    """An exception from throw/1. The ball must be a copy, which backtracking cannot change."""
+
+    def __init__(self, ball: Any, message: str = "an exception was not caught") -> None:
+        super().__init__(message)
+        self.ball = ball
 
 
 class LimitError(CilogError):
     """Work was stopped at a stated limit, so the query is neither true nor false."""
+
+
+class Halt(LimitError):
+    """The program called halt. That ends its run, and the command if there is one."""
+
+    def __init__(self, status: int = 0) -> None:
+        super().__init__("the program called halt")
+        self.status = status

@@ -2,7 +2,7 @@
 
 from cilog.errors import GoalError, Position, UnboundError
 from cilog.syntax.printer import format_term
-from cilog.terms.model import Term, Var, deref, name_of, new_var
+from cilog.terms.model import Key, Term, Var, deref, is_callable, key_of, name_of, new_var
 from cilog.terms.walk import copy, variables
 
 MAX_GOAL_TEXT = 200
@@ -23,10 +23,30 @@ def blame(
     }
     error.goal = copy(goal, names)
     error.position = error.position or position
+    if error.ball is None:
+        error.ball = ball_for(error, goal)
     if isinstance(error, UnboundError):
         subject = _subject(error.variable, values, names)
         shown = format_term(written, limit=MAX_GOAL_TEXT)
         error.message = f"{subject} has no value yet in {shown}: {error.message}"
+    return error
+
+
+def ball_for(error: GoalError, goal: Term) -> Term:
+    """Return ISO Prolog's term for an error in a goal, as a copy."""
+    where = (":", "system", ("/", *key_of(goal))) if is_callable(goal := deref(goal)) else new_var()
+    if error.formal is None:
+        return ("error", "system_error", ("context", where, error.message))
+    return copy(("error", error.formal, ("context", where, new_var())))
+
+
+def unknown_predicate(key: Key) -> GoalError:
+    """Return the error that catch/3 is given for a call of an undefined predicate."""
+    indicator = ("/", *key)
+    error = GoalError(
+        f"{format_term(indicator)} has no clauses", "Define it, or declare it dynamic."
+    )
+    error.ball = ("error", ("existence_error", "procedure", indicator), indicator)
     return error
 
 
@@ -60,4 +80,5 @@ def not_callable(goal: Term) -> GoalError:
     return GoalError(
         f"{format_term(goal, limit=MAX_GOAL_TEXT)} is not a goal, so it cannot be called",
         "A goal is a name such as p, or a name with arguments such as p(a).",
+        ("type_error", "callable", goal),
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any, NamedTuple, Protocol, TypeVar
 
-from cilog.terms.clause import Clause
+from cilog.terms.clause import Clause, Language
 from cilog.terms.model import Key, Term
 
 Result = TypeVar("Result")
@@ -60,6 +60,12 @@ class Alternative(Enum):
     PASS = "pass"  # to the next handler, and after the last to the clauses; always yielded last
 
 
+class Rewrite(NamedTuple):
+    """What a handler yields, and yields alone, to have a goal of the library proved instead."""
+
+    goal: Term
+
+
 class Handler(NamedTuple):
     """Gives some kinds of declaration their meaning. This is how a subject extends the engine.
 
@@ -70,7 +76,7 @@ class Handler(NamedTuple):
     """
 
     kinds: tuple[str, ...]
-    prove: Callable[..., Iterable[Alternative]]
+    prove: Callable[..., Iterable[Alternative | Rewrite]]
     negate: Callable[..., Iterable[Alternative]] | None = None
 
 
@@ -81,7 +87,7 @@ class Control(Enum):
     OR = ";"
     IF = "->"
     NOT = "~"
-    UNPROVABLE = "unprovable"  # `~` that never waits; only library code can name it
+    UNPROVABLE = "unprovable"  # `\+`: a `~` that never waits
     TRUE = "true"
     CALL = "call"
     ONCE = "once"
@@ -90,9 +96,12 @@ class Control(Enum):
     DIFFER = "\\="
     CUT = "!"
     CATCH = "catch"
+    SOFT_IF = "*->"
+    MODULE = ":"
+    CLAUSES = "by_clauses"  # a call that passes over the handlers; only library code can name it
 
 
-MAX_CALL_ARGUMENTS = 8
+MAX_CALL_ARGUMENTS = 11
 
 CONTROLS: dict[Key, Control] = {
     ("&", 2): Control.AND,
@@ -101,12 +110,22 @@ CONTROLS: dict[Key, Control] = {
     ("~", 1): Control.NOT,
     ("unprovable", 1): Control.UNPROVABLE,
     ("true", 0): Control.TRUE,
+    (",", 2): Control.AND,
+    ("|", 2): Control.OR,
+    ("*->", 2): Control.SOFT_IF,
+    ("\\+", 1): Control.UNPROVABLE,
+    ("!", 0): Control.CUT,
+    ("catch", 3): Control.CATCH,
+    (":", 2): Control.MODULE,
+    ("by_clauses", 1): Control.CLAUSES,
     ("once", 1): Control.ONCE,
     ("findall", 3): Control.FINDALL,
     ("=", 2): Control.UNIFY,
     ("\\=", 2): Control.DIFFER,
     **{("call", arity): Control.CALL for arity in range(1, MAX_CALL_ARGUMENTS + 1)},
 }
+
+PRIVATE_CONTROLS = (("unprovable", 1), ("by_clauses", 1))
 
 # The original CILog's builtins. A user's clauses replace any other.
 PROTECTED: frozenset[Key] = frozenset(
@@ -121,10 +140,12 @@ class Library(Protocol):
     handlers: Sequence[Handler]  # in the order in which they are tried
     derived: dict[Key, Key]  # defaults that exist only if the program defines this other key
 
-    def find(self, key: Key) -> Builtin | Sequence[Clause] | None:
-        """Return a definition, public or private."""
+    def find(
+        self, key: Key, language: Language, imported: frozenset[str]
+    ) -> Builtin | Sequence[Clause] | None:
+        """Return a definition, public or private, given the libraries that were imported."""
 
-    def is_public(self, key: Key) -> bool:
+    def is_public(self, key: Key, language: Language, imported: frozenset[str]) -> bool:
         """Say whether users' programs can call this. Library clauses can call the rest too."""
 
     def public_keys(self) -> Iterable[Key]:

@@ -103,7 +103,9 @@ class Callback:
         machine, arity = self._machine, self.key[1]
         enter_subsearch(machine.bindings)
         outputs = tuple(range(arity - self._outputs, arity))
-        entry = machine.linker.entry(self._shape, outputs, machine.is_coroutining, self._in_library)
+        entry = machine.linker.entry(
+            self._shape, outputs, machine.is_coroutining, machine.run.language, self._in_library
+        )
         function = entry.compiled()
         self._function = partial(function, *self._given) if self._given else function
         return self._function

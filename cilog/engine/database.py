@@ -3,23 +3,31 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import count
-from typing import Any, Protocol, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from cilog.engine.builtin import CONTROLS, Builtin, Control, Handler, Library
 from cilog.engine.predicate import Predicate
-from cilog.terms.clause import Clause, Declaration
-from cilog.terms.model import Key, key_of
+from cilog.terms.clause import Clause, Declaration, Language
+from cilog.terms.model import Key, Term, key_of
 
 Entry: TypeAlias = Clause | Declaration
 Meaning: TypeAlias = Predicate | Builtin | Control | None
 # A link `[old ranks, next link]` of the undo log. It lives only while someone holds an earlier one.
-Savepoint: TypeAlias = list[Any]
+Link: TypeAlias = list[Any]
 
 NEGATION = ("~", 1)
+DYNAMIC = "dynamic"  # the kind of declaration
+
+
+class Savepoint(NamedTuple):
+    """A state to which a database can be rolled back."""
+
+    link: Link
+    settings: dict[Hashable, Any]
 
 
 class Dependent(Protocol):
@@ -42,10 +50,13 @@ class Database:
         self.functions: dict[Key, Builtin] = {}  # the user's predicates in Python
         self.declared: Counter[str] = Counter()  # the declarations of each kind
         self.generation = 0  # rises at each change
-        self.savepoint: Savepoint = [None, None]  # stands for the present state
+        # Flags, operators, global variables and the like. A value is replaced, never modified.
+        self.settings: dict[Hashable, Any] = {"flags": {}, "imported": frozenset()}
+        self._link: Link = [None, None]  # stands for the present state
+        self._prolog_clauses = 0
         self._ranks: dict[Entry, int] = {}  # every entry, and its place in the order
         self._next_rank = count(1)
-        self._known: dict[tuple[Key, bool], Predicate] = {}  # the library's and emptied ones too
+        self._known: dict[Key | Clause, Predicate] = {}  # the library's by their first clauses
         self._dependents: dict[Key, dict[Dependent, None]] = {}
 
     @property
@@ -53,27 +64,57 @@ class Database:
         """A new list of all the clauses and declarations, in order."""
         return sorted(self._ranks, key=self._ranks.__getitem__)
 
+    @property
+    def language(self) -> Language:
+        """Prolog once any clause is. Library code then calls goals with Prolog's meaning."""
+        return Language.PROLOG if self._prolog_clauses else Language.CILOG
+
+    @property
+    def flags(self) -> Mapping[str, Term]:
+        """The Prolog flags that have been set."""
+        flags: Mapping[str, Term] = self.settings["flags"]
+        return flags
+
+    def set_flag(self, name: str, value: Term) -> None:
+        self.settings["flags"] = {**self.flags, name: value}
+
+    @property
+    def imported(self) -> frozenset[str]:
+        """The libraries that exist only for a program that asks for them."""
+        imported: frozenset[str] = self.settings["imported"]
+        return imported
+
+    def import_library(self, name: str) -> None:
+        if name not in self.imported:
+            self.settings["imported"] = self.imported | {name}
+            self._reset_all()
+
     def meaning(
-        self, key: Key, in_library: bool = False, dependent: Dependent | None = None
+        self,
+        key: Key,
+        in_library: bool = False,
+        dependent: Dependent | None = None,
+        language: Language | None = None,
     ) -> Meaning:
         """Return what a goal runs; None if it is undefined. A change will reset the dependent."""
         if dependent and (not in_library or key == NEGATION):
             self._dependents.setdefault(key, {})[dependent] = None
+        language = language or self.language
         if not in_library:
             own = self.predicates.get(key) or self.functions.get(key)
-            if own or not self.library.is_public(key):
+            if own or not self.library.is_public(key, language, self.imported):
                 return own
             source = self.library.derived.get(key)
-            if source and self.meaning(source, False, dependent) is None:
+            if source and self.meaning(source, False, dependent, Language.CILOG) is None:
                 return None
-        if known := CONTROLS.get(key) or self._known.get((key, True)):
-            return known
-        found = self.library.find(key)
-        if found is None or isinstance(found, Builtin):
+        found = CONTROLS.get(key) or self.library.find(key, language, self.imported)
+        if found is None or isinstance(found, Builtin | Control):
             return found
-        predicate = Predicate(key, {clause: n for n, clause in enumerate(found)}, in_library=True)
-        predicate.fill(list(found))
-        return self._known.setdefault((key, True), predicate)
+        if found[0] not in self._known:
+            predicate = Predicate(key, {clause: n for n, clause in enumerate(found)}, True)
+            predicate.fill(list(found))
+            self._known[found[0]] = predicate
+        return self._known[found[0]]
 
     def handlers(self, predicate: Predicate) -> list[Handler]:
         """Return the handlers that a predicate's declarations call for, in order."""
@@ -95,6 +136,7 @@ class Database:
     def add(self, entries: Sequence[Entry], first: bool = False) -> None:
         """Put new clauses and declarations after the others, or each one before them."""
         self._log(dict.fromkeys(entries))
+        self._prolog_clauses += _count_prolog(entries)
         for key, group in _by_predicate(entries).items():
             with self._changing(key) as predicate:
                 for entry in group:
@@ -111,6 +153,7 @@ class Database:
         A successor takes the place of the first. It must be the only clause of its predicate.
         """
         self._log(ranks := {entry: self._ranks[entry] for entry in entries})
+        self._prolog_clauses -= _count_prolog(entries)
         for key, group in _by_predicate(entries).items():
             with self._changing(key) as predicate:
                 for entry in group:
@@ -127,6 +170,7 @@ class Database:
     def arrange(self, entries: Sequence[Entry]) -> None:
         """Hold just these entries, in this order. A predicate that is the same keeps its code."""
         self._log(dict.fromkeys(entries) | self._ranks)
+        self._prolog_clauses = _count_prolog(entries)
         self._ranks.clear()
         self._ranks.update(zip(entries, self._next_rank, strict=False))
         groups = _by_predicate(entries)
@@ -143,18 +187,32 @@ class Database:
         self.predicates.clear()
         self.predicates.update(in_order)
 
+    def savepoint(self) -> Savepoint:
+        return Savepoint(self._link, dict(self.settings))
+
     def entries_at(self, savepoint: Savepoint) -> list[Entry]:
         """Return the entries as they were when a savepoint was taken."""
         earliest: dict[Entry, int | None] = {}
-        while savepoint is not self.savepoint:
-            changed, savepoint = savepoint
+        link = savepoint.link
+        while link is not self._link:
+            changed, link = link
             earliest.update((e, rank) for e, rank in changed.items() if e not in earliest)
         ranks = {e: rank for e, rank in (self._ranks | earliest).items() if rank is not None}
         return sorted(ranks, key=ranks.__getitem__)
 
+    def copy_at(self, savepoint: Savepoint) -> Database:
+        """Return another database, which holds what this one held when a savepoint was taken."""
+        copy = Database(self.library)
+        copy.functions, copy.settings = dict(self.functions), dict(savepoint.settings)
+        copy.add(self.entries_at(savepoint))
+        return copy
+
     def roll_back(self, savepoint: Savepoint) -> None:
-        """Undo every change to clauses and declarations since a savepoint was taken."""
-        if savepoint is not self.savepoint:
+        """Undo every change since a savepoint was taken."""
+        imported, self.settings = self.imported, dict(savepoint.settings)
+        if imported != self.imported:
+            self._reset_all()
+        if savepoint.link is not self._link:
             entries = self.entries_at(savepoint)
             for key in list(self.predicates):  # an interrupt may have left one half changed
                 with self._changing(key) as predicate:
@@ -166,7 +224,7 @@ class Database:
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """Roll back if the block ends in an exception."""
-        savepoint = self.savepoint
+        savepoint = self.savepoint()
         try:
             yield
         except BaseException:
@@ -175,14 +233,14 @@ class Database:
 
     def _log(self, old_ranks: dict[Entry, Any]) -> None:
         if old_ranks:
-            self.savepoint[:] = old_ranks, (link := [None, None])
-            self.savepoint = link
+            self._link[:] = old_ranks, (link := [None, None])
+            self._link = link
             self.generation += 1
 
     @contextmanager
     def _changing(self, key: Key) -> Iterator[Predicate]:
-        predicate = self._known.get((key, False)) or Predicate(key, self._ranks)
-        self._known[key, False] = predicate
+        predicate = self._known.get(key) or Predicate(key, self._ranks)
+        self._known[key] = predicate
         was_table, declarations = predicate.is_table, predicate.declarations
         yield predicate
         if predicate.clauses or predicate.declarations:
@@ -190,6 +248,8 @@ class Database:
         else:
             self.predicates.pop(key, None)
         if declarations != predicate.declarations:
+            kinds = {declaration.kind for declaration in predicate.declarations}
+            predicate.is_dynamic, predicate.has_handlers = DYNAMIC in kinds, bool(kinds - {DYNAMIC})
             negation = self.negation_handler
             self.declared += Counter(one.kind for one in predicate.declarations)
             self.declared -= Counter(one.kind for one in declarations)
@@ -203,6 +263,14 @@ class Database:
     def _reset(self, key: Key) -> None:
         for dependent in self._dependents.pop(key, ()):
             dependent.reset()
+
+    def _reset_all(self) -> None:
+        for key in list(self._dependents):
+            self._reset(key)
+
+
+def _count_prolog(entries: Iterable[Entry]) -> int:
+    return sum(isinstance(one, Clause) and one.language is Language.PROLOG for one in entries)
 
 
 def _by_predicate(entries: Iterable[Entry]) -> dict[Key, list[Entry]]:

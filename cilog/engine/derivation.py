@@ -123,6 +123,7 @@ class Rule(Enum):
     CONTROL = "control"  # `&`, `;`, `call` and the like: the goal holds if its parts do
     NEGATION = "negation"
     FINDALL = "findall"
+    TABLED = "tabled"  # a handler had the library prove it
     ASSUMED = "assumed"
     TOLD = "told"  # the user was asked
     OVERRIDDEN = "overridden"  # the user let it succeed after an error or a cut-off
@@ -154,6 +155,7 @@ class Inference:
     clause: Clause | None = None
     subgoals: tuple[Subgoal, ...] = ()
     solutions: tuple[State, ...] = ()  # of a findall
+    barrier: Any = None  # that a cut among the subgoals goes back to
 
     def needs(self, nodes: Iterable[Goal]) -> Inference:
         """Give it a subgoal for each node."""

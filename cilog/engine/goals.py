@@ -15,22 +15,23 @@ from cilog.engine.builtin import Builtin, Control, Handler
 from cilog.engine.database import Database, Dependent, Meaning
 from cilog.engine.delay import opened
 from cilog.engine.predicate import Predicate
-from cilog.terms.clause import Clause
-from cilog.terms.model import Term, arguments_of, deref, is_callable, key_of
+from cilog.terms.clause import Clause, Language
+from cilog.terms.model import Term, arguments_of, deref, has_functor, is_callable, key_of
 
 
 class Scope(NamedTuple):
-    """The name space of a goal: the user's or the library's."""
+    """The name space of a goal: the user's or the library's, in one language."""
 
     database: Database
     in_library: bool = False
     dependent: Dependent | None = None  # to be reset if a name in the tree changes its meaning
+    language: Language = Language.CILOG
 
     def meaning(self, term: Term) -> Meaning:
         """Return what a dereferenced term runs as a goal. A variable is a call of its value."""
         if not is_callable(term):
             return Control.CALL
-        return self.database.meaning(key_of(term), self.in_library, self.dependent)
+        return self.database.meaning(key_of(term), self.in_library, self.dependent, self.language)
 
 
 class Goal:
@@ -65,7 +66,11 @@ class Unify(Goal):
 
 
 class Differ(Goal):
-    """`Left \\= Right`, a disequality."""
+    """`Left \\= Right`: in CILog a disequality, and in Prolog a test that they do not unify."""
+
+    @property
+    def waits(self) -> bool:
+        return self.scope.language is Language.CILOG
 
 
 class And(Goal):
@@ -81,6 +86,14 @@ class IfThenElse(Goal):
 
     `Condition -> Then` has no alternative, and `once(Condition)` has only the condition.
     """
+
+
+class SoftCut(Goal):
+    """`(Condition *-> Then ; Else)`, which goes on from every proof of the condition."""
+
+
+class ByClauses(Goal):
+    """A call of a predicate's own clauses, which a handler has asked for."""
 
 
 class Not(Goal):
@@ -107,13 +120,17 @@ class Catch(Goal):
 def goal_tree(term: Term, scope: Scope) -> Goal:
     """Return the node for a goal."""
     term = deref(term)
-    match meaning := scope.meaning(term):
+    while (meaning := scope.meaning(term)) is Control.MODULE:  # there is one name space
+        term = deref(term[2])
+    match meaning:
         case Control.TRUE:
             return And(term, scope)
         case Control.AND:
             return And(term, scope, list(_operands(term, scope)))
-        case Control.OR if _is_if_then(term[1], scope):
-            return IfThenElse(term, scope, (*deref(term[1])[1:], term[2]))
+        case Control.OR if kind := _conditional(term[1], scope):
+            return kind(term, scope, (*deref(term[1])[1:], term[2]))
+        case Control.SOFT_IF:
+            return SoftCut(term, scope, term[1:])
         case Control.OR:
             return Or(term, scope, list(_operands(term, scope)))
         case Control.IF | Control.ONCE:
@@ -123,24 +140,31 @@ def goal_tree(term: Term, scope: Scope) -> Goal:
         case Control.FINDALL:
             return Findall(term, scope, [term[2]])
         case Control.CATCH:
-            return Catch(term, scope, [("call", term[1]), ("call", term[3])])
+            return Catch(term, scope, [term[1], term[3]])
         case Control():
             return _LEAVES[meaning](term, scope)
     return Call(term, scope, meaning)
 
 
-_LEAVES = {Control.CALL: MetaCall, Control.UNIFY: Unify, Control.DIFFER: Differ, Control.CUT: Cut}
+_LEAVES = {
+    Control.CALL: MetaCall,
+    Control.UNIFY: Unify,
+    Control.DIFFER: Differ,
+    Control.CUT: Cut,
+    Control.CLAUSES: ByClauses,
+}
+_CONDITIONALS: dict[object, type[Goal]] = {Control.IF: IfThenElse, Control.SOFT_IF: SoftCut}
 
 
-def _is_if_then(term: Term, scope: Scope) -> bool:
-    return scope.meaning(deref(term)) is Control.IF
+def _conditional(term: Term, scope: Scope) -> type[Goal] | None:
+    return _CONDITIONALS.get(scope.meaning(deref(term)))
 
 
 def _operands(term: Term, scope: Scope) -> Iterator[Term]:
     """Yield the operands of a chain of `&`, or of `;` as far as an if-then-else."""
     control = scope.meaning(term)
     while scope.meaning(term) is control:
-        if control is Control.OR and _is_if_then(term[1], scope):
+        if control is Control.OR and _conditional(term[1], scope):
             break
         yield term[1]
         term = deref(term[2])
@@ -152,7 +176,7 @@ def body_of(clause: Clause, predicate: Predicate, database: Database) -> tuple[G
     if not clause.body:
         return ()
     if clause not in predicate.bodies:
-        scope = Scope(database, predicate.in_library, predicate)
+        scope = Scope(database, predicate.in_library, predicate, clause.language)
         predicate.bodies[clause] = tuple(goal_tree(term, scope) for term in clause.body)
     body: tuple[Goal, ...] = predicate.bodies[clause]
     return body
@@ -165,8 +189,8 @@ def has_cut(goals: Sequence[Goal]) -> bool:
         goal = pending.pop()
         if isinstance(goal, Cut):
             return True
-        if isinstance(goal, And | Or | IfThenElse):
-            pending += goal.parts[isinstance(goal, IfThenElse) :]
+        if isinstance(goal, And | Or | IfThenElse | SoftCut):
+            pending += goal.parts[isinstance(goal, IfThenElse | SoftCut) :]
     return False
 
 
@@ -178,4 +202,6 @@ def call_arguments(term: Term) -> tuple[Term, ...]:
 
 def extended(goal: Term, arguments: Sequence[Term]) -> Term:
     """Return a callable term with more arguments after its own."""
+    while arguments and has_functor(goal, ":", 2) and is_callable(deref(goal[2])):
+        goal = deref(goal[2])
     return (key_of(goal)[0], *arguments_of(goal), *arguments) if arguments else goal

@@ -15,7 +15,7 @@ from itertools import count
 
 from cilog.engine import delay
 from cilog.engine.blame import blame, not_callable
-from cilog.engine.builtin import Alternative, Builtin, CutOff
+from cilog.engine.builtin import Alternative, Builtin, CutOff, Rewrite
 from cilog.engine.derivation import (
     Inference,
     Renaming,
@@ -67,9 +67,11 @@ class Interpreter:
         self.tracer = Tracer()
         self.steps = 0
         renaming: Renaming = {}
-        query = Clause("yes", tuple(operands(goal, "&")))
+        scope = Scope(self.database, language=run.query_language)
+        body = [term for part in operands(goal, "&") for term in operands(part, ",")]
+        query = Clause("yes", tuple(body), language=scope.language)
         self.root = Inference(None, Rule.QUERY, self.bindings.now, 0, renaming, query)
-        self.root.needs(goal_tree(term, Scope(self.database)) for term in query.body)
+        self.root.needs(goal_tree(term, scope) for term in query.body)
         self.values = [renaming[variable] for variable in variables(goal)]
         self.state = State(pushed(self.root.subgoals, None), self.bindings.now)
         self.searches = [Subsearch(None, strategy(), self.state, 0)]  # the innermost is last
@@ -133,7 +135,7 @@ class Interpreter:
         match node := goal.node:
             case Call(Builtin() as builtin):
                 return self._next_child(state, self._by_builtin(state, builtin, term))
-            case Call(Predicate() as predicate) if predicate.declarations:
+            case Call(Predicate() as predicate) if predicate.has_handlers:
                 if predicate.is_declared("deterministic", term):
                     return self._first_proof_only(state, predicate, term)
                 return self._next_child(state, self._by_handlers(state, predicate, term))
@@ -150,7 +152,8 @@ class Interpreter:
             case Unify():
                 return self._resolved_if(self.bindings.unify(term[1], term[2]), state)
             case Differ():
-                return self._resolved_if(self.bindings.differ(term[1], term[2]), state)
+                differ = self.bindings.differ if node.waits else self.bindings.clashes
+                return self._resolved_if(differ(term[1], term[2]), state)
             case Not() if node.waits and delay.awaited_variable(term[1]):
                 delay.delay(self.bindings, delay.DelayedGoal(term[1], goal))
                 return [state._replace(resolvent=state.resolvent[1], moment=self.bindings.branch())]
@@ -166,10 +169,14 @@ class Interpreter:
                 return self._open(state, Rule.CONTROL, node.parts[:2])
             case Findall():
                 return self._open(state, Rule.FINDALL, node.parts)
+        return self._by_calling(state, node, term)
+
+    def _by_calling(self, state: State, node: Goal, term: Term) -> list[State]:
         called, *added = map(deref, call_arguments(term))
         if not is_callable(called):
             return self._after_error(state, not_callable(called))
-        inner = goal_tree(extended(called, added), Scope(self.database))
+        language = self.run.language if node.scope.in_library else node.scope.language
+        inner = goal_tree(extended(called, added), Scope(self.database, language=language))
         return self._resolved(state, Rule.CONTROL, [inner], is_instance=True)
 
     def _by_clauses(self, state: State, predicate: Predicate | None, term: Term) -> list[State]:
@@ -182,8 +189,7 @@ class Interpreter:
             self.run.cut_offs += not children
             return children
         if predicate is None:
-            self.run.undefined(key_of(term))
-            return []
+            return self._undefined(state, term)
         rule, children = Rule.LIBRARY if predicate.in_library else Rule.CLAUSE, []
         for clause in predicate.candidates(arguments_of(term)):
             renaming: Renaming = {}
@@ -195,6 +201,10 @@ class Interpreter:
                 children.append(self._child(state, inference))
             self.bindings.undo(0)
         return children
+
+    def _undefined(self, state: State, term: Term) -> list[State]:
+        self.run.undefined(key_of(term))
+        return []
 
     def _entered(self, depth: int, term: Term) -> int | None:
         """Return the depth of a call's subgoals, or None if the call is cut off."""
@@ -216,6 +226,7 @@ class Interpreter:
         goal = state.resolvent[0]
         renaming = None if is_instance else goal.parent.renaming
         inference = Inference(goal, rule, state.moment, goal.parent.depth, renaming)
+        inference.barrier = goal.parent.barrier
         return [self._child(state, inference.needs(nodes))]
 
     def _resolved_if(self, holds: bool, state: State, rule: Rule = Rule.BUILTIN) -> list[State]:
@@ -253,7 +264,11 @@ class Interpreter:
             for alternative in handler.prove(self.run, predicate, term):
                 if alternative is Alternative.PASS:
                     break
-                yield self._resolved(state, Rule(alternative.value))
+                if isinstance(alternative, Rewrite):
+                    node = goal_tree(alternative.goal, Scope(self.database, in_library=True))
+                    yield _Last(self._resolved(state, Rule.TABLED, [node], is_instance=True))
+                else:
+                    yield self._resolved(state, Rule(alternative.value))
             else:
                 return
         if predicate.clauses or not self.database.handlers(predicate):

@@ -13,24 +13,37 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from cilog.engine import delay
-from cilog.engine.blame import not_callable
-from cilog.engine.builtin import Alternative, CutOff, Handler, Relation
+from cilog.engine.blame import not_callable, unknown_predicate
+from cilog.engine.builtin import Alternative, CutOff, Handler, Relation, Rewrite
 from cilog.engine.callbacks import Callback
 from cilog.engine.compiler.linker import twin_of
+from cilog.engine.goals import extended
 from cilog.engine.outcomes import Solutions
 from cilog.engine.trampoline import DONE, Frame, Location, Trampoline, enter
 from cilog.errors import GoalError, LimitError
 from cilog.terms.clause import Clause
 from cilog.terms.model import Term, arguments_of, deref, is_callable, key_of, new_var
-from cilog.terms.walk import variables
+from cilog.terms.unify import unifiable
+from cilog.terms.walk import copy, variables
 
 # Native algorithms that call each other through clauses do so on Python's stack.
 MAX_NESTING = 40
 
-_UNPROVABLE = (("unprovable", 1),)
+
+@dataclass(eq=False, slots=True)
+class Choice:
+    """The state of one catch/3 or soft cut, which backtracking to its second clause must keep."""
+
+    height: int  # of the choicepoint for that clause
+    cut_offs: int
+    is_proved: bool = False  # the condition, at least once
+    error: GoalError | None = None  # that has been thrown to it
+    catcher: Term = None
+    outer: Choice | None = None  # the catch/3 that was active before
 
 
 class Machine(Trampoline):
@@ -40,6 +53,8 @@ class Machine(Trampoline):
         *Trampoline.METHODS,
         *("call", "declared", "undefined", "otherwise", "commit", "try_rule"),
         *("begin_findall", "collect", "end_findall", "negate", "refuted", "unrefuted"),
+        *("begin_choice", "enter_catch", "exit_catch", "recover", "soft_commit", "soft_otherwise"),
+        "by_clauses",
     )
 
     def relation(
@@ -60,7 +75,7 @@ class Machine(Trampoline):
         else:
             name, parts = goal, tuple(arguments[1:])
         shape: Any = ((name, len(parts)),)
-        if type(name) is str and name != "[]" and shape[0] not in linker.connectives:
+        if type(name) is str and name not in ("[]", ":") and shape[0] not in linker.connectives:
             if outputs:
                 outputs = tuple([len(parts) - len(arguments) + position for position in outputs])
         else:
@@ -69,15 +84,25 @@ class Machine(Trampoline):
                 added[position - 1] = arguments[position][1] = new_var()
             if not is_callable(goal):
                 return k if self.override(not_callable(goal), location) else None
-            goal, outputs = (name, *arguments_of(goal), *added), ()
-            shape, parts = linker.shape_of(goal, linker.connectives)
-        version = linker.entry(shape, outputs, self.is_coroutining)
+            goal, outputs = extended(goal, added), ()
+            try:
+                shape, parts = linker.shape_of(goal, linker.connectives)
+            except GoalError as error:
+                return k if self.override(error, location) else None
+        language = location[0].language or self.run.language
+        version = linker.entry(shape, outputs, self.is_coroutining, language)
         return (enter, version.home[version.name], (*parts, d, k))
 
     def undefined(self, location: Location, arguments: Sequence[Term], d: int, k: Frame) -> Frame:
         key = key_of(location[0].goal)
         if d < self.run.bound.limit or self.deeper(d, key, *arguments) is not None:
+            error, catch = unknown_predicate(key), self.bindings.state.get(Choice)
+            while catch and not unifiable(catch.catcher, error.ball):
+                catch = catch.outer
+            if catch or self.run.database.flags.get("unknown") == "error":
+                return k if self.override(error, location) else None
             self.run.undefined(key)
+        return None
 
     # Cuts. A clause with one leaves the choicepoint `(otherwise, mark, barrier, next clauses)`.
 
@@ -105,6 +130,44 @@ class Machine(Trampoline):
             self.choicepoints.append(later)
         return (enter, version.home[version.name], arguments)
 
+    def begin_choice(self) -> Choice:
+        return Choice(len(self.choicepoints), self.run.cut_offs)
+
+    def soft_commit(self, choice: Choice, d: int, k: Frame) -> Frame:
+        choice.is_proved = True
+        return k
+
+    def soft_otherwise(self, choice: Choice, d: int, k: Frame) -> Frame:
+        return None if choice.is_proved or choice.cut_offs != self.run.cut_offs else k
+
+    # Exceptions. The innermost active catch/3 is kept in the bindings' state.
+
+    def enter_catch(self, catch: Choice, catcher: Term, d: int, k: Frame) -> Frame:
+        catch.catcher, catch.outer = catcher, self.bindings.state.get(Choice)
+        self.bindings.assign(self.bindings.state, Choice, catch)
+        return k
+
+    def exit_catch(self, catch: Choice, d: int, k: Frame) -> Frame:
+        if len(self.choicepoints) == catch.height + 1:
+            self.choicepoints.pop()
+        self.bindings.assign(self.bindings.state, Choice, catch.outer)
+        return k
+
+    def _unwinds(self, error: GoalError, barrier: int) -> bool:
+        catch = self.bindings.state.get(Choice)
+        if not (catch and error.is_catchable and catch.height >= barrier):
+            return False
+        del self.choicepoints[catch.height + 1 :]
+        catch.error = error.with_traceback(None)
+        return True
+
+    def recover(self, catch: Choice, catcher: Term, d: int, k: Frame) -> Frame:
+        if catch.error is None:
+            return None
+        if not self.bindings.unify(catcher, copy(catch.error.ball)):
+            raise catch.error
+        return k if catch.cut_offs == self.run.cut_offs else None
+
     # Goals with handlers.
 
     def declared(self, location: Location, arguments: Sequence[Term], d: int, k: Frame) -> Frame:
@@ -115,14 +178,21 @@ class Machine(Trampoline):
         handlers = self.run.database.handlers(predicate)
         then: Frame = None
         if predicate.clauses or not handlers:
-            then = (self._by_clauses, predicate, (*arguments_of(goal), d, k))
+            then = (enter, self.by_clauses, (goal, d, k))
         for handler in reversed(handlers):
-            then = (self._handle, handler.prove, (predicate, goal), location, then, k)
+            then = (self._handle, handler.prove, (predicate, goal), location, then, d, k)
         return then
 
-    def _by_clauses(self, frame: Frame) -> Frame:
-        version = self.linker.export(frame[1], frozenset(), self.is_coroutining)
-        return version.home[version.name](*frame[2])
+    def by_clauses(self, goal: Term, d: int, k: Frame) -> Frame:
+        if predicate := self.run.database.predicates.get(key_of(goal := deref(goal))):
+            version = self.linker.export(predicate, frozenset(), self.is_coroutining)
+            return (enter, version.home[version.name], (*arguments_of(goal), d, k))
+        return None
+
+    def _in_library(self, goal: Term, d: int, k: Frame) -> Frame:
+        mode = (self.is_coroutining, self.run.language)
+        version = self.linker.entry((key_of(goal),), (), *mode, in_library=True)
+        return (enter, version.home[version.name], (*arguments_of(goal), d, k))
 
     def _first_proof_only(self, frame: Frame) -> Frame:
         return self.commit((frame[1], self.run.cut_offs), 0, frame[2])
@@ -132,14 +202,16 @@ class Machine(Trampoline):
         return (self._next_alternative, len(self.bindings.trail), alternatives, frame)
 
     def _next_alternative(self, frame: Frame) -> Frame:
-        alternatives: Iterator[Alternative] = frame[2]
-        _, _, _, location, then, k = start = frame[3]
+        alternatives: Iterator[Alternative | Rewrite] = frame[2]
+        _, _, _, location, then, d, k = start = frame[3]
         try:
             alternative = next(alternatives, None)
         except (CutOff, GoalError) as error:
             return k if self.survives(error, location, retry=start) else None
         if alternative is None or alternative is Alternative.PASS:
             return alternative and then
+        if isinstance(alternative, Rewrite):
+            return self._in_library(alternative.goal, d, k)
         self.choicepoints.append((frame[0], frame[1], alternatives, start))
         return k
 
@@ -174,9 +246,8 @@ class Machine(Trampoline):
             return k
         handler: Handler | None = location[0].meaning
         if handler and not self.run.nesting:
-            return (self._handle, handler.negate, (negated,), location, None, k)
-        version = self.linker.entry(_UNPROVABLE, (), self.is_coroutining, in_library=True)
-        return (enter, version.home[version.name], (delay.opened(negated), d, k))
+            return (self._handle, handler.negate, (negated,), location, None, d, k)
+        return self._in_library(("unprovable", delay.opened(negated)), d, k)
 
     # Coroutining.
 
@@ -209,7 +280,11 @@ class CompiledSearch:
         self.bindings = machine.bindings
         self._machine = machine
         self._destinations = [[None, None] for _ in variables(goal)]
-        machine.suspended = (enter, machine.linker.query(goal), (*self._destinations, 0, DONE))
+        machine.suspended = (
+            enter,
+            machine.linker.query(goal, self.run.query_language),
+            (*self._destinations, 0, DONE),
+        )
 
     @property
     def is_suspended(self) -> bool:

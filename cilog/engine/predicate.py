@@ -142,6 +142,8 @@ class Predicate:
         self.in_library = in_library
         self.clauses: Clauses = ()
         self.declarations: list[Declaration] = []
+        self.is_dynamic = False  # a program may change its clauses as it runs
+        self.has_handlers = False  # its other declarations change how its goals are proved
         self.bodies: dict[Clause, Any] = {}  # goal trees, which `goals.body_of` builds
         self.code: Any = None  # the Module that the compiler made
         self._ranks = ranks  # gives the order of the clauses
@@ -151,7 +153,7 @@ class Predicate:
     def is_table(self) -> bool:
         """Whether the clauses are better looked up in an index than compiled together."""
         count = len(self.clauses)
-        if count > MAX_INLINE_CLAUSES:
+        if count > MAX_INLINE_CLAUSES or self.is_dynamic:
             return True
         return count > MAX_INLINE_ROWS and all(clause.is_row for clause in self.clauses)
 

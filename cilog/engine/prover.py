@@ -6,9 +6,10 @@ from cilog.engine.askables import Replies
 from cilog.engine.bound import AUTO, Bound
 from cilog.engine.compiler.linker import Linker
 from cilog.engine.database import Database
-from cilog.engine.query import Options, Query
-from cilog.engine.run import Listener, ReplayLog, Store, SubjectState
+from cilog.engine.query import Query
+from cilog.engine.run import Listener, Options, ReplayLog, Store, SubjectState
 from cilog.engine.strategies import DepthFirst, Strategy
+from cilog.terms.clause import Language
 from cilog.terms.model import Term
 
 DEFAULT_SEED = 0
@@ -24,7 +25,7 @@ class Prover:
     def __init__(self, database: Database) -> None:
         self.database = database
         self.bound: Bound = AUTO
-        self.occurs_check = True
+        self.occurs_check: bool | None = None  # None: on for CILog, and off for Prolog
         self.strategy: Strategy = DepthFirst
         self.listener = Listener()
         self.store = Store(database)
@@ -38,7 +39,12 @@ class Prover:
         """Set the next query's seed. Each query that draws a random number adds one to it."""
         self._seed = seed
 
-    def query(self, goal: Term, bound: Bound | _Setting = _Setting.CURRENT) -> Query:
+    def query(
+        self,
+        goal: Term,
+        bound: Bound | _Setting = _Setting.CURRENT,
+        language: Language = Language.CILOG,
+    ) -> Query:
         """Return a query, which does no work until it is asked for an outcome."""
         chosen, seed = self.bound if isinstance(bound, _Setting) else bound, self._seed
 
@@ -46,14 +52,25 @@ class Prover:
             self._seed += self._seed == seed
 
         def start_query(inner: Term) -> Query:
-            return self.query(inner, chosen)
+            return self.query(inner, chosen, language)
 
         state = SubjectState(self.state, replies=self.replies)
         log = ReplayLog(self.listener, self.store, state, chosen, seed, on_random, start_query)
-        return Query(goal, Options(self._linker, self.occurs_check, self.strategy), log)
+        return Query(
+            goal,
+            Options(self.database, language, self.occurs_check),
+            self._linker,
+            self.strategy,
+            log,
+        )
 
-    def quiet_query(self, goal: Term, bound: Bound | _Setting = _Setting.CURRENT) -> Query:
+    def quiet_query(
+        self,
+        goal: Term,
+        bound: Bound | _Setting = _Setting.CURRENT,
+        language: Language = Language.CILOG,
+    ) -> Query:
         """Return a query that shows neither the program's output nor any remark."""
-        query = self.query(goal, bound)
+        query = self.query(goal, bound, language)
         query.log.listener = Listener()
         return query

@@ -7,7 +7,7 @@ in another way, and a silent run, the scout, first finds out whether that is wor
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 from weakref import proxy
 
 from cilog.engine.bound import (
@@ -26,10 +26,12 @@ from cilog.engine.interpreter import Interpreter
 from cilog.engine.loops import bound_reached
 from cilog.engine.machine import CompiledSearch, Machine
 from cilog.engine.outcomes import Answer, BoundReached, Exhausted, Hypotheses, Outcome, StepLimit
+from cilog.engine.pruning import PrologInterpreter
 from cilog.engine.run import (
     AtBound,
     NeedsInput,
     Observer,
+    Options,
     ReplayLog,
     Run,
     collector_paused,
@@ -49,18 +51,12 @@ SCOUTS_SHARE = 8  # it may take one part in this many of the work that a growing
 WORK_BEFORE_GROWTH_NOTICE = 4 * WORK_BEFORE_SETTING_ASIDE
 
 
-class Options(NamedTuple):
-    """The settings under which one query is proved."""
-
-    linker: Linker
-    occurs_check: bool
-    strategy: Strategy
-
-
 class Query:
     """The outcomes of a goal. After an exception, `next` resumes the run, or else replays it."""
 
-    def __init__(self, goal: Term, options: Options, log: ReplayLog) -> None:
+    def __init__(
+        self, goal: Term, options: Options, linker: Linker, strategy: Strategy, log: ReplayLog
+    ) -> None:
         self.goal = copy(goal)
         mark_locals(self.goal)
         self.options = options
@@ -70,7 +66,8 @@ class Query:
         # If set, it gives the live run an observer for the events of native algorithms.
         self.new_observer: Callable[[], Observer] | None = None
         self.restriction = Restriction.of(log.setting)
-        self._linker = options.linker
+        self.linker = linker
+        self.strategy = strategy
         self._live: Search | None = None
         self._solutions = 0  # that the live run has found
         self._has_answered = False
@@ -102,24 +99,22 @@ class Query:
     def new_run(self, bound: DepthBound | None = None, is_silent: bool = True) -> Run:
         """Return a context in which builtins can be run, and the user's clauses called."""
         if bound is None and self.log.setting is AUTO:
-            bound = AutoBound(self.restriction, self._linker.database)
+            bound = AutoBound(self.restriction, self.linker.database)
             bound.can_rerun = lambda: False
         bound = bound or DepthBound(self.restriction)
-        return Run(
-            self.log, bound, self.options.occurs_check, partial(Machine, self._linker), is_silent
-        )
+        return Run(self.log, bound, self.options, partial(Machine, self.linker), is_silent)
 
     def interpreter(self, restriction: Restriction | None = None) -> Interpreter:
         """Return a silent replay of this query from its start."""
         if not self.log.has_all_calls:
             raise too_long_to_replay("this cannot be explained")
         run = self.new_run(DepthBound(restriction or self.restriction))
-        return Interpreter(run, self.goal, self.options.strategy)
+        return PrologInterpreter(run, self.goal, self.strategy)
 
     def replay(self) -> Callable[[], Interpreter]:
         """Return a function that replays the query up to what is now its latest answer."""
         restriction, solutions = self.restriction, self._solutions
-        database = self._linker.database
+        database = self.linker.database
         generation = database.generation
 
         def run() -> Interpreter:
@@ -168,7 +163,7 @@ class Query:
             raise too_long_to_replay("this query cannot go on")
         bound = DepthBound(self.restriction)
         if self.log.setting is AUTO:
-            bound = auto = AutoBound(self.restriction, self._linker.database)
+            bound = auto = AutoBound(self.restriction, self.linker.database)
             # The run holds these, and must not keep the query and all its memory alive.
             query = proxy(self)
             auto.can_rerun = lambda: log.is_complete
@@ -182,9 +177,9 @@ class Query:
         return search
 
     def _search(self, run: Run, is_watched: bool = False) -> Search:
-        strategy = self.options.strategy
+        strategy = self.strategy
         if is_watched or strategy is not DepthFirst or self.log.stops_at_bound or self.log.at_bound:
-            return Interpreter(run, self.goal, strategy)
+            return PrologInterpreter(run, self.goal, strategy)
         assert isinstance(run.caller, Machine)
         return CompiledSearch(run.caller, self.goal)
 
@@ -219,7 +214,7 @@ class Query:
         Otherwise return how much of the work is left.
         """
         while True:
-            bound = AutoBound(restriction, self._linker.database)
+            bound = AutoBound(restriction, self.linker.database)
             bound.max_work = work
             search = self._search(self.new_run(bound))
             try:
@@ -248,9 +243,9 @@ class Query:
             run = self.new_run(DepthBound(shallow))
             if not self.log.has_all_calls:
                 run.bound.max_work = 0
-            return Interpreter(run, goal)
+            return PrologInterpreter(run, goal)
 
-        return bound_reached(restriction, self._linker.database, self.goal, replay)
+        return bound_reached(restriction, self.linker.database, self.goal, replay)
 
     def _located(self, error: GoalError) -> GoalError:
         """Find the user's line behind an error in the library or in a goal that `call` reached."""
@@ -272,7 +267,7 @@ class Query:
             return None
         waiting, assumptions = search.bindings.residual_goals(), assumed.terms if assumed else []
         whole = ("answer", *search.values, *waiting, make_list(assumptions))
-        if not self.options.occurs_check and is_cyclic(whole):
+        if not search.run.checks_occurs(search.run.language) and is_cyclic(whole):
             raise LimitError(
                 "the answer is a term that contains itself, which cannot be shown; "
                 '"occurs_check on." refuses such terms'

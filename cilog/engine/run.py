@@ -23,6 +23,7 @@ from cilog.engine.builtin import Relation
 from cilog.engine.database import Database
 from cilog.engine.outcomes import BoundReached
 from cilog.errors import GoalError, LimitError
+from cilog.terms.clause import Language
 from cilog.terms.model import Key, Term
 from cilog.terms.unify import Bindings
 from cilog.terms.walk import variant_key
@@ -50,9 +51,13 @@ PROGRESS_DISPLAY: ContextVar[Callable[[Progress | None], None]] = ContextVar("pr
 class NeedsInput(GoalError):
     """A goal cannot go on until the user replies. The run is suspended, and can be resumed."""
 
+    is_catchable = False
+
 
 class AtBound(GoalError):
     """A search that stops at each cut-off has reached one."""
+
+    is_catchable = False
 
     def __init__(self) -> None:
         super().__init__("the depth bound was reached")
@@ -140,6 +145,14 @@ class ReplayLog:
         return is_new
 
 
+class Options(NamedTuple):
+    """The settings under which one query is proved."""
+
+    database: Database
+    language: Language  # of the query itself
+    occurs_check: bool | None  # None leaves it to the language of each clause
+
+
 class Caller(Protocol):
     """What proves the goals that a native algorithm calls."""
 
@@ -157,17 +170,24 @@ class Run:
         self,
         log: ReplayLog,
         bound: DepthBound,
-        occurs_check: bool,
+        options: Options,
         new_caller: Callable[[Run], Caller],
         is_silent: bool,
     ) -> None:
         self.log = log
         self.bound = bound
-        self.bindings = Bindings(occurs_check)  # of the engine that is running
-        self.database = log.store.database
+        self.database = database = options.database
+        # Library code has the meaning of Prolog once the program or the query is in Prolog.
+        self.language = (
+            options.language if options.language is Language.PROLOG else database.language
+        )
+        self.query_language = options.language
+        self._occurs_check = options.occurs_check
+        self.bindings = Bindings(self.checks_occurs(self.language))  # of the engine that is running
         self.seed = log.seed  # what `seed N.` must set for `random` to give these numbers again
         # If the user forced a goal's result, use a private cache.
-        self.store = Store(self.database) if log.overrides or log.at_bound else log.store
+        is_private = log.overrides or log.at_bound or database is not log.store.database
+        self.store = Store(database) if is_private else log.store
         self.observe: Observer | None = None  # is sent the events of native algorithms
         self.cut_offs = 0  # branches left unexplored, so that failure no longer means false
         self.cut_off_call: Term = None  # the latest that a native algorithm made
@@ -177,6 +197,10 @@ class Run:
         self._new_caller = new_caller
         self._seen: Counter[Hashable] = Counter()  # of what the log holds
         self._goals_at_bound = 0
+
+    def checks_occurs(self, language: Language) -> bool:
+        """Say whether a clause in this language unifies with the occurs check."""
+        return language is Language.CILOG if self._occurs_check is None else self._occurs_check
 
     @cached_property
     def caller(self) -> Caller:

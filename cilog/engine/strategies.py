@@ -129,6 +129,7 @@ class Subsearch:
     solutions: Solutions | None = None  # of a findall
     proofs: list[State] = field(default_factory=list)  # of those solutions
     then: Sequence[Subgoal] = ()  # what follows a condition
+    keeps_all: bool = False  # each solution goes on in the search outside
     error: tuple[GoalError, State] | None = None  # one that is postponed, and where it arose
 
 
@@ -162,6 +163,9 @@ class Tracer:
 
     def expanded(self, state: State, children: list[State]) -> None:
         """That goal gave these children."""
+
+    def pruned(self, state: State, removed: list[State]) -> None:
+        """A cut, or an exception, in its first goal took these states from the frontier."""
 
     def closed(self, search: Subsearch, states: list[State]) -> None:
         """A sub-search ended, and these states follow from it."""

@@ -18,6 +18,7 @@ from cilog.engine.builtin import CutOff
 from cilog.engine.compiler.linker import Linker
 from cilog.engine.run import NeedsInput, Run
 from cilog.errors import GoalError
+from cilog.terms.clause import Language
 from cilog.terms.model import Key, Term, Var, deref, new_var
 from cilog.terms.unify import Bindings
 from cilog.terms.walk import copy
@@ -44,12 +45,13 @@ class Trampoline:
     def __init__(self, linker: Linker, run: Run) -> None:
         self.linker = linker
         self.run = run
-        self.bindings = bindings = Bindings(run.bindings.occurs_check)
+        self.bindings = bindings = Bindings(run.checks_occurs(run.language))
         self.choicepoints: list[Frame] = []
         # A step is a bounce of the trampoline or a round of a compiled loop: both draw on this.
         self.ticks: Iterator[None] = repeat(None, SLICE)
         self.is_coroutining = False  # set once a goal has been delayed
         self.suspended: Frame = None  # where to go on, once the user has replied
+        needs_check = run.checks_occurs(Language.CILOG) and not bindings.occurs_check
         self._registers = {
             "run": run,
             "choicepoints": self.choicepoints,
@@ -57,7 +59,9 @@ class Trampoline:
             "bindings": bindings,
             "trail": bindings.trail,
             "watched": bindings.watched,
-            "unify": bindings.unify,
+            "unify": self._unify_with_check if needs_check else bindings.unify,
+            "prolog_unify": bindings.unify,
+            "clashes": bindings.clashes,
             "differ": bindings.differ,
             "undo": bindings.undo,
             **{name: getattr(self, name) for name in self.METHODS},
@@ -87,22 +91,39 @@ class Trampoline:
         choicepoints, trail = self.choicepoints, self.bindings.trail
         while True:
             is_coroutining = self.is_coroutining
-            for _ in self.ticks:
-                if k is None:
-                    if len(choicepoints) == barrier:
-                        return False
-                    k = choicepoints.pop()
-                    mark = k[1]
-                    while len(trail) > mark:
-                        trail.pop().ref = None
-                if is_coroutining:
-                    if (k := self._coroutine(k)) is True:
+            try:
+                for _ in self.ticks:
+                    if k is None:
+                        if len(choicepoints) == barrier:
+                            return False
+                        k = choicepoints.pop()
+                        mark = k[1]
+                        while len(trail) > mark:
+                            trail.pop().ref = None
+                    if is_coroutining:
+                        if (k := self._coroutine(k)) is True:
+                            return True
+                    elif k is DONE:
                         return True
-                elif k is DONE:
-                    return True
-                else:
-                    k = k[0](k)
+                    else:
+                        k = k[0](k)
+            except GoalError as error:
+                if not self._unwinds(error, barrier):
+                    raise
+                k = None
             self.next_slice()
+
+    def _unwinds(self, error: GoalError, barrier: int) -> bool:
+        """Leave the choicepoint of a catch/3 on top, if one above the barrier takes an error."""
+        raise NotImplementedError
+
+    def _unify_with_check(self, left: Term, right: Term, may_cycle: bool = True) -> bool:
+        """Unify for a CILog clause, in a program that also has Prolog."""
+        self.bindings.occurs_check = True
+        try:
+            return self.bindings.unify(left, right, may_cycle)
+        finally:
+            self.bindings.occurs_check = False
 
     def _coroutine(self, k: Frame) -> Frame:
         """Take a step when goals may have been woken. Return True if that ends the proof."""

@@ -43,6 +43,7 @@ class Reason(Enum):
 _REASONS = {
     Rule.QUERY: Reason.PARTS,
     Rule.CONTROL: Reason.PARTS,
+    Rule.TABLED: Reason.BUILTIN,
     Rule.BUILTIN: Reason.BUILTIN,
     Rule.NEGATION: Reason.NEGATION,
     Rule.FINDALL: Reason.COLLECTED,

@@ -312,7 +312,7 @@ class _Examiner:
 
     def _instance(self, goal: Term, other: Term, terms: list[Term]) -> list[Term] | None:
         """Return copies of terms as they are once two goals are unified; None if they cannot be."""
-        bindings = Bindings(self._prover.occurs_check)
+        bindings = Bindings(self._prover.occurs_check is not False)
         try:
             return list(copy(("all", *terms))[1:]) if bindings.unify(goal, other) else None
         finally:

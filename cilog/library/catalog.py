@@ -12,12 +12,12 @@ from types import ModuleType
 from typing import NamedTuple
 
 from cilog import resources
-from cilog.engine.builtin import CONTROLS, Builtin, Handler
+from cilog.engine.builtin import CONTROLS, PRIVATE_CONTROLS, Builtin, Handler
 from cilog.errors import ProgramError, Source
-from cilog.library import arithmetic, atoms, control, lists, terms
+from cilog.library import arithmetic, atoms, control, exceptions, lists, terms
 from cilog.library.declare import DeclaredBuiltin, Signature, read_signature
 from cilog.syntax.parser import read_program
-from cilog.terms.clause import Clause, clause_from
+from cilog.terms.clause import Clause, Language, clause_from
 from cilog.terms.model import Key
 
 _DOC_COMMENT = re.compile(r"^((?:%! .+\n)+)((?:%(?: .*)?\n)*)", re.MULTILINE)
@@ -69,6 +69,7 @@ class Topic(NamedTuple):
 
 CORE_TOPICS = (
     Topic("Control", "control.cil", control),
+    Topic("Exceptions", module=exceptions),
     Topic("Arithmetic", module=arithmetic),
     Topic("Lists", "lists.cil", lists),
     Topic("Goals over lists", "apply.cil"),
@@ -102,7 +103,7 @@ class StandardLibrary:
     ) -> None:
         self.handlers = handlers
         self.derived = dict(derived)
-        self._builtins: dict[Key, DeclaredBuiltin] = {}
+        self._builtins: dict[tuple[Key, Language | None], DeclaredBuiltin] = {}
         self._files: list[LibraryFile] = []
         self._documented: dict[Key, Documented] = {}
         for topic in topics:
@@ -113,14 +114,15 @@ class StandardLibrary:
             if topic.module:
                 self._add_module(topic.module, topic)
         self._public = dict.fromkeys([*self._documented, *CONTROLS])
-        del self._public["unprovable", 1]
+        for key in PRIVATE_CONTROLS:
+            del self._public[key]
 
     def _add_module(self, module: ModuleType, topic: Topic) -> None:
         families = (one if type(one) is list else [one] for one in vars(module).values())
         for declared in chain.from_iterable(families):
             if isinstance(declared, DeclaredBuiltin) and declared.topic in (None, topic.title):
-                self._builtins[declared.signature.key] = declared
-                if not declared.private:
+                self._builtins[declared.signature.key, declared.language] = declared
+                if not (declared.private or declared.language):
                     self._document(declared.signature, topic, declared.text)
 
     def _document(self, signature: Signature, topic: Topic, text: str) -> None:
@@ -129,16 +131,20 @@ class StandardLibrary:
         entry = Documented(signature.key, signature.text, topic.title, text)
         self._documented[signature.key] = entry
 
-    def find(self, key: Key) -> Builtin | Sequence[Clause] | None:
+    def find(
+        self, key: Key, language: Language = Language.CILOG, imported: frozenset[str] = frozenset()
+    ) -> Builtin | Sequence[Clause] | None:
         """Return a definition, public or private."""
-        if declared := self._builtins.get(key):
+        if declared := self._builtins.get((key, language)) or self._builtins.get((key, None)):
             return declared.builtin
         for file in self._files:
             if file.may_define(key[0]) and key in file.predicates:
                 return file.predicates[key]
         return None
 
-    def is_public(self, key: Key) -> bool:
+    def is_public(
+        self, key: Key, language: Language = Language.CILOG, imported: frozenset[str] = frozenset()
+    ) -> bool:
         """Say whether users' programs can call this."""
         return key in self._public
 

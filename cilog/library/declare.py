@@ -29,6 +29,7 @@ from cilog.engine.builtin import Builtin
 from cilog.engine.run import Context
 from cilog.errors import GoalError, LimitError, UnboundError
 from cilog.syntax.printer import format_term
+from cilog.terms.clause import Language
 from cilog.terms.model import NIL, Float, Key, Term, Text, Var, deref, make_list, split_list
 
 MAX_TERM_LENGTH = 60  # in a message
@@ -221,6 +222,7 @@ class DeclaredBuiltin:
     topic: str | None  # needed only in a module that serves several topics
     many: bool = False
     private: bool = False  # only library clauses can call it
+    language: Language | None = None  # if it is the variant for callers in one language
 
     @cached_property
     def builtin(self) -> Builtin:
@@ -236,14 +238,21 @@ class DeclaredBuiltin:
 
 
 def builtin(
-    signature: str, *, many: bool = False, private: bool = False, topic: str | None = None
+    signature: str,
+    *,
+    many: bool = False,
+    private: bool = False,
+    topic: str | None = None,
+    language: Language | None = None,
 ) -> Callable[[Function], DeclaredBuiltin]:
     """Declare the decorated function as the predicate with this signature."""
 
     def declare(function: Function) -> DeclaredBuiltin:
         several = many or inspect.isgeneratorfunction(function)
         text = inspect.getdoc(function) or ""
-        return DeclaredBuiltin(read_signature(signature), function, text, topic, several, private)
+        return DeclaredBuiltin(
+            read_signature(signature), function, text, topic, several, private, language
+        )
 
     return declare
 

@@ -188,7 +188,7 @@ def occurs_check(prover: Prover) -> str:
 
     It is on by default. Off, as in Prolog, a term can come to contain itself.
     """
-    return f"The occurs check is {'on' if prover.occurs_check else 'off'}."
+    return f"The occurs check is {'on' if prover.occurs_check is not False else 'off'}."
 
 
 @command("seed N", is_lasting=True)

@@ -2,11 +2,19 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from enum import Enum
 from typing import NamedTuple
 
 from cilog.errors import Position, Source
 from cilog.terms.model import Key, Term, Var, conjunction, has_functor, key_of, name_of, operands
 from cilog.terms.walk import is_ground, occurrences, subterms
+
+
+class Language(Enum):
+    """The language in which a clause or a query is written, and whose meaning it has."""
+
+    CILOG = "cilog"
+    PROLOG = "prolog"
 
 
 class Origin(NamedTuple):
@@ -22,7 +30,7 @@ TOLD = Origin()
 class Clause:
     """`head <- body`. Its variables are never bound: engines work on renamings of them."""
 
-    __slots__ = ("body", "head", "is_row", "offset", "origin", "source")
+    __slots__ = ("body", "head", "is_row", "language", "offset", "origin", "source")
 
     def __init__(
         self,
@@ -32,7 +40,9 @@ class Clause:
         offset: int = 0,
         origin: Origin = TOLD,
         is_row: bool | None = None,
+        language: Language = Language.CILOG,
     ) -> None:
+        self.language = language
         self.head = head
         self.body = body
         self.source = source
@@ -51,7 +61,11 @@ class Clause:
 
     def as_term(self) -> Term:
         """Return the clause as it is written."""
-        return ("<-", self.head, conjunction(self.body)) if self.body else self.head
+        if not self.body:
+            return self.head
+        if self.language is Language.PROLOG:
+            return (":-", self.head, conjunction(self.body, ","))
+        return ("<-", self.head, conjunction(self.body))
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,9 +82,17 @@ class Declaration:
 
 
 def clause_from(
-    term: Term, source: Source | None = None, offset: int = 0, origin: Origin = TOLD
+    term: Term,
+    source: Source | None = None,
+    offset: int = 0,
+    origin: Origin = TOLD,
+    language: Language = Language.CILOG,
 ) -> Clause:
-    """Return the clause that a well-formed `head <- body` or fact stands for."""
+    """Return the clause that a well-formed rule or fact stands for."""
+    if language is Language.PROLOG:
+        head, body = term[1:] if has_functor(term, ":-", 2) else (term, "true")
+        goals = () if type(body) is str and body == "true" else tuple(operands(body, ","))
+        return Clause(head, goals, source, offset, origin, language=language)
     if not has_functor(term, "<-", 2):
         return Clause(term, (), source, offset, origin)
     mark_locals(term)

@@ -139,9 +139,9 @@ def operands(term: Term, operator: str) -> list[Term]:
     return found
 
 
-def conjunction(goals: Sequence[Term]) -> Term:
-    """Join goals with `&`; none give `true`."""
+def conjunction(goals: Sequence[Term], operator: str = "&") -> Term:
+    """Join goals with `&`, or Prolog's `,`; none give `true`."""
     joined = goals[-1] if goals else "true"
     for goal in reversed(goals[:-1]):
-        joined = ("&", goal, joined)
+        joined = (operator, goal, joined)
     return joined

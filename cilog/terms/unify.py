@@ -166,6 +166,13 @@ class Bindings:
         trial.undo(0)
         return needed if unified else None
 
+    def clashes(self, left: Term, right: Term) -> bool:
+        """Say whether two terms cannot be unified now, and bind nothing."""
+        mark = len(self.trail)
+        unified = self.unify(left, right)
+        self.undo(mark)
+        return not unified
+
     def watch(self, variable: Var, suspension: Suspension) -> None:
         """Have a suspension woken when this unbound variable is bound."""
         self.assign(self.watched, variable, (*self.watched.get(variable, ()), suspension))

@@ -53,6 +53,8 @@ def test_every_public_predicate_is_documented_and_defined():
     screen = Screen()
     screen.type("tell move(a, b).")  # which neighbors/2 is made from
     for name, arity in (entry.key for entry in DOCUMENTED):
+        if name in (",", "\\+", "!"):  # which a CILog clause cannot hold
+            continue
         quoted = name.replace("\\", "\\\\")
         arguments = f"({', '.join(['true'] * arity)})" if arity else ""
         screen.type(f"tell uses <- '{quoted}'{arguments}.")

@@ -54,6 +54,7 @@ class Body:
 
     def __init__(self, code: Code, rule: Rule, position: int, pending: list[Output]) -> None:
         self.code = code
+        code.unify = "unify" if rule.is_cilog else "prolog_unify"
         self.rule = rule
         self.position = position
         self.pending = pending

@@ -40,6 +40,9 @@ class Code:
         self.locals: dict[Var, str] = {}  # the clause's variables that exist so far
         self.shapes: dict[str, Shape] = {}
         self.arguments: Sequence[str] = ()  # the locals that later clauses also read
+        self.unify = (
+            "unify"  # or the register that has the occurs check only if no Prolog is loaded
+        )
         self.may_fail = False
         self.may_bind = False
         self._indent = ""
@@ -163,7 +166,7 @@ def _match_variable(code: Code, variable: Var, value: str) -> None:
         return
     code.may_bind = True
     both_atomic = f"type({earlier}) in ATOMIC and type({value}) in ATOMIC"
-    code.fail_if(f"{earlier} != {value} if {both_atomic} else not unify({earlier}, {value})")
+    code.fail_if(f"{earlier} != {value} if {both_atomic} else not {code.unify}({earlier}, {value})")
 
 
 def _match_constant(code: Code, constant: str, value: str) -> None:
@@ -215,7 +218,7 @@ def _opened(code: Code, pattern: Term, value: str) -> str:
 
 def _unify(code: Code, left: str, right: str, ground: bool) -> None:
     code.may_bind = True
-    code.fail_if(f"not unify({left}, {right}{', False' if ground else ''})")
+    code.fail_if(f"not {code.unify}({left}, {right}{', False' if ground else ''})")
 
 
 def _is_atomic(code: Code, local: str) -> bool:

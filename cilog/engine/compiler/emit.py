@@ -218,13 +218,14 @@ class Functions:
 
     def _head(self, code: Code, selector: Selector) -> Body:
         head = selector.rule.head
+        pending = [Output(head[p], f"a{p}") for p in sorted(self.version.outputs)]
+        body = Body(code, selector.rule, int(selector.has_guard), pending)
         # Plain variables go first: they then name their arguments, whose shapes may be known.
         for position in sorted(self.version.inputs, key=lambda p: type(head[p]) is not Var):
             is_matched = position in selector.matched
             if not is_matched or type(head[position]) in (list, tuple):
                 match(code, head[position], f"a{position}", functor_known=is_matched)
-        pending = [Output(head[p], f"a{p}") for p in sorted(self.version.outputs)]
-        return Body(code, selector.rule, int(selector.has_guard), pending)
+        return body
 
     def _choicepoint(self, code: Code, selector: Selector, test: str | None, retry: str) -> None:
         if test is not None:

@@ -95,7 +95,8 @@ def write_inline(code: Code, step: Step) -> None:
     if isinstance(step, Unify):
         _unify(code, *step.arguments)
     elif isinstance(step, Differ):
-        _differ(code, *step.arguments)
+        left, right = step.arguments
+        _differ(code, left, right, "differ" if step.waits else "clashes")
     elif isinstance(step, Commit):
         barrier = code.locals[step.arguments[0]]
         code.line(f"del choicepoints[{barrier}[0]:]")
@@ -143,7 +144,7 @@ def _unify(code: Code, left: Term, right: Term) -> None:
     match(code, right, stored(code, build(code, left)))
 
 
-def _differ(code: Code, left: Term, right: Term) -> None:
+def _differ(code: Code, left: Term, right: Term, function: str) -> None:
     sides = [
         code.literal(side) if type(side) in ATOMIC else stored(code, build(code, side))
         for side in (left, right)
@@ -157,7 +158,7 @@ def _differ(code: Code, left: Term, right: Term) -> None:
     if unknown:
         code.may_bind = True
         atomic = " and ".join(map(Shape.ATOMIC.value.format, unknown))
-        same += f" if {atomic} else not differ({sides[0]}, {sides[1]})"
+        same += f" if {atomic} else not {function}({sides[0]}, {sides[1]})"
     code.fail_if(same)
 
 

@@ -14,18 +14,19 @@ from functools import cached_property, partial
 from itertools import count
 from typing import Any, TypeAlias
 
+from cilog.engine.blame import not_callable
 from cilog.engine.builtin import CONTROLS, Control
 from cilog.engine.compiler.code import CONSTANT_PREFIX
 from cilog.engine.compiler.emit import TWIN, Functions, Version, table_source
 from cilog.engine.compiler.inline import quotient
 from cilog.engine.compiler.lower import lower
-from cilog.engine.compiler.optimize import definition_of, factored, position_of
+from cilog.engine.compiler.optimize import definition_of, factored, provenance
 from cilog.engine.compiler.steps import Definition, Procedure
 from cilog.engine.database import Database
 from cilog.engine.delay import enter_subsearch
 from cilog.engine.goals import Scope, body_of, goal_tree
 from cilog.engine.predicate import Predicate
-from cilog.terms.clause import Clause
+from cilog.terms.clause import Clause, Language
 from cilog.terms.model import (
     ATOMIC,
     Key,
@@ -45,7 +46,11 @@ MAX_ENTRIES = 2_000  # for goals that `call` has met
 # A goal's connectives and the predicates between them, in prefix order. None is a variable.
 Shape: TypeAlias = tuple[Key | None, ...]
 
-CONNECTIVES = [key for key in CONTROLS if CONTROLS[key] in (Control.AND, Control.OR, Control.IF)]
+CONNECTIVES = [
+    key
+    for key in CONTROLS
+    if CONTROLS[key] in (Control.AND, Control.OR, Control.IF, Control.SOFT_IF)
+]
 
 _PYTHON = ("abs", "int", "iter", "len", "list", "max", "min", "next", "tuple", "type")
 _RUNTIME = {name: getattr(builtins, name) for name in _PYTHON} | {
@@ -67,7 +72,7 @@ class Linker:
         self.machine: Any = None  # whose state the registers now hold
         self._numbers = count()
         self._exports: dict[tuple[Predicate, frozenset[int], bool], Version] = {}
-        self._entries: dict[tuple[Shape, Sequence[int], bool, bool], Version] = {}
+        self._entries: dict[tuple[Shape, Sequence[int], bool, Language, bool], Version] = {}
 
     def reset(self) -> None:
         """Forget the entries, as a name that one of them uses has changed."""
@@ -108,7 +113,7 @@ class Linker:
     def connectives(self) -> frozenset[Key]:
         """The control constructs that a cut passes through, unless the user has redefined them."""
         meaning = partial(self.database.meaning, dependent=self)
-        return frozenset(key for key in CONNECTIVES if meaning(key) is CONTROLS[key])
+        return frozenset(key for key in (*CONNECTIVES, (":", 2)) if meaning(key) is CONTROLS[key])
 
     def shape_of(
         self, goal: Term, connectives: Container[Key | None]
@@ -116,33 +121,45 @@ class Linker:
         """Return a goal's shape, and the arguments that an entry for that shape is called with."""
         shape: list[Key | None] = []
         arguments: list[Term] = []
-        pending = [goal]
+        pending = [whole := goal]
         while pending:
             goal = deref(pending.pop())
+            if type(goal) is not Var and not is_callable(goal):
+                raise not_callable(whole)
             shape.append(key := key_of(goal) if is_callable(goal) else None)
-            if key in connectives:
+            if key == (":", 2) and key in connectives:
+                pending.append(goal[2])
+                shape.pop()
+            elif key in connectives:
                 pending += (goal[2], goal[1])
             else:
                 arguments += arguments_of(goal) if key else (goal,)
         return tuple(shape), tuple(arguments)
 
     def entry(
-        self, shape: Shape, outputs: Sequence[int], is_coroutining: bool, in_library: bool = False
+        self,
+        shape: Shape,
+        outputs: Sequence[int],
+        is_coroutining: bool,
+        language: Language,
+        in_library: bool = False,
     ) -> Version:
         """Return a version that proves any goal of some shape, for `call` and for callbacks."""
-        mode = (shape, outputs, is_coroutining, in_library)
+        mode = (shape, outputs, is_coroutining, language, in_library)
         if version := self._entries.get(mode):
             return version
         if len(self._entries) > MAX_ENTRIES:
             self.reset()
         goal = self._skeleton(shape, CONNECTIVES if in_library else self.connectives)
-        tree = goal_tree(goal, Scope(self.database, in_library, self))
+        tree = goal_tree(goal, Scope(self.database, in_library, self, language))
         predicate = getattr(tree, "meaning", None)
-        if isinstance(predicate, Predicate) and not predicate.declarations:
+        if isinstance(predicate, Predicate) and not predicate.has_handlers:
             version = self.export(predicate, frozenset(outputs), is_coroutining)
         else:
             head = variables(goal)
-            procedure = Procedure("call", len(head), [definition_of(head, [tree], None)])
+            procedure = Procedure(
+                "call", len(head), [definition_of(head, [tree], None, language is Language.CILOG)]
+            )
             version = Module(self).local(procedure, frozenset(outputs), is_coroutining)
         self._entries[mode] = version
         return version
@@ -158,10 +175,15 @@ class Linker:
                 stack.append((key[0], *(new_var() for _ in range(key[1]))) if key[1] else key[0])
         return stack[0]
 
-    def query(self, goal: Term) -> Any:
+    def query(self, goal: Term, language: Language) -> Any:
         """Return a function that proves a goal, with its variables as outputs."""
         asked = variables(goal)
-        definition = definition_of(asked, [goal_tree(goal, Scope(self.database))], None)
+        definition = definition_of(
+            asked,
+            [goal_tree(goal, Scope(self.database, language=language))],
+            None,
+            language is Language.CILOG,
+        )
         procedure = Procedure("query", len(asked), [definition])
         version = Module(self).local(procedure, frozenset(range(len(asked))), False)
         return version.home[version.name]
@@ -232,7 +254,7 @@ class Module:
 
     def _definition(self, clause: Clause, predicate: Predicate) -> Definition:
         body = body_of(clause, predicate, self._linker.database)
-        return definition_of(arguments_of(clause.head), body, position_of(clause, predicate))
+        return definition_of(arguments_of(clause.head), body, *provenance(clause, predicate))
 
     def _table_rules(
         self, predicate: Predicate, outputs: frozenset[int]

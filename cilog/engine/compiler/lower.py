@@ -61,7 +61,7 @@ class _Lowering:
         self.uses = Counter([*self.in_head, *(v for part in self.body for v in _variables(part))])
 
     def rule(self) -> Rule:
-        head, _, _, barrier, cut_to, is_subsearch = self.definition
+        head, _, _, barrier, cut_to, is_subsearch, is_cilog = self.definition
         steps: list[Step] = []
         shared = [v for v, count in self.uses.items() if count > 1 and v not in (barrier, cut_to)]
         slots: dict[Var, int] = {}
@@ -76,7 +76,7 @@ class _Lowering:
                     Fetch(environment, {v: slots[v] for v in _variables(part) if v in slots})
                 )
             steps.append(part if isinstance(part, Step) else self._step(part))
-        return Rule(head, tuple(steps), barrier, is_subsearch)
+        return Rule(head, tuple(steps), barrier, is_subsearch, is_cilog)
 
     def _step(self, goal: Goal) -> Step:
         term = goal.term
@@ -86,7 +86,7 @@ class _Lowering:
             case goals.Unify():
                 return Unify(*term[1:])
             case goals.Differ():
-                return Differ(*term[1:])
+                return Differ(term[1], term[2], goal.waits)
             case goals.Cut():
                 return Commit(self.definition.cut_to)
             case goals.Or() | goals.IfThenElse():
@@ -95,12 +95,21 @@ class _Lowering:
                 return self._negation(goal)
             case goals.Findall():
                 return self._findall(goal)
-        site = self._site(term if is_callable(term) else ("call", term))
+            case goals.Catch():
+                return self._catch(goal)
+            case goals.SoftCut():
+                return self._soft_cut(goal)
+            case goals.ByClauses():
+                return Delegate(term[1:], "by_clauses")
+        language = None if goal.scope.in_library else goal.scope.language
+        site = Site(
+            term if is_callable(term) else ("call", term), self.definition.position, None, language
+        )
         return CallTerm(goals.call_arguments(term), site)
 
     def _call(self, goal: goals.Call) -> Step:
         meaning, arguments = goal.meaning, arguments_of(goal.term)
-        if isinstance(meaning, Predicate) and not meaning.declarations:
+        if isinstance(meaning, Predicate) and not meaning.has_handlers:
             call = Invoke(arguments, meaning)
             if self.may_specialise:
                 return specialised(call, meaning, goal.scope, set(self._shared(goal)))
@@ -116,7 +125,7 @@ class _Lowering:
         """`(A ; B)` becomes a clause for each. `(C -> T ; E)` becomes `C, !, T` and then `E`."""
         cut_to = self.definition.cut_to if has_cut([goal]) else None
         head = (*self._shared(goal), *([cut_to] if cut_to else []))
-        branch = Definition(head, (), self.definition.position, cut_to=cut_to)
+        branch = self._branch(head)._replace(cut_to=cut_to)
         if isinstance(goal, goals.Or):
             branches = [branch._replace(body=(part,)) for part in goal.parts]
             while len(branches) > MAX_BRANCHES:
@@ -140,7 +149,7 @@ class _Lowering:
             return Delegate(goal.term[1:], "negate", site)
         outer = [v for v in site.variables if not (goal.waits and is_local(v))]
         match inner := goal.parts[0]:
-            case goals.Call(Predicate() as predicate) if not predicate.declarations:
+            case goals.Call(Predicate() as predicate) if not predicate.has_handlers:
                 call = Invoke(arguments_of(inner.term), predicate)
             case _:
                 call = self._alone("not", inner, outer)
@@ -149,20 +158,50 @@ class _Lowering:
     def _findall(self, goal: Goal) -> Step:
         _, template, _, result = goal.term
         shared, findall = self._shared(goal), new_var("Findall")
-        head, position = (findall, *shared), self.definition.position
+        branch = self._branch((findall, *shared))
         collect = (self._opaque(goal.parts[0]), Delegate((findall, template), "collect"))
         definitions = [
-            Definition(head, collect, position, is_subsearch=True),
-            Definition(head, (Delegate((findall, result), "end_findall"),), position),
+            branch._replace(body=collect, is_subsearch=True),
+            branch._replace(body=(Delegate((findall, result), "end_findall"),)),
         ]
-        return Invoke(shared, Procedure("findall", len(head), definitions), "begin_findall()")
+        return Invoke(shared, Procedure("findall", len(shared) + 1, definitions), "begin_findall()")
+
+    def _catch(self, goal: Goal) -> Step:
+        """An exception backtracks to the second clause, which otherwise fails."""
+        (inner, recovery), catcher = map(self._opaque, goal.parts), goal.term[2]
+        shared, catch = self._shared(goal), new_var("Catch")
+        bodies = [
+            (Delegate((catch, catcher), "enter_catch"), inner, Delegate((catch,), "exit_catch")),
+            (Delegate((catch, catcher), "recover"), recovery),
+        ]
+        definitions = [self._branch((catch, *shared))._replace(body=body) for body in bodies]
+        return Invoke(shared, Procedure("catch", len(shared) + 1, definitions), "begin_choice()")
+
+    def _soft_cut(self, goal: Goal) -> Step:
+        cut_to, choice = self.definition.cut_to if has_cut([goal]) else None, new_var("Choice")
+        shared = (*self._shared(goal), *([cut_to] if cut_to else []))
+        condition, then, *otherwise = goal.parts
+        bodies: list[tuple[Goal | Step, ...]] = [
+            (self._opaque(condition), Delegate((choice,), "soft_commit"), then),
+            *((Delegate((choice,), "soft_otherwise"), part) for part in otherwise),
+        ]
+        branch = self._branch((choice, *shared))._replace(cut_to=cut_to)
+        definitions = [branch._replace(body=body) for body in bodies]
+        return Invoke(shared, Procedure("soft_if", len(shared) + 1, definitions), "begin_choice()")
+
+    def _branch(self, head: tuple[Term, ...]) -> Definition:
+        return Definition(head, (), self.definition.position, is_cilog=self.definition.is_cilog)
 
     def _opaque(self, goal: Goal) -> Goal | Step:
         """Return a goal whose cuts reach no further than itself."""
         return self._alone("call", goal, variables(goal.term)) if has_cut([goal]) else goal
 
     def _alone(self, name: str, goal: Goal, head: Sequence[Var]) -> Invoke:
-        return _auxiliary(name, head, [definition_of(head, [goal], self.definition.position)])
+        return _auxiliary(
+            name,
+            head,
+            [definition_of(head, [goal], self.definition.position, self.definition.is_cilog)],
+        )
 
     def _shared(self, goal: Goal) -> list[Var]:
         return [variable for variable in variables(goal.term) if self.uses[variable] > 1]

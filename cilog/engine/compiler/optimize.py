@@ -6,7 +6,7 @@ from cilog.engine.compiler.steps import Definition, Invoke, Procedure, Rule, Ste
 from cilog.engine.goals import Goal, Scope, goal_tree, has_cut
 from cilog.engine.predicate import Predicate, index_key
 from cilog.errors import Position
-from cilog.terms.clause import Clause
+from cilog.terms.clause import Clause, Language
 from cilog.terms.model import Term, Var, arguments_of, has_functor, new_var
 from cilog.terms.walk import copy, occurrences, substitute, subterms, variables
 
@@ -17,12 +17,12 @@ MAX_STRUCTURE = 30
 
 
 def definition_of(
-    head: Sequence[Term], body: Sequence[Goal | Step], position: Position | None
+    head: Sequence[Term], body: Sequence[Goal | Step], position: Position | None, is_cilog: bool
 ) -> Definition:
     """Return a clause whose cuts are its own."""
     cuts = has_cut([part for part in body if isinstance(part, Goal)])
     barrier = new_var("Barrier") if cuts else None
-    return Definition(tuple(head), tuple(body), position, barrier, barrier)
+    return Definition(tuple(head), tuple(body), position, barrier, barrier, is_cilog=is_cilog)
 
 
 def factored(procedure: Procedure, inputs: Sequence[int]) -> Rule | None:
@@ -114,15 +114,18 @@ def specialised(
         body = [
             Invoke((*parameters, *(goal[p + 1] for p in kept)), procedure)
             if has_functor(goal, *callee.key)
-            else goal_tree(goal, scope)
+            else goal_tree(goal, scope._replace(language=clause.language))
             for goal in clause.body
         ]
-        definitions.append(definition_of(head[1:], body, position_of(clause, callee)))
+        definitions.append(definition_of(head[1:], body, *provenance(clause, callee)))
     return Invoke((*passed, *(call.arguments[position] for position in kept)), procedure)
 
 
-def position_of(clause: Clause, predicate: Predicate) -> Position | None:
-    return None if predicate.in_library or not clause.body else clause.position
+def provenance(clause: Clause, predicate: Predicate) -> tuple[Position | None, bool]:
+    """Return a clause's `position` and `is_cilog`, for its Definition."""
+    if predicate.in_library:
+        return None, False
+    return clause.position if clause.body else None, clause.language is Language.CILOG
 
 
 def _is_only_unified(callee: Predicate, position: int) -> bool:

@@ -11,6 +11,7 @@ from cilog.engine.builtin import Builtin
 from cilog.engine.goals import Goal
 from cilog.engine.predicate import Predicate
 from cilog.errors import Position
+from cilog.terms.clause import Language
 from cilog.terms.model import Key, Term, Var
 from cilog.terms.walk import variables
 
@@ -24,6 +25,7 @@ class Definition(NamedTuple):
     barrier: Var | None = None  # is set when the clause begins, for a Commit to cut back to
     cut_to: Var | None = None  # the barrier of the written clause that a `!` here belongs to
     is_subsearch: bool = False  # it begins with a condition, or with the goal of a findall
+    is_cilog: bool = False  # one of the user's CILog clauses, which keeps the occurs check
 
 
 class Procedure:
@@ -41,7 +43,14 @@ class Procedure:
 class Site:
     """A goal as it is written, which is kept to report an error in it."""
 
-    def __init__(self, goal: Term, position: Position | None, meaning: Any = None) -> None:
+    def __init__(
+        self,
+        goal: Term,
+        position: Position | None,
+        meaning: Any = None,
+        language: Language | None = None,
+    ) -> None:
+        self.language = language  # None in the library
         self.goal = goal
         self.position = position
         self.meaning = meaning  # its builtin, predicate or handler
@@ -65,6 +74,10 @@ class Unify(Step):
 
 class Differ(Step):
     """`\\=`, inline."""
+
+    def __init__(self, left: Term, right: Term, waits: bool = True) -> None:
+        super().__init__(left, right)
+        self.waits = waits
 
 
 class Compute(Step):
@@ -138,6 +151,7 @@ class Rule:
     steps: tuple[Step, ...]
     barrier: Var | None = None
     is_subsearch: bool = False
+    is_cilog: bool = False
 
     @cached_property
     def live(self) -> list[tuple[Var, ...]]:

@@ -19,6 +19,8 @@ from cilog.terms.walk import copy, is_ground, variables, variant_key
 class ChoiceReached(GoalError):
     """A search that cannot make choices has reached a probabilistic goal."""
 
+    is_catchable = False
+
     def __init__(self) -> None:
         super().__init__(
             "this goal is uncertain, but is used where every goal must be true or false",

@@ -43,7 +43,7 @@ class Predicting(Query):
     """A query whose answers are Predictions, in sorted order. There is always at least one."""
 
     def __init__(self, query: Query, observations: Sequence[Term]) -> None:
-        super().__init__(query.goal, query.options, query.log)
+        super().__init__(query.goal, query.options, query.linker, query.strategy, query.log)
         self._observations = tuple(observations)
         self._predictions: Iterator[Prediction] | None = None
 
