@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from functools import cache
 from types import ModuleType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from cilog.engine.askables import ASKABLE
 from cilog.engine.bound import Bound
+from cilog.engine.builtin import Handler, Rewrite
 from cilog.errors import Diagnostic
 from cilog.library.catalog import CORE_TOPICS, StandardLibrary
 from cilog.session.command import CommandTable, SessionState
@@ -35,7 +36,8 @@ HELP_ORDER = """
     endgame save_endgame read_endgame book save_book
     predict observe unobserve observations explanations worlds prob_threshold
     load prload reload cd allow programs tell replace listing clear check
-    deterministic askable askables assumable assumables arbitrary arbitraries prob probs compiled
+    deterministic table
+    askable askables assumable assumables arbitrary arbitraries prob probs compiled
 """
 
 
@@ -44,9 +46,19 @@ def standard_library() -> StandardLibrary:
     """Return the library that every knowledge base starts with."""
     return StandardLibrary(
         [*CORE_TOPICS, *(topic for one in SUBJECTS for topic in one.topics)],
-        [*(one.handler for one in SUBJECTS if one.handler), ASKABLE],
+        [
+            *(one.handler for one in SUBJECTS if one.handler),
+            ASKABLE,
+            Handler(("table",), _prove_tabled),
+        ],
         [pair for one in SUBJECTS for pair in one.derived],
     )
+
+
+def _prove_tabled(*call: Any) -> Iterable[Rewrite]:
+    from cilog.library.tabling import prove_tabled
+
+    return prove_tabled(*call)
 
 
 def _loading_commands() -> Iterable[ModuleType]:

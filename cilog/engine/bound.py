@@ -127,6 +127,7 @@ class AutoBound(DepthBound):
         self.on_long_loop: Callable[[Restriction], None] = lambda restriction: None
         # Given the restriction that would set a branch aside, and the work that it has taken.
         self.on_growth: Callable[[Restriction, int], None] = lambda restriction, work: None
+        self.is_endless: Callable[[Term, bool], bool] = lambda goal, is_idle: True
         self._database = database
         self._sample: dict[int, Ancestor] = {}
         self._serial = 0
@@ -147,7 +148,9 @@ class AutoBound(DepthBound):
         depth = d & DEPTH_MASK
         if self._calls_left:
             parent = self._sample.get(d >> SERIAL_SHIFT)
-            call = Ancestor(key, arguments, bindings.mark(), self.inputs, parent)
+            call = Ancestor(
+                key, arguments, bindings.mark(), self.inputs, self.effects + self._answers, parent
+            )
             self._serial += 1
             self._sample[self._serial] = call
             self._calls_left -= 1
@@ -197,8 +200,16 @@ class AutoBound(DepthBound):
             self.limit = self.restriction.depth if self.restriction.predicates else MAX_DEPTH
 
     def _examine(self, branch: Branch, depth: int) -> None:
-        if loop := branch.loop(FIRST_SAMPLE_PARTS + 2 * self.work // SAMPLED_SHARE):
-            self._restrict(loop, Fault.LOOP)
+        loop = branch.loop(FIRST_SAMPLE_PARTS + 2 * self.work // SAMPLED_SHARE)
+        # A Prolog program may well repeat a call to give ever more answers, as nat/1 does.
+        is_tolerated = loop and self._database.is_prolog(loop.keys[0]) and not self.refuses_loops
+        if loop and (
+            not is_tolerated or depth >= MAX_DEPTH or self.is_endless(loop.goal, loop.is_idle)
+        ):
+            self._restrict(loop.keys, Fault.LOOP)
+        elif loop:
+            if loop.is_idle and self.work - self._work_at_answer > WORK_BEFORE_SETTING_ASIDE:
+                self.on_long_loop(self._restricting(loop.keys, Fault.LOOP))
         elif depth >= MAX_DEPTH:
             self._restrict(branch.recursion(), Fault.RUNAWAY)
         else:

@@ -148,5 +148,8 @@ class Library(Protocol):
     def is_public(self, key: Key, language: Language, imported: frozenset[str]) -> bool:
         """Say whether users' programs can call this. Library clauses can call the rest too."""
 
+    def is_system(self, key: Key) -> bool:
+        """Say whether this is one of Prolog's own predicates, which a program cannot change."""
+
     def public_keys(self) -> Iterable[Key]:
         """Return all that users' programs can call, the control constructs included."""

@@ -116,6 +116,11 @@ class Database:
             self._known[found[0]] = predicate
         return self._known[found[0]]
 
+    def is_prolog(self, key: Key) -> bool:
+        """Say whether the user's first clause for a predicate is in Prolog."""
+        first = next(iter(self.predicates[key].clauses), None) if key in self.predicates else None
+        return first is not None and first.language is Language.PROLOG
+
     def handlers(self, predicate: Predicate) -> list[Handler]:
         """Return the handlers that a predicate's declarations call for, in order."""
         kinds = {declaration.kind for declaration in predicate.declarations}
@@ -133,19 +138,18 @@ class Database:
         self.generation += 1
         self._reset(function.key)
 
-    def add(self, entries: Sequence[Entry], first: bool = False) -> None:
-        """Put new clauses and declarations after the others, or each one before them."""
+    def add(self, entries: Sequence[Entry]) -> None:
+        """Put new clauses and declarations after the others."""
         self._log(dict.fromkeys(entries))
         self._prolog_clauses += _count_prolog(entries)
         for key, group in _by_predicate(entries).items():
             with self._changing(key) as predicate:
                 for entry in group:
                     if isinstance(entry, Clause):
-                        predicate.add(entry, first)
+                        predicate.add(entry)
                     else:
                         predicate.declarations = [*predicate.declarations, entry]
-        for entry, rank in zip(entries, self._next_rank, strict=False):
-            self._ranks[entry] = -rank if first else rank
+        self._ranks.update(zip(entries, self._next_rank, strict=False))
 
     def discard(self, entries: Collection[Entry], successor: Clause | None = None) -> None:
         """Remove some entries, in a time that does not depend on how many others remain.
@@ -166,6 +170,26 @@ class Database:
         if successor:
             self.add([successor])
             self._ranks[successor] = min(ranks.values(), default=self._ranks[successor])
+
+    def insert(self, predicate: Predicate, clause: Clause, first: bool) -> None:
+        """Add a clause to a dynamic predicate, whose code stays valid."""
+        self._log({clause: None})
+        self._prolog_clauses += clause.language is Language.PROLOG
+        self._ranks[clause] = -next(self._next_rank) if first else next(self._next_rank)
+        predicate.add(clause, first)
+
+    def delete(self, predicate: Predicate, clause: Clause) -> bool:
+        """Remove a clause if it is still there. Return True, as retract/1 holds either way."""
+        if clause not in self._ranks:
+            return True
+        if predicate.is_dynamic:
+            self._log({clause: self._ranks[clause]})
+            self._prolog_clauses -= clause.language is Language.PROLOG
+            del self._ranks[clause]
+            predicate.remove(clause)
+        else:
+            self.discard([clause])
+        return True
 
     def arrange(self, entries: Sequence[Entry]) -> None:
         """Hold just these entries, in this order. A predicate that is the same keeps its code."""

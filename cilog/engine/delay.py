@@ -65,11 +65,33 @@ class DelayedGoal(Suspension):
         return True
 
 
+class FrozenGoal(Suspension):
+    """A goal of the library, such as `freeze(X, G)`, to prove when any of some variables is bound.
+
+    Unlike a `~`, it wakes inside any sub-search, and an answer may leave it waiting.
+    """
+
+    __slots__ = ("goal",)
+
+    def __init__(self, goal: Term) -> None:
+        self.goal = goal
+
+    def wake(self, bindings: Bindings, variable: Var) -> bool:
+        if self not in bindings.state:
+            bindings.assign(bindings.state, self, "woken")
+            queue = queue_of(bindings)
+            _store(bindings, queue._replace(woken=(*queue.woken, self)))
+        return True
+
+    def residual(self, bindings: Bindings) -> Term | None:
+        return None if self in bindings.state else self.goal
+
+
 class Queue(NamedTuple):
     """The delayed goals of one branch."""
 
     delayed: tuple[DelayedGoal, ...] = ()  # in the innermost sub-search, oldest first
-    woken: tuple[DelayedGoal, ...] = ()
+    woken: tuple[DelayedGoal | FrozenGoal, ...] = ()
     outer: Any = None  # a linked list of `delayed` for the sub-searches around it
 
 
@@ -92,13 +114,21 @@ def delay(bindings: Bindings, goal: DelayedGoal) -> None:
     goal.wake(bindings)
 
 
-def take_woken(bindings: Bindings) -> DelayedGoal | None:
-    """Remove and return the oldest goal that can now run, if there is one."""
-    delayed, woken, outer = queue_of(bindings)
-    goal = next((one for one in delayed if one in woken), None) if woken else None
-    if goal:
-        rest = (tuple(one for one in goals if one is not goal) for goals in (delayed, woken))
-        _store(bindings, Queue(next(rest), next(rest), outer))
+def next_woken(bindings: Bindings) -> DelayedGoal | FrozenGoal | None:
+    """Return the goal that is to run before any other, if there is one."""
+    delayed, woken, _ = queue_of(bindings)
+    if not woken:
+        return None
+    frozen = (goal for goal in woken if isinstance(goal, FrozenGoal))
+    return next(frozen, None) or next((goal for goal in delayed if goal in woken), None)
+
+
+def take_woken(bindings: Bindings) -> DelayedGoal | FrozenGoal | None:
+    """Remove that goal from the queue, and return it."""
+    if goal := next_woken(bindings):
+        delayed, woken, outer = queue_of(bindings)
+        delayed = tuple(other for other in delayed if other is not goal)
+        _store(bindings, Queue(delayed, tuple(one for one in woken if one is not goal), outer))
     return goal
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any, NamedTuple, TypeAlias
 
-from cilog.engine.delay import queue_of
+from cilog.engine.delay import next_woken, queue_of
 from cilog.engine.goals import Goal
 from cilog.engine.outcomes import Hypotheses
 from cilog.terms.clause import Clause
@@ -195,10 +195,7 @@ class State(NamedTuple):
     @property
     def is_solution(self) -> bool:
         """Whether no goal is left, apart from delayed ones that nothing can now wake."""
-        if self.resolvent:
-            return False
-        delayed, woken, _ = queue_of(self.bindings)
-        return not any(goal in woken for goal in delayed)
+        return not self.resolvent and not next_woken(self.bindings)
 
 
 def pushed(goals: Iterable[Subgoal], resolvent: Resolvent) -> Resolvent:

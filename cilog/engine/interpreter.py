@@ -73,7 +73,8 @@ class Interpreter:
         self.root = Inference(None, Rule.QUERY, self.bindings.now, 0, renaming, query)
         self.root.needs(goal_tree(term, scope) for term in query.body)
         self.values = [renaming[variable] for variable in variables(goal)]
-        self.state = State(pushed(self.root.subgoals, None), self.bindings.now)
+        self.state: State = State(pushed(self.root.subgoals, None), self.bindings.now)
+        run.proof_state = lambda: self.state
         self.searches = [Subsearch(None, strategy(), self.state, 0)]  # the innermost is last
         self.searches[0].frontier.add([self.state])
 
@@ -111,7 +112,7 @@ class Interpreter:
         self.run.muted = state.repeated or search.muted
         self.tracer.selected(state)
         if not state.more and (woken := delay.take_woken(self.bindings)):
-            resolvent, moment = (woken.origin, state.resolvent), self.bindings.branch()
+            resolvent, moment = (self._woken(woken, state), state.resolvent), self.bindings.branch()
             self.state = state = state._replace(resolvent=resolvent, moment=moment)
             self.bindings.move_to(moment)
             search.frontier.add(self._children(state))
@@ -125,6 +126,15 @@ class Interpreter:
                 return True
             self._solved(search, state)
         return False
+
+    def _woken(self, woken: delay.DelayedGoal | delay.FrozenGoal, state: State) -> Subgoal:
+        """Return the subgoal for a woken goal. A frozen one stands where the binding was made."""
+        if isinstance(woken, delay.DelayedGoal):
+            origin: Subgoal = woken.origin
+            return origin
+        binder = state.history[0].goal
+        node = goal_tree(woken.goal, Scope(self.database, in_library=True))
+        return Subgoal(node, woken.goal, binder.parent, binder.index)
 
     def _children(self, state: State) -> list[State]:
         """Resolve the first goal of a state in every way."""

@@ -15,12 +15,13 @@ from cilog.engine.predicate import Predicate
 from cilog.engine.strategies import Tracer
 from cilog.errors import CilogError
 from cilog.terms.clause import Clause
-from cilog.terms.model import Key, Term, is_callable, key_of
+from cilog.terms.model import Key, Term, deref, is_callable, key_of
 from cilog.terms.unify import unifiable
 from cilog.terms.walk import copy, subterms, variant_key
 
 # The report must cost little beside the search itself.
 MAX_STEPS = 30_000
+MAX_STEPS_TO_REPEAT = 3_000
 MAX_CUT_OFFS = 200
 MAX_TERM_CELLS = 300_000
 MAX_LOOKUP_GOALS = 200
@@ -52,6 +53,37 @@ def bound_reached(
     if is_loop:
         return BoundReached(restriction.depth, loop=links)
     return BoundReached(MAX_DEPTH, growth=links)
+
+
+def is_endless(search: Interpreter, is_idle: bool) -> bool:
+    """Say whether Prolog's search for a goal that repeats itself can come to nothing new.
+
+    That is so if it repeats itself before it has a proof. It is also so if the goal is ground, and
+    `is_idle` says that no answer or effect came of its proofs, as the next would be no different.
+    """
+    search.tracer = repeats = _Repeats(search)
+    with suppress(CilogError, StepLimit):
+        if search.next(MAX_STEPS_TO_REPEAT):
+            return is_idle and not search.values
+    return repeats.is_found
+
+
+class _Repeats(Tracer):
+    def __init__(self, search: Interpreter) -> None:
+        self.is_found = False
+        self._first = search.root.subgoals[0]
+        self._key = variant_key(self._first.term)
+
+    def called(self, state: State) -> None:
+        goal = state.resolvent[0]
+        is_alike = goal is not self._first and key_of(self._first.term) == _key_of_goal(goal)
+        if is_alike and variant_key(goal.term) == self._key:
+            self.is_found = True
+            raise StepLimit
+
+
+def _key_of_goal(goal: Subgoal) -> Key | None:
+    return key_of(term) if is_callable(term := deref(goal.term)) else None
 
 
 def _as_written(restriction: Restriction, database: Database) -> tuple[Link, ...]:

@@ -12,7 +12,7 @@ trampoline after every goal.
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,12 +21,13 @@ from cilog.engine.blame import not_callable, unknown_predicate
 from cilog.engine.builtin import Alternative, CutOff, Handler, Relation, Rewrite
 from cilog.engine.callbacks import Callback
 from cilog.engine.compiler.linker import twin_of
+from cilog.engine.compiler.steps import Site
 from cilog.engine.goals import extended
 from cilog.engine.outcomes import Solutions
 from cilog.engine.trampoline import DONE, Frame, Location, Trampoline, enter
 from cilog.errors import GoalError, LimitError
 from cilog.terms.clause import Clause
-from cilog.terms.model import Term, arguments_of, deref, is_callable, key_of, new_var
+from cilog.terms.model import Term, arguments_of, conjunction, deref, is_callable, key_of, new_var
 from cilog.terms.unify import unifiable
 from cilog.terms.walk import copy, variables
 
@@ -94,7 +95,10 @@ class Machine(Trampoline):
         return (enter, version.home[version.name], (*parts, d, k))
 
     def undefined(self, location: Location, arguments: Sequence[Term], d: int, k: Frame) -> Frame:
-        key = key_of(location[0].goal)
+        site = location[0]
+        key = key_of(site.goal)
+        if key in self.run.database.predicates:  # it was asserted after this code began to run
+            return self.call(location, (key[0], *arguments), (), d, k)
         if d < self.run.bound.limit or self.deeper(d, key, *arguments) is not None:
             error, catch = unknown_predicate(key), self.bindings.state.get(Choice)
             while catch and not unifiable(catch.catcher, error.ball):
@@ -122,6 +126,8 @@ class Machine(Trampoline):
     def try_rule(self, rule: Any, clause: Clause, later: Frame, *arguments: Any) -> Frame:
         """Call one clause of a table, leaving a choicepoint for the later ones if there are any."""
         version, cuts = rule(clause, self.is_coroutining)
+        if version is None:
+            return self._match_rule(clause, cuts, later, arguments)
         if cuts:
             barrier = (len(self.choicepoints), self.run.cut_offs)
             later = later and (self.otherwise, later[1], barrier, later)
@@ -129,6 +135,30 @@ class Machine(Trampoline):
         if later:
             self.choicepoints.append(later)
         return (enter, version.home[version.name], arguments)
+
+    def _match_rule(
+        self, clause: Clause, outputs: Container[int], later: Frame, arguments: Sequence[Any]
+    ) -> Frame:
+        """Try a clause that was asserted, and so may soon be retracted, without compiling it."""
+        *given, d, k = arguments
+        _, head, *body = copy(("clause", clause.head, *clause.body))
+        height = len(self.choicepoints)
+        if later:
+            self.choicepoints.append(later)
+        for position, (argument, pattern) in enumerate(zip(given, arguments_of(head), strict=True)):
+            if position in outputs:
+                argument[1] = pattern
+            elif not self.bindings.unify(argument, pattern):
+                return None
+        is_neck_cut = bool(body) and type(body[0]) is str and body[0] == "!"
+        if goals := body[is_neck_cut:]:
+            site = Site("true", None, None, clause.language)
+            k = (enter, self.call, ((site,), (conjunction(goals, "&"),), (), d, k))
+        return (self._neck_cut, height, k) if is_neck_cut else k
+
+    def _neck_cut(self, frame: Frame) -> Frame:
+        del self.choicepoints[frame[1] :]
+        return frame[2]
 
     def begin_choice(self) -> Choice:
         return Choice(len(self.choicepoints), self.run.cut_offs)
@@ -242,7 +272,7 @@ class Machine(Trampoline):
         (negated,) = arguments
         if delay.awaited_variable(negated):
             delay.delay(self.bindings, delay.DelayedGoal(negated, (location, d)))
-            self._begin_coroutining()
+            self.begin_coroutining()
             return k
         handler: Handler | None = location[0].meaning
         if handler and not self.run.nesting:
@@ -251,13 +281,15 @@ class Machine(Trampoline):
 
     # Coroutining.
 
-    def _begin_coroutining(self) -> None:
+    def begin_coroutining(self) -> None:
         if not self.is_coroutining:
             self.is_coroutining = True
             deque(self.ticks, 0)  # which ends the slice, so that the trampoline notices
 
     def _coroutine(self, k: Frame) -> Frame:
         if woken := delay.take_woken(self.bindings):
+            if isinstance(woken, delay.FrozenGoal):
+                return self._in_library(woken.goal, 0, k)
             location, d = woken.origin
             return self.negate(location, (woken.negated,), d, k)
         if k is DONE:

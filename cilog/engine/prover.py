@@ -70,7 +70,7 @@ class Prover:
         bound: Bound | _Setting = _Setting.CURRENT,
         language: Language = Language.CILOG,
     ) -> Query:
-        """Return a query that shows neither the program's output nor any remark."""
+        """Return a query that shows no output or remark, and leaves the database as it is."""
         query = self.query(goal, bound, language)
-        query.log.listener = Listener()
+        query.log.listener, query.log.is_sandboxed = Listener(), True
         return query

@@ -26,6 +26,7 @@ from cilog.engine.goals import (
     Or,
     SoftCut,
     body_of,
+    goal_tree,
     has_cut,
 )
 from cilog.engine.interpreter import Interpreter
@@ -75,6 +76,8 @@ class PrologInterpreter(Interpreter):
     def _children(self, state: State) -> list[State]:
         goal: Subgoal = state.resolvent[0]
         node, term = goal.node, deref(goal.term)
+        if isinstance(node, Call) and not node.meaning and key_of(term) in self.database.predicates:
+            node = goal.node = goal_tree(node.term, node.scope)  # it has since been asserted
         if goal.index == 1:
             self._soft_cuts.discard(goal.parent)
         self.bindings.occurs_check = self._checks_occurs(node)

@@ -22,13 +22,15 @@ from cilog.engine.bound import (
     Restriction,
 )
 from cilog.engine.compiler.linker import Linker
+from cilog.engine.database import Database
 from cilog.engine.interpreter import Interpreter
-from cilog.engine.loops import bound_reached
+from cilog.engine.loops import LONG_LOOP_BOUND, bound_reached, is_endless
 from cilog.engine.machine import CompiledSearch, Machine
 from cilog.engine.outcomes import Answer, BoundReached, Exhausted, Hypotheses, Outcome, StepLimit
 from cilog.engine.pruning import PrologInterpreter
 from cilog.engine.run import (
     AtBound,
+    NeedsCopy,
     NeedsInput,
     Observer,
     Options,
@@ -39,7 +41,7 @@ from cilog.engine.run import (
 )
 from cilog.engine.strategies import DepthFirst, Strategy
 from cilog.errors import CilogError, GoalError, LimitError
-from cilog.terms.clause import mark_locals
+from cilog.terms.clause import Language, mark_locals
 from cilog.terms.model import Term, Var, deref, make_list, name_of, new_var, split_list
 from cilog.terms.order import sort_terms
 from cilog.terms.walk import copy, is_cyclic, variables, variant_key
@@ -72,10 +74,14 @@ class Query:
         self._solutions = 0  # that the live run has found
         self._has_answered = False
         self._may_set_aside = True
+        self._can_roll_back = True
+        self._generation = 0  # of the database, when the live run last stopped
         self._ending: Outcome | None = None
 
     def next(self) -> Outcome:
         """Return the next answer, or how the search ended."""
+        if self.log.changes and self._generation != self.options.database.generation:
+            self._can_roll_back = False  # as that would undo someone else's changes too
         with collector_paused():
             while not self._ending:
                 try:
@@ -83,11 +89,21 @@ class Query:
                         return answer
                 except Rerun as rerun:
                     self.restriction, self._live = rerun.restriction, None
+                except NeedsCopy:
+                    database = self.options.database
+                    self.use(database.copy_at(database.savepoint()))
+                    self._live = None
                 except BaseException:
                     if self._live and not self._live.is_suspended:
                         self.restriction, self._live = self._live.run.bound.restriction, None
                     raise
+                finally:
+                    self._generation = self.options.database.generation
         return self._ending
+
+    def use(self, database: Database) -> None:
+        """Go on with a copy of the database."""
+        self.options, self.linker = self.options._replace(database=database), Linker(database)
 
     def override(self, error: GoalError, succeed: bool) -> None:
         """Let the goal that gave an error succeed, or fail, for the rest of this query."""
@@ -106,10 +122,18 @@ class Query:
 
     def interpreter(self, restriction: Restriction | None = None) -> Interpreter:
         """Return a silent replay of this query from its start."""
-        if not self.log.has_all_calls:
+        if not self.log.can_replay:
             raise too_long_to_replay("this cannot be explained")
-        run = self.new_run(DepthBound(restriction or self.restriction))
-        return PrologInterpreter(run, self.goal, self.strategy)
+        return self._replica(self.goal, restriction or self.restriction, self.strategy)
+
+    def _replica(self, goal: Term, restriction: Restriction, strategy: Strategy) -> Interpreter:
+        """Return a silent interpreter. One that may change the database has a copy, as it was."""
+        options, linker, log = self.options, self.linker, self.log
+        if log.savepoint or Language.PROLOG in (options.language, options.database.language):
+            database = options.database.copy_at(log.savepoint or options.database.savepoint())
+            options, linker = options._replace(database=database), Linker(database)
+        run = Run(log, DepthBound(restriction), options, partial(Machine, linker), is_silent=True)
+        return PrologInterpreter(run, goal, strategy)
 
     def replay(self) -> Callable[[], Interpreter]:
         """Return a function that replays the query up to what is now its latest answer."""
@@ -118,7 +142,7 @@ class Query:
         generation = database.generation
 
         def run() -> Interpreter:
-            if database.generation != generation:
+            if database.generation != generation and not self.log.savepoint:
                 raise LimitError("this answer cannot be explained, as the clauses have changed")
             search = self.interpreter(restriction)
             with collector_paused():
@@ -159,14 +183,18 @@ class Query:
 
     def _start(self) -> Search:
         log, self._solutions = self.log, 0
-        if not log.is_complete:
+        if not self._can_rerun():
             raise too_long_to_replay("this query cannot go on")
+        if log.savepoint:
+            self.options.database.roll_back(log.savepoint)
+            log.savepoint, log.changes = None, 0
         bound = DepthBound(self.restriction)
         if self.log.setting is AUTO:
             bound = auto = AutoBound(self.restriction, self.linker.database)
             # The run holds these, and must not keep the query and all its memory alive.
             query = proxy(self)
-            auto.can_rerun = lambda: log.is_complete
+            auto.can_rerun = lambda: query._can_rerun()
+            auto.is_endless = lambda goal, is_idle: query._is_endless(goal, is_idle)
             auto.on_growth = lambda restriction, work: query._try_setting_aside(restriction, work)
             auto.on_long_loop = lambda loop: query._remark(log.listener.still_searching, loop)
         run = self.new_run(bound, is_silent=False)
@@ -175,6 +203,13 @@ class Query:
         if self.on_start and isinstance(search, Interpreter):
             self.on_start(search)
         return search
+
+    def _can_rerun(self) -> bool:
+        return self.log.is_complete and self._can_roll_back
+
+    def _is_endless(self, goal: Term, is_idle: bool) -> bool:
+        search = PrologInterpreter(self.new_run(DepthBound(Restriction(LONG_LOOP_BOUND))), goal)
+        return is_endless(search, is_idle)
 
     def _search(self, run: Run, is_watched: bool = False) -> Search:
         strategy = self.strategy
@@ -186,18 +221,23 @@ class Query:
     def _end(self, run: Run) -> Outcome:
         if not run.cut_offs:
             return Exhausted()
-        if self.restriction.fault and self.log.is_complete:
+        if self.restriction.fault and self._can_rerun():
             if self.restriction.fault is Fault.GROWTH:
                 self._may_set_aside = False
                 raise Rerun(Restriction.of(AUTO))  # the branch that was set aside goes on
-            if not self._has_answered and self.restriction.depth == LOOP_BOUND:
+            if (
+                not (self._has_answered or self.log.changes)
+                and self.restriction.depth == LOOP_BOUND
+            ):
                 self._try_deeper()
         if self.log.inner_ending and not self.restriction.fault:
             return self.log.inner_ending
         return self._reached(self.restriction)
 
     def _try_setting_aside(self, restriction: Restriction, work: int) -> None:
-        if self._may_set_aside:
+        # Prolog's own search comes first. A scout would also see the database as it is by now.
+        is_prolog = restriction.culprit and self.options.database.is_prolog(restriction.culprit)
+        if self._may_set_aside and not is_prolog and not self.log.changes:
             self._scout(restriction, work // SCOUTS_SHARE)
         if work > WORK_BEFORE_GROWTH_NOTICE:
             self._remark(self.log.listener.still_searching, restriction)
@@ -226,7 +266,7 @@ class Query:
                 restriction = restriction._replace(predicates=rerun.restriction.predicates)
                 work -= bound.work
                 continue
-            except NeedsInput:
+            except (NeedsInput, NeedsCopy):
                 pass
             except (StepLimit, CilogError):
                 return 0
@@ -240,10 +280,10 @@ class Query:
 
     def _reached(self, restriction: Restriction) -> BoundReached:
         def replay(goal: Term, shallow: Restriction) -> Interpreter:
-            run = self.new_run(DepthBound(shallow))
-            if not self.log.has_all_calls:
-                run.bound.max_work = 0
-            return PrologInterpreter(run, goal)
+            search = self._replica(goal, shallow, DepthFirst)
+            if not self.log.can_replay:
+                search.run.bound.max_work = 0
+            return search
 
         return bound_reached(restriction, self.linker.database, self.goal, replay)
 

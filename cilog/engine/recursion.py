@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 from cilog.engine.database import Database
 from cilog.engine.predicate import index_key
-from cilog.terms.model import Key, Term, Var, deref, is_callable, key_of
+from cilog.terms.model import Key, Term, Var, deref, is_callable, key_of, make_compound, new_var
 from cilog.terms.unify import Bindings
-from cilog.terms.walk import subterms
+from cilog.terms.walk import copy, subterms
 
 MAX_MEASURED_ARGUMENTS = 6
 MAX_MEASURED_PARTS = 20_000
@@ -25,7 +25,16 @@ class Ancestor(NamedTuple):
     arguments: Sequence[Term]  # None for an output, which is a new variable
     mark: Any
     inputs: int  # how many random choices and replies had come before it
+    events: int  # how many effects and answers
     parent: Ancestor | None
+
+
+class Loop(NamedTuple):
+    """A call that a later one repeats."""
+
+    keys: list[Key]  # of the calls since then, outermost first
+    goal: Term  # a copy, as it was called
+    is_idle: bool  # no effect or answer came in between
 
 
 class Branch:
@@ -47,10 +56,10 @@ class Branch:
             key for (key, _), rows in self._rows.items() if len(rows) > 1 and not _shrinks(rows)
         }
 
-    def loop(self, max_parts: int) -> list[Key]:
-        """Return the predicates called since a call that a later one repeats, up to renaming."""
+    def loop(self, max_parts: int) -> Loop | None:
+        """Return a call that a later one repeats, up to renaming, if there is one."""
         suspects = [call for call in self.calls if call.key in self._unmeasured]
-        seen: set[Hashable] = set()
+        seen: dict[Hashable, int] = {}
         rewinding = self._rewinding(suspects)
         try:
             for call, _ in zip(suspects, rewinding, strict=True):
@@ -58,11 +67,13 @@ class Branch:
                 if (max_parts := max_parts - len(parts)) <= 0:
                     break
                 if (key := (call.key, call.inputs, *_variant_key(parts))) in seen:
-                    return self._keys_since(call)
-                seen.add(key)
+                    arguments = (new_var() if one is None else one for one in call.arguments)
+                    goal = copy(make_compound(call.key[0], arguments))
+                    return Loop(self._keys_since(call), goal, seen[key] == call.events)
+                seen[key] = call.events
         finally:
             rewinding.close()
-        return []
+        return None
 
     def recursion(self) -> list[Key]:
         """Return the predicates called since the outermost call of a recursive one."""

@@ -20,7 +20,7 @@ from typing import Any, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from cilog.engine.bound import Bound, DepthBound
 from cilog.engine.builtin import Relation
-from cilog.engine.database import Database
+from cilog.engine.database import Database, Savepoint
 from cilog.engine.outcomes import BoundReached
 from cilog.errors import GoalError, LimitError
 from cilog.terms.clause import Language
@@ -52,6 +52,13 @@ class NeedsInput(GoalError):
     """A goal cannot go on until the user replies. The run is suspended, and can be resumed."""
 
     is_catchable = False
+
+
+class NeedsCopy(LimitError):
+    """A run that must leave no trace is about to change the user's database."""
+
+    def __init__(self) -> None:
+        super().__init__("this cannot be explained, as it would change the database")
 
 
 class AtBound(GoalError):
@@ -123,6 +130,9 @@ class ReplayLog:
     answers: Shown = field(default_factory=Shown)
     calls: dict[Hashable, Recording] = field(default_factory=dict)
     call_results: int = 0
+    is_sandboxed: bool = False  # its changes go to a copy of the database
+    savepoint: Savepoint | None = None  # from before the first change, while there are few
+    changes: int = 0
     remarks: set[Hashable] = field(default_factory=set)  # each is made once
     overrides: dict[Hashable, bool] = field(default_factory=dict)  # for goals that gave an error
     # For `where`: whether each goal at the bound succeeded, and whether to stop at the next.
@@ -130,13 +140,13 @@ class ReplayLog:
     stops_at_bound: bool = False
 
     @property
-    def has_all_calls(self) -> bool:
-        return self.call_results <= MAX_LOG_ENTRIES
+    def can_replay(self) -> bool:
+        return self.call_results <= MAX_LOG_ENTRIES and self.changes <= MAX_LOG_ENTRIES
 
     @property
     def is_complete(self) -> bool:
         """Whether another live run could tell what has been done already."""
-        return self.has_all_calls and self.output.is_complete and self.answers.is_complete
+        return self.can_replay and self.output.is_complete and self.answers.is_complete
 
     def is_first(self, remark: Hashable) -> bool:
         """Say whether a remark has yet to be made, and note that it now is."""
@@ -159,6 +169,8 @@ class Caller(Protocol):
     def relation(
         self, goal: Term, inputs: int, outputs: int, in_library: bool = False, depth: int = 0
     ) -> Relation | None: ...
+
+    def begin_coroutining(self) -> None: ...
 
     def running(self) -> AbstractContextManager[None]: ...
 
@@ -193,6 +205,8 @@ class Run:
         self.cut_off_call: Term = None  # the latest that a native algorithm made
         self.nesting = 0  # calls from native algorithms that are under way
         self.is_silent = is_silent
+        self.kept: dict[type, Any] = {}  # by builtins, for as long as this run lasts
+        self.proof_state: Callable[[], Any] | None = None  # gives the interpreter's, if it runs
         self.muted = False  # while a strategy goes over steps that it has taken before
         self._new_caller = new_caller
         self._seen: Counter[Hashable] = Counter()  # of what the log holds
@@ -214,6 +228,8 @@ class Run:
         """Return a Query of its own, for a builtin that needs what each answer assumes."""
         inner = self.log.start_query(goal)
         inner.log.overrides, inner.log.outer = self.log.overrides, self
+        if self.database is not self.log.store.database:
+            inner.use(self.database)
         inner.log.listener = Listener(self.write, self.undefined, self.hint)
         return inner
 
@@ -262,7 +278,7 @@ class Run:
         log = self.log
         if log.outer:
             start = partial(log.outer.call_once, key, start)
-        if not log.has_all_calls:
+        if not log.can_replay:
             yield from start()
             return
         self._seen[key] += 1
@@ -280,9 +296,24 @@ class Run:
             if call.error and number == len(call.results):
                 raise call.error
             yield call.results[number]
-            if not log.has_all_calls and number + 1 == len(call.results):
+            if not log.can_replay and number + 1 == len(call.results):
                 yield from call.source
                 return
+
+    def changing(self) -> Database:
+        """Return the database, to a builtin that is about to change it."""
+        log, database, bound = self.log, self.database, self.bound
+        if database is log.store.database and (self.is_silent or log.is_sandboxed):
+            raise NeedsCopy
+        bound.inputs += 1
+        bound.effects += 1
+        if not self.is_silent:
+            log.changes += 1
+            if log.changes == 1:
+                log.savepoint = database.savepoint()
+            elif log.changes > MAX_LOG_ENTRIES:
+                log.savepoint = None
+        return log.outer.changing() if log.outer else database
 
     def hint(self, text: str) -> None:
         """Make a remark that is no part of the result, once for the query."""

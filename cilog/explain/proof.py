@@ -92,11 +92,22 @@ class ProofNode:
         self._derivation = derivation
         self._goal = goal
         self._inference = inference or derivation.inferences.get(goal)
+        self._own = derivation  # which gives the goal its values
+        if self._inference and self._inference.rule is Rule.TABLED:
+            self._look_in_table(self._inference.subgoals[0].term)
+
+    def _look_in_table(self, reading: Term) -> None:
+        """Go on with the proof that first put this answer in its table."""
+        table, values = reading[1], self._own.value(reading[-1])
+        if state := table.proof_of(values):
+            by_clauses = state.resolvent[0].parent.subgoals[state.resolvent[0].index - 1]
+            self._derivation = Derivation(state, self._own.bound, since=by_clauses)
+            self._inference = self._derivation.inferences[by_clauses]
 
     @property
     def term(self) -> Term:
         """The goal, to be printed or copied before another proof's is read."""
-        return self._derivation.value(self._goal.term) if self._goal else "yes"
+        return self._own.value(self._goal.term) if self._goal else "yes"
 
     @property
     def bound(self) -> Bound:

@@ -14,12 +14,28 @@ from typing import NamedTuple
 from cilog import resources
 from cilog.engine.builtin import CONTROLS, PRIVATE_CONTROLS, Builtin, Handler
 from cilog.errors import ProgramError, Source
-from cilog.library import arithmetic, atoms, control, exceptions, lists, terms
+from cilog.library import (
+    arithmetic,
+    atoms,
+    control,
+    coroutines,
+    database,
+    exceptions,
+    global_variables,
+    lists,
+    tabling,
+    terms,
+)
 from cilog.library.declare import DeclaredBuiltin, Signature, read_signature
 from cilog.syntax.parser import read_program
 from cilog.terms.clause import Clause, Language, clause_from
 from cilog.terms.model import Key
 
+_SYSTEM_NAMES = """
+    abolish arg assert asserta assertz atom atom_chars atom_codes atom_length atomic callable clause
+    compound copy_term fail false float functor halt integer length nl nonvar retract retractall
+    sort throw var write =.. == \\== =:=
+"""
 _DOC_COMMENT = re.compile(r"^((?:%! .+\n)+)((?:%(?: .*)?\n)*)", re.MULTILINE)
 
 
@@ -69,7 +85,7 @@ class Topic(NamedTuple):
 
 CORE_TOPICS = (
     Topic("Control", "control.cil", control),
-    Topic("Exceptions", module=exceptions),
+    Topic("Exceptions", "exceptions.cil", exceptions),
     Topic("Arithmetic", module=arithmetic),
     Topic("Lists", "lists.cil", lists),
     Topic("Goals over lists", "apply.cil"),
@@ -80,6 +96,10 @@ CORE_TOPICS = (
     Topic("Atoms and text", module=atoms),
     Topic("Output", module=control),
     Topic("Random choices", module=arithmetic),
+    Topic("The dynamic database", module=database),
+    Topic("Global variables", module=global_variables),
+    Topic("Coroutines", "coroutines.cil", coroutines),
+    Topic("Tabling", "tabling.cil", tabling),
 )
 
 
@@ -147,6 +167,14 @@ class StandardLibrary:
     ) -> bool:
         """Say whether users' programs can call this."""
         return key in self._public
+
+    def is_system(self, key: Key) -> bool:
+        """Say whether this is one of Prolog's own predicates, which a program cannot change."""
+        return (
+            key in self._public
+            and (key, None) in self._builtins
+            and key[0] in _SYSTEM_NAMES.split()
+        )
 
     def public_keys(self) -> Iterable[Key]:
         """Return all that users' programs can call, the controls included."""

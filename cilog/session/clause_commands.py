@@ -68,6 +68,17 @@ deterministic = telling(
 )
 
 
+table = telling(
+    "table NAME",
+    """Solve each call of a predicate once, so that left recursion and cycles end.
+
+    Each answer is given once. An argument marked min or max keeps only its best value.
+    For example:
+        table reaches/2.
+        table distance(_, _, min).
+    """,
+)
+
 askable = telling(
     "askable GOAL",
     """Declare the goals that the user can be asked about.

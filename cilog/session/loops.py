@@ -9,7 +9,7 @@ from cilog.errors import Diagnostic
 from cilog.session.messages import MAX_GOAL_LENGTH, answer_lines, format_key, refuted
 from cilog.syntax.literals import format_atom
 from cilog.syntax.printer import format_clause, format_term
-from cilog.terms.clause import Clause
+from cilog.terms.clause import Clause, Language
 from cilog.terms.model import Term, Var, arguments_of, is_callable, key_of, name_of
 from cilog.terms.walk import subterms, variables
 
@@ -118,6 +118,11 @@ def _remedies(loop: Sequence[Link]) -> list[str]:
     links = list(loop)
     causes = (_symmetry, _left_recursion, _transitivity, _cycle, _late_base_case, _generator)
     lines = next(filter(None, (list(cause(links)) for cause in causes)), [])
+    if not any(_generator(links)):
+        key = format_key(links[0].clause.key)
+        is_prolog = links[0].clause.language is Language.PROLOG
+        declaration = f":- table {key}." if is_prolog else f"table {key}."
+        lines.append(f'With "{declaration}" it ends, if it has only finitely many answers.')
     if not links[0].is_enclosed:
         lines.append(
             'As it stands, "strategy breadth_first." with "bound none." finds each answer, '

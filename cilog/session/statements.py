@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from cilog.engine.builtin import PROTECTED
 from cilog.engine.database import Entry
-from cilog.errors import Diagnostic, ProgramError
+from cilog.errors import Diagnostic, GoalError, ProgramError
 from cilog.syntax import lint
 from cilog.syntax.statements import Statement
 from cilog.terms.clause import Clause, Declaration, Origin, clause_from, mark_locals
@@ -113,4 +113,20 @@ class Declarer(NamedTuple):
     declares: Callable[[Term], bool] = lambda argument: True
 
 
-CORE_DECLARERS = (Declarer("askable"), Declarer("deterministic"))
+def _tables(kind: str, term: Term, statement: Statement, origin: Origin) -> list[Entry]:
+    from cilog.library.tabling import table_declarations
+
+    try:
+        declarations = table_declarations(term, origin, statement.position)
+    except GoalError as error:
+        raise refusal(statement, error.message, error.repair) from None
+    for declaration in declarations:
+        refuse_protected(key_of(declaration.pattern), statement)
+    return [*declarations]
+
+
+CORE_DECLARERS = (
+    Declarer("askable"),
+    Declarer("deterministic"),
+    Declarer("table", _tables, lambda argument: False),  # `table(t1).` is a fact
+)

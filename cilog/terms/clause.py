@@ -77,6 +77,7 @@ class Declaration:
     position: Position | None = None
     origin: Origin = TOLD
     # `prob a:P, b:Q` makes one declaration for each atom, with the whole term and its place there.
+    # For `table`, the place is that of the argument which has a mode.
     whole: Term = None
     place: int = 0
 

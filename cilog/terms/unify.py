@@ -201,9 +201,9 @@ class Bindings:
             goals.append(suspension.residual(self))
         return [goal for goal in reversed(goals) if goal is not None]
 
-    def differ(self, left: Term, right: Term) -> bool:
+    def differ(self, left: Term, right: Term, kind: type[Disequality] | None = None) -> bool:
         """Prove `left \\= right`: fail if they are identical, and wait if it is too soon to say."""
-        disequality, mark = Disequality(left, right), len(self.trail)
+        disequality, mark = (kind or Disequality)(left, right), len(self.trail)
         if not disequality.suspend(self):
             return False
         if len(self.trail) > mark:

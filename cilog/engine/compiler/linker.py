@@ -38,7 +38,7 @@ from cilog.terms.model import (
     key_of,
     new_var,
 )
-from cilog.terms.walk import is_ground, variables
+from cilog.terms.walk import is_ground, subterms, variables
 
 MAX_LEVEL = 40
 MAX_ENTRIES = 2_000  # for goals that `call` has met
@@ -258,11 +258,16 @@ class Module:
 
     def _table_rules(
         self, predicate: Predicate, outputs: frozenset[int]
-    ) -> Callable[[Clause, bool], tuple[Version, bool]]:
-        """Return a function that gives a clause's code, and whether that takes a barrier."""
+    ) -> Callable[[Clause, bool], tuple[Version | None, Any]]:
+        """Return a function that gives a clause's code, and whether that takes a barrier.
+
+        An asserted clause is matched as a term instead. For it, that gives None and the outputs.
+        """
         known: dict[tuple[Clause, bool], tuple[Version, bool]] = {}
 
-        def rule(clause: Clause, is_coroutining: bool) -> tuple[Version, bool]:
+        def rule(clause: Clause, is_coroutining: bool) -> tuple[Version | None, Any]:
+            if predicate.is_dynamic and clause.source is None and not _cuts_late(clause):
+                return None, outputs
             if (clause, is_coroutining) not in known:
                 alone = self._definition(clause, predicate)
                 if cuts := alone.barrier is not None:
@@ -295,6 +300,12 @@ class Module:
         entry = {exported.name: functions.pop(exported.name)} if exported else {}
         self.namespace.update(functions)
         self._linker.registers.update(entry)
+
+
+def _cuts_late(clause: Clause) -> bool:
+    """Say whether a clause may have a cut anywhere but straight after its head."""
+    goals = clause.body[clause.body[:1] == ("!",) :]
+    return any(type(part) is str and part == "!" for part in subterms(("body", *goals)))
 
 
 def _stub(home: dict[str, Any], name: str, build: Callable[[], None]) -> None:

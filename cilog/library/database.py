@@ -1,0 +1,374 @@
+"""The dynamic database. A change lasts after the query that made it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from cilog.engine.builtin import PROTECTED, Builtin, Control
+from cilog.engine.database import DYNAMIC, Database
+from cilog.engine.predicate import Predicate
+from cilog.engine.run import Context
+from cilog.errors import GoalError, UnboundError
+from cilog.library.declare import builtin
+from cilog.syntax.printer import format_term
+from cilog.terms.clause import TOLD, Clause, Declaration, Language, clause_from
+from cilog.terms.model import (
+    ATOMIC,
+    NIL,
+    Key,
+    Term,
+    Var,
+    arguments_of,
+    conjunction,
+    deref,
+    has_functor,
+    is_callable,
+    key_of,
+    make_compound,
+    new_var,
+)
+from cilog.terms.unify import Bindings
+from cilog.terms.walk import copy
+
+MAX_ARITY = 1024
+_CONNECTIVES = (",", ";", "->", "*->", "&")
+_NOT_FACTS = (":-", "<-", ":")
+
+
+def _unqualified(term: Term) -> Term:
+    while has_functor(term := deref(term), ":", 2):
+        term = term[2]
+    return term
+
+
+def _head(term: Term) -> Term:
+    term = _unqualified(term)
+    if type(term) is Var:
+        raise UnboundError(term, "the head of a clause must be known")
+    if not is_callable(term):
+        raise _wrong("callable", term, "the head of a clause", "A head is a name, as p or p(a).")
+    return term
+
+
+def _wrong(kind: str, term: Term, role: str, repair: str | None = None) -> GoalError:
+    message = f"{format_term(term, limit=200)} cannot be {role}"
+    return GoalError(message, repair, ("type_error", kind, term))
+
+
+def _parts(clause: Term) -> tuple[Term, Term]:
+    clause = _unqualified(clause)
+    if has_functor(clause, ":-", 2) or has_functor(clause, "<-", 2):
+        return _head(clause[1]), deref(clause[2])
+    return _head(clause), "true"
+
+
+def _refused(action: str, kind: str, key: Key, is_users: bool) -> GoalError:
+    name = format_term(indicator := ("/", *key))
+    return GoalError(
+        f"{name} is {'static' if is_users else 'built-in'}, so a program cannot {action} it",
+        f'Put ":- dynamic {name}." above its clauses.' if is_users else "Choose another name.",
+        ("permission_error", action, kind, indicator),
+    )
+
+
+def _is_system(key: Key, database: Database) -> bool:
+    """Say whether a predicate is one of Prolog's own, which no program can change."""
+    if key in database.predicates:
+        return False
+    meaning = database.meaning(key, language=Language.PROLOG)
+    return key in PROTECTED or isinstance(meaning, Control) or database.library.is_system(key)
+
+
+def _is_static(predicate: Predicate) -> bool:
+    """CILog has no such declaration, so only clauses in Prolog can be static."""
+    return not predicate.is_dynamic and any(
+        c.language is Language.PROLOG for c in predicate.clauses
+    )
+
+
+def declare_dynamic(database: Database, key: Key) -> Predicate:
+    """Return a predicate, after making sure that it is dynamic."""
+    predicate = database.predicates.get(key)
+    if not (predicate and predicate.is_dynamic):
+        if _is_system(key, database):
+            raise _refused("modify", "static_procedure", key, is_users=False)
+        database.add([Declaration(DYNAMIC, most_general(key))])
+    return database.predicates[key]
+
+
+def most_general(key: Key) -> Term:
+    return make_compound(key[0], [new_var("_") for _ in range(key[1])])
+
+
+def _modifiable(database: Database, key: Key) -> Predicate:
+    predicate = database.predicates.get(key)
+    if predicate and predicate.is_dynamic:
+        return predicate
+    if predicate and _is_static(predicate):
+        raise _refused("modify", "static_procedure", key, is_users=True)
+    return declare_dynamic(database, key)
+
+
+def _as_body(body: Term) -> Term:
+    """Check a copy of a body, and put `call` round each variable that stands as a goal in it."""
+    holder = [body]
+    pending: list[tuple[list[Term], int]] = [(holder, 0)]
+    rebuilt = []
+    for parts, place in pending:
+        goal = parts[place]
+        if type(goal) is Var:
+            parts[place] = ("call", goal)
+        elif not is_callable(goal):
+            raise _wrong("callable", goal, "a goal in the body of a clause")
+        elif type(goal) is tuple and len(goal) == 3 and goal[0] in _CONNECTIVES:
+            rebuilt.append((parts, place, inside := list(goal)))
+            pending += ((inside, 1), (inside, 2))
+    for parts, place, inside in reversed(rebuilt):
+        parts[place] = tuple(inside)
+    return holder[0]
+
+
+def _assert(context: Context, term: Term, first: bool) -> bool:
+    flat = tuple(map(deref, term)) if type(term) is tuple and term[0] not in _NOT_FACTS else [[]]
+    if ATOMIC.issuperset(map(type, flat)):
+        clause = Clause(flat, (), None, 0, TOLD, True, context.language)
+    else:
+        head, body = _parts(term := copy(_unqualified(term)))
+        if has_functor(term, "<-", 2):
+            clause = clause_from(("<-", head, _as_body(body)))
+        elif has_functor(term, ":-", 2):
+            clause = clause_from((":-", head, _as_body(body)), language=Language.PROLOG)
+        else:
+            clause = Clause(head, language=context.language)
+    database = context.changing()
+    database.insert(_modifiable(database, key_of(clause.head)), clause, first)
+    return True
+
+
+@builtin("assertz(+Clause)")
+def assertz(context: Context, term: Term) -> bool:
+    """Adds a copy of Clause after the others of its predicate, which must be dynamic or new.
+    A call that is under way does not see it.
+
+    cilog: ask assertz(seen(a)) & assertz(seen(b)) & findall(X, seen(X), L).
+    Answer: assertz(seen(a)) & assertz(seen(b)) & findall(X, seen(X), [a, b]).
+    """
+    return _assert(context, term, False)
+
+
+@builtin("assert(+Clause)")
+def assert_(context: Context, term: Term) -> bool:
+    """The same as assertz/1.
+
+    cilog: ask assert(seen(a)) & seen(X).
+    Answer: assert(seen(a)) & seen(a).
+    """
+    return _assert(context, term, False)
+
+
+@builtin("asserta(+Clause)")
+def asserta(context: Context, term: Term) -> bool:
+    """Adds a copy of Clause before the others of its predicate.
+
+    cilog: ask asserta(seen(a)) & asserta(seen(b)) & findall(X, seen(X), L).
+    Answer: asserta(seen(a)) & asserta(seen(b)) & findall(X, seen(X), [b, a]).
+    """
+    return _assert(context, term, True)
+
+
+def _matching(
+    bindings: Bindings, predicate: Predicate, head: Term, body: Term, joiner: str = ","
+) -> Iterator[Clause]:
+    """Yield each clause that unifies with a head and a body, with those bindings made."""
+    for clause in predicate.candidates(arguments_of(head)):
+        mark = len(bindings.trail)
+        if clause.is_row:
+            holds = bindings.unify(head, clause.head, False) and bindings.unify(body, "true")
+        else:
+            written = (":-", clause.head, conjunction(clause.body, joiner))
+            holds = bindings.unify((":-", head, body), copy(written))
+        if holds:
+            yield clause
+        bindings.undo(mark)
+
+
+@builtin("retract(+Clause)", many=True)
+def retract(context: Context, term: Term) -> Iterable[bool]:
+    """Removes a clause that unifies with Clause, and on backtracking the next.
+
+    cilog: ask assertz(seen(a)) & retract(seen(X)) & ~seen(X).
+    Answer: assertz(seen(a)) & retract(seen(a)) & ~seen(a).
+    """
+    (head, body), database = _parts(term), context.database
+    predicate = database.predicates.get(key := key_of(head))
+    if _is_static(predicate) if predicate else _is_system(key, database):
+        raise _refused("access", "private_procedure", key, is_users=bool(predicate))
+    if predicate is None:
+        return []
+    joiner = "&" if has_functor(term, "<-", 2) else ","
+    matches = _matching(context.bindings, predicate, head, body, joiner)
+    return (context.changing().delete(predicate, clause) for clause in matches)
+
+
+@builtin("retractall(+Head)")
+def retractall(context: Context, head: Term) -> bool:
+    """Removes every clause whose head unifies with Head. It always holds, and binds nothing.
+
+    cilog: ask assertz(seen(a)) & retractall(seen(_)) & ~seen(a).
+    Answer: assertz(seen(a)) & retractall(seen(_A)) & ~seen(a).
+    """
+    head, database = _head(head), context.changing()
+    predicate = _modifiable(database, key_of(head))
+    for clause in _matching(context.bindings, predicate, head, new_var()):
+        context.changing().delete(predicate, clause)
+    return True
+
+
+@builtin("clause(+Head, @Body)", many=True)
+def clause_(context: Context, head: Term, body: Term) -> Iterable[bool]:
+    """The program has a clause with this head and body. The body of a fact is `true`.
+
+    cilog: tell likes(ann, tea).
+    cilog: ask clause(likes(Who, tea), Body).
+    Answer: clause(likes(ann, tea), true).
+    """
+    head, database = _head(head), context.database
+    meaning = database.meaning(key := key_of(head), language=Language.PROLOG)
+    if meaning is None:
+        return []
+    if not isinstance(meaning, Predicate) or not _is_readable(meaning, database):
+        raise _refused("access", "private_procedure", key, is_users=False)
+    joiner = "," if context.language is Language.PROLOG else "&"
+    return (True for _ in _matching(context.bindings, meaning, head, body, joiner))
+
+
+def _is_readable(predicate: Predicate, database: Database) -> bool:
+    """Say whether a program could prove the bodies of some clauses for itself."""
+    if not predicate.in_library:
+        return True
+    goals = (goal for clause in predicate.clauses for goal in clause.body)
+    is_plain = all(is_callable(goal) and key_of(goal) == predicate.key for goal in goals)
+    return is_plain and not _is_system(predicate.key, database)
+
+
+def indicated(term: Term) -> Key:
+    """Return the predicate that `Name/Arity`, or `Name//Arity` for a grammar rule, stands for."""
+    term = _unqualified(term)
+    is_indicator = has_functor(term, "/", 2) or has_functor(term, "//", 2)
+    name, arity = (_unqualified(term[1]), deref(term[2])) if is_indicator else (term, term)
+    for part in (name, arity):
+        if type(part) is Var:
+            raise UnboundError(part, "a predicate is named as Name/Arity")
+    example = "A predicate is named as Name/Arity, such as seen/1."
+    if not is_indicator:
+        raise _wrong("predicate_indicator", term, "the name of a predicate", example)
+    if type(name) is not str:
+        raise _wrong("atom", name, "the name of a predicate", example)
+    if type(arity) is not int:
+        raise _wrong("integer", arity, "a number of arguments", example)
+    if not 0 <= arity <= MAX_ARITY:
+        too_low = ("domain_error", "not_less_than_zero", arity)
+        formal = too_low if arity < 0 else ("representation_error", "max_procedure_arity")
+        raise GoalError(f"a predicate has from 0 to {MAX_ARITY:,} arguments", None, formal)
+    return name, arity + 2 * (term[0] == "//")
+
+
+def listed_in(term: Term) -> Iterator[Term]:
+    """Yield the items of a declaration: one, several with commas, or a list."""
+    pending = [term]
+    while pending:
+        term = _unqualified(pending.pop())
+        if type(term) is list or has_functor(term, ",", 2):
+            pending += (term[-1], term[-2])
+        elif has_functor(term, "as", 2):
+            pending.append(term[1])
+        elif not (type(term) is str and term == NIL):
+            yield term
+
+
+@builtin("dynamic(+Predicates)")
+def dynamic(context: Context, predicates: Term) -> bool:
+    """Lets a program add and remove the clauses of each Name/Arity. With none, a call just fails.
+
+    cilog: ask dynamic(seen/1) & ~seen(a).
+    Answer: dynamic(seen/1) & ~seen(a).
+    """
+    for key in [*map(indicated, listed_in(predicates))]:
+        declare_dynamic(context.changing(), key)
+    return True
+
+
+@builtin("abolish(+Predicate)")
+def abolish(context: Context, indicator: Term) -> bool:
+    """Removes all the clauses of Name/Arity. A static predicate is then undefined.
+
+    cilog: ask assertz(seen(a)) & abolish(seen/1) & ~clause(seen(a), true).
+    Answer: assertz(seen(a)) & abolish(seen/1) & ~clause(seen(a), true).
+    """
+    key, database = indicated(indicator), context.changing()
+    if _is_system(key, database):
+        raise _refused("modify", "static_procedure", key, is_users=False)
+    if predicate := database.predicates.get(key):
+        database.discard([*predicate.declarations, *predicate.clauses])
+    return True
+
+
+def _defined(database: Database) -> Sequence[Key]:
+    return [key for key, one in database.predicates.items() if one.clauses or one.is_dynamic]
+
+
+@builtin("current_predicate(?Predicate:term)")
+def current_predicate(context: Context, indicator: Term) -> Iterator[Term]:
+    """The program defines Name/Arity.
+
+    cilog: tell likes(ann, tea).
+    cilog: ask current_predicate(likes/N).
+    Answer: current_predicate(likes/2).
+    """
+    bare = _unqualified(indicator)
+    is_indicator = has_functor(bare, "/", 2)
+    name, arity = (_unqualified(bare[1]), deref(bare[2])) if is_indicator else (bare, bare)
+    if type(name) not in (Var, str) or type(arity) not in (Var, int):
+        raise _wrong("predicate_indicator", bare, "the name of a predicate")
+    bindings = context.bindings
+    for key in _defined(context.database):
+        mark = len(bindings.trail)
+        if bindings.unify(("/", name, arity) if is_indicator else bare, ("/", *key)):
+            yield indicator
+        bindings.undo(mark)
+
+
+@builtin("current_predicate(?Name, ?Head:term)")
+def current_predicate_head(context: Context, head: Term) -> Iterator[tuple[Term, Term]]:
+    """The program defines a predicate of this Name, whose most general goal is Head.
+
+    cilog: tell likes(ann, tea).
+    cilog: ask current_predicate(likes, likes(a, b)).
+    Answer: current_predicate(likes, likes(a, b)).
+    """
+    bare = _unqualified(head)
+    for key in _defined(context.database):
+        if type(bare) is Var:
+            yield key[0], most_general(key)
+        elif is_callable(bare) and key_of(bare) == key:
+            yield key[0], head
+
+
+@builtin("predicate_property(?Head:term, ?Property)")
+def predicate_property(context: Context, head: Term) -> Iterator[tuple[Term, Term]]:
+    """Property is defined, visible, built_in, static, dynamic, tabled or number_of_clauses(N).
+    Every predicate of the library counts as built_in.
+
+    cilog: ask predicate_property(atom(a), built_in).
+    Answer: predicate_property(atom(a), built_in).
+    """
+    database, bare = context.database, _unqualified(head)
+    keys = _defined(database) if type(bare) is Var else [key_of(bare)] if is_callable(bare) else []
+    for key in keys:
+        predicate, properties = database.predicates.get(key), list[Term]()
+        if predicate:
+            properties += [DYNAMIC if predicate.is_dynamic else "static", "interpreted"]
+            properties += [("number_of_clauses", len(predicate.clauses))]
+            properties += ["tabled"] * any(one.kind == "table" for one in predicate.declarations)
+        elif isinstance(database.meaning(key), Predicate | Builtin | Control):
+            properties += ["built_in", "system", "static"]
+        for found in ["defined", "visible", *properties] if properties else []:
+            yield most_general(key) if type(bare) is Var else head, found
