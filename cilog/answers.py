@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from cilog.engine import outcomes
+from cilog.engine.database import Database
 from cilog.engine.interpreter import Interpreter
 from cilog.engine.query import Query
 from cilog.errors import LimitError
@@ -15,7 +16,7 @@ from cilog.session.loops import cut_off_lines
 from cilog.subjects.probability.predictions import format_bounds
 from cilog.syntax.printer import format_term
 from cilog.terms.convert import Variable, to_python
-from cilog.terms.model import Var
+from cilog.terms.model import Term, Var
 
 if TYPE_CHECKING:
     from cilog.subjects.probability import predicting
@@ -32,10 +33,16 @@ class CutOffError(LimitError):
         return str(self.args[0])
 
 
+def _shown(term: Term, database: Database, limit: int | None = None) -> str:
+    with database.in_use():
+        return format_term(term, limit=limit)
+
+
 class Proof:
     """A goal, why it holds, and the proofs that it rests on. `str` gives the whole tree."""
 
-    def __init__(self, proof: ProofNode) -> None:
+    def __init__(self, proof: ProofNode, database: Database) -> None:
+        self._database = database
         self._proof = proof
         at = proof.clause.position if proof.clause else None
         self.reason: str = proof.reason.value
@@ -48,19 +55,21 @@ class Proof:
 
     @cached_property
     def children(self) -> tuple[Proof, ...]:
-        return tuple(map(Proof, self._proof.children))
+        return tuple(Proof(child, self._database) for child in self._proof.children)
 
     def __str__(self) -> str:
-        return "\n".join(tree_lines(self._proof))
+        with self._database.in_use():
+            return "\n".join(tree_lines(self._proof))
 
     def __repr__(self) -> str:
-        return f"<Proof: {format_term(self._proof.term, limit=200)}>"
+        return f"<Proof: {_shown(self._proof.term, self._database, 200)}>"
 
 
 class _Instance(Mapping[str, Any]):
     """The value of each named variable of a query. `str` gives the query with them filled in."""
 
-    def __init__(self, found: outcomes.Answer) -> None:
+    def __init__(self, found: outcomes.Answer, database: Database) -> None:
+        self._database = database
         self._goal = found.goal
         variables: dict[Var, Variable] = {}
         self._values = {name: to_python(term, variables) for name, term in found.values.items()}
@@ -82,14 +91,16 @@ class _Instance(Mapping[str, Any]):
         return True
 
     def __str__(self) -> str:
-        return format_term(self._goal)
+        return _shown(self._goal, self._database)
 
 
 class Answer(_Instance):
     """The value of each named variable in one proof. `str` gives the query with them filled in."""
 
-    def __init__(self, found: outcomes.Answer, replay: Callable[[], Interpreter]) -> None:
-        super().__init__(found)
+    def __init__(
+        self, found: outcomes.Answer, database: Database, replay: Callable[[], Interpreter]
+    ) -> None:
+        super().__init__(found, database)
         self._replay = replay
 
     @property
@@ -99,17 +110,17 @@ class Answer(_Instance):
 
     def proof(self) -> Proof:
         """Return how this answer was proved. Ask before the knowledge base changes."""
-        return Proof(proof_in(self._replay()))
+        return Proof(proof_in(self._replay()), self._database)
 
     def __repr__(self) -> str:
-        return f"<Answer: {format_term(self._goal, limit=1000)}>"
+        return f"<Answer: {_shown(self._goal, self._database, 1000)}>"
 
 
 class Prediction(_Instance):
     """The values in one instance of a query, whose probability is from `low` to `high`."""
 
-    def __init__(self, found: predicting.Prediction, why_inexact: str) -> None:
-        super().__init__(found)
+    def __init__(self, found: predicting.Prediction, database: Database, why_inexact: str) -> None:
+        super().__init__(found, database)
         self.low, self.high = found.low, found.high
         self.is_remainder = found.is_remainder  # it stands for any instance that was not found
         self._why_inexact = why_inexact
@@ -125,7 +136,8 @@ class Prediction(_Instance):
         return f"<Prediction: {self._equation()}>"
 
     def _equation(self) -> str:
-        return f"P({format_term(self._goal, limit=1000)}|Obs)={format_bounds(self.low, self.high)}"
+        goal = _shown(self._goal, self._database, 1000)
+        return f"P({goal}|Obs)={format_bounds(self.low, self.high)}"
 
 
 class Answers(Iterator[Answer]):
@@ -155,12 +167,13 @@ class Answers(Iterator[Answer]):
         if self._ending is not None:
             raise self._ending
         try:
-            outcome = self._search()
+            outcome, database = self._search(), self._query.linker.database
             if isinstance(outcome, outcomes.BoundReached):
-                raise CutOffError("\n".join(cut_off_lines(outcome)), outcome.bound)
+                with database.in_use():
+                    raise CutOffError("\n".join(cut_off_lines(outcome)), outcome.bound)
             if not isinstance(outcome, outcomes.Answer):
                 raise StopIteration
-            answer = Answer(outcome, self._query.replay())
+            answer = Answer(outcome, database, self._query.replay())
         except (KeyboardInterrupt, MemoryError):
             self._ending = LimitError("this search was interrupted, and cannot go on")
             raise

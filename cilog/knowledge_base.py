@@ -6,6 +6,7 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any, Literal, TextIO, TypeAlias, TypeVar
 
 from cilog import functions
@@ -25,6 +26,7 @@ from cilog.strategies import Strategy, best_first, engine_strategy
 from cilog.subjects.abduction import nogoods
 from cilog.subjects.probability import predictions
 from cilog.syntax import parser
+from cilog.syntax.operators import operators_in_use
 from cilog.syntax.statements import Statement
 from cilog.terms.convert import from_python, to_python
 from cilog.terms.model import Term, Var
@@ -96,9 +98,15 @@ class KnowledgeBase:
 
     def tell(self, clauses: str, /, **values: object) -> None:
         """Add clauses, all or none. Each keyword gives its value to the variable of that name."""
+        with self._workspace.database.in_use():
+            self._tell(clauses, values)
+        self._warn()
+
+    def _tell(self, clauses: str, values: dict[str, object]) -> None:
         _, rest = parser.split_statements(clauses)
         text = f"{clauses}\n." if rest else clauses
-        written, errors = parser.read_program(Source("<tell>", text.replace("\r\n", "\n")))
+        source = Source("<tell>", text.replace("\r\n", "\n"))
+        written, errors = parser.read_program(source, operators_in_use())
         errors += [
             Diagnostic(f'"{one.command}" does not start a clause', one.position, "Leave it out.")
             for one in written
@@ -107,11 +115,10 @@ class KnowledgeBase:
         if errors:
             raise ProgramError(*errors)
         self._workspace.tell(_with_values(written, values))
-        self._warn()
 
     def ask(self, query: str, /, **values: object) -> Answers:
         """Return a query's answers. Each keyword gives its value to the variable of that name."""
-        goal = _goal(query, values)
+        goal = self._goal(query, values)
         running = self._workspace.prover.query(goal)
         if nogoods.MADE_FROM in self._workspace.prover.state:
             nogoods.advise(self._workspace, goal)
@@ -121,16 +128,19 @@ class KnowledgeBase:
         """Return the probability of each instance of a query, given the observations."""
         prover = self._workspace.prover
         found = predictions.all_predictions(
-            self._search(predictions.predict(prover, _goal(query, values)))
+            self._search(predictions.predict(prover, self._goal(query, values)))
         )
-        return [Prediction(one, predictions.why_inexact(prover, one.high)) for one in found]
+        return [
+            Prediction(one, prover.database, predictions.why_inexact(prover, one.high))
+            for one in found
+        ]
 
     def observe(self, query: str, /, **values: object) -> Prediction:
         """Record a query's one possible instance as true, and return how likely it was."""
-        prover, goal = self._workspace.prover, _goal(query, values)
+        prover, goal = self._workspace.prover, self._goal(query, values)
         found = predictions.all_predictions(self._search(predictions.predict(prover, goal)))
         observed = predictions.observe_only_instance(prover, goal, found)
-        return Prediction(observed, predictions.why_inexact(prover, observed.high))
+        return Prediction(observed, prover.database, predictions.why_inexact(prover, observed.high))
 
     def unobserve(self, *, all: bool = False) -> None:
         """Take back the latest observation, if there is one, or all of them."""
@@ -163,10 +173,16 @@ class KnowledgeBase:
 
         return define
 
+    def _goal(self, query: str, values: dict[str, object]) -> Term:
+        with self._workspace.database.in_use():
+            written = parser.read_term(query, "<query>", operators_in_use())
+            return statements.goal_of(_with_values([written], values)[0])
+
     def _search(self, query: Query) -> Callable[[], Outcome]:
         def search() -> Outcome:
             try:
-                return self._next_outcome(query)
+                with self._workspace.database.in_use():
+                    return self._next_outcome(query)
             finally:
                 self._warn()
 
@@ -212,7 +228,7 @@ def borrowed(
     """Lend a knowledge base to a front end, which meanwhile gets its output and its warnings."""
     own, kb._report = kb._report, report
     try:
-        with kb._workspace.writing_to(write):
+        with kb._workspace.writing_to(write), kb._workspace.database.in_use():
             yield kb._workspace
     finally:
         kb._report = own
@@ -234,11 +250,6 @@ def _callers_level() -> int:
     return level
 
 
-def _goal(query: str, values: dict[str, object]) -> Term:
-    [statement] = _with_values([parser.read_term(query, "<query>")], values)
-    return statements.goal_of(statement)
-
-
 def _with_values(written: list[Statement], values: dict[str, object]) -> list[Statement]:
     """Put Python values in the place of variables. They are data, and never read as text."""
     if not values:
@@ -250,7 +261,5 @@ def _with_values(written: list[Statement], values: dict[str, object]) -> list[St
     for one in written:
         kept: dict[str, Var] = {n: v for n, v in one.variables.items() if n not in values}
         terms = {v: from_python(values[n], kept) for n, v in one.variables.items() if n in values}
-        filled.append(
-            Statement(one.command, substitute(one.term, terms), kept, one.source, one.offset)
-        )
+        filled.append(replace(one, term=substitute(one.term, terms), variables=kept, is_row=False))
     return filled

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from itertools import count
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from cilog.engine.builtin import CONTROLS, Builtin, Control, Handler, Library
 from cilog.engine.predicate import Predicate
+from cilog.syntax.operators import PROLOG_OPERATORS, Operators, using_operators
 from cilog.terms.clause import Clause, Declaration, Language
 from cilog.terms.model import Key, Term, key_of
 
@@ -77,6 +78,29 @@ class Database:
 
     def set_flag(self, name: str, value: Term) -> None:
         self.settings["flags"] = {**self.flags, name: value}
+
+    @property
+    def operators(self) -> Operators:
+        """The table with which Prolog text is read and written."""
+        operators: Operators = self.settings.get("operators", PROLOG_OPERATORS)
+        return operators
+
+    @operators.setter
+    def operators(self, operators: Operators) -> None:
+        self.settings["operators"] = operators
+
+    @property
+    def double_quotes(self) -> str:
+        """What Prolog text in double quotes is read as."""
+        return str(self.flags.get("double_quotes", "string"))
+
+    def reset_settings(self) -> None:
+        """Give the flags, operators and the like the values that a new database has."""
+        self.roll_back(Savepoint(self._link, Database(self.library).settings))
+
+    def in_use(self) -> AbstractContextManager[None]:
+        """Have terms shown with this database's operators, once it has any."""
+        return using_operators(lambda: self.settings.get("operators"))
 
     @property
     def imported(self) -> frozenset[str]:

@@ -23,6 +23,8 @@ from cilog.library import (
     exceptions,
     global_variables,
     lists,
+    programs,
+    settings,
     tabling,
     terms,
 )
@@ -95,6 +97,9 @@ CORE_TOPICS = (
     Topic("Building terms", module=terms),
     Topic("Atoms and text", module=atoms),
     Topic("Output", module=control),
+    Topic("Grammar rules", "grammar.cil", programs),
+    Topic("Listing clauses", module=programs),
+    Topic("Operators and flags", module=settings),
     Topic("Random choices", module=arithmetic),
     Topic("The dynamic database", module=database),
     Topic("Global variables", module=global_variables),

@@ -11,7 +11,9 @@ from types import ModuleType
 from typing import NamedTuple, TypeAlias
 
 from cilog.engine.bound import Bound
+from cilog.engine.outcomes import Outcome
 from cilog.engine.prover import Prover
+from cilog.engine.query import Query
 from cilog.errors import Diagnostic, ProgramError
 from cilog.session.dialog import Dialog, Leave, Request, line
 from cilog.session.messages import Message, sentence
@@ -44,6 +46,9 @@ class SessionState:
     traced: frozenset[str | Key] | None = None  # None for no trace; empty for every predicate
     recent: RecentRuns = field(default_factory=RecentRuns)
     finished: bool = False
+    exit_status: int | None = None  # set when a program halts, for a front end that then ends
+    # Runs a directive. A front end that can ask the user during a load sets its own.
+    first_outcome: Callable[[Query], Outcome] = field(default=Query.next)
 
     @property
     def hypotheses(self) -> Assuming:
@@ -250,7 +255,9 @@ def _not_a_command(state: SessionState, request: Request) -> ProgramError:
     # What was typed is quoted as it stands, so that it can be copied whatever its length.
     written = " ".join(typed.source.text[typed.offset :].split("\n")).strip().removesuffix(".")
     if has_functor(term, ":-", 2):
-        written = format_term(lint.from_prolog(typed).term)
+        if errors := lint.clause_errors(typed.with_term(rule := lint.in_cilog(term))):
+            return ProgramError(*errors)
+        written = format_term(rule)
     if has_functor(term, "<-", 2) or has_functor(term, ":-", 2):
         return refusal(typed, 'a rule needs "tell" in front', sentence(f"Type: tell {written}"))
     if has_functor(term, "?-", 1):

@@ -57,9 +57,9 @@ def load(state: SessionState, request: Request) -> None:
 
 @command("prload FILE", in_file=_including(is_prolog=True), is_lasting=True)
 def prload(state: SessionState, request: Request) -> None:
-    r"""Load a file that is written in Prolog.
+    """Load a file as Prolog, whatever its name.
 
-    It reads :- as <-, a comma as & and \+ as ~. There is no cut.
+    "load" does so too for a file that ends in .pl, .pro, .prolog or .plt.
     """
     load_file(state, statements.file_name_of(request.statement), is_prolog=True)
 

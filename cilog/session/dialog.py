@@ -1,7 +1,7 @@
 """A dialog is a generator: it yields messages and prompts, and is sent each prompt's reply."""
 
 from collections.abc import Callable, Generator, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
@@ -61,8 +61,7 @@ class Request:
     @property
     def statement(self) -> Statement:
         """The word as a command, and the argument as its term."""
-        typed = self.typed
-        return Statement(self.word, self.argument, typed.variables, typed.source, typed.offset)
+        return replace(self.typed, command=self.word, term=self.argument, is_row=False)
 
     def __str__(self) -> str:
         term = format_term(self.typed.term, limit=80)

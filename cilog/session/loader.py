@@ -7,9 +7,11 @@ from cilog.engine.database import Database, Entry, entry_key
 from cilog.engine.run import collector_paused
 from cilog.errors import Diagnostic
 from cilog.session.command import Action, Ask, SessionState
+from cilog.session.consult import Consultation
+from cilog.session.directives import Loads
 from cilog.session.locate import ProgramFile, is_bundled, is_cell, locate
 from cilog.session.messages import format_key, listed
-from cilog.session.reader import CheckedFile, Claim, Load, Part, Reader, Step
+from cilog.session.reader import CheckedFile, Claim, Consult, Load, Part, Reader, Step
 from cilog.session.workspace import Workspace
 from cilog.terms.clause import Clause
 from cilog.terms.model import Key
@@ -18,7 +20,8 @@ from cilog.terms.model import Key
 def load(state: SessionState, name: str, is_prolog: bool = False) -> None:
     """Load the file or bundled program that a name stands for."""
     workspace = state.workspace
-    load_program(state, locate(name, folder=workspace.folder, fence=workspace.fence), is_prolog)
+    file = locate(name, None, None, workspace.folder, workspace.fence, is_prolog)
+    load_program(state, file, is_prolog)
 
 
 def load_program(
@@ -39,12 +42,20 @@ def _load(
     files: list[tuple[ProgramFile, bool]],
     is_reload: bool,
     claim: Claim | None = None,
+    loads: Loads | None = None,
 ) -> None:
     reader = Reader(state, claim)
-    with collector_paused():
+    with collector_paused(), state.workspace.database.in_use():
         programs = [reader.checked(file, is_prolog) for file, is_prolog in files]
         state.workspace.report_all(reader.found)
-        Loader(state.workspace, is_reload).apply(programs)
+        Loader(state.workspace, is_reload, loads).apply(programs)
+
+
+def new_loads(state: SessionState) -> Loads:
+    """Return what the Prolog files of a new load are to share."""
+    return Loads(
+        lambda file, is_prolog, loads: _load(state, [(file, is_prolog)], False, None, loads)
+    )
 
 
 class Cursor:
@@ -128,7 +139,10 @@ class Transaction:
 class Loader:
     """One load, with its nested loads."""
 
-    def __init__(self, workspace: Workspace, is_reload: bool = False) -> None:
+    def __init__(
+        self, workspace: Workspace, is_reload: bool = False, loads: Loads | None = None
+    ) -> None:
+        self._loads = loads
         self._workspace = workspace
         self._is_reload = is_reload
         self._database = workspace.database
@@ -168,6 +182,8 @@ class Loader:
 
     def _is_missing(self, part: Part) -> bool:
         name = part.origin.part
+        if any(isinstance(step, Consult) for step in part.steps):
+            return all(entry.origin != part.origin for entry in self._transaction.entries())
         return self._database.functions.keys().isdisjoint(part.defines) and not any(
             (name is not None and entry.origin.part == name) or part.is_defined_by(entry)
             for entry in self._transaction.entries()
@@ -196,6 +212,10 @@ class Loader:
             if isinstance(step, list):
                 self._transaction.insert(step, cursor)
                 self._defined.setdefault(part.origin.file, set()).update(part.defines)
+            elif isinstance(step, Consult):
+                self._loads = self._loads or new_loads(step.state)
+                self._act((consultation := Consultation(step, self._loads)).run)
+                self._defined.setdefault(part.origin.file, set()).update(consultation.defines)
             elif not isinstance(step, Load):
                 self._act(step.answer if isinstance(step, Ask) else step)
             elif step.only_missing:
@@ -214,7 +234,8 @@ class Loader:
             self._transaction.catch_up()
 
     def _spanning_predicates(self) -> Iterator[Diagnostic]:
-        for key in sorted(set().union(*self._defined.values())):
+        shared = self._database.settings.get("multifile", frozenset())
+        for key in sorted(set().union(*self._defined.values()) - shared):
             predicate = self._database.predicates.get(key)
             last = {clause.origin.file: clause for clause in predicate.clauses} if predicate else {}
             if len(last) > 1:

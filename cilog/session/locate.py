@@ -8,8 +8,9 @@ from typing import NamedTuple, TypeAlias
 
 from cilog import resources
 from cilog.errors import Diagnostic, Position, ProgramError
+from cilog.syntax.language import PROLOG_SUFFIXES
 
-SUFFIXES = (".cil", ".pl", ".ail", ".ailog")
+SUFFIXES = (".cil", *PROLOG_SUFFIXES, ".ail", ".ailog")
 WORKING_FOLDER = Path()
 
 # Given a path with links followed, says whether it may be loaded. Bundled programs always may.
@@ -59,10 +60,12 @@ def locate(
     position: Position | None = None,
     folder: Path = WORKING_FOLDER,
     fence: Fence | None = None,
+    is_prolog: bool = False,
 ) -> ProgramFile:
     """Look beside the loading file, then in the working folder, then among the bundled programs."""
     found = None
-    candidates = _candidates(name, loading, folder)
+    suffixes = (*PROLOG_SUFFIXES, "", *SUFFIXES) if is_prolog else (SUFFIXES[0], "", *SUFFIXES)
+    candidates = _candidates(name, loading, folder, [*dict.fromkeys(suffixes)])
     if fence:
         candidates = (one for one in candidates if fence(one.path) or is_bundled(one.identity))
     for found in candidates:
@@ -89,22 +92,24 @@ def folder_called(name: str, working: Path, position: Position) -> Path:
     raise ProgramError(Diagnostic(f"there is no folder called '{name}'", position, repair))
 
 
-def _candidates(name: str, loading: ProgramFile | None, working: Path) -> Iterator[ProgramFile]:
+def _candidates(
+    name: str, loading: ProgramFile | None, working: Path, suffixes: list[str]
+) -> Iterator[ProgramFile]:
     if loading and not is_bundled(loading.identity):
-        for relative in _files_called(name, loading.path.parent):
+        for relative in _files_called(name, loading.path.parent, suffixes):
             shown = os.path.normpath(Path(loading.name).parent / relative)
             yield ProgramFile((loading.path.parent / relative).resolve(), shown)
     # A bundled program means its bundled neighbours, whatever the working folder holds.
     if not (loading and is_bundled(loading.identity)):
-        for relative in _files_called(name, working):
+        for relative in _files_called(name, working, suffixes):
             yield ProgramFile((working / relative).resolve(), str(relative))
     if path := bundled_programs().get(name.removesuffix(".cil")):
         yield ProgramFile(path.resolve(), path.name)
 
 
-def _files_called(name: str, folder: Path) -> Iterator[Path]:
+def _files_called(name: str, folder: Path, suffixes: list[str]) -> Iterator[Path]:
     for spelling in dict.fromkeys((name, name.replace("\\", "/"))):
-        for suffix in (SUFFIXES[0], "", *SUFFIXES[1:]):
+        for suffix in suffixes:
             try:
                 path = Path(spelling + suffix).expanduser()
                 exists = (folder / path).is_file()

@@ -12,7 +12,7 @@ from cilog.session import statements
 from cilog.session.command import Action, Ask, Effect, Include, Provide, SessionState, Tell
 from cilog.session.locate import ProgramFile, locate
 from cilog.session.statements import refusal
-from cilog.syntax import diagnostics, files, lint, parser
+from cilog.syntax import diagnostics, files, language, lint, parser
 from cilog.syntax.statements import Statement
 from cilog.terms.clause import Clause, Origin
 from cilog.terms.model import Key, has_functor, key_of
@@ -27,11 +27,22 @@ class Load:
     only_missing: bool  # as `requires` does
 
 
-Step: TypeAlias = list[Entry] | Load | Ask | Action
-
 # Is shown each statement of the outermost file. It returns the statement's effect, or None to
 # leave it to the table of commands.
 Claim: TypeAlias = Callable[[Statement], Effect | None]
+
+
+@dataclass(frozen=True, eq=False)
+class Consult:
+    """A Prolog file. It can be read only as it is applied."""
+
+    state: SessionState
+    file: ProgramFile
+    source: Source
+    claim: Claim | None
+
+
+Step: TypeAlias = list[Entry] | Load | Consult | Ask | Action
 
 
 @dataclass(eq=False)
@@ -57,7 +68,7 @@ class Part:
 
 @dataclass(eq=False)
 class CheckedFile:
-    """A file that has been checked, so that applying it cannot fail."""
+    """A file that has been checked, so that applying it cannot fail unless it is Prolog."""
 
     file: ProgramFile
     is_prolog: bool
@@ -93,14 +104,23 @@ class Reader:
     ) -> CheckedFile:
         if known := self._programs.get((file.identity, is_prolog)):
             return known
-        written, found = parser.read_program(source or files.read_source(file.path, file.name))
-        self.found += found
+        source = source or files.read_source(file.path, file.name)
         program = CheckedFile(file, is_prolog, [Part(Origin(file.identity))])
-        self._open.append(file)
-        self._take_all(written, program)
-        self._open.pop()
+        operators = self._state.workspace.database.operators
+        if is_prolog or language.is_prolog(file.path, source.text, operators, self._is_command):
+            claim = None if self._open else self.claim
+            program.parts[0].steps.append(Consult(self._state, file, source, claim))
+        else:
+            written, found = parser.read_program(source)
+            self.found += found
+            self._open.append(file)
+            self._take_all(written, program)
+            self._open.pop()
         self._programs[file.identity, is_prolog] = program
         return program
+
+    def _is_command(self, word: str) -> bool:
+        return self._state.commands.directive(word) is not None
 
     def _take_all(self, written: list[Statement], program: CheckedFile) -> None:
         previous = None
@@ -128,8 +148,7 @@ class Reader:
         try:
             effect = self.claim(statement) if self.claim and len(self._open) == 1 else None
             if effect is None:
-                statement = lint.from_prolog(statement) if program.is_prolog else statement
-                effect = self._effect(statement)
+                effect = effect_of(self._state, statement)
             if isinstance(effect, Tell):
                 self._take_entries(statement, previous, part)
             elif isinstance(effect, Provide):
@@ -143,21 +162,6 @@ class Reader:
         except ProgramError as error:
             self.found += error.diagnostics
 
-    def _effect(self, statement: Statement) -> Effect:
-        """A word is a command only with its argument after a space, or alone if it takes none."""
-        commands, word, term = self._state.commands, statement.command, statement.term
-        if word is None and type(term) is not str:
-            return [_skipped_directive(statement)] if has_functor(term, ":-", 1) else Tell()
-        found = commands.directive(word or term)
-        if found and found.in_file and found.takes_argument == (word is not None):
-            return found.in_file(self._state, statement)
-        if word is None:
-            return Tell()
-        if word == "cd":
-            repair = "A file's loads look beside it first, so write: load 'folder/name'."
-            raise refusal(statement, "cd works only at the prompt", repair)
-        raise ProgramError(diagnostics.unknown_command(statement, commands.directives()))
-
     def _take_entries(self, statement: Statement, previous: Statement | None, part: Part) -> None:
         for entry in self._state.workspace.entries_in(statement, part.origin):
             part.open_entries().append(entry)
@@ -169,7 +173,12 @@ class Reader:
     def _nested_load(self, include: Include, statement: Statement, program: CheckedFile) -> Load:
         beside = None if program.file.cell else program.file
         file = locate(
-            include.name, beside, statement.position, self.folder, self._state.workspace.fence
+            include.name,
+            beside,
+            statement.position,
+            self.folder,
+            self._state.workspace.fence,
+            include.is_prolog,
         )
         paths = [one.path for one in self._open]
         if file.path in paths:
@@ -186,6 +195,22 @@ class Reader:
             raise refusal(statement, f"this would load files more than {MAX_LOADS:,} times")
         program.loads += nested.loads
         return Load(nested, include.only_missing)
+
+
+def effect_of(state: SessionState, statement: Statement) -> Effect:
+    """A word is a command only with its argument after a space, or alone if it takes none."""
+    commands, word, term = state.commands, statement.command, statement.term
+    if word is None and type(term) is not str:
+        return [_skipped_directive(statement)] if has_functor(term, ":-", 1) else Tell()
+    found = commands.directive(word or term)
+    if found and found.in_file and found.takes_argument == (word is not None):
+        return found.in_file(state, statement)
+    if word is None:
+        return Tell()
+    if word == "cd":
+        repair = "A file's loads look beside it first, so write: load 'folder/name'."
+        raise refusal(statement, "cd works only at the prompt", repair)
+    raise ProgramError(diagnostics.unknown_command(statement, commands.directives()))
 
 
 def _new_part(name: str, statement: Statement, program: CheckedFile) -> Part:

@@ -13,6 +13,7 @@ from cilog.session.help import completions
 from cilog.session.messages import Kind, Message, described, released
 from cilog.session.workspace import Workspace
 from cilog.syntax import parser
+from cilog.syntax.operators import operators_in_use
 
 TOP_PROMPT = "cilog: "
 BANNER = (
@@ -156,7 +157,7 @@ class Session:
         return is_term and self._question is not None and self._question.takes_terms
 
     def _take(self, text: str) -> None:
-        written, errors = parser.read_program(Source(INPUT, text.rstrip()))
+        written, errors = parser.read_program(Source(INPUT, text.rstrip()), operators_in_use())
         self.workspace.report_all(errors)
         for request in map(Request.of, written):
             dialog = self._dialog if self._is_reply(request) else None
@@ -192,7 +193,8 @@ class Session:
     @contextmanager
     def _surviving_interrupts(self) -> Iterator[None]:
         try:
-            yield
+            with self.workspace.database.in_use():
+                yield
         except (KeyboardInterrupt, MemoryError) as stop:
             cause = released(stop)
             self.interrupt()

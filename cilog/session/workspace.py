@@ -119,6 +119,7 @@ class Workspace:
     def clear(self) -> None:
         """Forget every clause, declaration, file, reply, observation and nogood."""
         self.database.arrange([])
+        self.database.reset_settings()
         self.files = []
         # Of what subjects keep, only a setting outlasts the clauses.
         self.prover.state = SubjectState(threshold=self.prover.state.get("threshold"))

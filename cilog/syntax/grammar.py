@@ -1,6 +1,6 @@
-"""Tokens, and the LALR parser that lark makes of `cilog.lark`. Its actions build terms directly."""
+"""Tokens, and the LALR parsers that lark makes of the grammars. Their actions build terms."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from typing import Any
 
@@ -8,18 +8,25 @@ import lark
 from lark.lexer import Lexer
 
 from cilog.syntax.literals import number_value, unquote
-from cilog.syntax.operators import GRAMMAR, Operator
+from cilog.syntax.operators import CILOG_GRAMMAR, PROLOG_GRAMMAR, Operator
 from cilog.terms.model import NIL, Term, Text, Var, make_compound, make_list, new_var
 
 OPENERS = {"_OPEN": ")", "_OPEN_LIST": "]", "_OPEN_BRACE": "}"}
 CLOSERS = frozenset({"_CLOSE", "_CLOSE_LIST", "_CLOSE_BRACE"})
 NAMES = frozenset({"WORD", "SYMBOL"})
+# What quoted text is read as, for each value of the flag `double_quotes`.
+TEXT_FORMS: Mapping[str, Callable[[str], Term]] = {
+    "string": Text,
+    "atom": str,
+    "chars": make_list,
+    "codes": lambda text: make_list([*map(ord, text)]),
+}
 
 
 class Token:
     """A lexeme. `type` names a terminal of the grammar, or a lexical error.
 
-    An INFIX or PREFIX token has its `operator`, so the grammar's actions need no table.
+    An operator's token has its `operator`, so the grammar's actions need no table.
     """
 
     __slots__ = ("end", "operator", "start", "text", "type")
@@ -45,24 +52,26 @@ class Unreadable(Exception):
         self.earlier = earlier
 
 
-def build(tokens: list[Token], end: Token) -> tuple[Term, dict[str, Var]]:
+def build(
+    tokens: list[Token], end: Token, is_prolog: bool = False, double_quotes: str = "string"
+) -> tuple[Term, dict[str, Var]]:
     """Return the term that tokens with roles spell, and its named variables."""
     variables: dict[str, Var] = {}
-    stream: Any = (_for_lark(token, variables) for token in tokens)
+    stream: Any = (_for_lark(token, variables, double_quotes) for token in tokens)
     try:
-        return _parser().parse(stream, "statement"), variables
+        return _parser(is_prolog).parse(stream, "statement"), variables
     except lark.UnexpectedToken as error:
         refused = (token for token in tokens if token.start == error.token.start_pos)
         raise Unreadable(end if error.token.type == "$END" else next(refused)) from None
 
 
 @cache
-def lexical_forms() -> Mapping[str, str]:
+def lexical_forms(is_prolog: bool = False) -> Mapping[str, str]:
     """Return the regular expression of each terminal."""
-    return {terminal.name: terminal.pattern.to_regexp() for terminal in _parser().terminals}
+    return {one.name: one.pattern.to_regexp() for one in _parser(is_prolog).terminals}
 
 
-def _for_lark(token: Token, variables: dict[str, Var]) -> lark.Token:
+def _for_lark(token: Token, variables: dict[str, Var], double_quotes: str) -> lark.Token:
     """Return lark's form of a token. Its value is a term, or for an operator our own token."""
     kind, text = token.type, token.text
     value: Any = token
@@ -72,18 +81,19 @@ def _for_lark(token: Token, variables: dict[str, Var]) -> lark.Token:
             variables[text] = value
     elif kind == "ATOM" or (kind == "FUNCTOR" and text[0] != "'"):
         value = text
-    elif kind in ("NUMBER", "STRING", "QUOTED", "FUNCTOR"):
-        value = _literal(token)
+    elif kind in ("NUMBER", "STRING", "QUOTED", "FUNCTOR", "CODES"):
+        value = _literal(token, double_quotes)
     converted = lark.Token(kind, "", token.start)
     converted.value = value
     return converted
 
 
-def _literal(token: Token) -> Term:
+def _literal(token: Token, double_quotes: str) -> Term:
     try:
         if token.type == "NUMBER":
             return number_value(token.text)
-        return Text(unquote(token.text)) if token.type == "STRING" else unquote(token.text)
+        form = {"STRING": double_quotes, "CODES": "codes"}.get(token.type, "atom")
+        return TEXT_FORMS[form](unquote(token.text))
     except ValueError as error:
         raise Unreadable(token, cause=str(error)) from None
 
@@ -101,11 +111,14 @@ class _TokenStream(Lexer):
 class _Actions(lark.Transformer[lark.Token, Term]):
     """The semantic actions: one method for each rule of the grammar."""
 
+    def __init__(self, is_prolog: bool) -> None:
+        self.is_prolog = is_prolog
+
     def statement(self, parts: list[Any]) -> Term:
         return parts[-1]
 
     def term(self, parts: list[Any]) -> Term:
-        return parts[0] if len(parts) == 1 else _grouped(parts)
+        return parts[0] if len(parts) == 1 else _grouped(parts, self.is_prolog)
 
     def constant(self, parts: list[lark.Token]) -> Term:
         return parts[0].value
@@ -125,14 +138,13 @@ class _Actions(lark.Transformer[lark.Token, Term]):
 
 
 @cache
-def _parser() -> lark.Lark:
+def _parser(is_prolog: bool) -> lark.Lark:
     starts = ["statement", "scanned"]  # lark drops the terminals that no start leads to
-    return lark.Lark(
-        GRAMMAR, start=starts, parser="lalr", lexer=_TokenStream, transformer=_Actions()
-    )
+    grammar, actions = PROLOG_GRAMMAR if is_prolog else CILOG_GRAMMAR, _Actions(is_prolog)
+    return lark.Lark(grammar, start=starts, parser="lalr", lexer=_TokenStream, transformer=actions)
 
 
-def _grouped(run: list[Any]) -> Term:
+def _grouped(run: list[Any], is_prolog: bool) -> Term:
     """Group a run of operands and operators by priority: Dijkstra's shunting yard."""
     terms: list[Term] = []
     stack: list[tuple[Token, Operator]] = []
@@ -142,7 +154,10 @@ def _grouped(run: list[Any]) -> Term:
             continue
         token = part.value
         if token.type == "PREFIX":
-            stack.append((token, _prefix_within(token.operator, stack)))
+            prefix = _prefix_within(token.operator, stack)
+            if is_prolog and prefix is not token.operator:
+                raise Unreadable(token, earlier=stack[-1][0])
+            stack.append((token, prefix))
             continue
         operator = token.operator
         while stack and stack[-1][1].right < operator.priority:
@@ -157,14 +172,14 @@ def _grouped(run: list[Any]) -> Term:
 
 
 def _prefix_within(prefix: Operator, stack: list[tuple[Token, Operator]]) -> Operator:
-    """Tighten a prefix operator to fit its place, so that `X = ~a` needs no brackets."""
+    """Tighten a prefix operator to fit its place, so that CILog's `X = ~a` needs no brackets."""
     room = stack[-1][1].right if stack else prefix.priority
     return prefix if prefix.priority <= room else Operator(room, room, room)
 
 
 def _apply(operator: Token, terms: list[Term]) -> None:
     right = terms.pop()
-    if operator.type == "PREFIX":
-        terms.append((operator.text, right))
-    else:
+    if operator.type == "INFIX":
         terms[-1] = (operator.text, terms[-1], right)
+    else:
+        terms.append((operator.text, right))

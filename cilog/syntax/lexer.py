@@ -14,16 +14,16 @@ from functools import cache
 
 from cilog.syntax.grammar import CLOSERS, NAMES, OPENERS, Token, lexical_forms
 from cilog.syntax.literals import number_value
-from cilog.syntax.operators import DISJUNCTION_PRIORITY, Operator, Operators
+from cilog.syntax.operators import CILOG_OPERATORS, DISJUNCTION_PRIORITY, Operator, Operators
 from cilog.terms.model import Term
 
 _COMMENT_MARK = re.compile(r"/\*|\*/")
-_CONTINUATION_MARKS = ("&", ",", "<-", ":-", ";", "(", "[")
-_FORMS = (
+CONTINUATION_MARKS = ("&", ",", "<-", ":-", ";", "(", "[")
+FORMS = (
     *("BLANK", "WORD", "_OPEN", "_CLOSE", "_COMMA", "NUMBER", "_OPEN_LIST", "_CLOSE_LIST", "BAR"),
     *("END", "OPEN_COMMENT", "SYMBOL", "QUOTED", "STRING", "_OPEN_BRACE", "_CLOSE_BRACE"),
 )
-_ERROR_TOKENS = {
+ERROR_TOKENS = {
     "ODD_QUOTES": "[‘’`´][^‘’`´'\n]{0,200}[‘’`´']|'[^‘’'\n]{0,200}’|[“”„][^“”\"\n]{0,200}[“”\"]",
     "OPEN_QUOTE": "['\"].*",
     "STRAY": ".",
@@ -38,7 +38,7 @@ _PATH = re.compile(
 
 @cache
 def _token_pattern() -> re.Pattern[str]:
-    forms = {name: lexical_forms()[name] for name in _FORMS} | _ERROR_TOKENS
+    forms = {name: lexical_forms()[name] for name in FORMS} | ERROR_TOKENS
     return re.compile("|".join(f"(?P<{name}>{form})" for name, form in forms.items()))
 
 
@@ -58,7 +58,7 @@ def scan_statement(text: str, offset: int) -> tuple[list[Token], int]:
         tokens.append(Token(kind, found[0], start, offset))
         if kind == "END":
             break
-        if kind == "OPEN_QUOTE" and not found[0].rstrip().endswith(_CONTINUATION_MARKS):
+        if kind == "OPEN_QUOTE" and not found[0].rstrip().endswith(CONTINUATION_MARKS):
             tokens.append(Token("END", "", offset, offset))
             break
         if len(tokens) == 1 and found[0] in PATH_COMMANDS and (path := _PATH.match(text, offset)):
@@ -131,8 +131,8 @@ def is_pictograph(character: str) -> bool:
     )
 
 
-_TERMINATORS = CLOSERS | {"END", "_COMMA", "BAR"}
-_BEFORE_OPERAND = frozenset({*OPENERS, "COMMAND", "PREFIX", "INFIX", "FUNCTOR", "_COMMA", "BAR"})
+TERMINATORS = CLOSERS | {"END", "_COMMA", "BAR"}
+BEFORE_OPERAND = frozenset({*OPENERS, "COMMAND", "PREFIX", "INFIX", "FUNCTOR", "_COMMA", "BAR"})
 
 
 def with_roles(tokens: list[Token], may_be_command: bool, operators: Operators) -> list[Token]:
@@ -140,17 +140,17 @@ def with_roles(tokens: list[Token], may_be_command: bool, operators: Operators) 
     done: list[Token] = []
     pending = tokens[::-1]
     if may_be_command and _opens_with_command(tokens, operators):
-        done.append(_as("COMMAND", pending.pop()))
+        done.append(in_role("COMMAND", pending.pop()))
     separators: list[tuple[str, ...]] = [()]  # for each open bracket, the marks that divide it
     while len(pending) > 1:
         token = pending.pop()
         kind = token.type
         if kind in OPENERS:
-            separators.append(_separators(kind, done))
+            separators.append(separators_in(kind, done))
         elif kind in CLOSERS:
             if len(separators) > 1:
                 separators.pop()
-        elif done and done[-1].type not in _BEFORE_OPERAND:
+        elif done and done[-1].type not in BEFORE_OPERAND:
             if kind not in separators[-1]:
                 token = _as_infix(token, pending, operators)
         else:
@@ -162,40 +162,40 @@ def with_roles(tokens: list[Token], may_be_command: bool, operators: Operators) 
 def _opens_with_command(tokens: list[Token], operators: Operators) -> bool:
     """Say whether a statement opens with a lower-case word that has a whole term after it."""
     word = tokens[0]
-    if len(tokens) < 3 or word.type != "WORD" or _is_variable(word) or _is_functor(word, tokens[1]):
+    if len(tokens) < 3 or word.type != "WORD" or is_variable(word) or is_functor(word, tokens[1]):
         return False
     second, third = tokens[1:3]
     spaced = word.end < second.start
     if second.type == "PATH":
         return True
-    if second.type in _TERMINATORS:
+    if second.type in TERMINATORS:
         return False
     if second.text not in operators.infix:
         return second.type != "SYMBOL" or not operators.leading_infix(second.text)
     if third.type == "END" or (third.text == "/" and tokens[3].type == "NUMBER"):
         return spaced  # help is.   listing is/2.
-    if _is_functor(second, third):  # ask =(X, a).
+    if is_functor(second, third):  # ask =(X, a).
         return spaced and operators.infix[second.text].priority <= DISJUNCTION_PRIORITY
     return spaced and second.text in ("-", "+") and second.end == third.start  # ask -1 < X.
 
 
-def _is_variable(token: Token) -> bool:
+def is_variable(token: Token) -> bool:
     """Say whether a token is a word that starts with a capital or an underscore."""
     return token.type == "WORD" and (token.text[0] == "_" or token.text[0].isupper())
 
 
-def _as(role: str, token: Token, table: Mapping[str, Operator] | None = None) -> Token:
+def in_role(role: str, token: Token, table: Mapping[str, Operator] | None = None) -> Token:
     token = Token(role, token.text, token.start, token.end)
     if table:
         token.operator = table[token.text]
     return token
 
 
-def _is_functor(name: Token, following: Token) -> bool:
+def is_functor(name: Token, following: Token) -> bool:
     return following.type == "_OPEN" and following.start == name.end
 
 
-def _separators(opener: str, before: list[Token]) -> tuple[str, ...]:
+def separators_in(opener: str, before: list[Token]) -> tuple[str, ...]:
     if opener == "_OPEN_LIST":
         return ("_COMMA", "BAR")
     return ("_COMMA",) if before and before[-1].type == "FUNCTOR" else ()
@@ -203,48 +203,52 @@ def _separators(opener: str, before: list[Token]) -> tuple[str, ...]:
 
 def _as_infix(token: Token, pending: list[Token], operators: Operators) -> Token:
     if token.text not in operators.infix:
+        if token.text in operators.postfix:
+            return in_role("POSTFIX", token, operators.postfix)
         if token.type != "SYMBOL" or not (name := operators.leading_infix(token.text)):
             return token
         middle = token.start + len(name)
         pending.append(Token("SYMBOL", token.text[len(name) :], middle, token.end))
         token = Token("SYMBOL", name, token.start, middle)
-    return _as("INFIX", token, operators.infix)
+    return in_role("INFIX", token, operators.infix)
 
 
 def _as_operand(token: Token, pending: list[Token], operators: Operators) -> Token:
     kind, text, following = token.type, token.text, pending[-1]
+    if kind == "STRAY" and text in operators:
+        kind = "SYMBOL"
     if kind == "PATH" or (kind == "STRAY" and is_pictograph(text)):
-        return _as("ATOM", token)
-    if _is_variable(token):
-        return _as("VARIABLE", token)
-    if kind == "QUOTED" and _is_functor(token, following):
-        return _as("FUNCTOR", token)
+        return in_role("ATOM", token)
+    if is_variable(token):
+        return in_role("VARIABLE", token)
+    if kind == "QUOTED" and is_functor(token, following):
+        return in_role("FUNCTOR", token)
     if kind not in NAMES:
         return token
-    if text.startswith("~~") and not text.strip("~") and following.type not in _TERMINATORS:
+    if text.startswith("~~") and not text.strip("~") and following.type not in TERMINATORS:
         pending += (Token(kind, "~", at - 1, at) for at in range(token.end, token.start + 1, -1))
-        return _as("PREFIX", Token(kind, "~", token.start, token.start + 1), operators.prefix)
-    if _is_functor(token, following):
-        return _as("FUNCTOR", token)
+        return in_role("PREFIX", Token(kind, "~", token.start, token.start + 1), operators.prefix)
+    if is_functor(token, following):
+        return in_role("FUNCTOR", token)
     if text == "-" and following.type == "NUMBER" and following.start == token.end:
         return Token("NUMBER", "-" + pending.pop().text, token.start, following.end)
     if text in operators.prefix and _has_operand(token, pending, operators):
-        return _as("PREFIX", token, operators.prefix)
-    return _as("ATOM", token)
+        return in_role("PREFIX", token, operators.prefix)
+    return in_role("ATOM", token)
 
 
 def _has_operand(prefix: Token, pending: list[Token], operators: Operators) -> bool:
     """Tell `- X` and `table p/1` from the bare atoms in `f(-)` and `table = X`."""
     following = pending[-1]
-    if following.type in _TERMINATORS:
+    if following.type in TERMINATORS:
         return False
     after = pending[-2]
     if following.text not in operators.infix:
-        return not operators.leading_infix(following.text) or _is_functor(following, after)
-    if prefix.type == "WORD":
+        return not operators.leading_infix(following.text) or is_functor(following, after)
+    if prefix.type == "WORD" and prefix.text in CILOG_OPERATORS.prefix:
         return False
     return (
         following.text in operators.prefix
-        or after.type in _TERMINATORS
-        or _is_functor(following, after)
+        or after.type in TERMINATORS
+        or is_functor(following, after)
     )

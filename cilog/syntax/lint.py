@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 from itertools import pairwise
 
-from cilog.errors import Diagnostic, Position, ProgramError
+from cilog.errors import Diagnostic, Position
+from cilog.syntax.diagnostics import dialect_of
 from cilog.syntax.grammar import Token
 from cilog.syntax.printer import format_term
 from cilog.syntax.statements import (
@@ -38,6 +39,7 @@ _PROLOG_MARKS = {
     ",": "CILog joins goals with &, not a comma",
     "\\+": "CILog writes negation as ~, not \\+",
 }
+_AS_PROLOG = "Or write the program in Prolog, in a file whose name ends in .pl."
 _COMPARISONS = {"<=": "=<", "=>": ">="}
 _ARITHMETIC = ("+", "-", "*", "/", "//", "mod")
 _BEFORE_GOAL = ("<-", ":-", "&", ",", "~", "\\+")
@@ -66,8 +68,13 @@ def query_errors(statement: Statement) -> list[Diagnostic]:
     if has_functor(term, "?-", 1) or has_functor(term, ":-", 1):
         return [_query_mark(statement)]
     if _is_rule(term):
-        repair = f"Add it with: tell {_shown(_in_cilog(term))}.\nThen: ask {_shown(term[1])}."
-        return [Diagnostic("a rule cannot be asked", _position_of(statement, term[0]), repair)]
+        adding = (
+            "Load it from a .pl file"
+            if _has_cut(term)
+            else f"Add it with: tell {_shown(in_cilog(term))}"
+        )
+        repair = f"{adding}.\nThen: ask {_shown(term[1])}."
+        return [Diagnostic("a rule cannot be asked", position_of(statement, term[0]), repair)]
     return list(_body_errors(statement, term, None))
 
 
@@ -79,17 +86,18 @@ def _shown(term: Term) -> str:
     return format_term(term, limit=_MAX_REPAIR_LENGTH)
 
 
-def _brief(term: Term) -> str:
+def brief(term: Term) -> str:
     return format_term(term, limit=_MAX_TERM_LENGTH)
 
 
-def _in_cilog(term: Term) -> Term:
+def in_cilog(term: Term) -> Term:
+    """Return a rule or a query with `:-`, `,` and `\\+` as `<-`, `&` and `~`."""
     if _is_rule(term):
         return ("<-", term[1], with_connectives(term[2], PROLOG_CONNECTIVES))
     return with_connectives(term, PROLOG_CONNECTIVES)
 
 
-def _position_of(statement: Statement, operator: str) -> Position:
+def position_of(statement: Statement, operator: str) -> Position:
     """Return where an operator is first used."""
     uses = (t.start for t in statement.tokens() if t.text == operator and t.type != "_COMMA")
     return statement.source.position(next(uses, statement.offset))
@@ -98,13 +106,13 @@ def _position_of(statement: Statement, operator: str) -> Position:
 def _query_mark(statement: Statement) -> Diagnostic:
     mark, query = statement.term
     message = f"CILog starts a query with ask, not {mark}"
-    repair = f"Write: ask {_shown(_in_cilog(query))}."
-    return Diagnostic(message, _position_of(statement, mark), repair)
+    repair = f"Write: ask {_shown(in_cilog(query))}."
+    return Diagnostic(message, position_of(statement, mark), repair)
 
 
-def _kind_of(term: Term) -> str:
+def kind_of(term: Term) -> str:
     kinds = {Var: "a variable", int: "a number", Float: "a number", Text: "a string"}
-    return f"{_brief(term)} is {kinds.get(type(term), 'a list')}"
+    return f"{brief(term)} is {kinds.get(type(term), 'a list')}"
 
 
 def _head_errors(statement: Statement, head: Term) -> Iterator[Diagnostic]:
@@ -112,17 +120,17 @@ def _head_errors(statement: Statement, head: Term) -> Iterator[Diagnostic]:
     role = "a fact" if is_fact else "the head of a rule"
     if not is_callable(head):
         repair = "Start with the name of a predicate, in lower case, as in: likes(sam, X)."
-        yield Diagnostic(f"{_kind_of(head)}, so it cannot be {role}", statement.position, repair)
+        yield Diagnostic(f"{kind_of(head)}, so it cannot be {role}", statement.position, repair)
     elif key_of(head) in (("~", 1), ("\\+", 1)):
-        repair = f"Leave it out: {_brief(head[1])} is false unless it can be proved."
-        yield Diagnostic(f"a negation cannot be {role}", _position_of(statement, head[0]), repair)
+        repair = f"Leave it out: {brief(head[1])} is false unless it can be proved."
+        yield Diagnostic(f"a negation cannot be {role}", position_of(statement, head[0]), repair)
     elif key_of(head) in (("&", 2), (",", 2)):
-        rule = _in_cilog(statement.term)
+        rule = in_cilog(statement.term)
         clauses = [h if is_fact else ("<-", h, rule[2]) for h in operands(head, head[0])[:4]]
         repair = "Write one clause for each: " + " ".join(f"{_shown(c)}." for c in clauses)
         if is_fact:
             repair += "\nIf these are goals of the rule above, end the line above with &."
-        position = _position_of(statement, head[0])
+        position = position_of(statement, head[0])
         yield Diagnostic(f"a conjunction cannot be {role}", position, repair)
     elif _is_rule(head):
         yield _two_arrows(statement)
@@ -140,12 +148,16 @@ def _two_arrows(statement: Statement) -> Diagnostic:
 def _body_errors(statement: Statement, body: Term, rule: Term | None) -> Iterator[Diagnostic]:
     goals = list(goals_in(body))
     marks = [":-"] if rule is not None and rule[0] == ":-" else []
-    marks += (g[0] for g, _ in goals if type(g) is tuple and key_of(g) in PROLOG_CONNECTIVES)
+    if rule is not None:  # a query may use Prolog's control
+        if _has_cut(rule):
+            yield _cut_error(statement)
+            return
+        marks += (g[0] for g, _ in goals if type(g) is tuple and key_of(g) in PROLOG_CONNECTIVES)
     if marks:
-        repair = f"Write: {_shown(_in_cilog(statement.term))}."
+        repair = f"Write: {_shown(in_cilog(statement.term))}."
         if marks[0] == ":-":
-            repair += "\nTo load a whole Prolog file, use prload."
-        yield Diagnostic(_PROLOG_MARKS[marks[0]], _position_of(statement, marks[0]), repair)
+            repair += "\n" + _AS_PROLOG
+        yield Diagnostic(_PROLOG_MARKS[marks[0]], position_of(statement, marks[0]), repair)
     for goal, is_direct in goals:
         if error := _goal_error(statement, goal, is_direct):
             yield error
@@ -153,8 +165,6 @@ def _body_errors(statement: Statement, body: Term, rule: Term | None) -> Iterato
 
 
 def _goal_error(statement: Statement, goal: Term, is_direct: bool) -> Diagnostic | None:
-    if type(goal) is str and goal == "!":
-        return _cut_error(statement)
     if type(goal) is tuple and goal[0] in _COMPARISONS and len(goal) == 3 and _compares(goal):
         return _reversed_comparison(statement, goal[0])
     if is_direct and _is_rule(goal):
@@ -181,7 +191,7 @@ def _reversed_comparison(statement: Statement, written: str) -> Diagnostic:
 
 
 def _not_a_goal(statement: Statement, goal: Term) -> Diagnostic:
-    message = f"{_kind_of(goal)}, so it cannot be a goal"
+    message = f"{kind_of(goal)}, so it cannot be a goal"
     opening = "[" if type(goal) is list else _shown(goal)
     tokens = statement.tokens()
     for before, token, after in zip([None, *tokens], tokens, [*tokens[1:], None], strict=False):
@@ -199,29 +209,17 @@ def _not_a_goal(statement: Statement, goal: Term) -> Diagnostic:
     return Diagnostic(message, statement.position, repair)
 
 
-_FROM_PROLOG = {**PROLOG_CONNECTIVES, ("not", 1): "~", ("|", 2): ";"}
-
-
-def from_prolog(statement: Statement) -> Statement:
-    """Return a rule with `:-`, `,` and `\\+` as `<-`, `&` and `~`, and anything else unchanged."""
-    rule = statement.term
-    if has_functor(rule, "-->", 2):
-        repair = "Write it as a rule with two more arguments: the words before and those left."
-        message = "CILog has no grammar rules (-->)"
-        raise ProgramError(Diagnostic(message, statement.position, repair))
-    if not has_functor(rule, ":-", 2):
-        return statement
-    if any(type(goal) is str and goal == "!" for goal, _ in goals_in(rule[2])):
-        raise ProgramError(_cut_error(statement))
-    return statement.with_term(("<-", rule[1], with_connectives(rule[2], _FROM_PROLOG)))
+def _has_cut(rule: Term) -> bool:
+    """Say whether a term is a rule with a cut among its goals."""
+    return _is_rule(rule) and any(type(g) is str and g == "!" for g, _ in goals_in(rule[2]))
 
 
 def _cut_error(statement: Statement) -> Diagnostic:
     return Diagnostic(
-        "CILog has no cut (!)",
-        _position_of(statement, "!"),
-        "Remove it, and say in the later clauses when they apply, with ~ or \\=.\n"
-        "(Test -> Then ; Else) and once(Goal) also keep a first answer only.",
+        "a CILog rule has no cut (!)",
+        position_of(statement, "!"),
+        "Keep a first answer with (Test -> Then ; Else) or once(Goal), "
+        "or say in the later clauses when they apply, with ~ or \\=.\n" + _AS_PROLOG,
     )
 
 
@@ -231,10 +229,10 @@ def clause_warnings(statement: Statement, previous: Statement | None) -> list[Di
         return [_stray_goal(statement, previous)]
     if not statement.variables:
         return []
-    return [*_singletons(statement), *_suspect_goals(statement)]
+    return [*singletons(statement), *suspect_goals(statement)]
 
 
-def _warning(statement: Statement, offset: int, message: str, repair: str) -> Diagnostic:
+def warning(statement: Statement, offset: int, message: str, repair: str) -> Diagnostic:
     return Diagnostic(message, statement.source.position(offset), repair, "warning")
 
 
@@ -253,32 +251,37 @@ def _is_stray_goal(fact: Statement, rule: Statement) -> bool:
 
 def _stray_goal(fact: Statement, rule: Statement) -> Diagnostic:
     meaning = "true of everything" if fact.variables else "a fact"
-    message = f"the period above ends the rule, so {_brief(fact.term)} is now {meaning}"
+    message = f"the period above ends the rule, so {brief(fact.term)} is now {meaning}"
     end = rule.tokens()[-1].end
     period = rule.source.text.find(".", end)
     repair = f"Was & meant? Write: {edited(rule.source, end, period + 1, ' &')}"
-    return _warning(fact, fact.offset, message, repair)
+    return warning(fact, fact.offset, message, repair)
 
 
-def _singletons(statement: Statement) -> Iterator[Diagnostic]:
+def singletons(statement: Statement) -> Iterator[Diagnostic]:
     uses = Counter(occurrences(statement.term))
     once = [name for name, variable in statement.variables.items() if uses[variable] == 1]
-    singletons = [name for name in once if not name.startswith("_")][:_MAX_SINGLETONS]
-    if not singletons:
+    lone = [name for name in once if not name.startswith("_")][:_MAX_SINGLETONS]
+    if not lone:
         return
     tokens = {token.text: token for token in statement.tokens() if token.type == "VARIABLE"}
-    near = {name: _near_name(name, statement) for name in singletons}
-    if not has_functor(statement.term, "<-", 2) and not any(near.values()):
-        yield _general_fact(statement, [tokens[name] for name in singletons])
+    near = {name: _near_name(name, statement) for name in lone}
+    is_rule = type(statement.term) is tuple and statement.term[0] in _arrows(statement)
+    if not is_rule and not any(near.values()):
+        yield _general_fact(statement, [tokens[name] for name in lone])
         return
-    for index, name in enumerate(singletons):
+    for index, name in enumerate(lone):
         token, other = tokens[name], near[name]
-        if other and other in singletons[index + 1 :] and near[other] == name:
+        if other and other in lone[index + 1 :] and near[other] == name:
             continue  # Of two spellings of one name, the later is taken to be the slip.
         repaired = edited(statement.source, token.start, token.end, other or f"_{name}")
         advice = f"Did you mean {other}? Write" if other else "If any value will do, write"
         message = f"the variable {shortened(name)} is used only once"
-        yield _warning(statement, token.start, message, f"{advice}: {repaired}")
+        yield warning(statement, token.start, message, f"{advice}: {repaired}")
+
+
+def _arrows(statement: Statement) -> tuple[str, ...]:
+    return dialect_of(statement.operators).arrows
 
 
 def _near_name(name: str, statement: Statement) -> str | None:
@@ -302,16 +305,16 @@ def _general_fact(statement: Statement, singletons: list[Token]) -> Diagnostic:
         f"Capitals make variables. For names, write: {repaired}\n"
         f"If any value will do, write _{names[0]}."
     )
-    return _warning(statement, singletons[0].start, message, repair)
+    return warning(statement, singletons[0].start, message, repair)
 
 
-def _suspect_goals(statement: Statement) -> Iterator[Diagnostic]:
-    if not has_functor(statement.term, "<-", 2):
+def suspect_goals(statement: Statement) -> Iterator[Diagnostic]:
+    if not has_functor(statement.term, _arrows(statement)[0], 2):
         return
     _, head, body = statement.term
     for goal, _ in goals_in(body):
-        if warning := _unevaluated(statement, head, goal) or _comparison(statement, goal):
-            yield warning
+        if found := _unevaluated(statement, head, goal) or _comparison(statement, goal):
+            yield found
             return
 
 
@@ -325,11 +328,12 @@ def _unevaluated(statement: Statement, head: Term, goal: Term) -> Diagnostic | N
             while name in statement.variables:
                 name += "1"
             call = (*goal[:index], new_var(name), *goal[index + 1 :])
-            message = f"{_brief(passed)} is passed on as it is written, not worked out"
-            repair = f"Arithmetic needs is: {name} is {_brief(passed)} & {_brief(call)}"
+            message = f"{brief(passed)} is passed on as it is written, not worked out"
+            joint = dialect_of(statement.operators).joint
+            repair = f"Arithmetic needs is: {name} is {brief(passed)}{joint} {brief(call)}"
             pairs = pairwise(statement.tokens())
             places = (a.start for a, b in pairs if (a.text, b.text) == (given.name, passed[0]))
-            return _warning(statement, next(places, statement.offset), message, repair)
+            return warning(statement, next(places, statement.offset), message, repair)
     return None
 
 
@@ -347,5 +351,5 @@ def _comparison(statement: Statement, goal: Term) -> Diagnostic | None:
         if first.text == "<-" and operator.text == "<=":
             repaired = edited(statement.source, operator.start, operator.end, "=<")
             repair = f"To compare numbers, write: {repaired}"
-            return _warning(statement, operator.start, "<= does not compare numbers", repair)
+            return warning(statement, operator.start, "<= does not compare numbers", repair)
     return None

@@ -3,8 +3,10 @@
 import math
 import re
 import sys
+import unicodedata
 from functools import cache
 
+from cilog.syntax.operators import SYMBOL_CHARACTERS
 from cilog.terms.model import Float, Term
 
 _MEANINGS = {
@@ -13,6 +15,7 @@ _MEANINGS = {
     "\n": "",
 }
 _ESCAPES = {"\\": "\\\\", "\n": "\\n", "\t": "\\t", "\r": "\\r"}
+_PROLOG_ESCAPES = _ESCAPES | {_MEANINGS[letter]: f"\\{letter}" for letter in "abfv"}
 _ESCAPE = r"\\(?:x([0-9a-fA-F]+)\\?|([0-7]+)\\?|(u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8})|c\s*|([\s\S]|\Z))"
 _PLAIN_SYMBOL = re.compile(r"[-+*/\\^<>=~:.?@#&$]+")
 _PLAIN_WORD = re.compile(r"[^\W\d_]\w*")
@@ -62,6 +65,32 @@ def format_atom(name: str) -> str:
     return name if plain else quote(name)
 
 
+def is_symbol(character: str) -> bool:
+    """Say whether a character can be part of an atom such as `=..` or `→` in Prolog."""
+    if character.isascii():
+        return character in SYMBOL_CHARACTERS
+    return unicodedata.category(character)[0] in "SP" and character not in "´‘’‚‛“”„‟–—‐‑‒\ufffd"
+
+
+def prolog_quote(text: str, mark: str = "'") -> str:
+    """Return a text between quotation marks, with the escapes that Prolog writes."""
+    inside = "".join(
+        _PROLOG_ESCAPES.get(c) or (c if c.isprintable() else f"\\x{ord(c):X}\\") for c in text
+    )
+    return mark + inside.replace(mark, "\\" + mark) + mark
+
+
+def prolog_atom(name: str) -> str:
+    """Return an atom as Prolog's writeq/1 writes it."""
+    if _PLAIN_WORD.fullmatch(name):
+        plain = not name[0].isupper()
+    elif name and all(map(is_symbol, name)):
+        plain = name != "." and not name.startswith("/*")
+    else:
+        plain = name in ("[]", "{}", "!", ";")
+    return name if plain else prolog_quote(name)
+
+
 MAX_DIGITS = 1_000_000
 # Python refuses to convert long integers unless a process-wide setting is changed, so they are
 # converted by halves, which is also much faster.
@@ -78,7 +107,7 @@ def number_value(text: str) -> Term:
         return Float(-value.value) if type(value) is Float else -value
     if text.startswith("0'"):
         return _character_code(text[2:])
-    text = text.replace("_", "")
+    text = "".join(text.replace("_", "").split())
     if len(text) > MAX_DIGITS:
         raise ValueError(f"a number can have at most {MAX_DIGITS:,} digits")
     if text.isdigit():

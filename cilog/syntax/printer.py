@@ -6,15 +6,24 @@ from itertools import count
 from math import inf
 from string import ascii_uppercase
 
-from cilog.syntax.literals import format_atom, format_float, format_integer, quote
+from cilog.syntax.literals import (
+    format_atom,
+    format_float,
+    format_integer,
+    is_symbol,
+    prolog_atom,
+    quote,
+)
 from cilog.syntax.operators import (
     ARGUMENT_PRIORITY,
     CILOG_OPERATORS,
     MAX_PRIORITY,
     SYMBOL_CHARACTERS,
     Operators,
+    operators_in_use,
 )
-from cilog.terms.clause import Clause
+from cilog.syntax.writer import write_term as write_term
+from cilog.terms.clause import Clause, Language
 from cilog.terms.model import ATOMIC, NIL, Float, Term, Text, Var, deref, name_of
 from cilog.terms.walk import is_cyclic
 
@@ -36,13 +45,15 @@ def format_term(
     quoted: bool = True,
     priority: int = MAX_PRIORITY,
     limit: int | None = None,
-    operators: Operators = CILOG_OPERATORS,
+    operators: Operators | None = None,
 ) -> str:
     """Return a term as text, in brackets if its operator is looser than `priority`.
 
     `names` gains the name given to each variable, so that several lines can agree. The text is cut
-    to `limit` characters, ending in `...`. So is a cyclic term, which has no end.
+    to `limit` characters, ending in `...`. So is a cyclic term, which has no end. The operators
+    are those of the knowledge base in use, unless others are given.
     """
+    operators = operators or operators_in_use()
     writer = _Writer(term, priority, quoted, limit, operators)
     if limit is None and not writer.run(_STEPS_BEFORE_CYCLE_CHECK) and is_cyclic(term):
         limit = _CYCLIC_LIMIT
@@ -54,8 +65,9 @@ def format_term(
     return text
 
 
-def format_clause(clause: Clause, operators: Operators = CILOG_OPERATORS) -> str:
+def format_clause(clause: Clause) -> str:
     """Return a clause as it is written in a program, with its period."""
+    operators = operators_in_use(clause.language is Language.PROLOG)
     text = format_term(clause.as_term(), operators=operators)
     return f"{text} ." if text[-1] in SYMBOL_CHARACTERS else f"{text}."
 
@@ -96,8 +108,8 @@ class _Writer:
         if not text:
             return
         first = text[0]
-        if self.last in SYMBOL_CHARACTERS and (
-            first in SYMBOL_CHARACTERS or (self.after_prefix and first in "(0123456789")
+        if is_symbol(self.last) and (
+            is_symbol(first) or (self.after_prefix and first in "(0123456789")
         ):
             self.pieces.append(" ")
         self.pieces.append(text)
@@ -153,14 +165,21 @@ class _Writer:
         if len(term) == 3 and (operator := self.infix.get(name)):
             self.bracket_if(operator.priority > priority)
             self.operand(term[2], operator.right)
-            self.tasks.append(f" {name} " if name.isalpha() else _SPACED.get(name, name))
+            self.tasks.append(
+                _SPACED.get(name) or (name if is_symbol(name[-1:]) else f" {format_atom(name)} ")
+            )
             self.operand(term[1], operator.left)
         elif len(term) == 2 and name in self.prefix and self.suits_prefix(name, deref(term[1])):
             operator = self.prefix[name]
             self.bracket_if(operator.priority > priority)
-            self.write(name if operator.priority < MAX_PRIORITY else f"{name} ")
+            is_tight = operator.priority < MAX_PRIORITY and is_symbol(name[0])
+            self.write(name if is_tight else f"{name} ")
             self.after_prefix = True
             self.tasks.append((term[1], operator.right))
+        elif len(term) == 2 and (operator := self.operators.postfix.get(name)):
+            self.bracket_if(operator.priority > priority)
+            self.tasks.append(name if is_symbol(name[-1:]) else f" {format_atom(name)}")
+            self.operand(term[1], operator.left)
         elif len(term) == 2 and name == "{}":
             self.tasks += ("}", (term[1], MAX_PRIORITY), "{")
         else:
@@ -187,12 +206,13 @@ class _Writer:
 
     def is_operator(self, term: Term) -> bool:
         return type(term) is str and (
-            term in self.infix or term in self.prefix or bool(self.operators.leading_infix(term))
+            term in self.operators or bool(self.operators.leading_infix(term))
         )
 
     def suits_prefix(self, name: str, operand: Term) -> bool:
         """Say whether to write `-x` rather than `-(x)`."""
-        if name[0].isalpha() or self.is_operator(operand):
+        is_declaration = name.isidentifier() and name in CILOG_OPERATORS.prefix
+        if is_declaration or self.is_operator(operand) or prolog_atom(name) != name:
             return False
         if type(operand) is not tuple or len(operand) not in (2, 3):
             return True

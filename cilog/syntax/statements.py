@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from cilog.errors import Diagnostic, Position, Source
+from cilog.syntax import prolog_lexer
 from cilog.syntax.grammar import Token
 from cilog.syntax.lexer import ended, scan_statement, with_roles
 from cilog.syntax.operators import CILOG_OPERATORS, Operators
@@ -36,10 +37,22 @@ class Statement:
 
     def tokens(self) -> list[Token]:
         """Return the tokens with their roles. They are not kept, as few are ever needed."""
-        tokens, _ = scan_statement(self.source.text, self.offset)
+        tokens, _ = scan(self.source.text, self.offset, self.operators)
         if not tokens:
             return [span(self.offset)]
-        return with_roles(ended(tokens), self.command is not None, self.operators) or tokens
+        return roles_of(ended(tokens), self.command is not None, self.operators) or tokens
+
+
+def scan(text: str, offset: int, operators: Operators) -> tuple[list[Token], int]:
+    """Return the next statement's tokens in a table's language, and where it stops."""
+    return (prolog_lexer.scan_clause if operators.is_prolog else scan_statement)(text, offset)
+
+
+def roles_of(tokens: list[Token], may_be_command: bool, operators: Operators) -> list[Token]:
+    """Return the tokens that the grammar of a table's language takes."""
+    if operators.is_prolog:
+        return prolog_lexer.with_roles(tokens, operators)
+    return with_roles(tokens, may_be_command, operators)
 
 
 PROLOG_CONNECTIVES: Mapping[Key, str] = {(",", 2): "&", ("\\+", 1): "~"}

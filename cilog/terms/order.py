@@ -35,9 +35,14 @@ def _rank(term: Term) -> tuple[Any, ...]:
         return (NUMBER, -math.inf, -1) if math.isnan(term.value) else (NUMBER, term.value, 0)
     if kind is Text:
         return (STRING, term.value)
-    if not hasattr(term, "serial"):
-        term.serial = next(_serials)
-    return (VARIABLE, term.serial)
+    return (VARIABLE, serial_of(term))
+
+
+def serial_of(variable: Var) -> int:
+    """Return a variable's place in the order, which is fixed when it is first asked for."""
+    if not hasattr(variable, "serial"):
+        variable.serial = next(_serials)
+    return variable.serial
 
 
 def compare(left: Term, right: Term) -> int:

@@ -8,7 +8,7 @@ import pytest
 
 from cilog.errors import ProgramError, Source
 from cilog.syntax.diagnostics import unknown_command
-from cilog.syntax.lint import clause_errors, clause_warnings, from_prolog, query_errors
+from cilog.syntax.lint import clause_errors, clause_warnings, query_errors
 from cilog.syntax.parser import MAX_ERRORS, read_program, read_term, split_statements
 
 
@@ -48,8 +48,8 @@ ERRORS = [
     ("Parent(a,b).", "1:1", "variable", "parent(a,b)."),
     ("p(3rd).", "1:3", "digit", "p('3rd')."),
     ("p :- q, \\+ r.", "1:3", ":-", "p <- q & ~r."),
-    ("ask f(a,b), q.", "1:11", "comma", "f(a, b) & q."),
-    ("ask findall(X, (a(X), b), _).", "1:21", "comma", "a(X) & b"),
+    ("p <- f(a,b), q.", "1:12", "comma", "f(a, b) & q."),
+    ("p <- findall(X, (a(X), b), _).", "1:22", "comma", "a(X) & b"),
     ("?- p, q.", "1:1", "ask", "ask p & q."),
     ("p <- q & !.", "1:10", "no cut", "once"),
     ("p(X) <- q & X <= 3 & r.", "1:15", "=<", "q & X =< 3 & r."),
@@ -143,4 +143,4 @@ def test_any_text_gives_a_result_or_our_own_error(seed):
         complete, rest = split_statements(text)
         assert all(part in text for part in [*complete, rest])
         with contextlib.suppress(ProgramError):
-            query_errors(from_prolog(read_term(text)))
+            query_errors(read_term(text))

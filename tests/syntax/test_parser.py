@@ -8,7 +8,6 @@ import pytest
 
 from cilog.errors import ProgramError, Source
 from cilog.syntax.lexer import parse_number
-from cilog.syntax.lint import from_prolog
 from cilog.syntax.literals import MAX_DIGITS, format_integer
 from cilog.syntax.parser import read_program, read_term, split_statements
 from cilog.syntax.printer import format_term
@@ -176,15 +175,3 @@ def test_read_number():
     assert parse_number("1.0Inf") == Float(math.inf)
     for text in ("", "-", "+-1", "1 ", "1.", "a", "inf", "1e999", "2'3", "٣"):
         assert parse_number(text) is None
-
-
-def test_prolog_goals_are_translated_and_data_is_not():
-    rule = "p((a,b)) :- (a, b -> \\+ c ; d), findall((X,Y), (e(X), not(f(Y))), _)"
-    assert format_term(from_prolog(read_term(rule)).term) == (
-        "p((a, b)) <- (a & b -> ~c ; d) & findall((X, Y), e(X) & ~f(Y), _)"
-    )
-
-
-def test_a_prolog_cut_is_refused():
-    with pytest.raises(ProgramError, match=r"1:14: error: CILog has no cut"):
-        from_prolog(read_term("p :- (a ; b, !)"))

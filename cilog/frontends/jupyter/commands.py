@@ -15,6 +15,7 @@ from cilog.session.command import SessionState, run_command
 from cilog.session.dialog import Dialog, Prompt, Request, diagnosed, hint, line, next_prompt
 from cilog.session.messages import Kind, Message, described
 from cilog.syntax import parser
+from cilog.syntax.operators import operators_in_use
 from cilog.syntax.statements import Statement
 from cilog.terms.walk import is_ground
 
@@ -185,7 +186,9 @@ class Commands:
             except (EOFError, NotImplementedError):  # Jupyter raises the second
                 raise NoInputBox(NO_INPUT_BOX.format(prompt.text.strip())) from None
             ending = "\n." if parser.split_statements(f"{text}\n")[1] else ""
-            written, errors = parser.read_program(Source("<input>", text + ending))
+            written, errors = parser.read_program(
+                Source("<input>", text + ending), operators_in_use()
+            )
             if len(written) == 1 and not errors:
                 return Request.of(written[0])
             for error in errors:

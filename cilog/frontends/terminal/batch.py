@@ -19,6 +19,7 @@ from cilog.session.messages import Kind, Message, described
 from cilog.session.repl import Session
 from cilog.subjects.probability import predictions
 from cilog.syntax import parser
+from cilog.syntax.operators import operators_in_use
 from cilog.syntax.printer import format_term
 from cilog.terms.model import Term, Var
 
@@ -55,7 +56,8 @@ class Run:
     def answer(self) -> int:
         """Show the answers or the probabilities, and return the exit status."""
         session, as_json, output = self.session, self.options.json, list[str]()
-        with session.workspace.writing_to(output.append) if as_json else nullcontext():
+        capture = session.workspace.writing_to(output.append) if as_json else nullcontext()
+        with capture, session.workspace.database.in_use():
             ending = self._ending()
         if as_json:
             session.say(line(self._document(ending, "".join(output))))
@@ -167,7 +169,7 @@ class Run:
 def _goal(text: str, command: str) -> Term:
     """Read a query, less the command word if that was copied along with it."""
     query = re.sub(rf"^\s*{command}\s+(?=[\w~(\['])", "", text)
-    return statements.goal_of(parser.read_term(query, "<query>"))
+    return statements.goal_of(parser.read_term(query, "<query>", operators_in_use()))
 
 
 def _as_data(answer: Answer) -> dict[str, object]:

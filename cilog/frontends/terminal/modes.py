@@ -40,6 +40,8 @@ def answer_query(options: Namespace, console: Console) -> int:
                 run = Run(session, options, options.query)
                 console.show_line(run.unloaded(errors if is_error else []))
             return Status.ERROR if is_error else Status.STOPPED
+        if session.state.exit_status is not None:
+            return session.state.exit_status
         loading = False
         status = Run(session, options, options.query).answer()
         if options.beside is not None and status != Status.ERROR and not work.interrupted:
@@ -103,7 +105,7 @@ def run_repl(options: Namespace, console: Console) -> int:
     console.show_line(session.banner)
     with suppress(KeyboardInterrupt):
         guarded(_prepare, session, options)
-    while not session.finished:
+    while not session.finished and session.state.exit_status is None:
         try:
             guarded(session.send, read())
         except KeyboardInterrupt:
@@ -111,7 +113,7 @@ def run_repl(options: Namespace, console: Console) -> int:
         except EOFError:
             guarded(session.close)
             break
-    return Status.SUCCESS
+    return session.state.exit_status or Status.SUCCESS
 
 
 def _prepare(session: Session, options: Namespace) -> bool:
@@ -198,7 +200,8 @@ def _write_pictures(session: Session, options: Namespace, status: int) -> int:
         return status  # the error has been reported, and explains the missing picture
     try:
         for flag, name in options.pictures.items():
-            gallery.write(name, Format[flag.upper()], len(gallery.runs))
+            with session.workspace.database.in_use():
+                gallery.write(name, Format[flag.upper()], len(gallery.runs))
     except ProgramError as error:
         session.say(Message(Kind.ERROR, str(error)))
         return Status.ERROR if has_scenes or status == Status.SUCCESS else status

@@ -78,7 +78,6 @@ def test_a_random_check_does_not_depend_on_those_before_it(grade):
         ("check p(X) => starts_with([]).", "needs a list"),
         ("check p(X, Y) => in_order([a, b]).", "values for X and Y"),
         ("check p(a) => first(a).", "no variable"),
-        ("check p(X), q(X) => no.", "&"),
         ("check p => no, points(-1).", "points must be"),
         ("check p => no, points(1), points(2).", "cannot follow"),
         ("check p => no, name(X).", "text in quotes"),

@@ -1,0 +1,368 @@
+"""Loads a Prolog file. It is read as it is applied, since a directive can change what follows."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from cilog.engine.builtin import CONTROLS, PROTECTED
+from cilog.engine.database import Entry
+from cilog.engine.outcomes import Answer
+from cilog.errors import Diagnostic, GoalError, Halt, ProgramError, Source
+from cilog.session import directives
+from cilog.session.command import Ask, Effect, Include, Provide, Tell
+from cilog.session.directives import Loads, is_loading
+from cilog.session.messages import format_key
+from cilog.session.reader import Consult, effect_of
+from cilog.session.statements import refusal
+from cilog.syntax import dcg, files, prolog_lint
+from cilog.syntax.parser import MAX_ERRORS, ProgramText, too_many_errors
+from cilog.syntax.statements import Statement
+from cilog.terms.clause import Clause, Language, Origin, clause_from
+from cilog.terms.model import (
+    NIL,
+    Key,
+    Term,
+    conjunction,
+    has_functor,
+    is_callable,
+    key_of,
+    new_var,
+    operands,
+    split_list,
+)
+from cilog.terms.walk import subterms
+
+# ISO lets a program define the rest of what CILog protects.
+RESERVED = (PROTECTED | {(name, 2) for name in (";", "->", "*->", "=", ":-")}) - {
+    ("~", 1),
+    ("&", 2),
+}
+RESERVED |= {key for key in CONTROLS if key[0] in ("!", "\\+", "call", "catch")}
+CONDITIONALS = (("if", 1), ("elif", 1), ("else", 0), ("endif", 0))
+# After an error no other directive runs, but these decide how the rest of the file is read.
+AFFECT_READING = (("op", 3), ("set_prolog_flag", 2))
+EXPANSION = ("term_expansion", 2)
+
+
+@dataclass
+class Conditional:
+    """An `:- if` that is open."""
+
+    statement: Statement
+    is_active: bool
+    is_settled: bool  # no later branch of it can be active
+
+
+class Consultation:
+    """One Prolog file, with those that it includes. Any error raises ProgramError at the end."""
+
+    def __init__(self, step: Consult, loads: Loads) -> None:
+        self._step = step
+        self._state = step.state
+        self._database = step.state.workspace.database
+        self._loads = loads
+        self._origin = Origin(step.file.identity)
+        self._errors: list[Diagnostic] = []
+        self._warnings: list[Diagnostic] = []
+        self._pending: list[Entry] = []  # to be added before the next directive runs
+        self._clauses: dict[Key, list[Clause]] = {}
+        self._rules: list[tuple[Statement, Clause, int]] = []  # each with its number
+        self._last: Key | None = None
+        self._may_be_apart: set[Key] = set()
+        self._conditionals: list[Conditional] = []
+        self._initializations: list[tuple[Statement, Term]] = []
+
+    @property
+    def defines(self) -> list[Key]:
+        """The static predicates that the file has clauses for."""
+        known = self._database.predicates
+        return [key for key in self._clauses if key in known and not known[key].is_dynamic]
+
+    def run(self) -> None:
+        self._database.operators = self._database.operators  # from now on, terms are shown by it
+        self._loads.done.add(self._step.file.identity)
+        self._loads.open.append(self._step.file)
+        try:
+            self._read(self._step.source)
+            self._finish()
+        except Halt as halt:
+            self._loads.has_halted, self._state.exit_status = True, halt.status
+        finally:
+            self._loads.open.pop()
+
+    def _finish(self) -> None:
+        for open_if in self._conditionals:
+            repair = "Put this where it ends: :- endif."
+            self._errors += refusal(open_if.statement, "this if never ends", repair).diagnostics
+        if len(self._errors) > MAX_ERRORS:
+            raise ProgramError(*too_many_errors(self._step.source, self._errors, "Prolog"))
+        if self._errors:
+            raise ProgramError(*self._errors)
+        for statement, clause, number in self._rules:
+            later = self._clauses[clause.key][number : number + prolog_lint.MAX_LATER_CLAUSES]
+            self._warnings += prolog_lint.rule_warnings(statement, clause, later, self._clauses)
+        self._flush()
+        for statement, goal in self._initializations:
+            self._directive(statement, goal)
+
+    def _read(self, source: Source) -> None:
+        text, database = ProgramText(source), self._database
+        while len(self._errors) <= MAX_ERRORS:
+            try:
+                written = text.read(database.operators, database.double_quotes)
+            except ProgramError as error:
+                if self._is_active and not self._took_as_cilog(source, text):
+                    self._errors += error.diagnostics
+                continue
+            if not written or (type(written[0].term) is str and written[0].term == "end_of_file"):
+                return
+            for statement in written:
+                try:
+                    self._take(statement)
+                except ProgramError as error:
+                    self._errors += error.diagnostics
+
+    @property
+    def _is_active(self) -> bool:
+        return not self._conditionals or self._conditionals[-1].is_active
+
+    def _take(self, statement: Statement) -> None:
+        term, claim = statement.term, self._step.claim
+        if _is_directive(term) and is_callable(term[1]) and key_of(term[1]) in CONDITIONALS:
+            self._conditional(statement, term[1])
+        elif not self._is_active:
+            return
+        elif claim and (effect := claim(statement)) is not None:
+            self._apply(effect, statement)
+        elif EXPANSION in self._clauses or EXPANSION in self._database.predicates:
+            for expanded in self._expansions(statement):
+                self._take_expanded(expanded)
+        else:
+            self._take_expanded(statement)
+
+    def _expansions(self, statement: Statement) -> list[Statement]:
+        """Return what the program's own term_expansion/2 makes of a statement."""
+        self._flush()
+        goal = (EXPANSION[0], statement.term, new_var())
+        answer = not self._errors and directives.first_answer(self._state, statement, goal)
+        if not isinstance(answer, Answer):
+            return [statement]
+        result = answer.goal[2]
+        is_list = type(result) is list or (type(result) is str and result == NIL)
+        terms = split_list(result)[0] if is_list else [result]
+        return [
+            Statement(
+                None, term, {}, statement.source, statement.offset, False, statement.operators
+            )
+            for term in terms
+        ]
+
+    def _take_expanded(self, statement: Statement) -> None:
+        if _is_directive(statement.term):
+            self._directive(statement, statement.term[1])
+        elif statement.is_row and statement.term[0] != "-->":
+            term, source, offset = statement.term, statement.source, statement.offset
+            self._add(
+                Clause(term, (), source, offset, self._origin, True, Language.PROLOG), statement
+            )
+        else:
+            self._clause(statement)
+
+    def _clause(self, statement: Statement) -> None:
+        term = _unqualified(statement.term)
+        if has_functor(term, "-->", 2):
+            try:
+                term = dcg.translate_rule(term)
+            except GoalError as error:
+                raise refusal(statement, error.message, error.repair) from None
+        elif has_functor(term, ":-", 2):
+            term = (":-", _unqualified(term[1]), term[2])
+        if errors := prolog_lint.clause_errors(statement.with_term(term)):
+            raise ProgramError(*errors)
+        self._warnings += prolog_lint.clause_warnings(statement)
+        clause = clause_from(
+            term, statement.source, statement.offset, self._origin, Language.PROLOG
+        )
+        if self._add(clause, statement) and clause.body and statement.variables:
+            self._rules.append((statement, clause, len(self._clauses[clause.key])))
+
+    def _add(self, clause: Clause, statement: Statement) -> bool:
+        key = clause.key
+        if key != self._last:
+            if key in RESERVED:
+                message = f"{format_key(key)} is built-in, so this clause is left out"
+                self._warn(statement, message, "Give your predicate another name.")
+                return False
+            self._note_apart(key, statement)
+            self._last = key
+        self._clauses.setdefault(key, []).append(clause)
+        self._pending.append(clause)
+        return True
+
+    def _note_apart(self, key: Key, statement: Statement) -> None:
+        if key not in self._clauses or key in self._may_be_apart or not self._last:
+            return
+        self._may_be_apart.add(key)
+        if (predicate := self._database.predicates.get(key)) and predicate.is_dynamic:
+            return
+        earlier, name = self._clauses[key][-1].position, format_key(key)
+        repair = (
+            f"The one before is on line {earlier.line if earlier else '?'}, and a clause of "
+            f"{format_key(self._last)} comes between. All are kept.\n"
+            f"Check that clause's name and periods, or put this first: :- discontiguous {name}."
+        )
+        self._warn(statement, f"the clauses of {name} are not together", repair)
+
+    def _warn(self, statement: Statement, message: str, repair: str) -> None:
+        self._warnings.append(Diagnostic(message, statement.position, repair, "warning"))
+
+    def _flush(self) -> None:
+        """Bring the database and the user up to this point in the file."""
+        if not self._errors:
+            self._database.add(self._pending)
+            self._state.workspace.report_all(sorted(self._warnings, key=_line))
+        self._pending, self._warnings = [], []
+
+    def _directive(self, statement: Statement, goal: Term) -> None:
+        """Carry out the goals that only a loader can, and prove each run of the others."""
+        self._flush()
+        plain: list[Term] = []
+        for part in map(_unqualified, operands(goal, ",")):
+            if is_loading(part) or (is_callable(part) and key_of(part) in _DECLARATIONS):
+                self._prove(statement, plain)
+                self._declare(statement, part)
+                plain = []
+            else:
+                plain.append(part)
+        self._prove(statement, plain)
+
+    def _prove(self, statement: Statement, goals: list[Term]) -> None:
+        if self._errors:
+            goals = [goal for goal in goals if is_callable(goal) and key_of(goal) in AFFECT_READING]
+        if goals:
+            directives.run_goal(self._state, statement, conjunction(goals, ","))
+
+    def _declare(self, statement: Statement, goal: Term) -> None:
+        if not is_loading(goal):
+            _DECLARATIONS[key_of(goal)](self, statement, goal)
+            return
+        directives.load_named(self._state, statement, goal, self._loads)
+        if self._loads.has_halted:
+            raise Halt(self._state.exit_status or 0)
+
+    def _initialization(self, statement: Statement, goal: Term) -> None:
+        when = goal[2] if len(goal) > 2 and type(goal[2]) is str else "after_load"
+        if when == "now":
+            self._directive(statement, goal[1])
+        elif when == "main":
+            self._initializations += [(statement, goal[1]), (statement, "halt")]
+        else:
+            self._initializations.append((statement, goal[1]))
+
+    def _include(self, statement: Statement, goal: Term) -> None:
+        file = directives.find_file(self._state, statement, goal[1], self._loads)
+        if not self._loads.admits(file, statement):
+            raise refusal(statement, f"{file.name} includes itself", "Remove this line.")
+        self._loads.open.append(file)
+        try:
+            self._read(files.read_source(file.path, file.name))
+        finally:
+            self._loads.open.pop()
+
+    def _module(self, statement: Statement, goal: Term) -> None:
+        self._prove(statement, [one for one in split_list(goal[2])[0] if has_functor(one, "op", 3)])
+
+    def _discontiguous(self, statement: Statement, goal: Term) -> None:
+        self._may_be_apart.update(_keys_in(goal))
+
+    def _multifile(self, statement: Statement, goal: Term) -> None:
+        self._discontiguous(statement, goal)
+        settings = self._database.settings
+        settings["multifile"] = settings.get("multifile", frozenset()) | _keys_in(goal)
+
+    def _ignore(self, statement: Statement, goal: Term) -> None:
+        """Accept advice for a compiler, or about modules, which changes no answer."""
+
+    def _conditional(self, statement: Statement, goal: Term) -> None:
+        word, conditionals = key_of(goal)[0], self._conditionals
+        if word == "if":
+            conditionals.append(Conditional(statement, False, not self._is_active))
+        elif not conditionals:
+            raise refusal(statement, f"this {word} has no if before it", "Remove it.")
+        elif word == "endif":
+            conditionals.pop()
+            return
+        branch = conditionals[-1]
+        branch.is_active = not branch.is_settled and (
+            word == "else" or self._holds(statement, goal[1])
+        )
+        branch.is_settled |= branch.is_active
+
+    def _holds(self, statement: Statement, condition: Term) -> bool:
+        self._flush()
+        return isinstance(directives.first_answer(self._state, statement, condition), Answer)
+
+    def _took_as_cilog(self, source: Source, prolog: ProgramText) -> bool:
+        """Take what Prolog cannot read as a CILog rule or command, if it is one."""
+        text = ProgramText(source)
+        text.offset = prolog.start
+        with suppress(ProgramError):
+            statement = text.read(self._database.operators.with_cilog)[0]
+            is_cilog = statement.command or has_functor(statement.term, "<-", 2)
+            if is_cilog and text.offset == prolog.offset:
+                self._apply(effect_of(self._state, statement), statement)
+                return True
+        return False
+
+    def _apply(self, effect: Effect, statement: Statement) -> None:
+        if isinstance(effect, Tell) and statement.operators.is_prolog:
+            self._take_expanded(statement)
+        elif isinstance(effect, Tell):
+            self._pending += self._state.workspace.entries_in(statement, self._origin)
+        elif isinstance(effect, Include):
+            word = "ensure_loaded" if effect.only_missing else "consult"
+            self._directive(statement, (word, effect.name))
+        elif isinstance(effect, list):
+            self._warnings += effect
+        elif not (isinstance(effect, Provide) or self._errors):
+            self._flush()
+            (effect.answer if isinstance(effect, Ask) else effect)()
+
+
+_DECLARATIONS = {
+    ("initialization", 1): Consultation._initialization,
+    ("initialization", 2): Consultation._initialization,
+    ("include", 1): Consultation._include,
+    ("module", 2): Consultation._module,
+    ("discontiguous", 1): Consultation._discontiguous,
+    ("multifile", 1): Consultation._multifile,
+    **{
+        (name, 1): Consultation._ignore
+        for name in ("meta_predicate", "module_transparent", "public", "volatile", "encoding")
+    },
+    **{(name, 1): Consultation._ignore for name in ("style_check", "license", "mode", "det")},
+}
+
+
+def _is_directive(term: Term) -> bool:
+    return type(term) is tuple and len(term) == 2 and term[0] in (":-", "?-")
+
+
+def _unqualified(term: Term) -> Term:
+    """Drop `Module:`, as all modules share one name space."""
+    while has_functor(term, ":", 2) and type(term[1]) is str and is_callable(term[2]):
+        term = term[2]
+    return term
+
+
+def _keys_in(term: Term) -> frozenset[Key]:
+    """Return the predicates that a declaration names as `p/2`, or as the nonterminal `p//0`."""
+    return frozenset(
+        (part[1], part[2] + 2 * (part[0] == "//"))
+        for part in subterms(term)
+        if has_functor(part, "/", 2) or has_functor(part, "//", 2)
+        if type(part[1]) is str and type(part[2]) is int
+    )
+
+
+def _line(diagnostic: Diagnostic) -> int:
+    return diagnostic.position.line if diagnostic.position else 0

@@ -1,0 +1,118 @@
+"""Prolog's directives. Those that load files are carried out here, and any other is a query."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from cilog.engine.outcomes import Answer, BoundReached
+from cilog.errors import Diagnostic, GoalError, Halt, LimitError
+from cilog.library.settings import import_library
+from cilog.session.command import SessionState
+from cilog.session.locate import ProgramFile, locate
+from cilog.session.loops import cut_off_lines
+from cilog.session.messages import MAX_GOAL_LENGTH
+from cilog.session.reader import MAX_LOAD_DEPTH, MAX_LOADS
+from cilog.session.statements import file_name_of, refusal
+from cilog.syntax.printer import format_term
+from cilog.syntax.statements import Statement
+from cilog.terms.clause import Language
+from cilog.terms.model import NIL, Key, Term, has_functor, is_callable, key_of, split_list
+
+# For each goal that loads files, whether it loads one again that this load has been through.
+LOADING_GOALS: dict[Key, bool] = {
+    ("consult", 1): True,
+    ("reconsult", 1): True,
+    ("load_files", 2): True,
+    ("ensure_loaded", 1): False,
+    **{(name, n): False for name in ("use_module", "reexport", "autoload") for n in (1, 2)},
+}
+
+
+@dataclass
+class Loads:
+    """What the files of one load share. `apply` loads one that another names."""
+
+    apply: Callable[[ProgramFile, bool, Loads], None]
+    open: list[ProgramFile] = field(default_factory=list)
+    done: set[str] = field(default_factory=set)
+    count: int = 0
+    has_halted: bool = False
+
+    def admits(self, file: ProgramFile, statement: Statement) -> bool:
+        """Count a file that is about to be read, unless it is being read already."""
+        if any(one.path == file.path for one in self.open):
+            return False
+        self.count += 1
+        if len(self.open) >= MAX_LOAD_DEPTH:
+            raise refusal(statement, f"files load other files more than {MAX_LOAD_DEPTH} deep")
+        if self.count > MAX_LOADS:
+            raise refusal(statement, f"this would load files more than {MAX_LOADS:,} times")
+        return True
+
+
+def is_loading(goal: Term) -> bool:
+    """Say whether a goal is one such as `consult(family)` or `[family]`."""
+    return type(goal) is list or (is_callable(goal) and key_of(goal) in LOADING_GOALS)
+
+
+def files_in(goal: Term) -> list[Term]:
+    """Return the terms that name the files or libraries which a loading goal loads."""
+    named = goal if type(goal) is list else goal[1]
+    is_list = type(named) is list or (type(named) is str and named == NIL)
+    return split_list(named)[0] if is_list else [named]
+
+
+def find_file(state: SessionState, statement: Statement, name: Term, loads: Loads) -> ProgramFile:
+    """Return the file that a directive names."""
+    workspace, loading = state.workspace, loads.open[-1] if loads.open else None
+    beside = None if loading and loading.cell else loading
+    text = file_name_of(statement, name)
+    return locate(text, beside, statement.position, workspace.folder, workspace.fence, True)
+
+
+def load_named(state: SessionState, statement: Statement, goal: Term, loads: Loads) -> None:
+    """Load the files and libraries that a loading goal names."""
+    is_again = type(goal) is list or LOADING_GOALS[key_of(goal)]
+    for name in files_in(goal):
+        if has_functor(name, "library", 1):
+            try:
+                import_library(state.workspace.database, file_name_of(statement, name[1]))
+            except GoalError as error:
+                raise refusal(statement, error.message, error.repair) from None
+            continue
+        file = find_file(state, statement, name, loads)
+        if (is_again or file.identity not in loads.done) and loads.admits(file, statement):
+            loads.apply(file, file.path.suffix != ".cil", loads)
+
+
+def first_answer(state: SessionState, statement: Statement, goal: Term) -> Answer | bool:
+    """Prove a goal once. Return False if it fails, and True if it was stopped, with a warning."""
+    try:
+        outcome = state.first_outcome(state.workspace.prover.query(goal, language=Language.PROLOG))
+    except Halt:
+        raise
+    except GoalError as error:
+        is_here = error.position is None
+        message = f"this directive stopped at an error{f': {error.message}' if is_here else ''}"
+        repair = error.repair if is_here else str(error)
+    except LimitError as error:
+        message, repair = f"this directive was stopped: {error}", None
+    else:
+        if not isinstance(outcome, BoundReached):
+            return outcome if isinstance(outcome, Answer) else False
+        message, repair = "this directive was cut off", "\n".join(cut_off_lines(outcome))
+    state.workspace.report(Diagnostic(message, statement.position, repair, "warning"))
+    return True
+
+
+def run_goal(state: SessionState, statement: Statement, goal: Term) -> None:
+    """Prove a directive's goal once, and warn if that cannot be done."""
+    if first_answer(state, statement, goal) is False:
+        shown = format_term(goal, limit=MAX_GOAL_LENGTH)
+        repair = f"To see why, type: whynot {format_term(goal, priority=999)}."
+        message = f"the directive {shown} failed"
+        fits = len(repair) < MAX_GOAL_LENGTH
+        state.workspace.report(
+            Diagnostic(message, statement.position, repair if fits else None, "warning")
+        )
