@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from benchmarks import (
     bound,
     csp,
+    dynamic,
     endgame,
     games,
     growth,
@@ -29,6 +30,7 @@ COMPARISONS = (
     resolution.COMPARISON,
     bound.COMPARISON,
     growth.COMPARISON,
+    dynamic.COMPARISON,
     startup.COMPARISON,
     loading.COMPARISON,
     telling.COMPARISON,

@@ -271,9 +271,8 @@ def table_declarations(
     term: Term, origin: Origin = TOLD, position: Position | None = None
 ) -> list[Declaration]:
     """Return what `table p/2, path(_, _, min)` declares."""
-    return [
-        replace(_declaration(item), origin=origin, position=position) for item in listed_in(term)
-    ]
+    items = list(listed_in(term)) or [term]
+    return [replace(_declaration(item), origin=origin, position=position) for item in items]
 
 
 def _declaration(item: Term) -> Declaration:

@@ -14,14 +14,9 @@ MAX_SUGGESTIONS = 3
 ARITHMETIC = ("+", "-", "*", "/", "//")
 
 # What to do instead of the Prolog predicates that a newcomer is most likely to try.
-_NO_CHANGES = "A query cannot change the clauses: pass the value as an argument, or use findall/3."
 FROM_PROLOG: dict[Key, str] = {
     ("not", 1): "CILog writes negation with ~, as in ~p(X).",
-    ("dif", 2): "CILog writes this as X \\= Y, which waits until it can be decided.",
-    ("*->", 2): "CILog has only (Condition -> Then ; Else).",
-    ("catch", 3): "CILog has no exceptions: an error stops the query and asks what to do.",
     **dict.fromkeys([("format", 1), ("format", 2), ("print", 1)], "Use write/1 and nl/0."),
-    **{(name, 1): _NO_CHANGES for name in ("assert", "asserta", "assertz", "retract")},
 }
 
 # The arguments that are goals, for the predicates that take goals.
