@@ -1,14 +1,18 @@
 """The reference page. `python -m cilog.frontends.reference` prints `docs/builtins.md`."""
 
+import re
 import sys
 from collections.abc import Iterator
 from itertools import groupby
+from textwrap import indent
 
 from cilog.engine.arithmetic import FUNCTIONS, MAX_DIGITS
 from cilog.engine.builtin import PROTECTED
 from cilog.library.catalog import Documented
 from cilog.library.declare import MAX_ITEMS
 from cilog.standard import standard_library
+
+MAX_SIGNATURES = 4  # of one name, that are all written out
 
 INTRODUCTION = """\
 # Builtins
@@ -24,8 +28,13 @@ arity replace one, except for {protected}.
 | `@` | is looked at and never bound |
 | `:` | is a goal |
 
-Each example lists every answer, and leaves out the prompts between them. `No.` means that there
-is none. A builtin that would make a list, term or atom of over {items:,} items stops the query.
+A signature that ends in `//` is a grammar's nonterminal. A builtin that would make a list, term or
+atom of over {items:,} items stops the query.
+
+At the prompt, `help NAME.` shows a predicate with an example. That lists every answer, and `No.`
+means that there is none.
+
+{contents}
 
 This page is made by `python -m cilog.frontends.reference > docs/builtins.md`.
 """
@@ -70,22 +79,36 @@ def _function_rows() -> Iterator[str]:
         yield f"| {label} | {_listed(names)} |"
 
 
-def _section(entries: list[Documented]) -> str:
-    """Return the text for predicates that share one description."""
-    description, _, example = entries[0].text.partition("\n\ncilog: ")
-    first, *others = (entry.signature for entry in entries)
-    also = f"Also {_listed(others)}.\n\n" if others else ""
-    return f"### `{first}`\n\n{also}{description}\n\n```text\ncilog: {example}\n```\n"
+def _item(entries: list[Documented]) -> str:
+    """Return the list item for predicates that share one description."""
+    description = entries[0].text.partition("\n\ncilog: ")[0]
+    signatures = [entry.signature for entry in entries]
+    if len(entries) > MAX_SIGNATURES and len({entry.key[0] for entry in entries}) == 1:
+        heading = f"{_listed(signatures[:2])} and so on, to arity {entries[-1].key[1]}"
+    else:
+        heading = _listed(signatures)
+    return f"- {heading}  \n{indent(description, '  ')}\n"
+
+
+def _section(topic: str, entries: list[Documented]) -> str:
+    library = entries[0].library
+    needs = f"These exist only after `:- use_module(library({library})).`\n\n" if library else ""
+    items = (_item(list(alike)) for _, alike in groupby(entries, lambda entry: entry.text))
+    return f"## {topic}\n\n{needs}{''.join(items)}"
+
+
+def _link(topic: str) -> str:
+    return f"[{topic}](#{re.sub(r'[^a-z0-9 _-]', '', topic.lower()).replace(' ', '-')})"
 
 
 def reference_page() -> str:
     """Return the page, in Markdown."""
-    documentation = standard_library().documentation()
+    by_topic = groupby(standard_library().documentation(), lambda entry: entry.topic)
+    sections = {topic: _section(topic, list(entries)) for topic, entries in by_topic}
     protected = _listed([f"{name}/{arity}" for name, arity in sorted(PROTECTED)])
-    blocks = [INTRODUCTION.format(protected=protected, items=MAX_ITEMS)]
-    for topic, entries in groupby(documentation, lambda entry: entry.topic):
-        blocks.append(f"## {topic}\n")
-        blocks += (_section(list(alike)) for _, alike in groupby(entries, lambda entry: entry.text))
+    contents = " ·\n".join(map(_link, [*sections, "Arithmetic functions"]))
+    blocks = [INTRODUCTION.format(protected=protected, items=MAX_ITEMS, contents=contents)]
+    blocks += sections.values()
     blocks.append(ARITHMETIC.format(rows="\n".join(_function_rows()), digits=MAX_DIGITS))
     return "\n".join(blocks)
 

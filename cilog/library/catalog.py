@@ -1,111 +1,53 @@
 """The standard library: every topic's builtins and library clauses, and their documentation.
 
-To add a topic, list it in CORE_TOPICS or in a subject. Its module is imported at start-up, so it
-should import any heavy algorithm inside the functions that use it.
+To add a topic, list it in CORE_TOPICS or in a subject. A file, or a module that is given by name,
+is loaded only when one of its predicates is first used.
 """
 
-import re
-from collections.abc import Iterable, Sequence
-from functools import cached_property
-from itertools import chain
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from types import ModuleType
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
-from cilog import resources
 from cilog.engine.builtin import CONTROLS, PRIVATE_CONTROLS, Builtin, Handler
-from cilog.errors import ProgramError, Source
-from cilog.library import (
-    arithmetic,
-    atoms,
-    control,
-    coroutines,
-    database,
-    exceptions,
-    global_variables,
-    lists,
-    programs,
-    settings,
-    tabling,
-    terms,
-)
-from cilog.library.declare import DeclaredBuiltin, Signature, read_signature
-from cilog.syntax.parser import read_program
-from cilog.terms.clause import Clause, Language, clause_from
+from cilog.library.loading import Export, LibraryFile, LibraryModule
+from cilog.library.unsupported import is_iso_predicate, is_swi_predicate, unsupported
+from cilog.terms.clause import Clause, Language
 from cilog.terms.model import Key
-
-_SYSTEM_NAMES = """
-    abolish arg assert asserta assertz atom atom_chars atom_codes atom_length atomic callable clause
-    compound copy_term fail false float functor halt integer length nl nonvar retract retractall
-    sort throw var write =.. == \\== =:=
-"""
-_DOC_COMMENT = re.compile(r"^((?:%! .+\n)+)((?:%(?: .*)?\n)*)", re.MULTILINE)
-
-
-class LibraryFile:
-    """A file in `programs/lib`. Its clauses are parsed when one of them is first needed.
-
-    A comment that starts with `%!` and a signature makes a predicate public, and the `%` lines
-    below it are its help text. Several signatures can share one text.
-    """
-
-    def __init__(self, name: str) -> None:
-        text = (resources.folder("programs") / "lib" / name).read_text(encoding="utf-8")
-        self.source = Source(f"lib/{name}", text)
-
-    def doc_comments(self) -> list[tuple[Signature, str]]:
-        """Return the signature and help text of each public predicate."""
-        return [
-            (read_signature(heading[3:]), "\n".join(line[2:] for line in comment.splitlines()))
-            for headings, comment in _DOC_COMMENT.findall(self.source.text)
-            for heading in headings.splitlines()
-        ]
-
-    def may_define(self, name: str) -> bool:
-        """Say, without parsing, whether the file could have a clause for this name."""
-        return f"\n{name}" in self.source.text if name.isidentifier() else name in self.source.text
-
-    @cached_property
-    def predicates(self) -> dict[Key, list[Clause]]:
-        """The clauses of each predicate in the file."""
-        statements, errors = read_program(self.source)
-        if errors:
-            raise ProgramError(*errors)
-        predicates: dict[Key, list[Clause]] = {}
-        for statement in statements:
-            clause = clause_from(statement.term, self.source, statement.offset)
-            predicates.setdefault(clause.key, []).append(clause)
-        return predicates
 
 
 class Topic(NamedTuple):
-    """A section of the reference: a file in `programs/lib`, a module of builtins, or both."""
+    """A file in `programs/lib`, a module of builtins, or both. A title can have several."""
 
     title: str
     file: str | None = None
-    module: ModuleType | None = None
+    module: ModuleType | str | None = None
+    library: str | None = None  # if set, it exists only after `use_module(library(...))` of this
+    language: Language | None = None  # if set, the file has variants for this language's callers
 
 
 CORE_TOPICS = (
-    Topic("Control", "control.cil", control),
-    Topic("Exceptions", "exceptions.cil", exceptions),
-    Topic("Arithmetic", module=arithmetic),
-    Topic("Lists", "lists.cil", lists),
+    Topic("Control", "control.cil", ".control"),
+    Topic("Exceptions", "exceptions.cil", ".exceptions"),
+    Topic("Arithmetic", module=".arithmetic"),
+    Topic("Lists", "lists.cil", ".lists"),
     Topic("Goals over lists", "apply.cil"),
-    Topic("All solutions", "solutions.cil", control),
-    Topic("Comparing and sorting", module=terms),
-    Topic("Type tests", module=terms),
-    Topic("Building terms", module=terms),
-    Topic("Atoms and text", module=atoms),
-    Topic("Output", module=control),
-    Topic("Grammar rules", "grammar.cil", programs),
-    Topic("Listing clauses", module=programs),
-    Topic("Operators and flags", module=settings),
-    Topic("Random choices", module=arithmetic),
-    Topic("The dynamic database", module=database),
-    Topic("Global variables", module=global_variables),
-    Topic("Coroutines", "coroutines.cil", coroutines),
-    Topic("Tabling", "tabling.cil", tabling),
+    Topic("All solutions", "solutions.cil", ".control"),
+    Topic("Comparing and sorting", module=".terms"),
+    Topic("Type tests", module=".terms"),
+    Topic("Building terms", module=".terms"),
+    Topic("Atoms and text", module=".atoms"),
+    Topic("Output", module=".control"),
+    Topic("Grammar rules", "grammar.cil", ".programs"),
+    Topic("Listing clauses", module=".programs"),
+    Topic("Operators and flags", module=".settings"),
+    Topic("Random choices", module=".arithmetic"),
+    Topic("The dynamic database", module=".database"),
+    Topic("Global variables", module=".global_variables"),
+    Topic("Coroutines", "coroutines.cil", ".coroutines"),
+    Topic("Tabling", "tabling.cil", ".tabling"),
 )
+
+_Unit: TypeAlias = LibraryFile | LibraryModule
 
 
 class Documented(NamedTuple):
@@ -115,10 +57,11 @@ class Documented(NamedTuple):
     signature: str
     topic: str
     text: str
+    library: str | None = None  # that a program must import
 
 
 class StandardLibrary:
-    """The predicates of some topics. Nothing in it changes, so knowledge bases can share one."""
+    """The predicates of some topics. They never change, so knowledge bases can share them."""
 
     def __init__(
         self,
@@ -128,63 +71,82 @@ class StandardLibrary:
     ) -> None:
         self.handlers = handlers
         self.derived = dict(derived)
-        self._builtins: dict[tuple[Key, Language | None], DeclaredBuiltin] = {}
-        self._files: list[LibraryFile] = []
-        self._documented: dict[Key, Documented] = {}
+        self._files: dict[str, LibraryFile] = {}
+        self._topics: list[tuple[Topic, _Unit]] = []
+        self._units: dict[str | None, dict[_Unit, None]] = {None: {}}  # by library
+        self._exports: dict[tuple[Key, str | None], list[tuple[Export, _Unit]]] = {}
+        modules: dict[object, LibraryModule] = {}
         for topic in topics:
             if topic.file:
-                self._files.append(file := LibraryFile(topic.file))
-                for signature, text in file.doc_comments():
-                    self._document(signature, topic, text)
+                self._files[topic.file] = file = LibraryFile(topic.file, topic.language)
+                self._add(topic, file)
             if topic.module:
-                self._add_module(topic.module, topic)
-        self._public = dict.fromkeys([*self._documented, *CONTROLS])
-        for key in PRIVATE_CONTROLS:
-            del self._public[key]
+                self._add(topic, modules.setdefault(topic.module, LibraryModule(topic.module)))
 
-    def _add_module(self, module: ModuleType, topic: Topic) -> None:
-        families = (one if type(one) is list else [one] for one in vars(module).values())
-        for declared in chain.from_iterable(families):
-            if isinstance(declared, DeclaredBuiltin) and declared.topic in (None, topic.title):
-                self._builtins[declared.signature.key, declared.language] = declared
-                if not (declared.private or declared.language):
-                    self._document(declared.signature, topic, declared.text)
+    def _add(self, topic: Topic, unit: _Unit) -> None:
+        self._topics.append((topic, unit))
+        self._units.setdefault(topic.library, {})[unit] = None
 
-    def _document(self, signature: Signature, topic: Topic, text: str) -> None:
-        if signature.key in self._documented:
-            raise ValueError(f"declared twice: {signature.text}")
-        entry = Documented(signature.key, signature.text, topic.title, text)
-        self._documented[signature.key] = entry
+    def _exports_of(self, key: Key, library: str | None) -> list[tuple[Export, _Unit]]:
+        """Return a library's definitions of a predicate, with any variant first."""
+        if (key, library) not in self._exports:
+            units = [unit for unit in self._units.get(library, ()) if unit.may_export(key)]
+            found = [(one, unit) for unit in units for one in unit.exports if one.key == key]
+            self._exports[key, library] = sorted(found, key=lambda pair: not pair[0].language)
+        return self._exports[key, library]
+
+    def _visible(
+        self, key: Key, language: Language, imported: Collection[str]
+    ) -> Iterator[tuple[Export, _Unit]]:
+        """Yield the definitions that a caller can see. The first hides the others."""
+        for library in (*sorted(imported), None):
+            for export, unit in self._exports_of(key, library):
+                if export.language in (None, language):
+                    yield export, unit
 
     def find(
-        self, key: Key, language: Language = Language.CILOG, imported: frozenset[str] = frozenset()
+        self, key: Key, language: Language = Language.CILOG, imported: Collection[str] = ()
     ) -> Builtin | Sequence[Clause] | None:
         """Return a definition, public or private."""
-        if declared := self._builtins.get((key, language)) or self._builtins.get((key, None)):
-            return declared.builtin
-        for file in self._files:
-            if file.may_define(key[0]) and key in file.predicates:
-                return file.predicates[key]
-        return None
+        if ":" in key[0] and (file := self._files.get(key[0].partition(":")[0])):
+            return file.predicates.get(key)
+        for export, unit in self._visible(key, language, imported):
+            return unit.definition(export)
+        return unsupported(key) if language is Language.PROLOG and is_swi_predicate(key) else None
 
     def is_public(
-        self, key: Key, language: Language = Language.CILOG, imported: frozenset[str] = frozenset()
+        self, key: Key, language: Language = Language.CILOG, imported: Collection[str] = ()
     ) -> bool:
         """Say whether users' programs can call this."""
-        return key in self._public
+        if key in CONTROLS:
+            return key not in PRIVATE_CONTROLS
+        for export, _ in self._visible(key, language, imported):
+            return not export.private
+        return language is Language.PROLOG and is_swi_predicate(key)
 
     def is_system(self, key: Key) -> bool:
-        """Say whether this is one of Prolog's own predicates, which a program cannot change."""
-        return (
-            key in self._public
-            and (key, None) in self._builtins
-            and key[0] in _SYSTEM_NAMES.split()
-        )
+        """Say whether this is one of ISO's predicates, which a Prolog program cannot assert."""
+        return is_iso_predicate(key)
 
-    def public_keys(self) -> Iterable[Key]:
-        """Return all that users' programs can call, the controls included."""
-        return self._public.keys()
+    def public_keys(self, imported: Collection[str] = ()) -> Iterable[Key]:
+        """Return all that users' programs can call, the controls included. This loads nothing."""
+        units = [unit for library in (None, *imported) for unit in self._units.get(library, ())]
+        keys = [key for unit in units for key, is_public in unit.listed.items() if is_public]
+        return dict.fromkeys([*keys, *filter(self.is_public, CONTROLS)]).keys()
 
     def documentation(self) -> list[Documented]:
-        """Return the help for every public predicate, topic by topic."""
-        return list(self._documented.values())
+        """Return the help for every public predicate, topic by topic. This loads every module."""
+        titles: dict[str, list[Documented]] = {topic.title: [] for topic, _ in self._topics}
+        for topic, unit in self._topics:
+            for export in unit.exports:
+                if export.topic in (None, topic.title) and self._has_help(export, topic):
+                    entry = export.key, export.signature, topic.title, export.text, topic.library
+                    titles[topic.title].append(Documented(*entry))
+        return [entry for entries in titles.values() for entry in entries]
+
+    def _has_help(self, export: Export, topic: Topic) -> bool:
+        """A variant shares the help of the general definition."""
+        languages = [other.language for other, _ in self._exports_of(export.key, topic.library)]
+        if languages.count(export.language) > 1:
+            raise ValueError(f"declared twice: {export.signature}")
+        return not export.private and (export.language is None or None not in languages)

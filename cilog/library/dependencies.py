@@ -13,9 +13,18 @@ from cilog.terms.model import Key, Term, Var, arguments_of, is_callable, key_of
 from cilog.terms.walk import variant_key
 
 # A library predicate of these topics calls no clause of the user's, unless it is given as a goal.
-SELF_CONTAINED = {topic.title for topic in CORE_TOPICS}
+SELF_CONTAINED = {
+    *("Control", "Arithmetic", "Lists", "Goals over lists", "All solutions", "Type tests"),
+    *("Comparing and sorting", "Building terms", "Atoms and text", "Output", "Random choices"),
+    *("Pairs", "Ordered sets", "Association lists", "Heaps"),
+}
 # How many arguments these add to the goal that they are given, less their own arity.
 ADDS_ARGUMENTS = {"call": -1, "maplist": -1, "foldl": -1, "include": -2, "exclude": -2}
+# These add arguments too, so what they call is taken to be unclear.
+TAKE_CLOSURES = {
+    *("apply", "convlist", "map_assoc", "map_list_to_pairs", "max_member", "min_member"),
+    *("partition", "predsort", "scanl"),
+}
 
 
 @dataclass(frozen=True)
@@ -86,12 +95,13 @@ def _goals_given(goal: Term) -> Iterator[Term]:
 @cache
 def _meta_arguments() -> dict[Key, list[int]]:
     """Return the indexes of the arguments that are goals, for each self-contained predicate."""
+    topics = [topic for topic in CORE_TOPICS if topic.title in SELF_CONTAINED]
     return {
         entry.key: [
             index
             for index, parameter in enumerate(read_signature(entry.signature).parameters)
             if parameter.mode is Mode.GOAL
         ]
-        for entry in StandardLibrary(CORE_TOPICS).documentation()
-        if entry.topic in SELF_CONTAINED
+        for entry in StandardLibrary(topics).documentation()
+        if entry.key[0] not in TAKE_CLOSURES
     }
