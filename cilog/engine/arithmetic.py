@@ -2,12 +2,14 @@
 
 import math
 import operator
+import time
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias
 
 from cilog.engine.run import Context
 from cilog.errors import GoalError, LimitError, UnboundError
 from cilog.syntax.printer import format_term
+from cilog.terms.cycles import FUEL, refill
 from cilog.terms.model import NIL, Float, Key, Term, Text, Var, deref
 from cilog.terms.walk import identical
 
@@ -87,10 +89,29 @@ def _sign(number: Number) -> Number:
     return type(number)((number > 0) - (number < 0))
 
 
-def _highest_bit(number: int) -> int:
-    if number <= 0:
-        raise ValueError
-    return number.bit_length() - 1
+class _TooSmall(ValueError):
+    """An integer argument, and the name of the domain that it is not in."""
+
+
+def _at_least(least: int, number: int) -> int:
+    if number < least:
+        raise _TooSmall(number, "not_less_than_one" if least else "not_less_than_zero")
+    return number
+
+
+def _whole(number: Number) -> int:
+    """Return a number as a rational, of which there are only the integers."""
+    if number % 1:
+        raise GoalError("there are no rational numbers here", "Use a float, as in 1/3.")
+    return int(number)
+
+
+def _clock(read: Callable[[], Number]) -> Callable[[Context], Number]:
+    """Return a function that reads a clock, and gives the same times when a query is replayed."""
+    return lambda context: next(context.call_once(read, lambda: iter([read()])))
+
+
+cpu_time, wall_time = _clock(time.process_time), _clock(time.time)
 
 
 def _float_if_equal(choose: Callable[..., Number]) -> Callable[[Number, Number], Number]:
@@ -98,16 +119,20 @@ def _float_if_equal(choose: Callable[..., Number]) -> Callable[[Number, Number],
 
 
 class Function(NamedTuple):
-    """Something that arithmetic can compute. A random one is first given the source of chance."""
+    """Something that arithmetic can compute. One with an effect is first given the context."""
 
     name: str
     arity: int
     compute: Callable[..., Any]
     integers_only: bool = False
-    is_random: bool = False
+    has_effect: bool = False
 
 
-_FROM_MATH = "sqrt exp log log2 log10 sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh"
+_FROM_MATH = """
+    sqrt exp log log2 log10 sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh
+    lgamma erf erfc trunc ceil
+"""
+_POLES = {"log": (0,), "log2": (0,), "log10": (0,), "atanh": (-1, 1)}
 
 FUNCTIONS: dict[Key, Function] = {
     (function.name, function.arity): function
@@ -137,7 +162,16 @@ FUNCTIONS: dict[Key, Function] = {
         Function("\\/", 2, operator.or_, integers_only=True),
         Function("xor", 2, operator.xor, integers_only=True),
         Function("\\", 1, operator.invert, integers_only=True),
-        Function("msb", 1, _highest_bit, integers_only=True),
+        Function("msb", 1, lambda n: _at_least(1, n).bit_length() - 1, integers_only=True),
+        Function("lsb", 1, lambda n: (_at_least(1, n) & -n).bit_length() - 1, integers_only=True),
+        Function("popcount", 1, lambda n: _at_least(0, n).bit_count(), integers_only=True),
+        Function("getbit", 2, lambda n, i: _at_least(0, n) >> i & 1, integers_only=True),
+        Function("powm", 3, pow, integers_only=True),
+        Function("numerator", 1, int, integers_only=True),
+        Function("denominator", 1, lambda n: 1, integers_only=True),
+        Function("rational", 1, _whole),
+        Function("rationalize", 1, _whole),
+        Function("eval", 1, operator.pos),
         Function("float", 1, float),
         Function("integer", 1, _round),
         Function("round", 1, _round),
@@ -151,24 +185,42 @@ FUNCTIONS: dict[Key, Function] = {
         Function("log", 2, lambda base, x: math.log(x, base)),
         Function("atan", 2, math.atan2),
         Function("atan2", 2, math.atan2),
+        Function("cot", 1, lambda x: 1 / math.tan(x)),
+        Function("acot", 1, lambda x: math.atan(1 / x) if x else math.pi / 2),
+        Function("acoth", 1, lambda x: math.atanh(1 / x)),
+        Function("nexttoward", 2, math.nextafter),
         Function("pi", 0, lambda: math.pi),
         Function("e", 0, lambda: math.e),
         Function("inf", 0, lambda: math.inf),
+        Function("nan", 0, lambda: math.nan),
+        Function("max_tagged_integer", 0, lambda: 2**60 - 1),
+        Function("min_tagged_integer", 0, lambda: -(2**60)),
+        Function("max_integer", 0, lambda: 2**63 - 1),
+        Function("min_integer", 0, lambda: -(2**63)),
         Function("epsilon", 0, lambda: math.ulp(1.0)),
-        Function("random", 1, lambda r, n: r.randrange(n), integers_only=True, is_random=True),
-        Function("random_float", 0, lambda r: r.random(), is_random=True),
+        Function("random", 1, lambda c, n: c.random.randrange(_at_least(1, n)), True, True),
+        Function("random_float", 0, lambda c: c.random.random(), has_effect=True),
+        Function("cputime", 0, cpu_time, has_effect=True),
+        Function("realtime", 0, lambda c: int(wall_time(c)), has_effect=True),
     )
 }
 
 
 def evaluate(term: Term, context: Context | None = None) -> Number:
-    """Return the value of an expression. Only the random functions need the context."""
+    """Return the value of an expression. Only chance and the clocks need the context."""
     values: list[Any] = []
-    pending = [term]
+    pending, whole, fuel = [term], term, FUEL
+    met: set[int] | None = None
     while pending:
         term = pending.pop()
         if type(term) is Var:
             term = deref(term)
+            if not (fuel := fuel - 1) and not (fuel := refill(whole, term, met := met or set())):
+                raise GoalError(
+                    f"{_show(whole)} contains itself, so it has no value",
+                    "`N = N+1` makes such a term. Use a new variable, as in `M is N+1`.",
+                    formal=("type_error", "expression", whole),
+                )
         kind = type(term)
         if kind is int:
             values.append(term)
@@ -194,12 +246,13 @@ def _apply(function: Function, arguments: list[Number], context: Context | None)
         raise GoalError(
             f"{function.name} works on integers only, so {_call(function, arguments)} has no value",
             "Make an integer first, with round(X), truncate(X), floor(X) or ceiling(X).",
+            formal=("type_error", "integer", next(Float(x) for x in arguments if type(x) is float)),
         )
     try:
-        if not function.is_random:
+        if not function.has_effect:
             value: Number = function.compute(*arguments)
         elif context:
-            value = function.compute(context.random, *arguments)
+            value = function.compute(context, *arguments)
         else:
             raise GoalError(f"{function.name} cannot be used here", "Compute it first, with `is`.")
         if type(value) is float and not math.isfinite(value):
@@ -208,19 +261,32 @@ def _apply(function: Function, arguments: list[Number], context: Context | None)
         raise GoalError(
             f"division by zero in {_call(function, arguments)}",
             "Test the divisor first, as in `D =\\= 0 & X is N/D`.",
+            formal=(
+                "evaluation_error",
+                "undefined" if _is_zero_by_zero(arguments) else "zero_divisor",
+            ),
         ) from None
     except OverflowError:
         raise GoalError(
-            f"overflow in {_call(function, arguments)}: a float cannot go past about 1.8e308"
+            f"overflow in {_call(function, arguments)}: a float cannot go past about 1.8e308",
+            formal=("evaluation_error", "float_overflow"),
         ) from None
-    except ValueError:
-        raise GoalError(f"{_call(function, arguments)} is undefined") from None
+    except ValueError as error:
+        cause = "float_overflow" if arguments[0] in _POLES.get(function.name, ()) else "undefined"
+        formal: Term = ("evaluation_error", cause)
+        if isinstance(error, _TooSmall):
+            formal = ("domain_error", error.args[1], error.args[0])
+        raise GoalError(f"{_call(function, arguments)} is undefined", formal=formal) from None
     return value
+
+
+def _is_zero_by_zero(arguments: list[Number]) -> bool:
+    return not any(arguments) and float in map(type, arguments)
 
 
 def _check_infinity(value: float, arguments: list[Number]) -> None:
     """Let `inf` pass through a calculation, but never arise from finite numbers."""
-    if math.isnan(value):
+    if arguments and math.isnan(value):
         raise ValueError
     if arguments and math.inf not in map(abs, arguments):
         raise OverflowError
@@ -230,8 +296,14 @@ def _lone_item(term: Term) -> Number:
     """Return the value of `"a"` or `[7]`, as Prolog does; any other term is an error."""
     if type(term) is Text and len(term.value) == 1:
         return ord(term.value)
-    if type(term) is list and identical(term[1], NIL) and type(item := deref(term[0])) is int:
-        return item
+    if type(term) is list and identical(term[1], NIL):
+        if type(item := deref(term[0])) is int:
+            return item
+        if type(item) is str and len(item) == 1:
+            return ord(item)
+        if type(item) is Var:
+            raise _not_a_number(item)
+        raise GoalError(f"{_show(term)} is not a number", formal=("type_error", "character", item))
     raise _not_a_number(term)
 
 
@@ -245,6 +317,7 @@ def _not_a_number(term: Term) -> GoalError:
             _near_functions(name)
             or "A predicate returns no value. Give it an argument for its result, call it "
             "first, and use that variable here.",
+            formal=("type_error", "evaluable", ("/", name, arity)),
         )
     if type(term) is str and term != NIL:
         return GoalError(
@@ -252,16 +325,20 @@ def _not_a_number(term: Term) -> GoalError:
             _near_functions(term)
             or "A variable starts with a capital letter. To compare terms that are not numbers, "
             "use = or \\=.",
+            formal=("type_error", "evaluable", ("/", term, 0)),
         )
-    return GoalError(f"{_show(term)} is not a number")
+    wanted = "evaluable" if type(term) is str else NIL
+    return GoalError(f"{_show(term)} is not a number", formal=("type_error", wanted, term))
 
 
-_OTHER_SPELLINGS = {"pow": "**", "power": "**", "ln": "log", "int": "truncate", "rdiv": "/"}
+_OTHER_SPELLINGS = {"pow": "**", "power": "**", "ln": "log", "int": "truncate"}
 
 
 def _near_functions(name: str) -> str | None:
     from difflib import get_close_matches
 
+    if name == "rdiv":
+        return "There are no rational numbers here. Did you mean /?"
     names = list(dict.fromkeys(known for known, _ in FUNCTIONS))
     meant = _OTHER_SPELLINGS.get(name, name)
     near = get_close_matches(meant, names, n=1, cutoff=0.7)

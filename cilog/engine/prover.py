@@ -9,6 +9,7 @@ from cilog.engine.database import Database
 from cilog.engine.query import Query
 from cilog.engine.run import Listener, Options, ReplayLog, Store, SubjectState
 from cilog.engine.strategies import DepthFirst, Strategy
+from cilog.engine.streams import Input, Keyboard
 from cilog.terms.clause import Language
 from cilog.terms.model import Term
 
@@ -30,6 +31,7 @@ class Prover:
         self.listener = Listener()
         self.store = Store(database)
         self.replies = Replies()
+        self.keyboard = Keyboard()
         # A subject replaces its value rather than changing it, so that a copy is a snapshot.
         self.state = SubjectState()
         self._seed = DEFAULT_SEED
@@ -55,6 +57,7 @@ class Prover:
             return self.query(inner, chosen, language)
 
         state = SubjectState(self.state, replies=self.replies)
+        state["input"] = Input(self.keyboard, self.keyboard.start())
         log = ReplayLog(self.listener, self.store, state, chosen, seed, on_random, start_query)
         return Query(
             goal,
@@ -73,4 +76,5 @@ class Prover:
         """Return a query that shows no output or remark, and leaves the database as it is."""
         query = self.query(goal, bound, language)
         query.log.listener, query.log.is_sandboxed = Listener(), True
+        query.log.state["input"] = Input(self.keyboard, self.keyboard.last_start, is_rereading=True)
         return query

@@ -22,6 +22,7 @@ from cilog.engine.bound import Bound, DepthBound
 from cilog.engine.builtin import Relation
 from cilog.engine.database import Database, Savepoint
 from cilog.engine.outcomes import BoundReached
+from cilog.engine.streams import Capture, Place, column_after
 from cilog.errors import GoalError, LimitError
 from cilog.terms.clause import Language
 from cilog.terms.model import Key, Term
@@ -61,6 +62,13 @@ class NeedsCopy(LimitError):
         super().__init__("this cannot be explained, as it would change the database")
 
 
+class LineWanted(NeedsInput):
+    """A program is reading, and the dialog that runs it is to ask the user for a line."""
+
+    def __init__(self) -> None:
+        super().__init__("the program is waiting for a line of input")
+
+
 class AtBound(GoalError):
     """A search that stops at each cut-off has reached one."""
 
@@ -93,6 +101,7 @@ class Listener(NamedTuple):
     hint: Callable[[str], None] = lambda text: None
     still_searching: Callable[[BoundReached], None] = lambda recursion: None
     set_aside: Callable[[BoundReached], None] = lambda recursion: None
+    write_error: Callable[[str], None] = lambda text: None  # what is written to user_error
 
 
 class Shown:
@@ -204,6 +213,8 @@ class Run:
         self.cut_offs = 0  # branches left unexplored, so that failure no longer means false
         self.cut_off_call: Term = None  # the latest that a native algorithm made
         self.nesting = 0  # calls from native algorithms that are under way
+        self.column = 0  # of the user's output
+        self.place: Place | None = None  # in the input, once it has read any
         self.is_silent = is_silent
         self.kept: dict[type, Any] = {}  # by builtins, for as long as this run lasts
         self.proof_state: Callable[[], Any] | None = None  # gives the interpreter's, if it runs
@@ -245,9 +256,23 @@ class Run:
         return Random(self.seed)
 
     def write(self, text: str) -> None:
+        """Send text to the current output: the user's, unless it is being captured."""
+        if capture := self.bindings.state.get(Capture):
+            self.bound.effects += 1
+            capture.write(text)
+        else:
+            self.write_to_user(text)
+
+    def write_to_user(self, text: str) -> None:
         """Show a program's output."""
         self.bound.effects += 1
+        self.column = column_after(self.column, text)
         self.show(text, self.log.listener.write)
+
+    def write_error(self, text: str) -> None:
+        """Show text apart from the program's output, where a front end can."""
+        self.bound.effects += 1
+        self.show(text, self.log.listener.write_error)
 
     def show(self, text: str, display: Callable[[str], None]) -> None:
         """Display text, unless an earlier run has."""

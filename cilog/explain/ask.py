@@ -8,7 +8,7 @@ from typing import TypeAlias
 from cilog.engine.askables import Question, Reply, Value
 from cilog.engine.outcomes import Answer, BoundReached, Outcome
 from cilog.engine.query import Query
-from cilog.engine.run import AtBound
+from cilog.engine.run import AtBound, LineWanted
 from cilog.errors import GoalError, LimitError
 from cilog.explain.how import how_dialog, why_dialog
 from cilog.explain.proof import proof_of, tree_lines
@@ -68,6 +68,7 @@ WHERE_HELP = (
     ("proceed.", "do the same, and stop no more"),
     *OVERRIDE_HELP[1:],
 )
+INPUT_PROMPT = Prompt("|: ", (), takes_line=True)
 QUESTION_REPLIES = ("unknown", "why", "help", "fail", "prompt")
 QUESTION_HELP = (
     ("unknown.", "you do not know, so the goal's own clauses are tried"),
@@ -194,6 +195,7 @@ def ask(state: SessionState, request: Request) -> Dialog[None]:
 def next_outcome(state: SessionState, query: Query) -> Dialog[Outcome | None]:
     """Search on, asking the user when need be. None means that the query was given up."""
     seconds = 0.0
+    query.log.state["input"].can_ask = True
     while True:
         started = time.process_time()
         try:
@@ -214,6 +216,9 @@ def next_outcome(state: SessionState, query: Query) -> Dialog[Outcome | None]:
 
 def _settle(state: SessionState, query: Query, error: GoalError) -> Dialog[bool]:
     """Settle what stopped a query, and say whether it is to go on."""
+    if isinstance(error, LineWanted):
+        state.workspace.prover.keyboard.lines.append((yield INPUT_PROMPT) + "\n")
+        return True
     if isinstance(error, Question):
         return (yield from _put_question(state, query, error))
     goal = format_term(error.goal, limit=MAX_GOAL_LENGTH)

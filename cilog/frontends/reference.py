@@ -55,7 +55,7 @@ ARITHMETIC = """\
 - `random(N)` is an integer from 0 to N-1, and `random_float` a float from 0 up to 1.
 - An integer can have up to {digits:,} digits. A larger product, power or shift stops the query.
 - Division by zero, a float that overflows and an undefined result are errors. `inf` can be
-  compared and calculated with. No calculation gives NaN or a rational.
+  compared and calculated with. `nan` can only be compared. There are no rationals.
 """
 
 
@@ -70,6 +70,7 @@ def _function_rows() -> Iterator[str]:
         ("two numbers", 2, False),
         ("an integer", 1, True),
         ("two integers", 2, True),
+        ("three integers", 3, True),
     ):
         names = [
             function.name

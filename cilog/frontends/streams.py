@@ -78,6 +78,12 @@ class Console:
         """Write a line to standard output."""
         self.show(Message(Kind.LINE, text))
 
+    def write_error(self, text: str) -> None:
+        """Write what a program sends to standard error."""
+        with self._lock:
+            self.erase_progress()
+            self._send(self.errors, text)
+
     def show_fault(self, fault: Exception) -> None:
         """Report an exception that nothing expected, in place of its traceback."""
         cause = f"{type(fault).__name__}: {str(fault)[:200]}".removesuffix(": ")

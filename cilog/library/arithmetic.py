@@ -7,7 +7,7 @@ from itertools import count
 
 from cilog.engine.arithmetic import Number, evaluate
 from cilog.engine.run import Context
-from cilog.library.declare import Tests, builtin, check_length, declare_tests
+from cilog.library.declare import Tests, builtin, check_length, declare_tests, too_few
 from cilog.terms.model import Term
 
 arithmetic = partial(builtin, topic="Arithmetic")
@@ -84,6 +84,56 @@ def numlist(low: int, high: int) -> Sequence[int] | None:
     """
     check_length(high - low + 1, "numlist/3")
     return range(low, high + 1) if low <= high else None
+
+
+@arithmetic("succ(?N:count, ?Next:count)")
+def succ(n: int | None, following: int | None) -> tuple[int, int] | None:
+    """Next is N+1, and N is an integer of 0 or more. Either can be found from the other.
+
+    cilog: ask succ(N, 4).
+    Answer: succ(3, 4).
+    """
+    if n is not None:
+        return n, n + 1
+    if following is None:
+        raise too_few("succ/2 needs at least one of its arguments")
+    return (following - 1, following) if following else None
+
+
+@arithmetic("plus(?X:int, ?Y:int, ?Sum:int)")
+def plus(x: int | None, y: int | None, total: int | None) -> tuple[int, int, int]:
+    """Sum is X+Y, for integers. Any one can be found from the other two.
+
+    cilog: ask plus(2, Y, 5).
+    Answer: plus(2, 3, 5).
+    """
+    if x is not None and y is not None:
+        return x, y, x + y
+    if total is not None and x is not None:
+        return x, total - x, total
+    if total is not None and y is not None:
+        return total - y, y, total
+    raise too_few("plus/3 needs at least two of its arguments")
+
+
+@arithmetic("abs(+X:number, -Size:number)")
+def size_of(number: Number) -> Number:
+    """Size is X without its sign.
+
+    cilog: ask abs(-2, Size).
+    Answer: abs(-2, 2).
+    """
+    return abs(number)
+
+
+@arithmetic("divmod(+Dividend:int, +Divisor:int, -Quotient, -Remainder)")
+def divide(dividend: int, divisor: int) -> tuple[Number, Number]:
+    """Quotient is `Dividend div Divisor`, and Remainder is `Dividend mod Divisor`.
+
+    cilog: ask divmod(-7, 2, Q, R).
+    Answer: divmod(-7, 2, -4, 1).
+    """
+    return evaluate(("div", dividend, divisor)), dividend % divisor
 
 
 # These draw on the query's own generator, so a seed makes them repeatable.

@@ -1,35 +1,28 @@
 """Conversions between atoms, strings, numbers and lists of characters."""
 
-import sys
 from collections.abc import Callable, Iterable
 from itertools import chain
 
 from cilog.errors import GoalError
-from cilog.library.declare import builtin, check_length, items_of, refusal, text_of
+from cilog.library.declare import (
+    builtin,
+    character_of,
+    check_length,
+    items_of,
+    refusal,
+    spelled,
+    text_of,
+    too_few,
+)
 from cilog.syntax.lexer import parse_number
 from cilog.terms.model import Float, Term, Text, Var, make_list
 from cilog.terms.walk import is_ground
 
-SURROGATES = range(0xD800, 0xE000)  # halves of characters, which cannot be written out
-
-
-def _character(term: Term, predicate: str) -> str:
-    """Return the character that a one-letter atom or a code stands for."""
-    if type(term) is str and len(term) == 1:
-        return term
-    if type(term) is int and 0 <= term <= sys.maxunicode and term not in SURROGATES:
-        return chr(term)
-    raise refusal(term, f"{predicate} needs a single character, or the code of one")
-
 
 def _spelled(letters: Term, predicate: str) -> str:
-    """Return the text of a string, or of a list of characters or codes."""
-    if type(letters) is Text:
-        return letters.value
     if type(letters) is Var:
         raise refusal(letters, f"{predicate} needs at least one of its arguments")
-    items = items_of(letters, predicate, "its second argument")
-    return "".join(_character(item, predicate) for item in items)
+    return spelled(letters, predicate, "its second argument")
 
 
 def _atom_letters(
@@ -37,19 +30,21 @@ def _atom_letters(
 ) -> tuple[Term, Term]:
     if type(atom) is Var:
         return _spelled(letters, predicate), letters
-    return atom, make_list([spell(letter) for letter in text_of(atom, predicate, "Atom")])
+    return atom, make_list(list(map(spell, text_of(atom, predicate, "Atom", "atom"))))
 
 
 def _number_letters(
     number: Term, letters: Term, spell: Callable[[str], Term], predicate: str
 ) -> tuple[Term, Term]:
     if type(number) not in (Var, int, Float):
-        raise refusal(number, f"{predicate} needs a number as Number")
+        raise refusal(number, f"{predicate} needs a number as Number", of_type="number")
     if type(number) is not Var and not is_ground(letters):
         return _atom_letters(number, letters, spell, predicate)
     text = _spelled(letters, predicate)
     if (found := parse_number(text)) is None:
-        raise refusal(text, f"{predicate} needs characters that spell a number")
+        error = refusal(text, f"{predicate} needs characters that spell a number")
+        error.formal = ("syntax_error", "illegal_number")
+        raise error
     return found, letters
 
 
@@ -93,17 +88,22 @@ def number_codes(number: Term, letters: Term) -> tuple[Term, Term]:
     return _number_letters(number, letters, ord, "number_codes/2")
 
 
-@builtin("char_code(?Character:atom, ?Code:int)")
-def char_code(character: str | None, code: int | None) -> tuple[str, int]:
+@builtin("char_code(?Character:term, ?Code:int)")
+def char_code(character: Term, code: int | None) -> tuple[str, int]:
     """Code is the Unicode number of Character.
 
     cilog: ask char_code(a, N).
     Answer: char_code(a, 97).
     """
-    if character is None and code is None:
-        raise GoalError("char_code/2 needs at least one of its arguments")
-    character = _character(code if character is None else character, "char_code/2")
-    return character, ord(character)
+    if type(character) is not Var:
+        if type(character) is not str:
+            raise refusal(character, "char_code/2 needs an atom as Character", of_type="character")
+    elif code is None:
+        raise too_few("char_code/2 needs at least one of its arguments")
+    else:
+        character = code
+    letter = character_of(character, "char_code/2")
+    return letter, ord(letter)
 
 
 @builtin("atom_number(?Atom:term, ?Number:term)")
@@ -114,10 +114,12 @@ def atom_number(atom: Term, number: Term) -> tuple[Term, Term] | None:
     Answer: atom_number('3.5', 3.5).
     """
     if type(atom) is not Var:
-        found = parse_number(text_of(atom, "atom_number/2", "Atom"))
+        found = parse_number(text_of(atom, "atom_number/2", "Atom", "atom"))
         return None if found is None else (atom, found)
     if type(number) not in (int, Float):
-        raise refusal(number, "atom_number/2 needs an atom as Atom or a number as Number")
+        raise refusal(
+            number, "atom_number/2 needs an atom as Atom or a number as Number", of_type="number"
+        )
     return text_of(number, "atom_number/2", "Number"), number
 
 
@@ -143,11 +145,11 @@ def atom_length(text: str) -> int:
     return len(text)
 
 
-def _as_given(term: Term, text: str, predicate: str) -> Term:
+def _as_given(term: Term, text: str, predicate: str, make: Callable[[str], Term] = str) -> Term:
     """Return the term to unify with an argument, so that 12 and "12" both match the text `12`."""
     if type(term) is not Var and text_of(term, predicate, "each part") == text:
         return term
-    return text
+    return make(text)
 
 
 @builtin("atom_concat(?Front:term, ?Back:term, ?Whole:term)", many=True)
@@ -157,18 +159,25 @@ def atom_concat(*terms: Term) -> Iterable[tuple[Term, ...]]:
     cilog: ask atom_concat(room, 12, X) & atom_concat(Y, m12, X).
     Answer: atom_concat(room, 12, room12) & atom_concat(roo, m12, room12).
     """
+    return concatenations(terms, str, "atom_concat/3")
+
+
+def concatenations(
+    terms: tuple[Term, ...], make: Callable[[str], Term], predicate: str
+) -> Iterable[tuple[Term, ...]]:
+    """Return the ways in which a front and a back make a whole."""
     front, back, whole = (
-        None if type(term) is Var else text_of(term, "atom_concat/3", "each part") for term in terms
+        None if type(term) is Var else text_of(term, predicate, "each part") for term in terms
     )
     if front is not None and back is not None:
-        check_length(len(front) + len(back), "atom_concat/3")
+        check_length(len(front) + len(back), predicate)
         whole = front + back
     if whole is None:
-        raise refusal(terms[2], "atom_concat/3 needs either Whole, or both Front and Back")
+        raise refusal(terms[2], f"{predicate} needs either Whole, or both Front and Back")
 
     def cut_at(index: int) -> tuple[Term, ...]:
-        texts = (whole[:index], whole[index:], whole)
-        return tuple(_as_given(*pair, "atom_concat/3") for pair in zip(terms, texts, strict=True))
+        pairs = zip(terms, (whole[:index], whole[index:], whole), strict=True)
+        return tuple(_as_given(term, text, predicate, make) for term, text in pairs)
 
     if front is not None:
         return [cut_at(len(front))]
@@ -186,9 +195,23 @@ def sub_atom(
     cilog: ask sub_atom(planet, 1, 3, _, Part).
     Answer: sub_atom(planet, 1, 3, 2, lan).
     """
+    return slices(whole, before, length, after, part, str, "sub_atom/5")
+
+
+def slices(
+    whole: str,
+    before: int | None,
+    length: int | None,
+    after: int | None,
+    part: Term,
+    make: Callable[[str], Term],
+    predicate: str,
+) -> Iterable[tuple[Term, ...]]:
+    """Return the places and parts of a text that fit what is known of them."""
     size = len(whole)
-    if type(part) is not Var and length is None:
-        length = len(text_of(part, "sub_atom/5", "Part"))
+    wanted = None if type(part) is Var else text_of(part, predicate, "Part", "atom")
+    if wanted is not None and length is None:
+        length = len(wanted)
     if before is None and length is not None and after is not None:
         before = size - length - after
 
@@ -196,16 +219,22 @@ def sub_atom(
         fixed = length if length is not None or after is None else size - start - after
         for count in range(size - start + 1) if fixed is None else [fixed]:
             if start >= 0 and 0 <= count <= size - start:
-                found = _as_given(part, whole[start : start + count], "sub_atom/5")
-                yield start, count, size - start - count, found
+                found = whole[start : start + count]
+                if wanted in (None, found):
+                    yield (
+                        start,
+                        count,
+                        size - start - count,
+                        make(found) if wanted is None else part,
+                    )
 
     if before is None:
         return chain.from_iterable(map(starting_at, range(size + 1)))
     return starting_at(before) if length is None and after is None else list(starting_at(before))
 
 
-def _joined(parts: list[Term], separator: str, predicate: str) -> str:
-    texts = [text_of(part, predicate, "each part") for part in parts]
+def join(parts: list[Term], separator: str, predicate: str) -> str:
+    texts = [text_of(part, predicate, "each part", "text") for part in parts]
     check_length(sum(map(len, texts)) + len(separator) * len(texts), predicate)
     return separator.join(texts)
 
@@ -217,7 +246,7 @@ def joined(parts: list[Term]) -> str:
     cilog: ask atomic_list_concat([row, 1, col, 2], X).
     Answer: atomic_list_concat([row, 1, col, 2], row1col2).
     """
-    return _joined(parts, "", "atomic_list_concat/2")
+    return join(parts, "", "atomic_list_concat/2")
 
 
 @builtin("atomic_list_concat(?Parts:term, +Separator:text, ?Atom:term)")
@@ -229,8 +258,10 @@ def separated(parts: Term, separator: str, atom: Term) -> tuple[Term, Term]:
     """
     predicate = "atomic_list_concat/3"
     if is_ground(parts) or type(atom) is Var:
-        whole = _joined(items_of(parts, predicate, "Parts"), separator, predicate)
+        whole = join(items_of(parts, predicate, "Parts"), separator, predicate)
         return parts, _as_given(atom, whole, predicate)
     if not separator:
-        raise GoalError(f"{predicate} cannot split at an empty Separator", "Use atom_chars/2.")
+        formal = ("domain_error", "non_empty_atom", "")
+        message = f"{predicate} cannot split at an empty Separator"
+        raise GoalError(message, "Use atom_chars/2.", formal=formal)
     return make_list(text_of(atom, predicate, "Atom").split(separator)), atom

@@ -17,8 +17,9 @@ its example is run as a test. A family of one-line predicates is a table: see `T
 
 import inspect
 import re
+import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
 from operator import call
@@ -34,6 +35,7 @@ from cilog.terms.model import NIL, Float, Key, Term, Text, Var, deref, make_list
 
 MAX_TERM_LENGTH = 60  # in a message
 MAX_ITEMS = 10_000_000
+SURROGATES = range(0xD800, 0xE000)  # halves of characters, which cannot be written out
 
 
 class Mode(Enum):
@@ -60,9 +62,11 @@ class Parameter(NamedTuple):
     def is_output(self) -> bool:
         return self.mode in (Mode.OUT, Mode.EITHER)
 
-    def refuse(self, term: Term, wanted: str, repair: str | None = None) -> GoalError:
+    def refuse(
+        self, term: Term, wanted: str, repair: str | None = None, **expected: Term
+    ) -> GoalError:
         """Return the error for a dereferenced term that is not what this argument must be."""
-        return refusal(term, f"{self.predicate} needs {wanted} as {self.name}", repair)
+        return refusal(term, f"{self.predicate} needs {wanted} as {self.name}", repair, **expected)
 
 
 def shown(term: Term) -> str:
@@ -70,11 +74,22 @@ def shown(term: Term) -> str:
     return format_term(term, limit=MAX_TERM_LENGTH)
 
 
-def refusal(term: Term, need: str, repair: str | None = None) -> GoalError:
-    """Return the error for a dereferenced term that fails a need, as "f/1 needs a list"."""
+def refusal(
+    term: Term, need: str, repair: str | None = None, *, of_type: Term = None, domain: Term = None
+) -> GoalError:
+    """Return the error for a dereferenced term that fails a need, as "f/1 needs a list".
+
+    To `catch/3` it is a type error if `of_type` is given, and otherwise a domain error.
+    """
     if type(term) is Var:
         return UnboundError(term, need, repair)
-    return GoalError(f"{need}, but got {shown(term)}", repair)
+    formal = ("type_error", of_type) if of_type else ("domain_error", domain or "argument")
+    return GoalError(f"{need}, but got {shown(term)}", repair, formal=(*formal, term))
+
+
+def too_few(need: str) -> GoalError:
+    """Return the error for a goal that has too few of its arguments to go on."""
+    return GoalError(need, formal="instantiation_error")
 
 
 class Signature(NamedTuple):
@@ -127,13 +142,14 @@ def evaluate_first(term: Term) -> str | None:
 def read_integer(parameter: Parameter, term: Term) -> int:
     if type(term) is int:
         return term
-    raise parameter.refuse(term, "an integer", evaluate_first(term))
+    raise parameter.refuse(term, "an integer", evaluate_first(term), of_type="integer")
 
 
 def read_count(parameter: Parameter, term: Term) -> int:
     if type(term) is int and term >= 0:
         return term
-    raise parameter.refuse(term, "an integer of 0 or more", evaluate_first(term))
+    expected = {"domain": "not_less_than_zero"} if type(term) is int else {"of_type": "integer"}
+    raise parameter.refuse(term, "an integer of 0 or more", evaluate_first(term), **expected)
 
 
 def read_limit(parameter: Parameter, term: Term) -> Number:
@@ -150,16 +166,16 @@ def read_number(parameter: Parameter, term: Term) -> Number:
         return term.value
     if type(term) is int:
         return term
-    raise parameter.refuse(term, "a number", evaluate_first(term))
+    raise parameter.refuse(term, "a number", evaluate_first(term), of_type="number")
 
 
 def read_atom(parameter: Parameter, term: Term) -> str:
     if type(term) is str:
         return term
-    raise parameter.refuse(term, "an atom")
+    raise parameter.refuse(term, "an atom", of_type="atom")
 
 
-def text_of(term: Term, predicate: str, role: str) -> str:
+def text_of(term: Term, predicate: str, role: str, of_type: str = "atomic") -> str:
     """Return the characters of an atom, a string or a number."""
     if type(term) is str:
         return term
@@ -167,7 +183,35 @@ def text_of(term: Term, predicate: str, role: str) -> str:
         return term.value
     if type(term) is int or type(term) is Float:
         return format_term(term)
-    raise refusal(term, f"{predicate} needs an atom, a string or a number as {role}")
+    need = f"{predicate} needs an atom, a string or a number as {role}"
+    raise refusal(term, need, of_type=of_type)
+
+
+def character_of(term: Term, predicate: str) -> str:
+    """Return the character that a one-letter atom or string, or a code, stands for."""
+    if type(term) is str and len(term) == 1:
+        return term
+    if type(term) is Text and len(term.value) == 1:
+        return term.value
+    if type(term) is int and 0 <= term <= sys.maxunicode and term not in SURROGATES:
+        return chr(term)
+    need = f"{predicate} needs a single character, or the code of one"
+    raise refusal(term, need, of_type="character_code" if type(term) is int else "character")
+
+
+def spelled(letters: Term, predicate: str, role: str) -> str:
+    """Return the text of a string, or of a list of characters or of codes."""
+    if type(letters) is Text:
+        return letters.value
+    items = items_of(letters, predicate, role)
+    return "".join([character_of(item, predicate) for item in items])
+
+
+def any_text(term: Term, predicate: str, role: str) -> str:
+    """Return the text of an atom, a string, a number, or a list of characters or of codes."""
+    if type(term) is list or is_nil(term):
+        return spelled(term, predicate, role)
+    return text_of(term, predicate, role, "text")
 
 
 def items_of(term: Term, predicate: str, role: str) -> list[Term]:
@@ -178,13 +222,15 @@ def items_of(term: Term, predicate: str, role: str) -> list[Term]:
     if items and type(end) is Var:
         raise refusal(end, f"{predicate} needs a list that is known to its end as {role}")
     repair = "After the | of a list comes another list, as in [a|[b]]." if items else None
-    raise refusal(term, f"{predicate} needs a list as {role}", repair)
+    if type(end) is list:
+        repair = "This list has no end, as it is its own tail."
+    raise refusal(term, f"{predicate} needs a list as {role}", repair, of_type="list")
 
 
 def read_compound(parameter: Parameter, term: Term) -> Term:
     if type(term) is tuple or type(term) is list:
         return term
-    raise parameter.refuse(term, "a compound term such as f(a, b)")
+    raise parameter.refuse(term, "a compound term such as f(a, b)", of_type="compound")
 
 
 def read_bound(parameter: Parameter, term: Term) -> Term:
@@ -205,11 +251,13 @@ KINDS: dict[str, Reader | None] = {
     "number": read_number,
     "atom": read_atom,
     "text": lambda parameter, term: text_of(term, parameter.predicate, parameter.name),
+    "anytext": lambda parameter, term: any_text(term, parameter.predicate, parameter.name),
+    "character": lambda parameter, term: character_of(term, parameter.predicate),
     "compound": read_compound,
     "list": lambda parameter, term: items_of(term, parameter.predicate, parameter.name),
 }
 # A result of any other kind is a term already.
-WRITERS: dict[str | None, Function] = {"number": to_term, "list": make_list}
+WRITERS: dict[str | None, Function] = {"number": to_term, "list": make_list, "string": Text}
 
 
 @dataclass(frozen=True)
@@ -257,11 +305,20 @@ def builtin(
     return declare
 
 
+def also(
+    declared: DeclaredBuiltin, signature: str, function: Function | None = None
+) -> DeclaredBuiltin:
+    """Declare another predicate that shares a builtin's help, and by default its function."""
+    return replace(
+        declared, signature=read_signature(signature), function=function or declared.function
+    )
+
+
 # For each signature: a function that gives a bool, what it means, and a query with its reply.
 Tests: TypeAlias = dict[str, tuple[Function, str, tuple[str, str]]]
 
 
-def declare_tests(tests: Tests, topic: str) -> list[DeclaredBuiltin]:
+def declare_tests(tests: Tests, topic: str | None = None) -> list[DeclaredBuiltin]:
     """Declare predicates that only succeed or fail."""
     return [
         DeclaredBuiltin(read_signature(form), test, f"{text}\n\ncilog: ask {goal}\n{reply}", topic)

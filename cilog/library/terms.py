@@ -98,7 +98,7 @@ type_tests = declare_tests(TYPE_TESTS, "Type tests")
 structure = partial(builtin, topic="Building terms")
 
 
-def _parts(term: Term) -> tuple[Term, ...]:
+def parts_of(term: Term) -> tuple[Term, ...]:
     """Return a term's name followed by its arguments."""
     if type(term) is tuple:
         return term
@@ -109,7 +109,9 @@ def _built(name: Term, arguments: Sequence[Term], predicate: str) -> Term:
     if type(name) is str:
         return make_compound(name, arguments)
     if arguments or type(name) in (Var, tuple, list):
-        raise refusal(name, f"{predicate} needs an atom to name the term that it builds")
+        is_compound = type(name) in (tuple, list) and (predicate == "functor/3" or not arguments)
+        need = f"{predicate} needs an atom to name the term that it builds"
+        raise refusal(name, need, of_type="atomic" if is_compound else "atom")
     return name
 
 
@@ -121,7 +123,7 @@ def functor(term: Term, name: Term, arity: int | None) -> tuple[Term, Term, int]
     Answer: functor(edge(a, b), edge, 2) & functor(edge(_A), edge, 1).
     """
     if type(term) is not Var:
-        parts = _parts(term)
+        parts = parts_of(term)
         return term, parts[0], len(parts) - 1
     if arity is None:
         raise refusal(term, "functor/3 needs either Term, or both Name and Arity")
@@ -136,7 +138,7 @@ def arg(n: int | None, term: Term) -> list[tuple[int, Term]]:
     cilog: ask arg(2, edge(a, b), X).
     Answer: arg(2, edge(a, b), b).
     """
-    parts = _parts(term)
+    parts = parts_of(term)
     if n is None:
         return list(enumerate(parts[1:], start=1))
     return [(n, parts[n])] if 0 < n < len(parts) else []
@@ -150,9 +152,12 @@ def univ(term: Term, parts: Term) -> tuple[Term, Term]:
     Answer: edge(a, b)=..[edge, a, b].
     """
     if type(term) is not Var:
-        return term, make_list(_parts(term))
+        return term, make_list(parts_of(term))
     if type(parts) is not list:
-        raise refusal(parts, "=.. needs either a term, or a list that starts with a name")
+        need = "=.. needs either a term, or a list that starts with a name"
+        raise refusal(
+            parts, need, of_type=None if is_nil(parts) else "list", domain="non_empty_list"
+        )
     name, *arguments = items_of(parts, "=..", "List")
     return _built(name, arguments, "=.."), parts
 
@@ -199,7 +204,7 @@ def order_of(order: str | None, left: Term, right: Term) -> str:
     Answer: compare(<, 2, a).
     """
     if order not in (None, "<", "=", ">"):
-        raise refusal(order, "compare/3 needs <, = or > as Order")
+        raise refusal(order, "compare/3 needs <, = or > as Order", domain="order")
     return "<=>"[compare(left, right) + 1]
 
 
@@ -257,7 +262,7 @@ def keysort(pairs: list[Term]) -> list[Term]:
     """
     for pair in pairs:
         if not has_functor(pair, "-", 2):
-            raise refusal(pair, "keysort/2 needs each item to be a pair Key-Value")
+            raise refusal(pair, "keysort/2 needs each item to be a pair Key-Value", of_type="pair")
     return sort_terms(pairs, [deref(pair[1]) for pair in pairs])
 
 
@@ -269,8 +274,8 @@ def sort_by(key: int, order: str, items: list[Term]) -> list[Term]:
     cilog: ask sort(2, @>=, [a-1, b-3, c-1], L).
     Answer: sort(2, @>=, [a-1, b-3, c-1], [b-3, a-1, c-1]).
     """
-    if order not in ("@<", "@=<", "@>", "@>="):
-        raise refusal(order, "sort/4 needs @<, @=<, @> or @>= as Order")
+    if order.removeprefix("@") not in ("<", "=<", ">", ">="):
+        raise refusal(order, "sort/4 needs @<, @=<, @> or @>= as Order", domain="order")
     by = [_argument(item, key) for item in items] if key else None
     return sort_terms(items, by, descending=">" in order, unique="=" not in order)
 
@@ -278,5 +283,10 @@ def sort_by(key: int, order: str, items: list[Term]) -> list[Term]:
 def _argument(item: Term, number: int) -> Term:
     arguments = item[1:] if type(item) is tuple else item if type(item) is list else ()
     if number > len(arguments):
-        raise refusal(item, "sort/4 needs each item to have at least Key arguments")
+        error = refusal(
+            item, "sort/4 needs each item to have at least Key arguments", of_type="compound"
+        )
+        if arguments:
+            error.formal = ("existence_error", "argument", number, item)
+        raise error
     return deref(arguments[number - 1])

@@ -18,6 +18,7 @@ class Prompt(NamedTuple):
     text: str
     choices: tuple[str, ...]
     takes_terms: bool = False  # any term is a reply, even `clear.`
+    takes_line: bool = False  # the reply is the next line, as it was typed
 
 
 class Leave(Enum):
@@ -69,14 +70,14 @@ class Request:
 
 
 Result = TypeVar("Result")
-# A prompt is sent a Request. A message is sent nothing.
+# A prompt is sent a Request, or a line. A message is sent nothing.
 Dialog: TypeAlias = Generator[Message | Prompt, Any, Result]
 
 _KINDS = {"error": Kind.ERROR, "warning": Kind.WARNING}
 
 
 def next_prompt(
-    dialog: Dialog[None], reply: Request | None, say: Callable[[Message], None]
+    dialog: Dialog[None], reply: Request | str | None, say: Callable[[Message], None]
 ) -> Prompt | None:
     """Send a reply, say what follows, and return the next prompt; None if the dialog ends."""
     try:

@@ -42,6 +42,8 @@ class Session:
         self._emit = emit
         self.state = start(self._write, lambda found: self.say(diagnosed(found)), self.say)
         self.workspace, self.recent = self.state.workspace, self.state.recent
+        prover = self.workspace.prover
+        prover.listener = prover.listener._replace(write_error=self._write)
         self._log = StatementLog(self.workspace, record)
         self._unfinished = ""
         self._dialog: Dialog[None] | None = None
@@ -59,6 +61,10 @@ class Session:
         return bool(self._unfinished)
 
     @property
+    def _wants_line(self) -> bool:
+        return self._question is not None and self._question.takes_line
+
+    @property
     def finished(self) -> bool:
         return self.state.finished
 
@@ -73,6 +79,8 @@ class Session:
 
     def needs_more(self, text: str) -> bool:
         """Say whether this text would leave a statement unfinished."""
+        if self._wants_line:
+            return False
         complete, rest = parser.split_statements(f"{self._unfinished}{text}\n")
         # After a statement has run, any word might be the reply to a prompt that it opens.
         return bool(rest) and not self._stands_alone(rest, bool(complete or self._question))
@@ -117,7 +125,11 @@ class Session:
 
     def _statements_in(self, text: str) -> Iterator[str | None]:
         """Yield each statement when its turn comes, then None if half of one is left over."""
+        complete: list[str] = []
         for line in re.split(r"\r\n?|\n", text):
+            if self._wants_line:
+                yield line
+                continue
             # A line that was copied from a transcript starts with the prompt.
             typed = self._unfinished + line if self._unfinished else line.removeprefix(TOP_PROMPT)
             complete, rest = parser.split_statements(f"{typed}\n")
@@ -157,6 +169,10 @@ class Session:
         return is_term and self._question is not None and self._question.takes_terms
 
     def _take(self, text: str) -> None:
+        if self._dialog and self._wants_line:
+            with self._log.running(text, True, False), self._reporting_errors():
+                self._resume(self._dialog, text)
+            return
         written, errors = parser.read_program(Source(INPUT, text.rstrip()), operators_in_use())
         self.workspace.report_all(errors)
         for request in map(Request.of, written):
@@ -170,7 +186,7 @@ class Session:
                     self._end_dialog()
                     self._resume(run_command(self.state, request), None)
 
-    def _resume(self, dialog: Dialog[None], reply: Request | None) -> None:
+    def _resume(self, dialog: Dialog[None], reply: Request | str | None) -> None:
         """Run a dialog to its next prompt, or to its end."""
         self._dialog = self._question = None
         if question := next_prompt(dialog, reply, self.say):

@@ -10,6 +10,7 @@ from contextlib import suppress
 
 from cilog.engine.bound import AUTO
 from cilog.errors import ProgramError
+from cilog.explain.ask import INPUT_PROMPT
 from cilog.frontends.streams import DIAGNOSTICS, Console, LineReader, Status
 from cilog.frontends.terminal.batch import Run
 from cilog.frontends.terminal.watchdog import Watchdog
@@ -31,6 +32,9 @@ def answer_query(options: Namespace, console: Console) -> int:
             console.show(message)
 
     session = new_session(show)
+    prover = session.workspace.prover
+    prover.keyboard.source = _standard_input().read_line
+    prover.listener = prover.listener._replace(write_error=console.write_error)
     with Watchdog(console, options.timeout).watching() as work:
         loaded = _can_write_pictures(session, options) and _prepare(session, options)
         if work.interrupted or not loaded:
@@ -92,7 +96,16 @@ def run_repl(options: Namespace, console: Console) -> int:
     session = new_session(show)
     session.recent.graphviz = run_graphviz
     watchdog = Watchdog(console, options.timeout)
-    read = _reader(session, console, interactive)
+    lines = _standard_input()
+    read = _reader(session, console, None if interactive else lines)
+
+    def read_for_directive() -> str:
+        """Wait for a line, as a program that reads while it loads has no dialog to ask in."""
+        console.show(Message(Kind.PROMPT, INPUT_PROMPT.text))
+        with watchdog.paused():
+            return lines.read_line()
+
+    session.workspace.prover.keyboard.source = read_for_directive
 
     def guarded(action: Callable[..., object], *arguments: object) -> None:
         try:
@@ -139,12 +152,15 @@ def _has_terminal(console: Console) -> bool:
     return typed and console.output.isatty() and os.environ.get("TERM") != "dumb"
 
 
-def _reader(session: Session, console: Console, interactive: bool) -> Callable[[], str]:
-    if interactive:
+def _standard_input() -> LineReader:
+    return LineReader(getattr(sys.stdin, "buffer", None) or io.BytesIO())
+
+
+def _reader(session: Session, console: Console, lines: LineReader | None) -> Callable[[], str]:
+    if lines is None:
         from cilog.frontends.terminal.editor import LineEditor
 
         return LineEditor(session, console).read
-    lines = LineReader(getattr(sys.stdin, "buffer", None) or io.BytesIO())
 
     def read() -> str:
         """Write the prompt, and return the next line, which is not echoed."""
