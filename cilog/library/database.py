@@ -10,6 +10,7 @@ from cilog.errors import GoalError, UnboundError
 from cilog.library.declare import builtin
 from cilog.syntax.printer import format_term
 from cilog.terms.clause import TOLD, Clause, Declaration, Language, clause_from
+from cilog.terms.cycles import is_cyclic
 from cilog.terms.model import (
     ATOMIC,
     NIL,
@@ -131,6 +132,9 @@ def _assert(context: Context, term: Term, first: bool) -> bool:
     if ATOMIC.issuperset(map(type, flat)):
         clause = Clause(flat, (), None, 0, TOLD, True, context.language)
     else:
+        if is_cyclic(term):
+            formal = ("representation_error", "acyclic_term")
+            raise GoalError("a clause that contains itself cannot be asserted", formal=formal)
         head, body = _parts(term := copy(_unqualified(term)))
         if has_functor(term, "<-", 2):
             clause = clause_from(("<-", head, _as_body(body)))

@@ -26,7 +26,7 @@ def length(term: Term, wanted: int | None) -> Iterable[tuple[Term, int]]:
     if is_nil(end):
         return [(term, len(items))]
     if type(end) is not Var:
-        raise refusal(term, "length/2 needs a list as List")
+        raise refusal(term, "length/2 needs a list as List", of_type="list")
     if wanted is None:
         return ((_extended(items, n, NIL, "length/2"), n) for n in count(len(items)))
     return [(_extended(items, wanted, NIL, "length/2"), wanted)] if wanted >= len(items) else []

@@ -24,10 +24,11 @@ from cilog.terms.model import Key, Term, arguments_of, is_callable, key_of, make
 _DOC_COMMENT = re.compile(r"^((?:%! .+\n)+)((?:%(?: .*)?\n)*)", re.MULTILINE)
 _ONE = r"[-+?@:][A-Z]\w*(?::\w+)?"
 _PARAMETER = re.compile(_ONE)
-# A line with a string that is a signature. A bare name must be a decorator's, or a table's key.
+# A string that is a signature. A bare name must be a decorator's, `also`'s, or a table's key.
 _SIGNATURE = re.compile(
-    rf"""\n(?:(?:@\w+\(|\ {{4}}(?="\w+":\ \(\n))"(?P<word>\w+)
-    |[^"\n]*"(?P<signature>[^\s"(]+\({_ONE}(?:,\ {_ONE})*\)|(?:{_ONE}\ )?[^\s"]+\ {_ONE}))".*""",
+    rf"""(?:(?:\n@\w+\(|\n\ {{4}}(?="\w+":\ \(\n)|also\(\S+\ )"(?P<word>\w+)
+    |"(?P<signature>[^\s"(]+\({_ONE}(?:,\ {_ONE})*\)|(?:{_ONE}\ )?[^\s"]+\ {_ONE}))"
+    (?=(?P<rest>.*))""",
     re.VERBOSE,
 )
 
@@ -162,7 +163,7 @@ class LibraryModule:
             return {export.key: not export.private for export in self.exports}
         return {
             signature_key((found["word"] or found["signature"]).replace("\\\\", "\\")): "private"
-            not in found[0]
+            not in found["rest"]
             for found in _SIGNATURE.finditer(self._text)
         }
 

@@ -1,5 +1,6 @@
 """The help is complete, all its examples are true, and the reference page is current."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -16,10 +17,10 @@ HELP = {
 }
 
 
-def every_answer(screen, query):
+def every_answer(screen, query, typed=()):
     """Return what a query shows as the help does: with no prompts, and with a bare No."""
     start = len(screen.messages)
-    screen.type(query)
+    screen.type(query, *typed)
     while "more" in screen.session.prompt:
         screen.type("more.")
     screen.messages[start:] = [
@@ -35,7 +36,10 @@ def test_example_is_what_the_prompt_shows(topic):
     for exchange in HELP[topic].split("\ncilog: ")[1:]:
         typed, _, expected = exchange.partition("\n")
         if typed.startswith("ask "):
-            assert every_answer(screen, typed).strip() == expected.strip()
+            lines = re.findall(r"^\|: (.*)", expected, re.MULTILINE)  # which the program reads
+            expected = re.sub(r"\|: .*\n", "", expected)
+            shown = every_answer(screen, typed, lines)
+            assert re.sub(r"[\d.]+(?= CPU seconds)", "...", shown).strip() == expected.strip()
             assert screen.session.prompt == "cilog: ", "the search was cut off"
         else:
             assert expected.strip() in screen.type(typed)
