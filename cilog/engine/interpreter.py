@@ -42,6 +42,7 @@ from cilog.engine.goals import (
     extended,
     goal_tree,
 )
+from cilog.engine.mutable import MutableTimeline
 from cilog.engine.outcomes import Solutions, StepLimit
 from cilog.engine.predicate import Predicate
 from cilog.engine.run import AtBound, Run
@@ -62,7 +63,8 @@ class Interpreter:
     def __init__(self, run: Run, goal: Term, strategy: Strategy = DepthFirst) -> None:
         self.run = run
         self.database = run.database
-        self.bindings = run.bindings = Timeline(run.bindings.occurs_check)
+        timeline = MutableTimeline if run.log.has_mutable_terms else Timeline
+        self.bindings = run.bindings = timeline(run.bindings.occurs_check)
         self.strategy = strategy
         self.tracer = Tracer()
         self.steps = 0

@@ -26,6 +26,7 @@ from cilog.engine.database import Database
 from cilog.engine.interpreter import Interpreter
 from cilog.engine.loops import LONG_LOOP_BOUND, bound_reached, is_endless
 from cilog.engine.machine import CompiledSearch, Machine
+from cilog.engine.mutable import NeedsMutableTerms
 from cilog.engine.outcomes import Answer, BoundReached, Exhausted, Hypotheses, Outcome, StepLimit
 from cilog.engine.pruning import PrologInterpreter
 from cilog.engine.run import (
@@ -42,9 +43,10 @@ from cilog.engine.run import (
 from cilog.engine.strategies import DepthFirst, Strategy
 from cilog.errors import CilogError, GoalError, LimitError
 from cilog.terms.clause import Language, mark_locals
+from cilog.terms.cycles import is_cyclic
 from cilog.terms.model import Term, Var, deref, make_list, name_of, new_var, split_list
 from cilog.terms.order import sort_terms
-from cilog.terms.walk import copy, is_cyclic, variables, variant_key
+from cilog.terms.walk import copy, unrolled, variables, variant_key
 
 Search: TypeAlias = CompiledSearch | Interpreter
 
@@ -89,6 +91,8 @@ class Query:
                         return answer
                 except Rerun as rerun:
                     self.restriction, self._live = rerun.restriction, None
+                except NeedsMutableTerms:
+                    self.log.has_mutable_terms, self._live = True, None
                 except NeedsCopy:
                     database = self.options.database
                     self.use(database.copy_at(database.savepoint()))
@@ -142,6 +146,8 @@ class Query:
         generation = database.generation
 
         def run() -> Interpreter:
+            if self.log.has_mutable_terms:  # each step would show a term's last value
+                raise NeedsMutableTerms
             if database.generation != generation and not self.log.savepoint:
                 raise LimitError("this answer cannot be explained, as the clauses have changed")
             search = self.interpreter(restriction)
@@ -213,7 +219,9 @@ class Query:
 
     def _search(self, run: Run, is_watched: bool = False) -> Search:
         strategy = self.strategy
-        if is_watched or strategy is not DepthFirst or self.log.stops_at_bound or self.log.at_bound:
+        log = self.log
+        needs_interpreter = log.stops_at_bound or log.at_bound or log.has_mutable_terms
+        if is_watched or strategy is not DepthFirst or needs_interpreter:
             return PrologInterpreter(run, self.goal, strategy)
         assert isinstance(run.caller, Machine)
         return CompiledSearch(run.caller, self.goal)
@@ -266,7 +274,7 @@ class Query:
                 restriction = restriction._replace(predicates=rerun.restriction.predicates)
                 work -= bound.work
                 continue
-            except (NeedsInput, NeedsCopy):
+            except (NeedsInput, NeedsCopy, NeedsMutableTerms):
                 pass
             except (StepLimit, CilogError):
                 return 0
@@ -308,14 +316,17 @@ class Query:
         waiting, assumptions = search.bindings.residual_goals(), assumed.terms if assumed else []
         whole = ("answer", *search.values, *waiting, make_list(assumptions))
         if not search.run.checks_occurs(search.run.language) and is_cyclic(whole):
-            raise LimitError(
-                "the answer is a term that contains itself, which cannot be shown; "
-                '"occurs_check on." refuses such terms'
-            )
+            if search.run.language is not Language.PROLOG:
+                raise LimitError(
+                    "the answer is a term that contains itself, which cannot be shown; "
+                    '"occurs_check on." refuses such terms'
+                )
+            finite, equations = unrolled(whole)
+            whole = (*finite[:-1], *equations, finite[-1])
         asked = variables(self.goal)
         renaming: dict[Var, Term] = {}
         # A variable that is still free keeps the first name that the query gave it.
-        for variable, value in zip(asked, map(deref, search.values), strict=True):
+        for variable, value in zip(asked, map(deref, whole[1:]), strict=False):
             if type(value) is Var and name_of(variable) != "_":
                 renaming.setdefault(value, new_var(name_of(variable)))
         _, *copies, assuming = copy(whole, renaming)

@@ -147,6 +147,7 @@ class ReplayLog:
     # For `where`: whether each goal at the bound succeeded, and whether to stop at the next.
     at_bound: list[bool] = field(default_factory=list)
     stops_at_bound: bool = False
+    has_mutable_terms: bool = False  # since a run reached setarg/3
 
     @property
     def can_replay(self) -> bool:

@@ -36,6 +36,7 @@ CORE_TOPICS = (
     Topic("Type tests", module=".terms"),
     Topic("Building terms", module=".terms"),
     Topic("Building terms", module=".variants"),
+    Topic("Building terms", module=".mutation"),
     Topic("Variables in terms", module=".variables"),
     Topic("Checking arguments", module=".checking"),
     Topic("Atoms and text", module=".atoms"),

@@ -1,6 +1,7 @@
 """Global variables and counters. One that backtracking restores hides a lasting one of its name."""
 
 from cilog.engine.arithmetic import evaluate, to_term
+from cilog.engine.mutable import MutableTimeline
 from cilog.engine.run import Context
 from cilog.errors import GoalError
 from cilog.library.declare import builtin
@@ -39,7 +40,13 @@ def _global(context: Context, name: str) -> Term:
     if (value := context.bindings.state.get(key)) is not None:
         return value
     if (value := context.database.settings.get(key)) is not None:
-        return value if type(value) in ATOMIC else copy(value)
+        if type(value) in ATOMIC:
+            return value
+        if not isinstance(bindings := context.bindings, MutableTimeline):
+            return copy(value)
+        if not bindings.has_cells(value):  # nb_setarg/3 must change the term that is kept
+            value = context.changing().settings[key] = bindings.mutable(copy(value))
+        return value
     raise GoalError(
         f"there is no global variable called {format_term(name)}",
         "Give it a value first, with nb_setval/2.",

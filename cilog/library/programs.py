@@ -11,8 +11,8 @@ from cilog.syntax.literals import prolog_atom
 from cilog.syntax.portray import portray_clause
 from cilog.syntax.printer import format_clause
 from cilog.terms.clause import Language
+from cilog.terms.cycles import is_cyclic
 from cilog.terms.model import Term, Var, deref, has_functor, split_list
-from cilog.terms.walk import is_cyclic
 
 grammars = partial(builtin, topic="Grammar rules")
 listings = partial(builtin, topic="Listing clauses")

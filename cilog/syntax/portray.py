@@ -7,8 +7,9 @@ from itertools import count
 from cilog.syntax.literals import is_symbol
 from cilog.syntax.operators import ARGUMENT_PRIORITY, MAX_PRIORITY, Operators
 from cilog.syntax.writer import variable_name, write_term
+from cilog.terms.cycles import is_cyclic
 from cilog.terms.model import Key, Term, Var, deref, has_functor, key_of, name_of
-from cilog.terms.walk import is_cyclic, occurrences
+from cilog.terms.walk import occurrences
 
 INDENT = 4
 _BRANCHING = (";", "->", "*->", "|")

@@ -24,8 +24,8 @@ from cilog.syntax.operators import (
 )
 from cilog.syntax.writer import write_term as write_term
 from cilog.terms.clause import Clause, Language
+from cilog.terms.cycles import is_cyclic
 from cilog.terms.model import ATOMIC, NIL, Float, Term, Text, Var, deref, name_of
-from cilog.terms.walk import is_cyclic
 
 _SPACED = {name: f" {name} " for name in ("&", "<-", ":-", "-->", "=>", ";", "->", "*->", "|")}
 _SPACED[","] = ", "

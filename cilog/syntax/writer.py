@@ -7,9 +7,9 @@ from typing import TypeAlias
 
 from cilog.syntax.literals import format_float, format_integer, is_symbol, prolog_atom, prolog_quote
 from cilog.syntax.operators import ARGUMENT_PRIORITY, MAX_PRIORITY, Operator, Operators
+from cilog.terms.cycles import is_cyclic
 from cilog.terms.model import NIL, Float, Term, Text, Var, deref
 from cilog.terms.order import serial_of
-from cilog.terms.walk import is_cyclic
 
 _STEPS_BEFORE_CYCLE_CHECK = 10_000
 _CYCLIC_DEPTH = 10

@@ -5,6 +5,7 @@ some fuel, and remembers only the structure at which that runs out. An endless w
 later run out at a structure that it remembers.
 """
 
+from collections.abc import Iterator
 from typing import Any
 
 from cilog.terms.model import Term, deref
@@ -15,6 +16,11 @@ SPREAD = 97  # refills vary by this much, so that they do not keep in step with 
 
 def is_cyclic(term: Term) -> bool:
     """Say whether a term contains itself."""
+    return any(cycle_entries(term))
+
+
+def cycle_entries(term: Term) -> Iterator[Term]:
+    """Yield each structure of a term that is found inside itself, one for every cycle at least."""
     is_open: dict[int, bool] = {}
     pending: list[Any] = [term]
     while pending:
@@ -26,8 +32,7 @@ def is_cyclic(term: Term) -> bool:
                 is_open[id(part)] = True
                 pending += (id(part), None, *part)
             elif is_open[id(part)]:
-                return True
-    return False
+                yield part
 
 
 def refill(whole: Term, part: Term, met: set[int]) -> int:

@@ -3,8 +3,7 @@
 from collections.abc import Container, Hashable, Iterator
 from typing import Any
 
-from cilog.terms.cycles import FUEL, refill, refill_pair
-from cilog.terms.cycles import is_cyclic as is_cyclic
+from cilog.terms.cycles import FUEL, cycle_entries, refill, refill_pair
 from cilog.terms.model import ATOMIC, Term, Var, deref, new_var
 
 LONG_WALK = 64
@@ -148,19 +147,31 @@ def copy(term: Term, renaming: dict[Var, Term] | None = None) -> Term:
 
 
 def _copy_graph(term: Term, renaming: dict[Var, Term]) -> Term:
-    """Copy a cyclic term. A variable that is bound for good stands for each structure."""
-    parts = list(_distinct_parts(term))
-    structures = {id(part): part for part in parts if type(part) in (tuple, list)}
+    for variable in variables(term):
+        if variable not in renaming:
+            renaming[variable] = renamed(variable)
+    return deref(_linked(term, renaming)[id(deref(term))])
+
+
+def _linked(term: Term, renaming: dict[Var, Term]) -> dict[int, Var]:
+    """Copy a cyclic term. Return, by each structure's `id`, a variable bound to its copy."""
+    structures = {id(part): part for part in _distinct_parts(term) if type(part) in (tuple, list)}
     links = {number: new_var() for number in structures}
-    for part in parts:
-        if type(part) is Var and part not in renaming:
-            renaming[part] = renamed(part)
     for number, structure in structures.items():
         links[number].ref = type(structure)(
-            renaming[part] if type(part) is Var else links.get(id(part), part)
+            renaming.get(part, part) if type(part) is Var else links.get(id(part), part)
             for part in map(deref, structure)
         )
-    return links[id(parts[0])].ref
+    return links
+
+
+def unrolled(term: Term) -> tuple[Term, list[Term]]:
+    """Return a cyclic term with a new variable in each cycle, and the equations that close them."""
+    links, equations = _linked(term, {}), []
+    for number in dict.fromkeys(map(id, cycle_entries(term))):
+        equations.append(("=", links[number], links[number].ref))
+        links[number].ref = None
+    return deref(links[id(deref(term))]), equations
 
 
 def _items_and_tail(cell: Term) -> list[Term]:

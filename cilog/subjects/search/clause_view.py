@@ -35,9 +35,10 @@ from cilog.subjects.search.view import (
     item_text,
     node_text,
 )
+from cilog.terms.cycles import is_cyclic
 from cilog.terms.frozen import Frozen, freeze, thaw
 from cilog.terms.model import NIL, Float, Key, Term, Var, arguments_of, deref, make_list, split_list
-from cilog.terms.walk import copy, identical, is_cyclic, is_ground, subterms
+from cilog.terms.walk import copy, identical, is_ground, subterms
 
 CALLS_SAMPLED = 24
 ITEMS_SAMPLED = 5_000
