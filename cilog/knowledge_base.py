@@ -175,7 +175,8 @@ class KnowledgeBase:
 
     def _goal(self, query: str, values: dict[str, object]) -> Term:
         with self._workspace.database.in_use():
-            written = parser.read_term(query, "<query>", operators_in_use())
+            double_quotes = self._workspace.database.double_quotes
+            written = parser.read_term(query, "<query>", operators_in_use(), double_quotes)
             return statements.goal_of(_with_values([written], values)[0])
 
     def _search(self, query: Query) -> Callable[[], Outcome]:

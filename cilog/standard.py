@@ -74,11 +74,11 @@ def _asking_commands() -> Iterable[ModuleType]:
 
 
 def _prompt_commands() -> Iterable[ModuleType]:
-    from cilog.explain import commands
+    from cilog.explain import commands, toplevel
     from cilog.session import help
     from cilog.subjects import compare, conventions
 
-    return [commands, compare, conventions, help]
+    return [toplevel, commands, compare, conventions, help]
 
 
 @cache
@@ -105,12 +105,15 @@ def new_state(
 
 
 def new_session(
-    emit: Callable[[Message], None], record: Callable[[str], None] = lambda text: None
+    emit: Callable[[Message], None],
+    record: Callable[[str], None] = lambda text: None,
+    is_prolog: bool = False,
 ) -> Session:
     """Return a session with every subject. `emit` is given all that it says."""
+    from cilog.session.prolog_prompt import PrologSession
     from cilog.session.repl import Session
 
-    return Session(
+    return (PrologSession if is_prolog else Session)(
         lambda write, report, say: new_state(new_workspace(write, report), say), emit, record
     )
 

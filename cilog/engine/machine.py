@@ -324,6 +324,10 @@ class CompiledSearch:
         return self._machine.suspended is not None
 
     @property
+    def has_choicepoints(self) -> bool:
+        return bool(self._machine.choicepoints)
+
+    @property
     def values(self) -> list[Term]:
         """Those of the goal's variables in the latest solution."""
         return [destination[1] for destination in self._destinations]

@@ -105,6 +105,14 @@ class Query:
                     self._generation = self.options.database.generation
         return self._ending
 
+    @property
+    def has_alternatives(self) -> bool:
+        """False if the latest answer is known to be the last, as it left no choicepoint."""
+        live = self._live
+        return (
+            not isinstance(live, CompiledSearch) or live.has_choicepoints or live.run.cut_offs > 0
+        )
+
     def use(self, database: Database) -> None:
         """Go on with a copy of the database."""
         self.options, self.linker = self.options._replace(database=database), Linker(database)

@@ -204,7 +204,8 @@ class Run:
             options.language if options.language is Language.PROLOG else database.language
         )
         self.query_language = options.language
-        self._occurs_check = options.occurs_check
+        is_flagged = options.database.flags.get("occurs_check", "false") != "false"
+        self._occurs_check = is_flagged or options.occurs_check
         self.bindings = Bindings(self.checks_occurs(self.language))  # of the engine that is running
         self.seed = log.seed  # what `seed N.` must set for `random` to give these numbers again
         # If the user forced a goal's result, use a private cache.

@@ -9,7 +9,7 @@ from cilog.engine.askables import Question, Reply, Value
 from cilog.engine.outcomes import Answer, BoundReached, Outcome
 from cilog.engine.query import Query
 from cilog.engine.run import AtBound, LineWanted
-from cilog.errors import GoalError, LimitError
+from cilog.errors import GoalError, Halt, LimitError
 from cilog.explain.how import how_dialog, why_dialog
 from cilog.explain.proof import proof_of, tree_lines
 from cilog.session import advice
@@ -31,6 +31,7 @@ from cilog.session.statements import goal_of
 from cilog.session.workspace import Workspace
 from cilog.syntax.printer import format_term
 from cilog.syntax.statements import Statement
+from cilog.terms.clause import Language
 from cilog.terms.model import Term
 from cilog.terms.walk import is_ground
 
@@ -79,7 +80,8 @@ QUESTION_HELP = (
 )
 
 
-def _traced(state: SessionState, query: Query) -> Advance:
+def traced(state: SessionState, query: Query) -> Advance:
+    """Return what goes on to a query's next outcome, with a trace if one is on."""
     if state.traced is not None:
         from cilog.explain.trace import print_trace
 
@@ -90,11 +92,12 @@ def _traced(state: SessionState, query: Query) -> Advance:
 def answer_query(
     state: SessionState,
     goal: Term,
-    begin: Callable[[SessionState, Query], Advance] = _traced,
+    begin: Callable[[SessionState, Query], Advance] = traced,
+    language: Language = Language.CILOG,
 ) -> Dialog[None]:
     """Offer a query's answers one by one, and say how the search ended."""
     workspace = state.workspace
-    query: Query | None = workspace.prover.query(goal)
+    query: Query | None = workspace.prover.query(goal, language=language)
     state.last_query = goal
     state.advise(goal)
     while query is not None:
@@ -106,7 +109,7 @@ def answer_query(
         query = None
         if isinstance(outcome, BoundReached):
             yield from likely_causes(workspace, goal)
-            query = yield from _deeper_query(workspace, goal, outcome)
+            query = yield from _deeper_query(workspace, goal, outcome, language)
         elif outcome and answered:
             yield line("No more answers.")
         elif outcome:
@@ -148,7 +151,9 @@ def _wants_more(state: SessionState, query: Query, answer: Answer) -> Dialog[boo
             yield table(ANSWER_HELP) if reply.choice == "help" else unknown_reply(reply)
 
 
-def _deeper_query(workspace: Workspace, goal: Term, reached: BoundReached) -> Dialog[Query | None]:
+def _deeper_query(
+    workspace: Workspace, goal: Term, reached: BoundReached, language: Language
+) -> Dialog[Query | None]:
     """Offer to start again at another bound, which applies to this query alone."""
     while True:
         yield line("\n".join(cut_off_lines(reached)))
@@ -156,9 +161,9 @@ def _deeper_query(workspace: Workspace, goal: Term, reached: BoundReached) -> Di
         if reply.choice == "ok":
             return None
         if reply.choice == "none" or (reply.number is not None and reply.number >= 0):
-            return workspace.prover.query(goal, bound=reply.number)
+            return workspace.prover.query(goal, reply.number, language)
         if reply.choice == "where":
-            query = workspace.prover.query(goal, bound=reached.bound)
+            query = workspace.prover.query(goal, reached.bound, language)
             query.log.stops_at_bound = True
             return query
         yield table(BOUND_HELP) if reply.choice == "help" else unknown_reply(reply)
@@ -204,6 +209,11 @@ def next_outcome(state: SessionState, query: Query) -> Dialog[Outcome | None]:
             seconds += time.process_time() - started
             if not (yield from _settle(state, query, error)):
                 return None
+        except Halt as halt:
+            state.exit_status = halt.status
+            if not state.is_prolog_prompt:
+                yield hint("The program called halt.")
+            return None
         except LimitError as error:
             yield Message(Kind.ERROR, described(error))
             return None
@@ -227,6 +237,8 @@ def _settle(state: SessionState, query: Query, error: GoalError) -> Dialog[bool]
         prompt, advice = WHERE_PROMPT, table(WHERE_HELP)
     else:
         yield Message(Kind.ERROR, str(error))
+        if state.is_prolog_prompt:
+            return False
         heading = f"  Error in built-in predicate: {goal}."
         prompt, advice = ERROR_PROMPT, table(OVERRIDE_HELP)
     while True:

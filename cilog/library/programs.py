@@ -26,7 +26,7 @@ def grammar_goal(body: Term, start: Term, end: Term) -> Term:
     for words in (start, end):
         if type(words) not in (Var, list) and not is_nil(words):
             message = f"phrase needs a list, but got {shown(words)}"
-            repair = "For text, take its codes first with string_codes/2, or write it as `abc`."
+            repair = "For text, take its codes first with string_codes/2."
             raise GoalError(message, repair, ("type_error", "list", words))
     if type(body) is tuple and not body[0].isidentifier():
         _refuse_cycle(body)

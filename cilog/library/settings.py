@@ -103,8 +103,8 @@ def op(context: Context, priority: Term, specifier: Term, names: Term) -> bool:
         if name == "," or (name == "|" and not fits_bar):
             formal = ("permission_error", "modify" if name == "," else "create", "operator", name)
             raise GoalError(f"op/3 cannot change what {name} means", "Use another name.", formal)
-    context.bound.effects += 1
-    context.database.operators = context.database.operators.declaring(priority, specifier, *atoms)
+    database = context.changing()
+    database.operators = database.operators.declaring(priority, specifier, *atoms)
     return True
 
 
@@ -151,8 +151,7 @@ def set_prolog_flag(context: Context, flag: Term, value: Term) -> bool:
             raise _wrong(value, f"the flag {flag} needs one of {', '.join(choices)}", error, kind)
     elif type(value) is Var:
         raise UnboundError(value, "set_prolog_flag/2 needs a value")
-    context.bound.effects += 1
-    context.database.set_flag(flag, copy(value))
+    context.changing().set_flag(flag, copy(value))
     return True
 
 

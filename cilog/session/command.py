@@ -11,9 +11,7 @@ from types import ModuleType
 from typing import NamedTuple, TypeAlias
 
 from cilog.engine.bound import Bound
-from cilog.engine.outcomes import Outcome
 from cilog.engine.prover import Prover
-from cilog.engine.query import Query
 from cilog.errors import Diagnostic, ProgramError
 from cilog.session.dialog import Dialog, Leave, Request, line
 from cilog.session.messages import Message, sentence
@@ -47,8 +45,7 @@ class SessionState:
     recent: RecentRuns = field(default_factory=RecentRuns)
     finished: bool = False
     exit_status: int | None = None  # set when a program halts, for a front end that then ends
-    # Runs a directive. A front end that can ask the user during a load sets its own.
-    first_outcome: Callable[[Query], Outcome] = field(default=Query.next)
+    is_prolog_prompt: bool = False  # queries are answered as a Prolog toplevel answers them
 
     @property
     def hypotheses(self) -> Assuming:
@@ -260,8 +257,6 @@ def _not_a_command(state: SessionState, request: Request) -> ProgramError:
         written = format_term(rule)
     if has_functor(term, "<-", 2) or has_functor(term, ":-", 2):
         return refusal(typed, 'a rule needs "tell" in front', sentence(f"Type: tell {written}"))
-    if has_functor(term, "?-", 1):
-        return refusal(typed, 'a query starts with "ask"', f"Type: ask {written[2:].strip()}.")
     if not is_callable(term):
         cause = "a word with a capital is a variable, so " if type(term) is Var else ""
         return refusal(typed, f"{cause}this is not a command", 'Type "help." for the commands.')

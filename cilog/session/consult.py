@@ -40,6 +40,7 @@ RESERVED |= {key for key in CONTROLS if key[0] in ("!", "\\+", "call", "catch")}
 CONDITIONALS = (("if", 1), ("elif", 1), ("else", 0), ("endif", 0))
 # After an error no other directive runs, but these decide how the rest of the file is read.
 AFFECT_READING = (("op", 3), ("set_prolog_flag", 2))
+MULTIFILE = "multifile"  # the setting that holds the predicates which several files may define
 EXPANSION = ("term_expansion", 2)
 
 
@@ -192,14 +193,29 @@ class Consultation:
                 message = f"{format_key(key)} is built-in, so this clause is left out"
                 self._warn(statement, message, "Give your predicate another name.")
                 return False
-            self._note_apart(key, statement)
+            if key in self._clauses:
+                self._note_apart(key, statement)
+            else:
+                self._redefine(key, statement)
             self._last = key
         self._clauses.setdefault(key, []).append(clause)
         self._pending.append(clause)
         return True
 
+    def _redefine(self, key: Key, statement: Statement) -> None:
+        """Remove another Prolog file's clauses for a static predicate, as Prolog does."""
+        database, predicate = self._database, self._database.predicates.get(key)
+        if not predicate or predicate.is_dynamic or key in database.settings.get(MULTIFILE, ()):
+            return
+        theirs = [one for one in predicate.clauses if one.language is Language.PROLOG]
+        if theirs and (place := theirs[0].position) and not self._errors:
+            database.discard(theirs)
+            repair = "Files and modules share one name space. Rename one of the two, or put this "
+            repair += f"first in both files to keep both: :- multifile {format_key(key)}."
+            self._warn(statement, f"this replaces the {format_key(key)} of {place.file}", repair)
+
     def _note_apart(self, key: Key, statement: Statement) -> None:
-        if key not in self._clauses or key in self._may_be_apart or not self._last:
+        if key in self._may_be_apart or not self._last:
             return
         self._may_be_apart.add(key)
         if (predicate := self._database.predicates.get(key)) and predicate.is_dynamic:
@@ -277,7 +293,7 @@ class Consultation:
     def _multifile(self, statement: Statement, goal: Term) -> None:
         self._discontiguous(statement, goal)
         settings = self._database.settings
-        settings["multifile"] = settings.get("multifile", frozenset()) | _keys_in(goal)
+        settings[MULTIFILE] = settings.get(MULTIFILE, frozenset()) | _keys_in(goal)
 
     def _ignore(self, statement: Statement, goal: Term) -> None:
         """Accept advice for a compiler, or about modules, which changes no answer."""

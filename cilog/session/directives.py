@@ -68,7 +68,15 @@ def find_file(state: SessionState, statement: Statement, name: Term, loads: Load
     workspace, loading = state.workspace, loads.open[-1] if loads.open else None
     beside = None if loading and loading.cell else loading
     text = file_name_of(statement, name)
+    if text == "user":
+        repair = "Put the clauses in a file, or add each one as in: assertz((p(X) :- q(X)))."
+        raise refusal(statement, "clauses cannot be typed in through [user]", repair)
     return locate(text, beside, statement.position, workspace.folder, workspace.fence, True)
+
+
+def reads_as_prolog(file: ProgramFile) -> bool:
+    """Say whether a loading goal takes a file as Prolog, as it does all but a `.cil` file."""
+    return file.path.suffix != ".cil"
 
 
 def load_named(state: SessionState, statement: Statement, goal: Term, loads: Loads) -> None:
@@ -83,13 +91,13 @@ def load_named(state: SessionState, statement: Statement, goal: Term, loads: Loa
             continue
         file = find_file(state, statement, name, loads)
         if (is_again or file.identity not in loads.done) and loads.admits(file, statement):
-            loads.apply(file, file.path.suffix != ".cil", loads)
+            loads.apply(file, reads_as_prolog(file), loads)
 
 
 def first_answer(state: SessionState, statement: Statement, goal: Term) -> Answer | bool:
     """Prove a goal once. Return False if it fails, and True if it was stopped, with a warning."""
     try:
-        outcome = state.first_outcome(state.workspace.prover.query(goal, language=Language.PROLOG))
+        outcome = state.workspace.prover.query(goal, language=Language.PROLOG).next()
     except Halt:
         raise
     except GoalError as error:

@@ -110,7 +110,7 @@ def prolog(state: SessionState, request: Request) -> Dialog[None]:
     """In the original CILog, this returned to the Prolog that it ran in."""
     yield line(
         "This CILog does not run inside Prolog, so there is none to return to.\n"
-        'Type "prload FILE." to load a Prolog program, or "quit." to leave.'
+        'Type "?- Goal." for a Prolog query, or start with "cilog --prolog" for a ?- prompt.'
     )
 
 

@@ -7,7 +7,7 @@ from cilog.engine.database import Database, Entry, entry_key
 from cilog.engine.run import collector_paused
 from cilog.errors import Diagnostic
 from cilog.session.command import Action, Ask, SessionState
-from cilog.session.consult import Consultation
+from cilog.session.consult import MULTIFILE, Consultation
 from cilog.session.directives import Loads
 from cilog.session.locate import ProgramFile, is_bundled, is_cell, locate
 from cilog.session.messages import format_key, listed
@@ -234,7 +234,7 @@ class Loader:
             self._transaction.catch_up()
 
     def _spanning_predicates(self) -> Iterator[Diagnostic]:
-        shared = self._database.settings.get("multifile", frozenset())
+        shared = self._database.settings.get(MULTIFILE, frozenset())
         for key in sorted(set().union(*self._defined.values()) - shared):
             predicate = self._database.predicates.get(key)
             last = {clause.origin.file: clause for clause in predicate.clauses} if predicate else {}

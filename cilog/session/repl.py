@@ -9,11 +9,13 @@ from cilog.errors import Diagnostic, GoalError, LimitError, ProgramError, Source
 from cilog.session.command import SessionState, run_command
 from cilog.session.commands import load_file
 from cilog.session.dialog import Dialog, Prompt, Request, diagnosed, hint, next_prompt
+from cilog.session.directives import is_loading
 from cilog.session.help import completions
 from cilog.session.messages import Kind, Message, described, released
 from cilog.session.workspace import Workspace
 from cilog.syntax import parser
-from cilog.syntax.operators import operators_in_use
+from cilog.syntax.operators import Operators, operators_in_use
+from cilog.syntax.statements import Statement
 
 TOP_PROMPT = "cilog: "
 BANNER = (
@@ -34,6 +36,8 @@ class Session:
     """One user's knowledge base, and their dialog with it."""
 
     banner = BANNER
+    top_prompt = TOP_PROMPT
+    is_prolog = False
 
     def __init__(
         self, start: Start, emit: Callable[[Message], None], record: Callable[[str], None]
@@ -44,6 +48,7 @@ class Session:
         self.workspace, self.recent = self.state.workspace, self.state.recent
         prover = self.workspace.prover
         prover.listener = prover.listener._replace(write_error=self._write)
+        self.state.is_prolog_prompt = self.is_prolog
         self._log = StatementLog(self.workspace, record)
         self._unfinished = ""
         self._dialog: Dialog[None] | None = None
@@ -53,7 +58,7 @@ class Session:
     @property
     def prompt(self) -> str:
         """The prompt that is now waiting."""
-        return self._question.text if self._question else TOP_PROMPT
+        return self._question.text if self._question else self.top_prompt
 
     @property
     def pending(self) -> bool:
@@ -63,6 +68,11 @@ class Session:
     @property
     def _wants_line(self) -> bool:
         return self._question is not None and self._question.takes_line
+
+    @property
+    def offers_more(self) -> bool:
+        """Whether a single key can be the reply, as `;` is to an answer in Prolog."""
+        return False
 
     @property
     def finished(self) -> bool:
@@ -81,7 +91,7 @@ class Session:
         """Say whether this text would leave a statement unfinished."""
         if self._wants_line:
             return False
-        complete, rest = parser.split_statements(f"{self._unfinished}{text}\n")
+        complete, rest = self._split(f"{self._unfinished}{text}\n")
         # After a statement has run, any word might be the reply to a prompt that it opens.
         return bool(rest) and not self._stands_alone(rest, bool(complete or self._question))
 
@@ -107,9 +117,7 @@ class Session:
     def close(self) -> None:
         """Take the end of input."""
         if self._unfinished:
-            self.workspace.report_all(
-                parser.read_program(Source(INPUT, self._unfinished.rstrip()))[1]
-            )
+            self._read(self._unfinished)
         self.interrupt()
         self.state.finished = True
 
@@ -132,7 +140,7 @@ class Session:
                 continue
             # A line that was copied from a transcript starts with the prompt.
             typed = self._unfinished + line if self._unfinished else line.removeprefix(TOP_PROMPT)
-            complete, rest = parser.split_statements(f"{typed}\n")
+            complete, rest = self._split(f"{typed}\n")
             self._unfinished = ""
             for statement in complete:
                 # A lone period is left over from a word that did not need it.
@@ -146,6 +154,30 @@ class Session:
                 self._unfinished = rest
         if complete and self._unfinished:
             yield None
+
+    def _split(self, text: str) -> tuple[list[str], str]:
+        return parser.split_statements(text)
+
+    def _read(self, text: str) -> list[Statement]:
+        """Return the statements in typed text, and report its errors. `?-` starts Prolog text."""
+        source = Source(INPUT, text.rstrip())
+        if text.startswith("?-"):
+            return self._read_prolog(source)
+        written = self._read_with(source, operators_in_use())
+        takes_terms = self._question is not None and self._question.takes_terms
+        return [
+            one.with_term(("?-", one.term)) if _consults(one) and not takes_terms else one
+            for one in written
+        ]
+
+    def _read_prolog(self, source: Source) -> list[Statement]:
+        return self._read_with(source, self.workspace.database.operators)
+
+    def _read_with(self, source: Source, operators: Operators) -> list[Statement]:
+        double_quotes = self.workspace.database.double_quotes
+        written, errors = parser.read_program(source, operators, double_quotes)
+        self.workspace.report_all(errors)
+        return written
 
     def _stands_alone(self, text: str, is_reply: bool) -> bool:
         """Say whether text with no period is a whole statement all the same."""
@@ -173,9 +205,7 @@ class Session:
             with self._log.running(text, True, False), self._reporting_errors():
                 self._resume(self._dialog, text)
             return
-        written, errors = parser.read_program(Source(INPUT, text.rstrip()), operators_in_use())
-        self.workspace.report_all(errors)
-        for request in map(Request.of, written):
+        for request in map(Request.of, self._read(text)):
             dialog = self._dialog if self._is_reply(request) else None
             command = None if dialog else self.state.commands.get(request.word or "")
             is_lasting = command is not None and command.is_lasting
@@ -221,6 +251,10 @@ class Session:
         if text:
             self._mid_line = not text.endswith("\n")
             self._emit(Message(Kind.OUTPUT, text))
+
+
+def _consults(typed: Statement) -> bool:
+    return typed.command is None and is_loading(typed.term)
 
 
 class StatementLog:

@@ -7,6 +7,7 @@ from cilog.engine.builtin import PROTECTED
 from cilog.engine.database import Entry
 from cilog.errors import Diagnostic, GoalError, ProgramError
 from cilog.syntax import lint
+from cilog.syntax.printer import format_term
 from cilog.syntax.statements import Statement
 from cilog.terms.clause import Clause, Declaration, Origin, clause_from, mark_locals
 from cilog.terms.model import (
@@ -60,6 +61,17 @@ def goal_of(statement: Statement) -> Term:
     return statement.term
 
 
+def prolog_goal_of(statement: Statement) -> Term:
+    """Return a statement's Prolog query, less any `?-` or `:-` that was copied along with it."""
+    goal = statement.term
+    if has_functor(goal, "?-", 1) or has_functor(goal, ":-", 1):
+        goal = goal[1]
+    if has_functor(goal, ":-", 2):
+        repair = f"Put it in a file, or add it with: assertz(({format_term(goal)}))."
+        raise refusal(statement, "a rule cannot be asked", repair)
+    return goal
+
+
 def file_name_of(statement: Statement, argument: Term | None = None) -> str:
     """Return the file that a statement names, as in `hw1`, `'hw 1.pl'` or `week2/hw1`.
 
@@ -71,7 +83,8 @@ def file_name_of(statement: Statement, argument: Term | None = None) -> str:
             raise refusal(
                 statement,
                 "this is not a file name",
-                f"Put the name in quotes, as in: {statement.command} 'hw1.cil'.",
+                "Put the name in quotes, as in: "
+                + (f"{statement.command} 'hw1.cil'." if argument is None else "'hw1.pl'"),
             )
         names.append(part.value if type(part) is Text else str(part))
     return "/".join(names)

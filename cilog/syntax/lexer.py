@@ -215,6 +215,8 @@ def _as_infix(token: Token, pending: list[Token], operators: Operators) -> Token
 
 def _as_operand(token: Token, pending: list[Token], operators: Operators) -> Token:
     kind, text, following = token.type, token.text, pending[-1]
+    if kind == "ODD_QUOTES" and text[0] == text[-1] == "`" and operators is not CILOG_OPERATORS:
+        return in_role("CODES", token)
     if kind == "STRAY" and text in operators:
         kind = "SYMBOL"
     if kind == "PATH" or (kind == "STRAY" and is_pictograph(text)):

@@ -102,6 +102,8 @@ def split_statements(text: str, operators: Operators = CILOG_OPERATORS) -> tuple
         tokens, offset = scan(text, offset, operators)
         if not tokens:
             return complete, ""
+        if tokens[0].text == "?-":
+            tokens, offset = prolog_lexer.scan_clause(text, tokens[0].start)
         if tokens[-1].type != "END":
             return complete, text[tokens[0].start :]
         complete.append(text[tokens[0].start : offset])

@@ -168,7 +168,8 @@ class _Writer:
 
     def operand(self, term: Term, priority: int, depth: int) -> None:
         term = deref(term)
-        if type(term) is str and term in self.operators and depth <= self.max_depth:
+        is_operator = type(term) is str and (term in self.operators or term == ".")
+        if is_operator and depth <= self.max_depth:
             self.bracket()
         self.term(term, priority, depth)
 

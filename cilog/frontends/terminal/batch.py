@@ -10,7 +10,7 @@ from enum import Enum
 from typing import TYPE_CHECKING
 
 from cilog.engine.outcomes import Answer, BoundReached, Outcome
-from cilog.errors import GoalError, LimitError, ProgramError
+from cilog.errors import GoalError, Halt, LimitError, ProgramError
 from cilog.explain.ask import verdict
 from cilog.frontends.streams import Status
 from cilog.session import statements
@@ -19,8 +19,10 @@ from cilog.session.messages import Kind, Message, described
 from cilog.session.repl import Session
 from cilog.subjects.probability import predictions
 from cilog.syntax import parser
-from cilog.syntax.operators import operators_in_use
+from cilog.syntax.operators import Operators, operators_in_use
 from cilog.syntax.printer import format_term
+from cilog.syntax.statements import Statement
+from cilog.terms.clause import Language
 from cilog.terms.model import Term, Var
 
 if TYPE_CHECKING:
@@ -62,6 +64,8 @@ class Run:
         if as_json:
             session.say(line(self._document(ending, "".join(output))))
         session.end_line()
+        if session.state.exit_status is not None:
+            return session.state.exit_status
         if ending is Ending.ERROR:
             return Status.ERROR
         if ending in (Ending.CUT_OFF, Ending.STOPPED):
@@ -79,6 +83,9 @@ class Run:
             return self._search(most) if self.options.predict is None else self._predict(most)
         except (ProgramError, GoalError) as error:
             return self._give_up(Ending.ERROR, str(error))
+        except Halt as halt:
+            self.session.state.exit_status, self.message = halt.status, str(halt)
+            return Ending.STOPPED
         except LimitError as error:
             return self._give_up(Ending.STOPPED, described(error))
         except KeyboardInterrupt:
@@ -90,9 +97,10 @@ class Run:
 
     def _search(self, most: int | None) -> Ending:
         workspace = self.session.workspace
-        goal = _goal(self.text, "ask")
+        language = Language.PROLOG if self.options.prolog else Language.CILOG
+        goal = self._prolog_goal() if self.options.prolog else self._goal(self.text, "ask")
         self.session.state.advise(goal)
-        query = workspace.prover.query(goal)
+        query = workspace.prover.query(goal, language=language)
         if self.options.show or self.options.pictures:  # pictures are made of the recent runs
             from cilog.explain.show import ShownQuery
 
@@ -114,8 +122,8 @@ class Run:
         return Ending.ENOUGH
 
     def _predict(self, most: int | None) -> Ending:
-        prover, goal = self.session.workspace.prover, _goal(self.text, "predict")
-        for seen in [_goal(one, "observe") for one in self.options.observe]:
+        prover, goal = self.session.workspace.prover, self._goal(self.text, "predict")
+        for seen in [self._goal(one, "observe") for one in self.options.observe]:
             instances = predictions.all_predictions(predictions.predict(prover, seen).next)
             predictions.observe_only_instance(prover, seen, instances)
         found = predictions.all_predictions(predictions.predict(prover, goal).next)
@@ -165,11 +173,17 @@ class Run:
         elif message.kind is Kind.LINE:
             self.message = message.text
 
+    def _goal(self, text: str, command: str) -> Term:
+        """Read a query, less the command word if that was copied along with it."""
+        query = re.sub(rf"^\s*{command}\s+(?=[\w~(\['])", "", text)
+        return statements.goal_of(self._read(query, operators_in_use()))
 
-def _goal(text: str, command: str) -> Term:
-    """Read a query, less the command word if that was copied along with it."""
-    query = re.sub(rf"^\s*{command}\s+(?=[\w~(\['])", "", text)
-    return statements.goal_of(parser.read_term(query, "<query>", operators_in_use()))
+    def _prolog_goal(self) -> Term:
+        return statements.prolog_goal_of(self._read(self.text, operators_in_use(is_prolog=True)))
+
+    def _read(self, text: str, operators: Operators) -> Statement:
+        double_quotes = self.session.workspace.database.double_quotes
+        return parser.read_term(text, "<query>", operators, double_quotes)
 
 
 def _as_data(answer: Answer) -> dict[str, object]:

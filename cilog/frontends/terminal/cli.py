@@ -100,6 +100,7 @@ def _parser() -> ArgumentParser:
     add = parser.add_argument
     add("programs", nargs="*", metavar="PROGRAM", help="a file, or a bundled program's name")
     add("--ask", metavar="QUERY", help="print the first answer and exit")
+    add("--prolog", action="store_true", help="read queries as Prolog, at a ?- prompt or in --ask")
     add("--predict", metavar="QUERY", help="print the probability of a query and exit")
     add(
         "--observe",

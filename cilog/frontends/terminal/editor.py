@@ -32,7 +32,7 @@ from cilog.syntax.lexer import end_of_comment
 CONTINUATION = "...: "
 UNFINISHED = "End with a period, or press Ctrl-C."
 INDENT = "    "
-SHORT_REPLY = re.compile(r"\s*\w*\s*\.?\s*")
+SHORT_REPLY = re.compile(r"\s*[\w;]*\s*\.?\s*")
 
 
 class LineEditor:
@@ -97,6 +97,12 @@ class LineEditor:
                 buffer.newline(copy_margin=False)
             else:
                 event.app.exit(result=buffer.text)
+
+        @keys.add(";", filter=Condition(lambda: self._session.offers_more) & ~has_text)
+        @keys.add(" ", filter=Condition(lambda: self._session.offers_more) & ~has_text)
+        def next_answer(event: KeyPressEvent) -> None:
+            event.current_buffer.insert_text(";")
+            event.app.exit(result=";")
 
         @keys.add("escape", "enter", filter=~is_searching)
         def break_line(event: KeyPressEvent) -> None:

@@ -93,7 +93,7 @@ def run_repl(options: Namespace, console: Console) -> int:
         elif not (interactive and message.kind is Kind.PROMPT):
             console.show(message)
 
-    session = new_session(show)
+    session = new_session(show, is_prolog=options.prolog)
     session.recent.graphviz = run_graphviz
     watchdog = Watchdog(console, options.timeout)
     lines = _standard_input()
