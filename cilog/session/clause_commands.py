@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from cilog.engine.compiler.linker import source_of
-from cilog.engine.database import Entry, entry_key
+from cilog.engine.database import DYNAMIC, Entry, entry_key
 from cilog.engine.predicate import Predicate
 from cilog.session import advice, statements
 from cilog.session.command import Command, SessionState, command, telling
@@ -229,7 +229,7 @@ def instances(entries: Iterable[Entry], pattern: Term) -> Iterator[Entry]:
             # Variables on the right are bound to those on the left, so the clause keeps its names.
             if Bindings().unify(head, copy(pattern)):
                 if isinstance(entry, Clause):
-                    yield Clause(head, tuple(goals))
+                    yield Clause(head, tuple(goals), language=entry.language)
                 elif entry.whole:
                     yield entry
                 else:
@@ -246,4 +246,6 @@ def entry_lines(entries: Iterable[Entry]) -> Iterator[Message]:
 def _written(entry: Entry) -> str:
     if isinstance(entry, Clause):
         return format_clause(entry)
+    if entry.kind == DYNAMIC:
+        return f":- dynamic {format_key(entry_key(entry))}."
     return sentence(f"{entry.kind} {format_term(entry.whole or entry.pattern)}")

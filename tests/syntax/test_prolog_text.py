@@ -174,10 +174,8 @@ def test_mistakes_have_a_place_a_cause_and_a_repair(text, place, cause, repair):
 
 def test_no_text_crashes_the_reader():
     rng = Random(3)
-    pieces = [
-        *["a", "X", "(", ")", "[", "]", "{", "}", ",", "|", ".", "'", '"', "`", "-", "=", "0'", "1", "/*", "*/", "%", ":-", "-->", "!", "\\", "no", "done", "∧", "’"],
-        "\n",
-    ]
+    marks = "a X ( ) [ ] { } , | . ' \" ` - = 0' 1 /* */ % :- --> ! \\ no done ∧ ’"
+    pieces = [*marks.split(), "\n"]
     for _ in range(1500):
         text = rng.choice(["", " "]).join(rng.choices(pieces, k=rng.randint(1, 8)))
         statements, errors = read_program(Source("a.pl", f"{text} ."), TABLE)
