@@ -201,7 +201,13 @@ class PrologInterpreter(Interpreter):
         if isinstance(node, Call) and isinstance(predicate := node.meaning, Predicate):
             rules = (clause for clause in predicate.clauses if clause.body)
             return any(has_cut(body_of(rule, predicate, self.database)) for rule in rules)
-        return isinstance(node, SoftCut | Catch) or (isinstance(node, Not) and has_cut(node.parts))
+        return isinstance(node, SoftCut | Catch)
+
+    def _new_search(self, outer: State) -> Subsearch:
+        search = super()._new_search(outer)
+        if isinstance(search.node, Not) and has_cut(search.node.parts):
+            search.frontier = DepthFirst()
+        return search
 
     def _depth_first(self, outer: State) -> list[State]:
         search = self._new_search(outer)
