@@ -16,6 +16,7 @@ from cilog.engine.database import Database, Dependent, Meaning
 from cilog.engine.delay import opened
 from cilog.engine.predicate import Predicate
 from cilog.terms.clause import Clause, Language
+from cilog.terms.cycles import steps_over
 from cilog.terms.model import Term, arguments_of, deref, has_functor, is_callable, key_of
 
 
@@ -119,8 +120,9 @@ class Catch(Goal):
 
 def goal_tree(term: Term, scope: Scope) -> Goal:
     """Return the node for a goal."""
-    term = deref(term)
+    term, steps = deref(term), steps_over(term)
     while (meaning := scope.meaning(term)) is Control.MODULE:  # there is one name space
+        next(steps)
         term = deref(term[2])
     match meaning:
         case Control.TRUE:
@@ -162,8 +164,9 @@ def _conditional(term: Term, scope: Scope) -> type[Goal] | None:
 
 def _operands(term: Term, scope: Scope) -> Iterator[Term]:
     """Yield the operands of a chain of `&`, or of `;` as far as an if-then-else."""
-    control = scope.meaning(term)
+    control, steps = scope.meaning(term), steps_over(term)
     while scope.meaning(term) is control:
+        next(steps)
         if control is Control.OR and _conditional(term[1], scope):
             break
         yield term[1]
@@ -202,6 +205,8 @@ def call_arguments(term: Term) -> tuple[Term, ...]:
 
 def extended(goal: Term, arguments: Sequence[Term]) -> Term:
     """Return a callable term with more arguments after its own."""
+    steps = steps_over(goal)
     while arguments and has_functor(goal, ":", 2) and is_callable(deref(goal[2])):
+        next(steps)
         goal = deref(goal[2])
     return (key_of(goal)[0], *arguments_of(goal), *arguments) if arguments else goal

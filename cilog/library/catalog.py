@@ -47,6 +47,7 @@ CORE_TOPICS = (
     Topic("Output", module=".format"),
     Topic("Output", "output.cil", ".streams"),
     Topic("Input", module=".reading"),
+    Topic("Input", module=".terminal"),
     Topic("Time", "time.cil", ".clock"),
     Topic("Grammar rules", "grammar.cil", ".programs"),
     Topic("Listing clauses", module=".programs"),

@@ -105,3 +105,39 @@ code_type = also(
     "code_type(?Code:term, ?Class:term)",
     lambda code, kind: _classify(ord, "code_type/2", code, kind),
 )
+
+
+@builtin("is_alpha(+Character:character)")
+def is_alpha(letter: str) -> bool:
+    """Character, which may be a code, is of the class in the name.
+
+    cilog: ask is_alpha(a) & is_alnum(a) & is_digit(a) & is_space(a) & is_white(a).
+    No.
+    cilog: ask is_upper(a) & is_lower(a) & is_punct(a).
+    No.
+    """
+    return letter.isalpha()
+
+
+other_classes = [
+    also(is_alpha, "is_alnum(+Character:character)", lambda c: c.isalnum()),
+    also(is_alpha, "is_digit(+Character:character)", CLASSES["digit"]),
+    also(is_alpha, "is_space(+Character:character)", CLASSES["space"]),
+    also(is_alpha, "is_white(+Character:character)", CLASSES["white"]),
+    also(is_alpha, "is_upper(+Character:character)", lambda c: c.isupper()),
+    also(is_alpha, "is_lower(+Character:character)", lambda c: c.islower()),
+    also(is_alpha, "is_punct(+Character:character)", CLASSES["punct"]),
+]
+
+
+@builtin("to_lower(+Character:character, -Code)")
+def to_lower(letter: str) -> int:
+    """Code is that of Character as a small letter, or as a capital.
+
+    cilog: ask to_lower(65, Small) & to_upper(Small, Capital).
+    Answer: to_lower(65, 97) & to_upper(97, 65).
+    """
+    return ord(lower(letter))
+
+
+to_upper = also(to_lower, "to_upper(+Character:character, -Code)", lambda c: ord(upper(c)))

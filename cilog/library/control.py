@@ -7,6 +7,7 @@ from itertools import groupby
 from cilog.engine.run import Context
 from cilog.library.declare import Tests, builtin, declare_tests
 from cilog.syntax.printer import format_term
+from cilog.terms.cycles import steps_over
 from cilog.terms.model import Term, Var, deref, has_functor, make_list, new_var
 from cilog.terms.order import sort_keys
 from cilog.terms.walk import substitute, variables
@@ -42,8 +43,9 @@ def free_variables(template: Term, goal: Term) -> tuple[list[Var], Term]:
 
 def _quantified(goal: Term) -> Iterator[Var]:
     """Yield the variables that stand before a `^`, or are local to a `~`, in a goal."""
-    pending = [goal]
+    pending, steps = [goal], steps_over(goal)
     while pending:
+        next(steps)
         goal = deref(pending.pop())
         if has_functor(goal, "^", 2):
             yield from variables(goal[1])

@@ -10,7 +10,7 @@ from cilog.errors import GoalError, UnboundError
 from cilog.library.declare import builtin
 from cilog.syntax.printer import format_term
 from cilog.terms.clause import TOLD, Clause, Declaration, Language, clause_from
-from cilog.terms.cycles import is_cyclic
+from cilog.terms.cycles import is_cyclic, steps_over
 from cilog.terms.model import (
     ATOMIC,
     NIL,
@@ -35,7 +35,9 @@ _NOT_FACTS = (":-", "<-", ":")
 
 
 def _unqualified(term: Term) -> Term:
+    steps = steps_over(term)
     while has_functor(term := deref(term), ":", 2):
+        next(steps)
         term = term[2]
     return term
 
@@ -277,8 +279,9 @@ def indicated(term: Term) -> Key:
 
 def listed_in(term: Term) -> Iterator[Term]:
     """Yield the items of a declaration: one, several with commas, or a list."""
-    pending = [term]
+    pending, steps = [term], steps_over(term)
     while pending:
+        next(steps)
         term = _unqualified(pending.pop())
         if type(term) is list or has_functor(term, ",", 2):
             pending += (term[-1], term[-2])

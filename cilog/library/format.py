@@ -10,9 +10,9 @@ from cilog.errors import GoalError, LimitError
 from cilog.library.declare import also, any_text, builtin, character_of, is_nil, shown
 from cilog.library.streams import Output, output_of, send
 from cilog.library.strings import text_not_number
-from cilog.library.writing import canonical, plain, quoted, with_options
+from cilog.library.writing import canonical, plain, portrayed, quoted, with_options, written_by
 from cilog.syntax.literals import format_integer
-from cilog.terms.model import Float, Term, Text, Var, deref, new_var, split_list
+from cilog.terms.model import Float, Term, Text, Var, deref, split_list
 
 MAX_COUNT = 1_000_000  # of a column, a repetition or digits
 MAX_RADIX_BITS = 100_000
@@ -144,24 +144,21 @@ class Formatter:
         elif letter == "+":
             line.stop_at(line.last_stop + (COLUMN_WIDTH if count is None else count))
         elif letter == "@":
-            return self._call(self._next())
+            written = written_by(self._context, self._next())
+            line.add(written or "")
+            return written is not None
         else:
             line.add(self._text(letter, count))
         return True
-
-    def _call(self, goal: Term) -> bool:
-        output = new_var()
-        relation = self._context.relation(("with_output_to", ("string", output), goal), 0, 0)
-        written = relation.first(lambda: deref(output)) if relation else None
-        self._line.add(written.value if written else "")
-        return written is not None
 
     def _text(self, letter: str, count: int | None) -> str:
         times = 1 if count is None else count
         match letter:
             case "w":
                 return plain(self._context, self._next())
-            case "p" | "q":
+            case "p":
+                return portrayed(self._context, self._next())
+            case "q":
                 return quoted(self._context, self._next())
             case "k":
                 return canonical(self._context, self._next())

@@ -11,7 +11,7 @@ from cilog.library.declare import DeclaredBuiltin, Function, also, any_text, bui
 from cilog.library.streams import check_input
 from cilog.library.strings import codes_of
 from cilog.library.variables import singletons
-from cilog.library.writing import options_in, quoted
+from cilog.library.writing import options_in, quoted, with_options
 from cilog.syntax.operators import Operators
 from cilog.syntax.parser import read_term as read_term_in
 from cilog.syntax.statements import scan
@@ -310,6 +310,19 @@ term_string = also(
     term_to_atom,
     "term_string(?Term:term, ?String:term)",
     lambda context, term, string: _term_and_text(context, term, string, Text),
+)
+
+
+def _term_string_with(context: Context, term: Term, string: Term, options: Term) -> Term:
+    if type(string) is Var:
+        return term, Text(with_options(context, term, [("quoted", "true"), options])), options
+    text = any_text(string, "term_string/3", "String")
+    term, options = read_term_from_atom.function(context, text, options)
+    return term, string, options
+
+
+term_string_with = also(
+    term_to_atom, "term_string(?Term:term, ?String:term, ?Options:term)", _term_string_with
 )
 
 

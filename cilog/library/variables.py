@@ -178,6 +178,11 @@ TESTS: Tests = {
         "The terms are variants: they differ only in the names of their variables.",
         ("'=@='(f(X, X), f(Y, Z)).", "No."),
     ),
+    "variant(@Left, @Right)": (
+        is_variant,
+        "The same as `=@=`.",
+        ("variant(f(X), f(a)).", "No."),
+    ),
     r"\=@=(@Left, @Right)": (
         lambda left, right: not is_variant(left, right),
         "The terms are not variants.",

@@ -20,7 +20,8 @@ from cilog.library.streams import output_of, send
 from cilog.library.variables import singletons
 from cilog.syntax.writer import variable_name, write_term
 from cilog.terms.clause import Language
-from cilog.terms.model import Float, Term, Var, deref, has_functor
+from cilog.terms.cycles import is_cyclic
+from cilog.terms.model import Float, Term, Var, deref, has_functor, new_var
 from cilog.terms.walk import identical, variables
 
 
@@ -32,6 +33,36 @@ def plain(context: Context, term: Term) -> str:
 def quoted(context: Context, term: Term) -> str:
     """Return a term as `writeq` shows it."""
     return write_term(term, context.database.operators, quoted=True, numbervars=True)
+
+
+def written_by(context: Context, goal: Term) -> str | None:
+    """Return what a goal writes, or None if it fails."""
+    output = new_var()
+    relation = context.relation(("with_output_to", ("string", output), goal), 0, 0)
+    return relation.first(lambda: str(deref(output).value)) if relation else None
+
+
+def portrayed(context: Context, term: Term) -> str:
+    """Return a term as `print` shows it. Each part that `portray/1` takes becomes a name."""
+    if ("portray", 1) not in context.database.predicates or is_cyclic(term):
+        return quoted(context, term)
+    names: dict[Var, str] = {}
+    pending = [(whole := new_var(), term, False)]
+    while pending:
+        place, part, is_tail = pending.pop()
+        part = deref(part)
+        is_offered = type(part) is not Var and not is_tail
+        if is_offered and (text := written_by(context, ("portray", part))) is not None:
+            names[place] = text
+        elif type(part) is list:
+            place.ref = [new_var(), new_var()]
+            pending += ((place.ref[1], part[1], True), (place.ref[0], part[0], False))
+        elif type(part) is tuple and part[0] != "$VAR":
+            place.ref = (part[0], *(new_var() for _ in part[1:]))
+            pending += ((place.ref[n], part[n], False) for n in range(len(part) - 1, 0, -1))
+        else:
+            place.ref = part
+    return write_term(whole, context.database.operators, quoted=True, numbervars=True, names=names)
 
 
 def canonical(context: Context, term: Term) -> str:
@@ -143,14 +174,33 @@ def writeln(context: Context, term: Term) -> str:
 def writeq(context: Context, term: Term) -> str:
     """Shows Term with the quotes that it needs to be read back.
 
-    cilog: ask writeq(['A', b]) & print("c") & nl.
-    ['A',b]"c"
-    Answer: writeq(['A', b]) & print("c") & nl.
+    cilog: ask writeq(['A', "b"]) & nl.
+    ['A',"b"]
+    Answer: writeq(['A', "b"]) & nl.
     """
     return quoted(context, term)
 
 
-prints = [also(writeq[0], "print(@Term)"), also(writeq[1], "print(@Stream, @Term)")]
+@writer("print(@Term)", "print(@Stream, @Term)")
+def print_(context: Context, term: Term) -> str:
+    """Shows Term as `writeq` does, but for the parts of it that the program's `portray/1` shows.
+
+    cilog: ask print(['A', b]) & nl.
+    ['A',b]
+    Answer: print(['A', b]) & nl.
+    """
+    return portrayed(context, term)
+
+
+@writer("display(@Term)", "display(@Stream, @Term)")
+def display(context: Context, term: Term) -> str:
+    """Shows Term without operators.
+
+    cilog: ask display(1+2*3) & nl.
+    +(1,*(2,3))
+    Answer: display(1+2*3) & nl.
+    """
+    return write_term(term, context.database.operators, quoted=True, ignore_ops=True)
 
 
 @writer("write_canonical(@Term)", "write_canonical(@Stream, @Term)")

@@ -6,10 +6,13 @@ later run out at a structure that it remembers.
 """
 
 from collections.abc import Iterator
+from itertools import repeat
 from typing import Any
 
+from cilog.errors import GoalError
 from cilog.terms.model import Term, deref
 
+MANY_CONNECTIVES = 10_000
 FUEL = 160
 SPREAD = 97  # refills vary by this much, so that they do not keep in step with a cycle
 
@@ -33,6 +36,15 @@ def cycle_entries(term: Term) -> Iterator[Term]:
                 pending += (id(part), None, *part)
             elif is_open[id(part)]:
                 yield part
+
+
+def steps_over(goal: Term) -> Iterator[None]:
+    """Yield for each step of a loop over a goal's connectives, which must not go on for ever."""
+    yield from repeat(None, MANY_CONNECTIVES)
+    if is_cyclic(goal):
+        formal = ("representation_error", "acyclic_term")
+        raise GoalError("this goal contains itself, so it has no end", formal=formal)
+    yield from repeat(None)
 
 
 def refill(whole: Term, part: Term, met: set[int]) -> int:

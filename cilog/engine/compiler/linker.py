@@ -27,6 +27,7 @@ from cilog.engine.delay import enter_subsearch
 from cilog.engine.goals import Scope, body_of, goal_tree
 from cilog.engine.predicate import Predicate
 from cilog.terms.clause import Clause, Language
+from cilog.terms.cycles import steps_over
 from cilog.terms.model import (
     ATOMIC,
     Key,
@@ -121,8 +122,9 @@ class Linker:
         """Return a goal's shape, and the arguments that an entry for that shape is called with."""
         shape: list[Key | None] = []
         arguments: list[Term] = []
-        pending = [whole := goal]
+        pending, steps = [whole := goal], steps_over(goal)
         while pending:
+            next(steps)
             goal = deref(pending.pop())
             if type(goal) is not Var and not is_callable(goal):
                 raise not_callable(whole)
