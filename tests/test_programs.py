@@ -27,7 +27,7 @@ def test_program_does_what_its_opening_shows(name, tmp_path, monkeypatch):
 
 
 def test_no_two_programs_share_a_name():
-    paths = [path for path in folder("programs").glob("*/*.cil") if path.parent.name != "lib"]
+    paths = [path for path in folder("programs").glob("*/*.*") if path.parent.name != "lib"]
     assert len(paths) == len(PROGRAMS)
 
 

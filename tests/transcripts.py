@@ -16,7 +16,7 @@ __all__ = ["ARTICLES", "Kind", "Message", "Session", "new_session"]
 COMMANDS = command_table()
 PROGRAMS = {
     path.stem: path
-    for path in sorted(folder("programs").glob("*/*.cil"))
+    for path in sorted(folder("programs").glob("*/*.*"))
     if path.parent.name != "lib"
 }
 TOP_PROMPT = "cilog: "

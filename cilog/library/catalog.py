@@ -22,21 +22,34 @@ class Topic(NamedTuple):
     file: str | None = None
     module: ModuleType | str | None = None
     library: str | None = None  # if set, it exists only after `use_module(library(...))` of this
-    language: Language | None = None  # if set, the file has variants for this language's callers
+    language: Language | None = None  # if set, the file is only for callers in this language
 
 
 CORE_TOPICS = (
     Topic("Control", "control.cil", ".control"),
+    Topic("Control", "calls.pl", ".calls"),
     Topic("Exceptions", "exceptions.cil", ".exceptions"),
     Topic("Arithmetic", module=".arithmetic"),
     Topic("Lists", "lists.cil", ".lists"),
+    Topic("Lists", "more_lists.pl", ".list_items"),
+    Topic("Lists", "prolog_lists.pl", language=Language.PROLOG),
     Topic("Goals over lists", "apply.cil"),
+    Topic("Goals over lists", "more_apply.pl"),
+    Topic("Lambda expressions", "yall.pl"),
+    Topic("Pairs", "pairs.pl"),
+    Topic("Ordered sets", "ordsets.pl"),
+    Topic("Association lists", module=".assoc"),
+    Topic("Association lists", "assoc.pl"),
+    Topic("Heaps", "heaps.pl"),
+    Topic("Graphs, in Prolog only", "ugraphs.pl", language=Language.PROLOG),
     Topic("All solutions", "solutions.cil", ".control"),
+    Topic("Sequences of solutions", "sequences.pl", ".sequences"),
     Topic("Comparing and sorting", module=".terms"),
     Topic("Type tests", module=".terms"),
     Topic("Building terms", module=".terms"),
     Topic("Building terms", module=".variants"),
     Topic("Building terms", module=".mutation"),
+    Topic("Building terms", "occurs.pl"),
     Topic("Variables in terms", module=".variables"),
     Topic("Checking arguments", module=".checking"),
     Topic("Atoms and text", module=".atoms"),
@@ -50,9 +63,11 @@ CORE_TOPICS = (
     Topic("Input", module=".terminal"),
     Topic("Time", "time.cil", ".clock"),
     Topic("Grammar rules", "grammar.cil", ".programs"),
+    Topic("Nonterminals for text", "dcg/basics.pl", library="dcg/basics"),
+    Topic("Higher-order nonterminals", "dcg/high_order.pl", library="dcg/high_order"),
     Topic("Listing clauses", module=".programs"),
     Topic("Operators and flags", module=".settings"),
-    Topic("Random choices", module=".arithmetic"),
+    Topic("Random choices", "random.pl", ".arithmetic"),
     Topic("The dynamic database", module=".database"),
     Topic("Global variables", module=".global_variables"),
     Topic("Coroutines", "coroutines.cil", ".coroutines"),
@@ -70,6 +85,7 @@ class Documented(NamedTuple):
     topic: str
     text: str
     library: str | None = None  # that a program must import
+    language: Language | None = None  # if only its callers get this
 
 
 class StandardLibrary:
@@ -141,8 +157,12 @@ class StandardLibrary:
         return is_iso_predicate(key)
 
     def public_keys(self, imported: Collection[str] = ()) -> Iterable[Key]:
-        """Return all that users' programs can call, the controls included. This loads nothing."""
-        units = [unit for library in (None, *imported) for unit in self._units.get(library, ())]
+        """Return all that both languages can call, the controls included. This loads nothing."""
+        units = [
+            unit
+            for topic, unit in self._topics
+            if topic.library in (None, *imported) and not topic.language
+        ]
         keys = [key for unit in units for key, is_public in unit.listed.items() if is_public]
         return dict.fromkeys([*keys, *filter(self.is_public, CONTROLS)]).keys()
 
@@ -153,7 +173,7 @@ class StandardLibrary:
             for export in unit.exports:
                 if export.topic in (None, topic.title) and self._has_help(export, topic):
                     entry = export.key, export.signature, topic.title, export.text, topic.library
-                    titles[topic.title].append(Documented(*entry))
+                    titles[topic.title].append(Documented(*entry, topic.language))
         return [entry for entries in titles.values() for entry in entries]
 
     def _has_help(self, export: Export, topic: Topic) -> bool:

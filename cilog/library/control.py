@@ -29,14 +29,14 @@ failures = declare_tests(FAILURES, "Control")
 
 all_solutions = partial(builtin, topic="All solutions")
 
-_TAKE_GOALS = ("&", ";", "->", "call", "once", "forall", "findall", "bagof", "setof")
+_TAKE_GOALS = ("&", ",", ";", "->", ":", "call", "once", "forall", "findall", "bagof", "setof")
 
 
 @all_solutions("free_variables(@Template, @Quantified, -Free:list, -Goal)", private=True)
 def free_variables(template: Term, goal: Term) -> tuple[list[Var], Term]:
     """Free is the free variables of bagof, and Goal has no `^` in front."""
     hidden = {*variables(template), *_quantified(goal)}
-    while has_functor(goal, "^", 2):
+    while has_functor(goal, "^", 2) or has_functor(goal, ":", 2):
         goal = deref(goal[2])
     return [variable for variable in variables(goal) if variable not in hidden], goal
 

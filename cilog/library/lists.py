@@ -5,7 +5,8 @@ from functools import reduce
 from itertools import count
 
 from cilog.engine.arithmetic import Number, evaluate
-from cilog.library.declare import builtin, check_length, is_nil, refusal
+from cilog.library.declare import builtin, check_length, is_nil, read_count, refusal
+from cilog.terms.clause import Language
 from cilog.terms.model import NIL, Term, Var, deref, make_list, new_var, split_list
 
 
@@ -30,6 +31,18 @@ def length(term: Term, wanted: int | None) -> Iterable[tuple[Term, int]]:
     if wanted is None:
         return ((_extended(items, n, NIL, "length/2"), n) for n in count(len(items)))
     return [(_extended(items, wanted, NIL, "length/2"), wanted)] if wanted >= len(items) else []
+
+
+@builtin("length(?List:term, ?Length:term)", many=True, language=Language.PROLOG)
+def prolog_length(term: Term, wanted: Term) -> Iterable[tuple[Term, int]]:
+    """A negative length is an error."""
+    if type(wanted) is not Var:
+        wanted = read_count(length.signature.parameters[1], wanted)
+    elif wanted is split_list(term)[1]:
+        return []  # no number is a list
+    solutions: Iterable[tuple[Term, int]]
+    solutions = length.function(term, None if type(wanted) is Var else wanted)
+    return solutions
 
 
 _Nth = tuple[int, Term, Term]  # an index, the list, and the item there

@@ -17,9 +17,18 @@ from cilog import resources
 from cilog.engine.builtin import CONTROLS, Builtin, Control
 from cilog.errors import ProgramError, Source
 from cilog.library.declare import DeclaredBuiltin
+from cilog.syntax.operators import CILOG_OPERATORS, PROLOG_OPERATORS
 from cilog.syntax.parser import read_program
 from cilog.terms.clause import Clause, Language, clause_from
-from cilog.terms.model import Key, Term, arguments_of, is_callable, key_of, make_compound
+from cilog.terms.model import (
+    Key,
+    Term,
+    arguments_of,
+    has_functor,
+    is_callable,
+    key_of,
+    make_compound,
+)
 
 _DOC_COMMENT = re.compile(r"^((?:%! .+\n)+)((?:%(?: .*)?\n)*)", re.MULTILINE)
 _ONE = r"[-+?@:][A-Z]\w*(?::\w+)?"
@@ -107,10 +116,23 @@ def signature_key(signature: str) -> Key:
 
 
 def _clauses_in(source: Source) -> list[Clause]:
-    statements, errors = read_program(source)
+    is_prolog = source.name.endswith(".pl")
+    language = Language.PROLOG if is_prolog else Language.CILOG
+    statements, errors = read_program(source, PROLOG_OPERATORS if is_prolog else CILOG_OPERATORS)
     if errors:
         raise ProgramError(*errors)
-    return [clause_from(statement.term, source, statement.offset) for statement in statements]
+    return [
+        clause_from(_translated(statement.term), source, statement.offset, language=language)
+        for statement in statements
+    ]
+
+
+def _translated(term: Term) -> Term:
+    if not has_functor(term, "-->", 2):
+        return term
+    from cilog.syntax.dcg import translate_rule
+
+    return translate_rule(term)
 
 
 def _qualified(goal: Term, prefix: str, local: set[Key]) -> Term:

@@ -35,21 +35,22 @@ _OTHER_FLAGS: Mapping[str, Term] = {"argv": NIL, "back_quotes": "codes"}
 # Their predicates are there without being imported. One that we lack is an error when it is called.
 _ALWAYS_PRESENT = """
     aggregate apply apply_macros arithmetic assoc backcomp between charsio codesio ctypes
-    dcg/basics dcg/high_order debug dialect dicts dif edinburgh error gensym heaps listing lists
+    debug dialect dicts dif edinburgh error gensym heaps listing lists
     main nb_set occurs option ordsets pairs plunit pprint prolog_stack quintus random rbtrees
     readutil solution_sequences sort statistics strings system tabling terms time ugraphs varnumbers
     when yall
 """
-LIBRARIES = _ALWAYS_PRESENT.split()
+_ON_IMPORT = ("dcg/basics", "dcg/high_order")
+LIBRARIES = [*_ALWAYS_PRESENT.split(), *_ON_IMPORT]
 
 
 def import_library(database: Database, name: str) -> None:
     """Give a program a library's predicates and operators."""
     if name == "clp/clpfd":
         name = "clpfd"
-    if name in LIBRARY_OPERATORS:
+    if name in LIBRARY_OPERATORS or name in _ON_IMPORT:
         database.import_library(name)
-        for declaration in LIBRARY_OPERATORS[name]:
+        for declaration in LIBRARY_OPERATORS.get(name, ()):
             database.operators = database.operators.declaring(*declaration)
     elif name not in LIBRARIES:
         near = get_close_matches(name, [*LIBRARIES, *LIBRARY_OPERATORS], 1, 0.85)

@@ -13,16 +13,10 @@ from cilog.terms.model import Key, Term, Var, arguments_of, deref, is_callable, 
 MAX_SUGGESTIONS = 3
 ARITHMETIC = ("+", "-", "*", "/", "//")
 
-# What to do instead of the Prolog predicates that a newcomer is most likely to try.
-FROM_PROLOG: dict[Key, str] = {
-    ("not", 1): "CILog writes negation with ~, as in ~p(X).",
-    **dict.fromkeys([("format", 1), ("format", 2), ("print", 1)], "Use write/1 and nl/0."),
-}
-
 # The arguments that are goals, for the predicates that take goals.
 GOAL_ARGUMENTS: dict[Key, tuple[int, ...]] = {
     **dict.fromkeys([("&", 2), (";", 2), ("->", 2), ("forall", 2)], (0, 1)),
-    **dict.fromkeys([("~", 1), ("call", 1), ("once", 1)], (0,)),
+    **dict.fromkeys([("~", 1), ("call", 1), ("once", 1), ("not", 1), ("ignore", 1)], (0,)),
     **dict.fromkeys([("findall", 3), ("bagof", 3), ("setof", 3), ("^", 2)], (1,)),
 }
 
@@ -46,8 +40,6 @@ def _near_keys(key: Key, own: Iterable[Key], builtin: Iterable[Key]) -> list[Key
 
 def suggestion(key: Key, own: Iterable[Key], builtin: Iterable[Key]) -> str | None:
     """Return what may have been meant by a predicate that has no definition."""
-    if key in FROM_PROLOG:
-        return FROM_PROLOG[key]
     near = _near_keys(key, own, builtin)
     return f"Did you mean {listed([*map(format_key, near)], 'or')}?" if near else None
 

@@ -30,8 +30,10 @@ class ProgramFile(NamedTuple):
 
 def bundled_programs() -> dict[str, Path]:
     """Return the programs that come with the package, by name, topic by topic."""
-    paths = sorted(resources.folder("programs").glob("*/*.cil"))
-    return {path.stem: path for path in paths if path.parent.name != "lib"}
+    paths = sorted(resources.folder("programs").glob("*/*.*"))
+    return {
+        path.stem: path for path in paths if path.parent.name != "lib" and path.suffix in SUFFIXES
+    }
 
 
 def is_bundled(identity: str | None) -> bool:
@@ -51,7 +53,7 @@ def programs_in(folder: Path) -> list[str]:
         paths = sorted(path for path in folder.iterdir() if path.suffix in SUFFIXES)
     except (OSError, ValueError):
         return []
-    return [path.name.removesuffix(".cil") for path in paths]
+    return [path.name.removesuffix(".cil").removesuffix(".pl") for path in paths]
 
 
 def locate(
@@ -103,7 +105,7 @@ def _candidates(
     if not (loading and is_bundled(loading.identity)):
         for relative in _files_called(name, working, suffixes):
             yield ProgramFile((working / relative).resolve(), str(relative))
-    if path := bundled_programs().get(name.removesuffix(".cil")):
+    if path := bundled_programs().get(name.removesuffix(".cil").removesuffix(".pl")):
         yield ProgramFile(path.resolve(), path.name)
 
 

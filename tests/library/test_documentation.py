@@ -35,7 +35,7 @@ def test_example_is_what_the_prompt_shows(topic):
     screen.watch = lambda message: message.kind is Kind.ERROR and errors.append(message.text)
     for exchange in HELP[topic].split("\ncilog: ")[1:]:
         typed, _, expected = exchange.partition("\n")
-        if typed.startswith("ask "):
+        if typed.startswith(("ask ", "?- ")) and expected:
             lines = re.findall(r"^\|: (.*)", expected, re.MULTILINE)  # which the program reads
             expected = re.sub(r"\|: .*\n", "", expected)
             shown = every_answer(screen, typed, lines)
@@ -53,10 +53,11 @@ def test_a_predicate_has_a_description_and_an_example_that_uses_it(entry):
 
 
 def test_every_public_predicate_is_documented_and_defined():
-    assert {entry.key for entry in DOCUMENTED} == set(standard_library().public_keys())
+    everywhere = [entry.key for entry in DOCUMENTED if not (entry.library or entry.language)]
+    assert set(everywhere) == set(standard_library().public_keys())
     screen = Screen()
     screen.type("tell move(a, b).")  # which neighbors/2 is made from
-    for name, arity in (entry.key for entry in DOCUMENTED):
+    for name, arity in everywhere:
         if name in (",", "\\+", "!"):  # which a CILog clause cannot hold
             continue
         quoted = name.replace("\\", "\\\\")

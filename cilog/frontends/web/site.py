@@ -55,6 +55,7 @@ def make_site(pyodide: Path | None = None) -> Site:
         "programs": [
             {"name": name, "topic": path.parent.name, "text": path.read_text(encoding="utf-8")}
             for name, path in bundled_programs().items()
+            if path.suffix == ".cil"
         ],
     }
     page = {path.name: path.read_bytes() for path in sorted(PAGE.iterdir()) if path.is_file()}

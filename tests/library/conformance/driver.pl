@@ -1,3 +1,6 @@
+:- use_module(library(dcg/basics)).
+:- use_module(library(dcg/high_order)).
+
 % Prints one line for a goal: its first answers or its error, then any output.
 run(Text) :-
     atom_to_term(Text, Goal, Bindings),
@@ -9,11 +12,7 @@ run(Text) :-
     nl.
 
 outcome(Goal, Shown, Outcome) :-
-    catch(answers(Goal, Shown, Outcome), error(Formal, _), Outcome = Formal).
-
-answers(Goal, Shown, First) :-
-    findall(Shown, Goal, All),
-    ( length(First, 6), append(First, _, All) -> true ; First = All ).
+    catch(findall(Shown, limit(6, Goal), Outcome), error(Formal, _), Outcome = Formal).
 
 shown([], []).
 shown([Name=Value|Bindings], Shown) :-
