@@ -11,10 +11,11 @@ from cilog.library.declare import DeclaredBuiltin, Function, also, any_text, bui
 from cilog.library.streams import check_input
 from cilog.library.strings import codes_of
 from cilog.library.variables import singletons
-from cilog.library.writing import options_in, quoted, with_options
+from cilog.library.writing import options_in, with_options
 from cilog.syntax.operators import Operators
 from cilog.syntax.parser import read_term as read_term_in
 from cilog.syntax.statements import scan
+from cilog.syntax.writer import write_term
 from cilog.terms.model import Term, Text, Var, make_list, name_of, new_var, split_list
 from cilog.terms.walk import copy, variables
 
@@ -292,7 +293,7 @@ def _term_and_text(
     context: Context, term: Term, text: Term, make: Callable[[str], Term]
 ) -> tuple[Term, Term]:
     if type(text) is Var:
-        return term, make(quoted(context, term))
+        return term, make(write_term(term, context.database.operators, quoted=True))
     return _parsed(context, any_text(text, "reading a term", "its text"))[0], text
 
 

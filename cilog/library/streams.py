@@ -132,3 +132,28 @@ def _check_stream(stream: Term, predicate: str) -> None:
 
 
 current_input = also(current_output, "current_input(?Stream:term)", _current_input)
+
+
+@builtin("set_input(@Stream)")
+def set_input(stream: Term) -> bool:
+    """Stream is the current input, or output, already. A program has no others to change to.
+
+    cilog: ask set_input(user_input) & set_output(user_output).
+    Answer: set_input(user_input) & set_output(user_output).
+    """
+    check_input(stream, "set_input/1")
+    return True
+
+
+def _set_output(context: Context, stream: Term) -> bool:
+    output_of(context, stream, "set_output/1")
+    if not identical(stream, current_output.function(context, "user_output")):
+        raise GoalError(
+            "set_output/1 cannot change where output goes",
+            "Name the stream, as in format(user_error, ...), or use with_output_to/2.",
+            ("permission_error", "output", "stream", stream),
+        )
+    return True
+
+
+set_output = also(set_input, "set_output(@Stream)", _set_output)

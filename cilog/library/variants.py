@@ -31,6 +31,8 @@ def _variant(
 
 def _functor(term: Term, name: Term, arity: Term) -> Term:
     """Check the arity only if it is needed."""
+    if type(term) is Var and type(name) in (Var, tuple, list):
+        raise refusal(name, "functor/3 needs either Term, or an atomic Name", of_type="atomic")
     is_needed = type(term) is Var and type(arity) is not Var
     count = read_count(terms.functor.signature.parameters[2], arity) if is_needed else None
     return terms.functor.function(term, name, count)
@@ -48,12 +50,14 @@ def _letters(declared: DeclaredBuiltin) -> Callable[[Term, Term], Term]:
     predicate = declared.signature.parameters[0].predicate
 
     def relate(whole: Term, letters: Term) -> Term:
-        if type(letters) not in (Text, list) or not is_ground(letters):
+        if is_nil(whole) and predicate.startswith("atom"):
+            raise refusal(whole, f"{predicate} needs an atom, which [] is not", of_type="atom")
+        if type(letters) in (Var, list) and not is_ground(letters):
             return declared.function(whole, letters)
         items = split_list(letters)[0]
         for item in items:
-            if (type(item) is int) != (type(items[0]) is int):
-                wanted = "character_code" if type(items[0]) is int else "character"
+            if type(item) is not (str if type(items[0]) is str else int):
+                wanted = "character" if type(items[0]) is str else "character_code"
                 need = f"{predicate} needs all characters or all codes"
                 raise refusal(item, need, of_type=wanted)
         if type(whole) is Var or predicate.startswith("number"):
