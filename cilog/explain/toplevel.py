@@ -27,7 +27,7 @@ from cilog.terms.walk import occurrences, variables, variant_key
 AFTER_ANSWER = Prompt(PROLOG_PROMPT, ("how", "proof"))
 
 
-@command("?- QUERY", is_listed=False, is_lasting=True)
+@command("?- QUERY", is_listed=False)
 def prolog_query(state: SessionState, request: Request) -> Dialog[None]:
     """Ask a query in Prolog, or load a Prolog file.
 

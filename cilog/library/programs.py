@@ -114,7 +114,7 @@ def _listed(context: Context, predicate: Predicate) -> str:
     lines = [f":- dynamic {prolog_atom(name)}/{arity}.\n\n"] if predicate.is_dynamic else []
     for clause in predicate.clauses:
         if clause.language is Language.PROLOG or not clause.body:
-            lines.append(portray_clause(clause.as_term(), operators, not predicate.is_dynamic))
+            lines.append(portray_clause(clause.as_term(), operators, bool(clause.source)))
         else:
             lines.append(f"{format_clause(clause)}\n")
     return "".join(lines) + "\n"

@@ -38,7 +38,7 @@ _ALWAYS_PRESENT = """
     debug dialect dicts dif edinburgh error gensym heaps listing lists
     main nb_set occurs option ordsets pairs plunit pprint prolog_stack quintus random rbtrees
     readutil solution_sequences sort statistics strings system tabling terms time ugraphs varnumbers
-    when yall
+    when yall ansi_term date nb_rbtrees operators oset portray_text prolog_code writef
 """
 _ON_IMPORT = ("dcg/basics", "dcg/high_order")
 LIBRARIES = [*_ALWAYS_PRESENT.split(), *_ON_IMPORT]

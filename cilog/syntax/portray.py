@@ -108,6 +108,8 @@ class _Layout:
             _is_control(deref(goal[index])) for index in _GOAL_ARGUMENTS.get(key_of(goal), ())
         ):
             yield from self.meta_call(goal, column)
+        elif column and (text := self.written(goal, MAX_PRIORITY)) != self.written(goal):
+            yield f"( {text}{_line_at(column)})"
         else:
             yield self.written(goal)
 
