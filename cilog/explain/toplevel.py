@@ -137,4 +137,8 @@ def binding_lines(answer: Answer, operators: Operators) -> list[str]:
         if len(group) > 1:
             joined = len(group) - (type(value) is Var)
             lines[-joined:] = [", ".join(lines[-joined:])]
-    return [*lines, *(written(goal, ARGUMENT_PRIORITY) for goal in goals)] or ["true"]
+    for goal in goals:
+        is_cycle = has_functor(goal, "=", 2)  # a cyclic value is given as an equation
+        sides = [written(side, COMPARISON_PRIORITY - 1) for side in goal[1:]] if is_cycle else []
+        lines.append(" = ".join(sides) or written(goal, ARGUMENT_PRIORITY))
+    return lines or ["true"]

@@ -50,18 +50,6 @@ def dcg_translate_rule(rule: Term) -> Term | None:
     return dcg.translate_rule(rule) if has_functor(rule, "-->", 2) else None
 
 
-@listings("portray_clause(@Clause)")
-def portray(context: Context, clause: Term) -> bool:
-    """Writes a term as a Prolog clause, with a goal to a line and its variables named A, B and on.
-
-    cilog: ask portray_clause(same(X, X)).
-    same(A, A).
-    Answer: portray_clause(same(X, X)).
-    """
-    context.write(portray_clause(clause, context.database.operators))
-    return True
-
-
 @listings("listing(+Predicates)")
 def listing(context: Context, wanted: Term) -> bool:
     """Writes the clauses of each predicate that is given as `name`, `name/2` or `name//0`.

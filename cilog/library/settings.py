@@ -6,10 +6,11 @@ from difflib import get_close_matches
 from cilog.engine.database import Database
 from cilog.engine.run import Context
 from cilog.errors import GoalError, UnboundError
-from cilog.library.declare import builtin, is_nil, shown
+from cilog.library.declare import MAX_TERM_LENGTH, builtin, is_nil, shown
 from cilog.syntax.grammar import TEXT_FORMS
 from cilog.syntax.operators import FIXITIES, LIBRARY_OPERATORS, MAX_PRIORITY
-from cilog.terms.model import NIL, Term, Var, split_list
+from cilog.syntax.printer import format_term
+from cilog.terms.model import NIL, Term, Var, has_functor, split_list
 from cilog.terms.walk import copy
 
 MIN_BAR_PRIORITY = 1001
@@ -21,8 +22,6 @@ FLAGS: Mapping[str, tuple[Term, tuple[str, ...]]] = {
     "occurs_check": ("false", (*_BOOLEAN, "error")),
     **dict.fromkeys(("debug", "char_conversion", "iso", "optimise"), ("false", _BOOLEAN)),
     "bounded": ("false", ()),
-    "max_integer": (2**63 - 1, ()),
-    "min_integer": (-(2**63), ()),
     "max_tagged_integer": (2**56 - 1, ()),
     "min_tagged_integer": (-(2**56), ()),
     "max_arity": ("unbounded", ()),
@@ -32,27 +31,22 @@ FLAGS: Mapping[str, tuple[Term, tuple[str, ...]]] = {
 }
 _OTHER_FLAGS: Mapping[str, Term] = {"argv": NIL, "back_quotes": "codes"}
 
-# Their predicates are there without being imported. One that we lack is an error when it is called.
-_ALWAYS_PRESENT = """
+# SWI-Prolog's libraries that can be imported. Calling a predicate that we lack is an error.
+_LIBRARY_NAMES = """
     aggregate apply apply_macros arithmetic assoc backcomp between charsio codesio ctypes
-    debug dialect dicts dif edinburgh error gensym heaps listing lists
+    dcg/basics dcg/high_order debug dialect dicts dif edinburgh error gensym heaps listing lists
     main nb_set occurs option ordsets pairs plunit pprint prolog_stack quintus random rbtrees
     readutil solution_sequences sort statistics strings system tabling terms time ugraphs varnumbers
     when yall ansi_term date nb_rbtrees operators oset portray_text prolog_code writef
 """
-_ON_IMPORT = ("dcg/basics", "dcg/high_order")
-LIBRARIES = [*_ALWAYS_PRESENT.split(), *_ON_IMPORT]
+LIBRARIES = _LIBRARY_NAMES.split()
 
 
 def import_library(database: Database, name: str) -> None:
     """Give a program a library's predicates and operators."""
     if name == "clp/clpfd":
         name = "clpfd"
-    if name in LIBRARY_OPERATORS or name in _ON_IMPORT:
-        database.import_library(name)
-        for declaration in LIBRARY_OPERATORS.get(name, ()):
-            database.operators = database.operators.declaring(*declaration)
-    elif name not in LIBRARIES:
+    if name not in LIBRARIES and name not in LIBRARY_OPERATORS:
         near = get_close_matches(name, [*LIBRARIES, *LIBRARY_OPERATORS], 1, 0.85)
         repair = 'Remove this line if nothing needs it. "help builtins." lists what there is.'
         raise GoalError(
@@ -60,6 +54,24 @@ def import_library(database: Database, name: str) -> None:
             f"Did you mean library({near[0]})?" if near else repair,
             ("existence_error", "source_sink", ("library", name)),
         )
+    database.import_library(name)
+    for declaration in LIBRARY_OPERATORS.get(name, ()):
+        database.operators = database.operators.declaring(*declaration)
+
+
+@builtin("use_module(+Library)")
+def use_module(context: Context, library: Term) -> bool:
+    """Imports `library(Name)`. As a directive or at the prompt, it can also load a file.
+
+    cilog: ask use_module(library(lists)).
+    Answer: use_module(library(lists)).
+    """
+    if not has_functor(library, "library", 1):
+        message = f"a running query cannot load {shown(library)}"
+        formal = ("permission_error", "load", "source_sink", library)
+        raise GoalError(message, "Load it with a directive at the top of the file.", formal)
+    import_library(context.changing(), format_term(library[1], quoted=False, limit=MAX_TERM_LENGTH))
+    return True
 
 
 def _wrong(term: Term, need: str, error: str, kind: str) -> GoalError:

@@ -71,7 +71,7 @@ def canonical(context: Context, term: Term) -> str:
     for number, variable in enumerate([v for v in variables(term) if v not in names]):
         names[variable] = variable_name(number)
     operators = context.database.operators
-    return write_term(term, operators, quoted=True, ignore_ops=True, numbervars=False, names=names)
+    return write_term(term, operators, quoted=True, ignore_ops=True, brace_terms=False, names=names)
 
 
 def options_in(options: Term, predicate: str) -> dict[str, Term]:
@@ -212,6 +212,19 @@ def write_canonical(context: Context, term: Term) -> str:
     Answer: write_canonical(1+X) & nl.
     """
     return canonical(context, term)
+
+
+@writer("portray_clause(@Clause)", "portray_clause(@Stream, @Clause)")
+def portray_clause(context: Context, clause: Term) -> str:
+    """Shows a term as a Prolog clause, with a goal to a line and its variables named A, B and on.
+
+    cilog: ask portray_clause(same(X, X)).
+    same(A, A).
+    Answer: portray_clause(same(X, X)).
+    """
+    from cilog.syntax import portray
+
+    return portray.portray_clause(clause, context.database.operators)
 
 
 @writer("write_term(@Term, @Options)", "write_term(@Stream, @Term, @Options)")

@@ -23,8 +23,10 @@ from cilog.terms.model import is_callable, key_of, operands
 
 def load_file(state: SessionState, name: str, is_prolog: bool = False) -> None:
     """Load a file, showing the first answer to each of its queries, and say that it is done."""
+    state.exit_status = None
     loader.load(state, name, is_prolog)
-    state.say(line(f"CILOG theory {name} {'consulted' if is_prolog else 'loaded'}."))
+    if state.exit_status is None:
+        state.say(line(f"CILOG theory {name} {'consulted' if is_prolog else 'loaded'}."))
 
 
 def _including(is_prolog: bool = False, only_missing: bool = False) -> Directive:

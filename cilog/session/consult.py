@@ -1,7 +1,8 @@
 """Loads a Prolog file. It is read as it is applied, since a directive can change what follows."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import replace
+from functools import partial
 
 from cilog.engine.builtin import CONTROLS, PROTECTED
 from cilog.engine.database import Entry
@@ -9,9 +10,9 @@ from cilog.engine.outcomes import Answer
 from cilog.errors import Diagnostic, GoalError, Halt, ProgramError, Source
 from cilog.session import directives
 from cilog.session.command import Ask, Effect, Include, Provide, Tell
-from cilog.session.directives import Loads, is_loading
+from cilog.session.directives import Conditionals, Loads, is_loading
 from cilog.session.messages import format_key
-from cilog.session.reader import Consult, effect_of
+from cilog.session.reader import MULTIFILE, Consult, effect_of
 from cilog.session.statements import refusal
 from cilog.syntax import dcg, files, prolog_lint
 from cilog.syntax.parser import MAX_ERRORS, ProgramText, too_many_errors
@@ -37,20 +38,9 @@ RESERVED = (PROTECTED | {(name, 2) for name in (";", "->", "*->", "=", ":-")}) -
     ("&", 2),
 }
 RESERVED |= {key for key in CONTROLS if key[0] in ("!", "\\+", "call", "catch")}
-CONDITIONALS = (("if", 1), ("elif", 1), ("else", 0), ("endif", 0))
 # After an error no other directive runs, but these decide how the rest of the file is read.
 AFFECT_READING = (("op", 3), ("set_prolog_flag", 2))
-MULTIFILE = "multifile"  # the setting that holds the predicates which several files may define
 EXPANSION = ("term_expansion", 2)
-
-
-@dataclass
-class Conditional:
-    """An `:- if` that is open."""
-
-    statement: Statement
-    is_active: bool
-    is_settled: bool  # no later branch of it can be active
 
 
 class Consultation:
@@ -69,7 +59,7 @@ class Consultation:
         self._rules: list[tuple[Statement, Clause, int]] = []  # each with its number
         self._last: Key | None = None
         self._may_be_apart: set[Key] = set()
-        self._conditionals: list[Conditional] = []
+        self._conditionals = Conditionals()
         self._initializations: list[tuple[Statement, Term]] = []
 
     @property
@@ -82,6 +72,7 @@ class Consultation:
         self._database.operators = self._database.operators  # from now on, terms are shown by it
         self._loads.done.add(self._step.file.identity)
         self._loads.open.append(self._step.file)
+        held = set(self._database.entries)
         try:
             self._read(self._step.source)
             self._finish()
@@ -89,11 +80,13 @@ class Consultation:
             self._loads.has_halted, self._state.exit_status = True, halt.status
         finally:
             self._loads.open.pop()
+        # What its directives asserted is the file's too, so that a reload does not repeat it.
+        for entry in self._database.entries:
+            if isinstance(entry, Clause) and entry.origin.file is None and entry not in held:
+                entry.origin = self._origin
 
     def _finish(self) -> None:
-        for open_if in self._conditionals:
-            repair = "Put this where it ends: :- endif."
-            self._errors += refusal(open_if.statement, "this if never ends", repair).diagnostics
+        self._errors += self._conditionals.unended()
         if len(self._errors) > MAX_ERRORS:
             raise ProgramError(*too_many_errors(self._step.source, self._errors, "Prolog"))
         if self._errors:
@@ -111,7 +104,7 @@ class Consultation:
             try:
                 written = text.read(database.operators, database.double_quotes)
             except ProgramError as error:
-                if self._is_active and not self._took_as_cilog(source, text):
+                if self._conditionals.is_active and not self._took_as_cilog(source, text):
                     self._errors += error.diagnostics
                 continue
             if not written or (type(written[0].term) is str and written[0].term == "end_of_file"):
@@ -122,15 +115,11 @@ class Consultation:
                 except ProgramError as error:
                     self._errors += error.diagnostics
 
-    @property
-    def _is_active(self) -> bool:
-        return not self._conditionals or self._conditionals[-1].is_active
-
     def _take(self, statement: Statement) -> None:
         term, claim = statement.term, self._step.claim
-        if _is_directive(term) and is_callable(term[1]) and key_of(term[1]) in CONDITIONALS:
-            self._conditional(statement, term[1])
-        elif not self._is_active:
+        if _is_directive(term) and is_callable(term[1]) and key_of(term[1]) in Conditionals.KEYS:
+            self._conditionals.take(statement, term[1], partial(self._holds, statement))
+        elif not self._conditionals.is_active:
             return
         elif claim and (effect := claim(statement)) is not None:
             self._apply(effect, statement)
@@ -150,17 +139,12 @@ class Consultation:
         result = answer.goal[2]
         is_list = type(result) is list or (type(result) is str and result == NIL)
         terms = split_list(result)[0] if is_list else [result]
-        return [
-            Statement(
-                None, term, {}, statement.source, statement.offset, False, statement.operators
-            )
-            for term in terms
-        ]
+        return [replace(statement, term=term, variables={}, is_row=False) for term in terms]
 
     def _take_expanded(self, statement: Statement) -> None:
         if _is_directive(statement.term):
             self._directive(statement, statement.term[1])
-        elif statement.is_row and statement.term[0] != "-->":
+        elif statement.is_row:
             term, source, offset = statement.term, statement.source, statement.offset
             self._add(
                 Clause(term, (), source, offset, self._origin, True, Language.PROLOG), statement
@@ -295,23 +279,13 @@ class Consultation:
         settings = self._database.settings
         settings[MULTIFILE] = settings.get(MULTIFILE, frozenset()) | _keys_in(goal)
 
+    def _table(self, statement: Statement, goal: Term) -> None:
+        declaration = replace(statement, command="table", term=goal[1])
+        self._pending += self._state.workspace.entries_in(declaration, self._origin)
+        self._flush()
+
     def _ignore(self, statement: Statement, goal: Term) -> None:
         """Accept advice for a compiler, or about modules, which changes no answer."""
-
-    def _conditional(self, statement: Statement, goal: Term) -> None:
-        word, conditionals = key_of(goal)[0], self._conditionals
-        if word == "if":
-            conditionals.append(Conditional(statement, False, not self._is_active))
-        elif not conditionals:
-            raise refusal(statement, f"this {word} has no if before it", "Remove it.")
-        elif word == "endif":
-            conditionals.pop()
-            return
-        branch = conditionals[-1]
-        branch.is_active = not branch.is_settled and (
-            word == "else" or self._holds(statement, goal[1])
-        )
-        branch.is_settled |= branch.is_active
 
     def _holds(self, statement: Statement, condition: Term) -> bool:
         self._flush()
@@ -350,6 +324,7 @@ _DECLARATIONS = {
     ("include", 1): Consultation._include,
     ("module", 2): Consultation._module,
     ("discontiguous", 1): Consultation._discontiguous,
+    ("table", 1): Consultation._table,
     ("multifile", 1): Consultation._multifile,
     **{
         (name, 1): Consultation._ignore

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 
 from cilog.engine.outcomes import Answer, BoundReached
 from cilog.errors import Diagnostic, GoalError, Halt, LimitError
-from cilog.library.settings import import_library
 from cilog.session.command import SessionState
 from cilog.session.locate import ProgramFile, locate
 from cilog.session.loops import cut_off_lines
@@ -51,6 +50,46 @@ class Loads:
         return True
 
 
+@dataclass
+class _Conditional:
+    statement: Statement  # its `:- if`
+    is_active: bool
+    is_settled: bool  # no later branch of it can be active
+
+
+class Conditionals:
+    """The `:- if` directives of a file that have not yet met their `:- endif`."""
+
+    KEYS = (("if", 1), ("elif", 1), ("else", 0), ("endif", 0))
+
+    def __init__(self) -> None:
+        self._open: list[_Conditional] = []
+
+    @property
+    def is_active(self) -> bool:
+        """Whether the clauses at this point are to be loaded."""
+        return not self._open or self._open[-1].is_active
+
+    def take(self, statement: Statement, goal: Term, holds: Callable[[Term], bool]) -> None:
+        word = key_of(goal)[0]
+        if word == "if":
+            self._open.append(_Conditional(statement, False, not self.is_active))
+        elif not self._open:
+            raise refusal(statement, f"this {word} has no if before it", "Remove it.")
+        elif word == "endif":
+            self._open.pop()
+            return
+        branch = self._open[-1]
+        branch.is_active = not branch.is_settled and (word == "else" or holds(goal[1]))
+        branch.is_settled |= branch.is_active
+
+    def unended(self) -> list[Diagnostic]:
+        repair = "Put this where it ends: :- endif."
+        return [
+            Diagnostic("this if never ends", one.statement.position, repair) for one in self._open
+        ]
+
+
 def is_loading(goal: Term) -> bool:
     """Say whether a goal is one such as `consult(family)` or `[family]`."""
     return type(goal) is list or (is_callable(goal) and key_of(goal) in LOADING_GOALS)
@@ -81,6 +120,8 @@ def reads_as_prolog(file: ProgramFile) -> bool:
 
 def load_named(state: SessionState, statement: Statement, goal: Term, loads: Loads) -> None:
     """Load the files and libraries that a loading goal names."""
+    from cilog.library.settings import import_library
+
     is_again = type(goal) is list or LOADING_GOALS[key_of(goal)]
     for name in files_in(goal):
         if has_functor(name, "library", 1):

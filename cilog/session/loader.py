@@ -7,11 +7,10 @@ from cilog.engine.database import Database, Entry, entry_key
 from cilog.engine.run import collector_paused
 from cilog.errors import Diagnostic
 from cilog.session.command import Action, Ask, SessionState
-from cilog.session.consult import MULTIFILE, Consultation
 from cilog.session.directives import Loads
 from cilog.session.locate import ProgramFile, is_bundled, is_cell, locate
 from cilog.session.messages import format_key, listed
-from cilog.session.reader import CheckedFile, Claim, Consult, Load, Part, Reader, Step
+from cilog.session.reader import MULTIFILE, CheckedFile, Claim, Consult, Load, Part, Reader, Step
 from cilog.session.workspace import Workspace
 from cilog.terms.clause import Clause
 from cilog.terms.model import Key
@@ -213,6 +212,8 @@ class Loader:
                 self._transaction.insert(step, cursor)
                 self._defined.setdefault(part.origin.file, set()).update(part.defines)
             elif isinstance(step, Consult):
+                from cilog.session.consult import Consultation
+
                 self._loads = self._loads or new_loads(step.state)
                 self._act((consultation := Consultation(step, self._loads)).run)
                 self._defined.setdefault(part.origin.file, set()).update(consultation.defines)

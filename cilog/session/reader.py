@@ -19,6 +19,7 @@ from cilog.terms.model import Key, has_functor, key_of
 
 MAX_LOAD_DEPTH = 50
 MAX_LOADS = 10_000
+MULTIFILE = "multifile"  # the setting that holds the predicates which several files may define
 
 
 @dataclass(frozen=True, eq=False)
@@ -225,7 +226,8 @@ def _new_part(name: str, statement: Statement, program: CheckedFile) -> Part:
 
 def _skipped_directive(statement: Statement) -> Diagnostic:
     message = "CILog has no Prolog directives, so this one is skipped"
-    return Diagnostic(message, statement.position, severity="warning")
+    repair = "If this program is in Prolog, give its file a name that ends in .pl."
+    return Diagnostic(message, statement.position, repair, "warning")
 
 
 def _place(diagnostic: Diagnostic) -> tuple[str, int, int]:

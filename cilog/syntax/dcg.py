@@ -102,6 +102,9 @@ def _nonterminal(term: Term, start: Term, end: Term) -> Term:
     repair = "A nonterminal is a name in lower case. Terminals go in a list, as in [1]."
     if type(term) is Var:
         raise UnboundError(term, "a grammar rule needs a nonterminal as its head", repair)
+    if type(term) is list:
+        formal = ("permission_error", "define", "dcg_nonterminal", term)
+        raise GoalError("a list of terminals cannot be the head of a grammar rule", repair, formal)
     if not is_callable(term):
         message = f"{format_term(term, limit=60)} cannot be a nonterminal"
         raise GoalError(message, repair, ("type_error", "callable", term))

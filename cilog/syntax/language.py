@@ -33,7 +33,7 @@ def is_prolog(
         marks = _outside_brackets(tokens)
         if ":-" in marks or "-->" in marks:
             return True
-        word = "<-" if "<-" in marks else _opening_word(tokens, operators)
+        word = "<-" if "<-" in marks else _opening_word(tokens, operators, mentioned)
         if word and word not in operators and word not in mentioned:
             has_cilog = has_cilog or word == "<-" or is_command(word)
 
@@ -47,8 +47,11 @@ def _outside_brackets(tokens: list[Token]) -> set[str]:
     return marks
 
 
-def _opening_word(tokens: list[Token], operators: Operators) -> str | None:
+def _opening_word(tokens: list[Token], operators: Operators, mentioned: set[str]) -> str | None:
     """Return the first word of a statement, if an argument follows it as one follows a command."""
     if len(tokens) < 3 or tokens[0].type != "WORD" or is_functor(tokens[0], tokens[1]):
         return None
-    return None if tokens[1].text in operators.infix else tokens[0].text
+    is_operand = tokens[1].text in operators.infix or (
+        tokens[1].text in mentioned and tokens[1].type == "WORD"
+    )
+    return None if is_operand else tokens[0].text

@@ -90,7 +90,10 @@ class _Layout:
                 return [head]
             return [f"{head} {term[0]}{_line_at(INDENT)}", (body, INDENT)]
         if has_functor(term, ":-", 1):
-            return [":- ", (term[1], len(":- "))]
+            return [
+                ":- ",
+                (term[1], len(":- ")) if _is_control(deref(term[1])) else self.written(term[1]),
+            ]
         return [(term, 0)]
 
     def body(self, goal: Term, column: int) -> Iterator[_Piece]:

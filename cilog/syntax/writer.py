@@ -31,6 +31,7 @@ def write_term(
     priority: int = MAX_PRIORITY,
     names: Mapping[Var, str] | None = None,
     is_operand: bool = False,
+    brace_terms: bool = True,
 ) -> str:
     """Return a term as text. The options are write_term/2's, and `names` is its variable_names.
 
@@ -42,6 +43,7 @@ def write_term(
 
     def start(depth: int) -> _Writer:
         writer = _Writer(table, quoted, numbervars, comma, depth or math.inf, names or {})
+        writer.brace_terms = brace_terms
         writer.tasks.append((writer.operand if is_operand else writer.term, term, priority, 1))
         return writer
 
@@ -94,6 +96,7 @@ class _Writer:
         self.comma = comma
         self.max_depth = max_depth
         self.names = names
+        self.brace_terms = True  # `{a}` rather than `{}(a)`
         self.tasks: list[_Task] = []
         self.pieces: list[str] = []
         self.last = " "  # the last character written, or a blank if anything may follow it
@@ -181,7 +184,7 @@ class _Writer:
         name, operators = term[0], self.operators
         if len(term) == 2 and name == "$VAR" and self.numbervars and self.numbered(deref(term[1])):
             return
-        if len(term) == 2 and name == "{}":
+        if len(term) == 2 and name == "{}" and self.brace_terms:
             self.token("{")
             self.tasks += ("}", (self.term, term[1], MAX_PRIORITY, depth))
         elif len(term) == 3 and (operator := operators.infix.get(name)):

@@ -132,7 +132,9 @@ def run_repl(options: Namespace, console: Console) -> int:
 def _prepare(session: Session, options: Namespace) -> bool:
     """Load the programs, up to the first that fails, and say whether all of them loaded."""
     _apply_settings(session, options)
-    loaded = all(session.load(name) for name in options.programs)
+    loaded = all(
+        session.state.exit_status is not None or session.load(name) for name in options.programs
+    )
     _apply_settings(session, options)  # the command line overrules what the programs set
     return loaded
 
