@@ -7,8 +7,8 @@ from itertools import count
 
 from cilog.engine.arithmetic import Number, evaluate
 from cilog.engine.run import Context
-from cilog.library.declare import Tests, builtin, check_length, declare_tests, too_few
-from cilog.terms.model import Term
+from cilog.library.declare import Tests, builtin, check_length, declare_tests, refusal, too_few
+from cilog.terms.model import Term, deref, has_functor
 
 arithmetic = partial(builtin, topic="Arithmetic")
 
@@ -179,3 +179,17 @@ def random_permutation(context: Context, items: list[Term]) -> list[Term]:
     """
     context.random.shuffle(items)
     return items
+
+
+@random_choice("set_random(+Option)")
+def set_random(context: Context, option: Term) -> bool:
+    """`seed(N)` fixes the choices in the rest of this query. The command `seed` does so for all.
+
+    cilog: ask set_random(seed(7)) & random_between(1, 6, Die).
+    Answer: set_random(seed(7)) & random_between(1, 6, 3).
+    """
+    if not has_functor(option, "seed", 1):
+        raise refusal(option, "set_random/1 needs seed(N)", domain="random_option")
+    if type(seed := deref(option[1])) is int:
+        context.random.seed(seed)
+    return True

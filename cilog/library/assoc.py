@@ -13,6 +13,7 @@ from cilog.library.declare import builtin, shown
 from cilog.terms.model import Term, Var, deref, has_functor, make_list
 from cilog.terms.order import compare, sort_terms
 
+MAX_HEIGHT = 100  # which no balanced tree that fits in memory has, but a cyclic one does
 EMPTY = "t"
 LEFT, RIGHT = -1, 1
 TILTS = {"<": LEFT, "-": 0, ">": RIGHT}
@@ -27,10 +28,10 @@ def _is_node(term: Term) -> bool:
     return type(balance := deref(term[3])) is str and balance in TILTS
 
 
-def _tree(term: Term) -> Term:
+def _tree(term: Term, depth: int = 0) -> Term:
     """Return a node, or None for the empty tree."""
     term = deref(term)
-    if _is_node(term):
+    if _is_node(term) and depth < MAX_HEIGHT:
         return term
     if type(term) is str and term == EMPTY:
         return None
@@ -90,7 +91,7 @@ def _rebuilt(path: Path, tree: Term, growth: int) -> Term:
 def _search(key: Term, tree: Term) -> tuple[Path, Term]:
     """Return the path to where a key belongs, and its node if it is there."""
     path: Path = []
-    while (node := _tree(tree)) and (order := compare(key, node[1])):
+    while (node := _tree(tree, len(path))) and (order := compare(key, node[1])):
         path.append((node, side := LEFT if order < 0 else RIGHT))
         tree = _child(node, side)
     return path, node
@@ -98,7 +99,7 @@ def _search(key: Term, tree: Term) -> tuple[Path, Term]:
 
 def _outermost(node: Term, side: int) -> tuple[Path, Term]:
     path: Path = []
-    while child := _tree(_child(node, side)):
+    while child := _tree(_child(node, side), len(path)):
         path.append((node, side))
         node = child
     return path, node
@@ -106,13 +107,15 @@ def _outermost(node: Term, side: int) -> tuple[Path, Term]:
 
 def _entries(tree: Term) -> Iterator[Term]:
     """Yield the nodes in the order of their keys."""
-    above: list[Term] = []
-    while (node := _tree(tree)) or above:
+    above: list[tuple[Term, int]] = []
+    depth = 0
+    while (node := _tree(tree, depth)) or above:
         if node:
-            above.append(node)
+            above.append((node, depth := depth + 1))
             tree = node[4]
         else:
-            yield (node := above.pop())
+            node, depth = above.pop()
+            yield node
             tree = node[5]
 
 

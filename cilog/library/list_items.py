@@ -2,7 +2,8 @@
 
 from itertools import groupby
 
-from cilog.library.declare import builtin, is_nil, items_of
+from cilog.library.declare import builtin, is_nil, items_of, refusal
+from cilog.terms.cycles import is_cyclic
 from cilog.terms.model import Term, Var, deref, split_list
 from cilog.terms.order import sort_keys, sort_terms
 
@@ -45,6 +46,8 @@ def flatten(term: Term) -> list[Term]:
     cilog: ask flatten([a, [b, []], c], L).
     Answer: flatten([a, [b, []], c], [a, b, c]).
     """
+    if is_cyclic(term):
+        raise refusal(term, "flatten/2 needs a list that does not contain itself", of_type="list")
     flat: list[Term] = []
     pending = [term]
     while pending:

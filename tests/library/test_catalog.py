@@ -97,6 +97,20 @@ def test_an_assoc_is_a_balanced_dict(prolog):
     assert list(zip(answer["Left"], answer["Values"], strict=True)) == sorted(model.items())
 
 
+@pytest.mark.parametrize(
+    "goal",
+    [
+        "X = [a|X], flatten(X, _)",
+        "X = [a|X], subtract(X, [], _)",
+        "X = t(a, 1, -, t, X), assoc_to_list(X, _)",
+        "X = t(a, 1, -, X, X), put_assoc(b, X, 1, _)",
+        "X = t(a, 1, -, X, X), min_assoc(X, _, _)",
+    ],
+)
+def test_a_cyclic_term_is_a_type_error(prolog, goal):
+    assert prolog(f"go :- catch(({goal}, fail), error(type_error(_, _), _), true).").ask("go")
+
+
 @pytest.mark.thorough
 def test_the_list_of_swi_predicates_has_only_what_swipl_has():
     script = Path(__file__).with_name("swi_predicates.pl")

@@ -1,0 +1,121 @@
+% What programs in older textbooks call. A CILog program may well mean something else by a name
+% such as merge/3, so only Prolog callers get these.
+
+%! recorda(+Key, ?Term)
+%! recorda(+Key, ?Term, -Reference)
+%! recordz(+Key, ?Term)
+%! recordz(+Key, ?Term, -Reference)
+%! recorded(?Key, ?Term)
+%! recorded(?Key, ?Term, ?Reference)
+% Keeps a copy of Term, first or last under Key, or finds one. Only a compound key's name and arity
+% count.
+%
+% cilog: ?- recordz(k, b), recorda(k, a), recorded(k, X).
+% Answer: recordz(k, b), recorda(k, a), recorded(k, a).
+% Answer: recordz(k, b), recorda(k, a), recorded(k, b).
+recorda(Key, Term) :- recorda(Key, Term, _).
+recorda(Key, Term, Reference) :- new_record(Key, Term, Reference, Fact), asserta(Fact).
+recordz(Key, Term) :- recordz(Key, Term, _).
+recordz(Key, Term, Reference) :- new_record(Key, Term, Reference, Fact), assertz(Fact).
+recorded(Key, Term) :- recorded(Key, Term, _).
+recorded(Key, Term, '$record'(Number)) :- clause('$recorded'(Key, Number, Term), true).
+
+new_record(Key, Term, Reference, '$recorded'(General, Number, Term)) :-
+    must_be(nonvar, Key),
+    must_be(var, Reference),
+    functor(Key, Name, Arity),
+    functor(General, Name, Arity),
+    flag('$records', Number, Number + 1),
+    Reference = '$record'(Number).
+
+%! erase(+Reference)
+%! instance(+Reference, -Term)
+% Removes the term that was recorded with this reference, or finds it.
+%
+% cilog: ?- forall(recordz(k, a, R), (instance(R, a), erase(R))), recorded(k, _).
+% No.
+erase(Reference) :- record_of(Reference, Number, _), retractall('$recorded'(_, Number, _)).
+instance(Reference, Term) :- record_of(Reference, _, Found), Term = Found.
+
+record_of(Reference, Number, Term) :-
+    must_be(ground, Reference),
+    (   Reference = '$record'(Number)
+    ->  ( recorded(_, Term, Reference) -> true ; existence_error(db_reference, Reference) )
+    ;   type_error(db_reference, Reference)
+    ).
+
+%! checklist(:Goal, ?List)
+%! sublist(:Test, +List, -Kept)
+% Older names for `maplist/2` and `include/3`.
+%
+% cilog: ?- checklist(atom, [a]), sublist(atom, [a, 1], L).
+% Answer: checklist(atom, [a]), sublist(atom, [a, 1], [a]).
+checklist(Goal, List) :- maplist(Goal, List).
+sublist(Test, List, Kept) :- include(Test, List, Kept).
+
+%! merge(+One, +Other, -Merged)
+%! merge_set(+One, +Other, -Merged)
+% Merged is two sorted lists in one. `merge_set` keeps only one of identical items.
+%
+% cilog: ?- merge([a], [a, b], L), merge_set([a], [a, b], S).
+% Answer: merge([a], [a, b], [a, a, b]), merge_set([a], [a, b], [a, b]).
+merge(One, Other, Merged) :- append(One, Other, Both), msort(Both, Merged).
+merge_set(One, Other, Merged) :- ord_union(One, Other, Merged).
+
+%! concat(?Front, ?Back, ?Whole)
+%! proper_list(@Term)
+% Older names for `atom_concat` and `is_list`.
+%
+% cilog: ?- concat(a, b, X), proper_list([]).
+% Answer: concat(a, b, ab), proper_list([]).
+concat(Front, Back, Whole) :- atom_concat(Front, Back, Whole).
+proper_list(Term) :- is_list(Term).
+
+%! variant(@One, @Other)
+%! subsumes_chk(@General, @Specific)
+% Older names for `=@=` and `subsumes_term`.
+%
+% cilog: ?- variant(f(X), f(Y)), subsumes_chk(X, a).
+% Answer: variant(f(X), f(Y)), subsumes_chk(X, a).
+variant(One, Other) :- One =@= Other.
+subsumes_chk(General, Specific) :- subsumes_term(General, Specific).
+
+%! write_ln(@Term)
+%! flush
+% Older names for `writeln` and `flush_output`.
+%
+% cilog: ?- write_ln(a), flush.
+% a
+% Answer: write_ln(a), flush.
+write_ln(Term) :- writeln(Term).
+flush :- flush_output.
+
+%! option(?Option, +Options)
+%! option(?Option, +Options, +Default)
+% Option, such as `depth(N)`, is the first of its name in Options, or else has the default value.
+%
+% cilog: ?- option(a(X), [a(1)]), option(b(Y), [a(1)], 0).
+% Answer: option(a(1), [a(1)]), option(b(0), [a(1)], 0).
+option(Option, Options) :- first_like(Option, Options, Found), Option = Found.
+option(Option, Options, Default) :-
+    ( first_like(Option, Options, Found) -> Option = Found ; arg(1, Option, Default) ).
+
+first_like(Option, Options, Found) :-
+    functor(Option, Name, Arity),
+    functor(Found, Name, Arity),
+    ( memberchk(Found, Options) -> true ; Found =.. [Name, Value], memberchk(Name=Value, Options) ).
+
+%! otherwise
+%! garbage_collect
+%! nodebug
+%! notrace
+%! style_check(+Style)
+% Each holds, and does nothing.
+%
+% cilog: ?- otherwise, garbage_collect, nodebug, notrace, style_check(-singleton).
+% Answer: otherwise, garbage_collect, nodebug, notrace, style_check(-singleton).
+otherwise.
+garbage_collect.
+nodebug.
+notrace.
+style_check(_).
