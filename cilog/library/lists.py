@@ -23,6 +23,10 @@ def length(term: Term, wanted: int | None) -> Iterable[tuple[Term, int]]:
     cilog: ask length([a, b], N) & length(L, N).
     Answer: length([a, b], 2) & length([_A, _B], 2).
     """
+    return _lengths(term, wanted)
+
+
+def _lengths(term: Term, wanted: int | None) -> Iterable[tuple[Term, int]]:
     items, end = split_list(term)
     if is_nil(end):
         return [(term, len(items))]
@@ -40,9 +44,7 @@ def prolog_length(term: Term, wanted: Term) -> Iterable[tuple[Term, int]]:
         wanted = read_count(length.signature.parameters[1], wanted)
     elif wanted is split_list(term)[1]:
         return []  # no number is a list
-    solutions: Iterable[tuple[Term, int]]
-    solutions = length.function(term, None if type(wanted) is Var else wanted)
-    return solutions
+    return _lengths(term, None if type(wanted) is Var else wanted)
 
 
 _Nth = tuple[int, Term, Term]  # an index, the list, and the item there

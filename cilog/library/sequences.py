@@ -148,11 +148,11 @@ def _summarised(summary: Term, rows: list[Term]) -> Term | None:
     if name in ("bag", "set"):
         return make_list(values if name == "bag" else sort_terms(values, unique=True))
     if name == "sum":
-        return to_term(evaluate(reduce(lambda total, value: ("+", total, value), values, 0)))
-    if not rows:
+        name, values = "+", [0, *values]
+    if not values:
         return None
     if arity == 1:
-        return to_term(evaluate(reduce(lambda best, value: (name, best, value), values)))
+        return to_term(evaluate(reduce(lambda so_far, value: (name, so_far, value), values)))
     numbers = [evaluate(value) for value in values]
     place = (max if name == "max" else min)(range(len(rows)), key=numbers.__getitem__)
     return (name, to_term(numbers[place]), rows[place][2])
