@@ -204,8 +204,9 @@ class PrologInterpreter(Interpreter):
         return isinstance(node, SoftCut | Catch)
 
     def _new_search(self, outer: State) -> Subsearch:
+        is_within_depth_first = isinstance(self.searches[-1].frontier, DepthFirst)
         search = super()._new_search(outer)
-        if isinstance(search.node, Not) and has_cut(search.node.parts):
+        if isinstance(search.node, Not) and (is_within_depth_first or has_cut(search.node.parts)):
             search.frontier = DepthFirst()
         return search
 
