@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from cilog.errors import UnboundError
 from cilog.terms.clause import confined_to_negations
-from cilog.terms.model import Term, Var, name_of, new_var
+from cilog.terms.model import Term, Var, conjunction, name_of, new_var
 from cilog.terms.unify import Bindings, Suspension
 from cilog.terms.walk import substitute, subterms, variables
 
@@ -80,7 +80,11 @@ class FrozenGoal(Suspension):
         if self not in bindings.state:
             bindings.assign(bindings.state, self, "woken")
             queue = queue_of(bindings)
-            _store(bindings, queue._replace(woken=(*queue.woken, self)))
+            # As one conjunction, each goal finishes before the next begins.
+            goals = [one.goal for one in queue.woken if isinstance(one, FrozenGoal)]
+            delayed = [one for one in queue.woken if isinstance(one, DelayedGoal)]
+            joined = FrozenGoal(conjunction([*goals, self.goal]))
+            _store(bindings, queue._replace(woken=(*delayed, joined)))
         return True
 
     def residual(self, bindings: Bindings) -> Term | None:

@@ -94,7 +94,8 @@ def _added(clauses: Clauses, clause: Clause, first: bool) -> Clauses:
 
 def _removed(clauses: Clauses, clause: Clause) -> Clauses:
     if isinstance(clauses, tuple):
-        return tuple([other for other in clauses if other is not clause])
+        place = clauses.index(clause)
+        return clauses[:place] + clauses[place + 1 :]
     clauses.remove(clause)
     return clauses
 

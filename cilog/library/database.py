@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from cilog.engine.builtin import PROTECTED, Builtin, Control
+from cilog.engine.builtin import PROTECTED, Control
 from cilog.engine.database import DYNAMIC, Database
 from cilog.engine.predicate import Predicate
 from cilog.engine.run import Context
@@ -30,7 +30,7 @@ from cilog.terms.unify import Bindings
 from cilog.terms.walk import copy
 
 MAX_ARITY = 1024
-_CONNECTIVES = (",", ";", "->", "*->", "&")
+_CONNECTIVES = {(",", 2), (";", 2), ("->", 2), ("*->", 2), ("&", 2), ("\\+", 1)}
 _NOT_FACTS = (":-", "<-", ":")
 
 
@@ -120,32 +120,43 @@ def _as_body(body: Term) -> Term:
         if type(goal) is Var:
             parts[place] = ("call", goal)
         elif not is_callable(goal):
-            raise _wrong("callable", goal, "a goal in the body of a clause")
-        elif type(goal) is tuple and len(goal) == 3 and goal[0] in _CONNECTIVES:
+            message = f"{format_term(goal, limit=200)} cannot be a goal in the body of a clause"
+            raise GoalError(message, None, ("type_error", "callable", body))
+        elif key_of(goal) in _CONNECTIVES:
             rebuilt.append((parts, place, inside := list(goal)))
-            pending += ((inside, 1), (inside, 2))
+            pending += ((inside, part) for part in range(1, len(goal)))
     for parts, place, inside in reversed(rebuilt):
         parts[place] = tuple(inside)
     return holder[0]
 
 
+def _is_flat_fact(term: Term) -> bool:
+    """Say whether a term is a fact with only constants as arguments, which needs no copy."""
+    return type(term) is tuple and term[0] not in _NOT_FACTS and ATOMIC.issuperset(map(type, term))
+
+
+def _clause_for(term: Term, language: Language) -> Clause:
+    if is_cyclic(term):
+        formal = ("representation_error", "acyclic_term")
+        raise GoalError("a clause that contains itself cannot be asserted", formal=formal)
+    head, body = _parts(term := copy(_unqualified(term)))
+    if has_functor(term, "<-", 2):
+        return clause_from(("<-", head, _as_body(body)))
+    if has_functor(term, ":-", 2):
+        return clause_from((":-", head, _as_body(body)), language=Language.PROLOG)
+    return Clause(head, language=language)
+
+
 def _assert(context: Context, term: Term, first: bool) -> bool:
-    flat = tuple(map(deref, term)) if type(term) is tuple and term[0] not in _NOT_FACTS else [[]]
-    if ATOMIC.issuperset(map(type, flat)):
-        clause = Clause(flat, (), None, 0, TOLD, True, context.language)
+    if _is_flat_fact(term) or (type(term) is tuple and _is_flat_fact(term := (*map(deref, term),))):
+        clause = Clause(term, (), None, 0, TOLD, True, context.language)
     else:
-        if is_cyclic(term):
-            formal = ("representation_error", "acyclic_term")
-            raise GoalError("a clause that contains itself cannot be asserted", formal=formal)
-        head, body = _parts(term := copy(_unqualified(term)))
-        if has_functor(term, "<-", 2):
-            clause = clause_from(("<-", head, _as_body(body)))
-        elif has_functor(term, ":-", 2):
-            clause = clause_from((":-", head, _as_body(body)), language=Language.PROLOG)
-        else:
-            clause = Clause(head, language=context.language)
+        clause = _clause_for(term, context.language)
     database = context.changing()
-    database.insert(_modifiable(database, key_of(clause.head)), clause, first)
+    predicate = database.predicates.get(key := key_of(clause.head))
+    if not (predicate and predicate.is_dynamic):
+        predicate = _modifiable(database, key)
+    database.insert(predicate, clause, first)
     return True
 
 
@@ -203,10 +214,20 @@ def retract(context: Context, term: Term) -> Iterable[bool]:
     cilog: ask assertz(seen(a)) & retract(seen(X)) & ~seen(X).
     Answer: assertz(seen(a)) & retract(seen(a)) & ~seen(a).
     """
-    (head, body), database = _parts(term), context.database
+    database = context.database
+    if (
+        _is_flat_fact(term)
+        and (known := database.predicates.get(key_of(term)))
+        and known.is_dynamic
+    ):
+        found = known.candidates(term[1:])
+        if len(found) == 1 and (only := next(iter(found))).is_row:  # so it leaves no choicepoint
+            is_match = context.bindings.unify(term, only.head, False)
+            return [context.changing().delete(known, only)] if is_match else []
+    head, body = _parts(term)
     predicate = database.predicates.get(key := key_of(head))
     if _is_static(predicate) if predicate else _is_system(key, database):
-        raise _refused("access", "private_procedure", key, is_users=bool(predicate))
+        raise _refused("modify", "static_procedure", key, is_users=bool(predicate))
     if predicate is None:
         return []
     joiner = "&" if has_functor(term, "<-", 2) else ","
@@ -362,7 +383,7 @@ def current_predicate_head(context: Context, head: Term) -> Iterator[tuple[Term,
 @builtin("predicate_property(?Head:term, ?Property)")
 def predicate_property(context: Context, head: Term) -> Iterator[tuple[Term, Term]]:
     """Property is defined, visible, built_in, static, dynamic, tabled or number_of_clauses(N).
-    Every predicate of the library counts as built_in.
+    A predicate of the library counts as built_in unless clause/2 can read it.
 
     cilog: ask predicate_property(atom(a), built_in).
     Answer: predicate_property(atom(a), built_in).
@@ -375,7 +396,8 @@ def predicate_property(context: Context, head: Term) -> Iterator[tuple[Term, Ter
             properties += [DYNAMIC if predicate.is_dynamic else "static", "interpreted"]
             properties += [("number_of_clauses", len(predicate.clauses))]
             properties += ["tabled"] * any(one.kind == "table" for one in predicate.declarations)
-        elif isinstance(database.meaning(key), Predicate | Builtin | Control):
-            properties += ["built_in", "system", "static"]
+        elif meaning := database.meaning(key, language=Language.PROLOG):
+            is_open = isinstance(meaning, Predicate) and _is_readable(meaning, database)
+            properties += ["static", *(["interpreted"] if is_open else ["built_in", "system"])]
         for found in ["defined", "visible", *properties] if properties else []:
             yield most_general(key) if type(bare) is Var else head, found
