@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from cilog.engine.builtin import CONTROLS, Builtin, Control, Handler, Library
 from cilog.engine.predicate import Predicate
+from cilog.errors import LimitError
 from cilog.syntax.operators import PROLOG_OPERATORS, Operators, using_operators
 from cilog.terms.clause import Clause, Declaration, Language
 from cilog.terms.model import Key, Term, key_of
@@ -20,6 +21,7 @@ Meaning: TypeAlias = Predicate | Builtin | Control | None
 # A link `[old ranks, next link]` of the undo log. It lives only while someone holds an earlier one.
 Link: TypeAlias = list[Any]
 
+MAX_ASSERTED = 2_000_000
 NEGATION = ("~", 1)
 DYNAMIC = "dynamic"  # the kind of declaration
 
@@ -197,6 +199,10 @@ class Database:
 
     def insert(self, predicate: Predicate, clause: Clause, first: bool) -> None:
         """Add a clause to a dynamic predicate, whose code stays valid."""
+        if len(self._ranks) >= MAX_ASSERTED:
+            raise LimitError(
+                f"the database has reached {MAX_ASSERTED:,} clauses, which is the limit"
+            )
         self._log({clause: None})
         self._prolog_clauses += clause.language is Language.PROLOG
         self._ranks[clause] = -next(self._next_rank) if first else next(self._next_rank)
