@@ -62,6 +62,8 @@ class KnowledgeBase:
         self._warnings: list[Diagnostic] = []
         self._report: Callable[[Diagnostic], None] = self._warnings.append
         self._workspace = new_workspace(self._write, lambda diagnostic: self._report(diagnostic))
+        prover = self._workspace.prover
+        prover.listener = prover.listener._replace(write_error=_write_error)
         self.bound = bound
         self.strategy = strategy
         if seed is not None:
@@ -233,6 +235,10 @@ def borrowed(
             yield kb._workspace
     finally:
         kb._report = own
+
+
+def _write_error(text: str) -> None:
+    sys.stderr.write(text)
 
 
 def _as_reply(value: object, question: Question) -> Reply | Value:

@@ -188,7 +188,10 @@ class Interpreter:
         if not is_callable(called):
             return self._after_error(state, not_callable(called))
         language = self.run.language if node.scope.in_library else node.scope.language
-        inner = goal_tree(extended(called, added), Scope(self.database, language=language))
+        try:
+            inner = goal_tree(extended(called, added), Scope(self.database, language=language))
+        except GoalError as error:
+            return self._after_error(state, error)
         return self._resolved(state, Rule.CONTROL, [inner], is_instance=True)
 
     def _by_clauses(self, state: State, predicate: Predicate | None, term: Term) -> list[State]:

@@ -55,7 +55,7 @@ class Keyboard:
     """All the input that programs have had. It is kept, so that a replay reads the same."""
 
     source: Callable[[], str] | None = None  # waits for a line; raises EOFError after the last
-    lines: list[str] = field(default_factory=list)  # each with its newline
+    lines: list[str] = field(default_factory=list)  # each with its newline; Ctrl-D is an empty one
     unread: Place = field(default_factory=Place)
     last_start: Place = field(default_factory=Place)  # of the latest query that read anything
 

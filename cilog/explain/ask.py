@@ -227,7 +227,8 @@ def next_outcome(state: SessionState, query: Query) -> Dialog[Outcome | None]:
 def _settle(state: SessionState, query: Query, error: GoalError) -> Dialog[bool]:
     """Settle what stopped a query, and say whether it is to go on."""
     if isinstance(error, LineWanted):
-        state.workspace.prover.keyboard.lines.append((yield INPUT_PROMPT) + "\n")
+        typed = yield INPUT_PROMPT
+        state.workspace.prover.keyboard.lines.append("" if typed is None else f"{typed}\n")
         return True
     if isinstance(error, Question):
         return (yield from _put_question(state, query, error))

@@ -28,7 +28,9 @@ class Cursor:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._input: Input = context.log.state["input"]
-        self._line, self._column = context.place or self._input.start
+        place = context.place or self._input.start
+        self._line: int = place.line
+        self._column: int = place.column
 
     def rest_of_line(self) -> str:
         """Return what is left of the line, with its newline; nothing at the end of input."""
@@ -47,7 +49,8 @@ class Cursor:
     def skip(self, count: int) -> None:
         """Move past some of the rest of the line."""
         self._column += count
-        if count and self._column == len(self._input.keyboard.lines[self._line]):
+        lines = self._input.keyboard.lines
+        if self._line < len(lines) and self._column == len(lines[self._line]):
             self._line, self._column = self._line + 1, 0
 
     def take(self, most: int | None = None) -> str:
@@ -218,7 +221,8 @@ def _statement(cursor: Cursor, operators: Operators) -> str:
         cursor.skip(len(line) if end is None else end - len(text))
         text = (text + line)[:end]
         if end is not None:
-            break
+            return text
+    cursor.skip(0)  # past the end of input, which a user can type and then go on
     return text
 
 

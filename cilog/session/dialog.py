@@ -18,7 +18,7 @@ class Prompt(NamedTuple):
     text: str
     choices: tuple[str, ...]
     takes_terms: bool = False  # any term is a reply, even `clear.`
-    takes_line: bool = False  # the reply is the next line, as it was typed
+    takes_line: bool = False  # the reply is the next line, as it was typed; None at Ctrl-D
 
 
 class Leave(Enum):

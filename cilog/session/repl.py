@@ -115,7 +115,11 @@ class Session:
         self._end_dialog()
 
     def close(self) -> None:
-        """Take the end of input."""
+        """Take the end of input. A program that is reading is given it first, but only once."""
+        if self._dialog and self._wants_line and self.workspace.prover.keyboard.lines[-1:] != [""]:
+            with self._surviving_interrupts(), self._reporting_errors():
+                self._resume(self._dialog, None)
+            return
         if self._unfinished:
             self._read(self._unfinished)
         self.interrupt()
@@ -202,7 +206,7 @@ class Session:
 
     def _take(self, text: str) -> None:
         if self._dialog and self._wants_line:
-            with self._log.running(text, True, False), self._reporting_errors():
+            with self._log.running(text, True, self._log.is_keeping), self._reporting_errors():
                 self._resume(self._dialog, text)
             return
         for request in map(Request.of, self._read(text)):
@@ -264,6 +268,7 @@ class StatementLog:
         self._workspace = workspace
         self._keep = keep
         self._exchange: list[str] = []  # the last command and its replies, if not yet kept
+        self.is_keeping = False  # the last command was kept, so it will need its input again
 
     @contextmanager
     def running(self, text: str, is_reply: bool, is_lasting: bool) -> Iterator[None]:
@@ -272,10 +277,9 @@ class StatementLog:
         before, observations = database.generation, prover.state["observations"]
         yield
         self._exchange = [*self._exchange, text] if is_reply else [text]
-        if is_lasting or database.generation != before:
-            self._keep(text)
-            self._exchange = []
-        elif prover.state["observations"] is not observations:  # which depends on the replies too
-            for statement in self._exchange:
+        self.is_keeping &= is_reply
+        has_observed = prover.state["observations"] is not observations
+        if is_lasting or database.generation != before or has_observed:
+            for statement in self._exchange:  # as a change can depend on the replies too
                 self._keep(statement)
-            self._exchange = []
+            self._exchange, self.is_keeping = [], True

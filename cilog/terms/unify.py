@@ -95,10 +95,12 @@ class Bindings:
         No cycle can form if one side is ground; `may_cycle=False` then saves the occurs check.
         """
         pending: Any = None  # a linked list of the pairs still to unify
-        fuel, met = FUEL, None
+        fuel = FUEL  # spent on bound variables, as every cycle goes through one
+        met: set[Any] | None = None
         while True:
             while type(left) is Var and left.ref is not None:
                 left = left.ref
+                fuel -= 1
             while type(right) is Var and right.ref is not None:
                 right = right.ref
             kind = type(left)
@@ -115,9 +117,11 @@ class Bindings:
                     return False
             elif kind is not type(right):
                 return False
-            elif (fuel := fuel - 1) < 0 and (
-                fuel := refill_pair(left, right, met := met or set())
-            ) < 0:
+            elif (
+                fuel < 0
+                and kind in _STRUCTURES
+                and (fuel := refill_pair(left, right, met := met or set())) < 0
+            ):
                 pass  # this pair is being unified already
             elif kind is list:
                 (first, left), (second, right) = left, right
@@ -132,6 +136,7 @@ class Bindings:
                 for first, second in zip(left, right):  # noqa: B905 (`strict` is slow)
                     while type(first) is Var and first.ref is not None:
                         first = first.ref
+                        fuel -= 1
                     while type(second) is Var and second.ref is not None:
                         second = second.ref
                     if first is second:

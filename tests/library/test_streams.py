@@ -29,3 +29,11 @@ def test_a_query_reads_on_from_where_a_directive_stopped(tmp_path):
 def test_user_error_is_standard_error(tmp_path):
     done = run(tmp_path, "report")
     assert (done.stdout, done.stderr) == ("out\nAnswer: report.\n", "err\n")
+
+
+def test_the_end_of_input_at_the_prompt_is_given_to_a_program_once(tmp_path):
+    (tmp_path / "io.pl").write_text(PROGRAM, "utf-8")
+    done = run_cilog(str(tmp_path / "io.pl"), typed="ask sum(S).\n1. 2.\n")
+    assert "Answer: sum(3)." in done.stdout
+    endless = run_cilog(typed="ask repeat, read(X), writeln(X), fail.\n")
+    assert endless.stdout.count("end_of_file") == 1

@@ -137,8 +137,12 @@ class Commands:
 
     def _drive(self, dialog: Dialog[None], request: Request) -> None:
         limit = self._max_answers or (1 if request.word == "show" else MAX_ANSWERS)
-        answers, reply = 0, None
+        answers = 0
+        reply: Request | str | None = None
         while prompt := next_prompt(dialog, reply, self._output.say):
+            if prompt.takes_line:
+                reply = self._typed(prompt)
+                continue
             answers += "more" in prompt.choices
             word = self._own_reply(prompt, request, answers)
             if word == "more" and answers == limit:
@@ -178,13 +182,16 @@ class Commands:
             for message in unseen:
                 self._output.say(message)
 
+    def _typed(self, prompt: Prompt) -> str:
+        self._output.end_line()
+        try:
+            return input(prompt.text)
+        except (EOFError, NotImplementedError):  # Jupyter raises the second
+            raise NoInputBox(NO_INPUT_BOX.format(prompt.text.strip())) from None
+
     def _users_reply(self, prompt: Prompt) -> Request:
         while True:
-            self._output.end_line()
-            try:
-                text = input(prompt.text).strip()
-            except (EOFError, NotImplementedError):  # Jupyter raises the second
-                raise NoInputBox(NO_INPUT_BOX.format(prompt.text.strip())) from None
+            text = self._typed(prompt).strip()
             ending = "\n." if parser.split_statements(f"{text}\n")[1] else ""
             written, errors = parser.read_program(
                 Source("<input>", text + ending), operators_in_use()

@@ -125,7 +125,6 @@ def run_repl(options: Namespace, console: Console) -> int:
             session.interrupt()
         except EOFError:
             guarded(session.close)
-            break
     return session.state.exit_status or Status.SUCCESS
 
 

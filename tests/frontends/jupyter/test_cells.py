@@ -195,6 +195,11 @@ def test_questions_use_the_input_box(page):
     assert page.values() == [1]
 
 
+def test_a_program_reads_from_the_input_box(page):
+    page.cell("ask read(f(X)).", replies=["f(", "1)."])
+    assert page.values() == [1]
+
+
 def test_how_and_whynot_use_the_input_box(page):
     page.cell("p(1) <- q.\nq <- r.\nr.")
     assert "q <-" in page.cell("how p(X).", replies=["1", "ok.", "ok"])
