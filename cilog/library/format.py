@@ -7,7 +7,7 @@ from cilog.engine.arithmetic import evaluate, to_term
 from cilog.engine.run import Context
 from cilog.engine.streams import column_after
 from cilog.errors import GoalError, LimitError
-from cilog.library.declare import also, any_text, builtin, character_of, is_nil, shown
+from cilog.library.declare import also, any_text, builtin, character_of, check_length, is_nil, shown
 from cilog.library.streams import Output, output_of, send
 from cilog.library.strings import text_not_number
 from cilog.library.writing import canonical, plain, portrayed, quoted, with_options, written_by
@@ -31,8 +31,14 @@ class Line:
         self.fills: list[str] = []
         self.column = column
         self.last_stop = 0
+        self._size = 0
+
+    def _grow(self, characters: int) -> None:
+        self._size += characters
+        check_length(self._size, "format/2")
 
     def add(self, text: str) -> None:
+        self._grow(len(text))
         self.pending[-1] += text
         self.column = column_after(self.column, text)
         if "\n" in text:
@@ -47,7 +53,8 @@ class Line:
         """Share out the padding that is needed to reach a column; the last points get most."""
         if not self.fills:
             self.add_fill(" ")
-        share, extra = divmod(max(column - self.column, 0), len(self.fills))
+        self._grow(padding := max(column - self.column, 0))
+        share, extra = divmod(padding, len(self.fills))
         for number, fill in enumerate(self.fills):
             width = share + (number >= len(self.fills) - extra)
             self.finished += (self.pending[number], fill * width)

@@ -32,8 +32,8 @@ class Cursor:
         self._line: int = place.line
         self._column: int = place.column
 
-    def rest_of_line(self) -> str:
-        """Return what is left of the line, with its newline; nothing at the end of input."""
+    def rest_of_line(self, most: int | None = None) -> str:
+        """Return the rest of the line with its newline, or a part of that; nothing at the end."""
         keyboard = self._input.keyboard
         if self._line == len(keyboard.lines) and not self._input.is_rereading:
             if self._input.can_ask:
@@ -44,7 +44,8 @@ class Cursor:
                 except EOFError:
                     keyboard.source = None
         lines = keyboard.lines
-        return lines[self._line][self._column :] if self._line < len(lines) else ""
+        end = None if most is None else self._column + most
+        return lines[self._line][self._column : end] if self._line < len(lines) else ""
 
     def skip(self, count: int) -> None:
         """Move past some of the rest of the line."""
@@ -55,7 +56,7 @@ class Cursor:
 
     def take(self, most: int | None = None) -> str:
         """Return the next few characters of the line, or all of them, and move past them."""
-        text = self.rest_of_line()[:most]
+        text = self.rest_of_line(most)
         self.skip(len(text))
         return text
 
@@ -116,7 +117,7 @@ def peek_char(context: Context, cursor: Cursor) -> str:
     |: yes
     Answer: peek_char(y) & get_char(y).
     """
-    return cursor.rest_of_line()[:1] or END
+    return cursor.rest_of_line(1) or END
 
 
 def _code(character: str) -> int:
@@ -145,7 +146,7 @@ def peek_code(context: Context, cursor: Cursor) -> int:
     |: a
     Answer: peek_code(97).
     """
-    return _code(cursor.rest_of_line()[:1])
+    return _code(cursor.rest_of_line(1))
 
 
 @reader("get(-Code)", "get(@Stream, -Code)")
@@ -182,7 +183,7 @@ def at_end_of_stream(context: Context, cursor: Cursor) -> bool:
     |: more
     No.
     """
-    return not cursor.rest_of_line()
+    return not cursor.rest_of_line(1)
 
 
 def _line(context: Context, stream: Term, make: Callable[[str], Term]) -> list[Term]:

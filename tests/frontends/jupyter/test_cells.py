@@ -196,8 +196,7 @@ def test_questions_use_the_input_box(page):
 
 
 def test_a_program_reads_from_the_input_box(page):
-    page.cell("ask read(f(X)).", replies=["f(", "1)."])
-    assert page.values() == [1]
+    assert "Answer: read(f(1))." in page.cell("ask read(X).", replies=["f(", "1)."])
 
 
 def test_how_and_whynot_use_the_input_box(page):
