@@ -94,7 +94,8 @@ def test_clauses_and_native_search_show_the_same(programs, native):
     screen = loaded(*programs, "romania")
     shown = steps(screen, "psearch([[arad]], P)")
     assert len(shown) > 4
-    assert shown == steps(screen, f"search({native}, P)")
+    native_steps = steps(screen, f"search({native}, P)")
+    assert shown == [line for line in native_steps if not line.startswith("  tie: ")]
 
 
 @pytest.mark.parametrize(

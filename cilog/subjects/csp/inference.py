@@ -193,14 +193,13 @@ class ForwardChecking(Checking):
 class ArcConsistency(ForwardChecking):
     """Checks forward, then goes on in rounds until every value has support in each constraint.
 
-    Unless it `is_thorough`, it spares the work that seldom pays during a search. A constraint on
-    several variables waits until it has at most MAX_TUPLES tuples left or one open variable, and
-    all-different uses matching only at the start.
+    It spares the work that seldom pays during a search. A constraint on several variables waits
+    until it has at most MAX_TUPLES tuples left or one open variable, and all-different uses
+    matching only at the start.
     """
 
-    def __init__(self, domains: Domains, is_thorough: bool) -> None:
+    def __init__(self, domains: Domains) -> None:
         super().__init__(domains)
-        self._is_thorough = is_thorough
         self._narrow_distinct = by_matching
         self._nonbinary: list[dict[AllDifferent | Nary, None]] = [
             dict.fromkeys([*(d for d in distincts if len(d.scope) > 2), *naries])
@@ -211,8 +210,7 @@ class ArcConsistency(ForwardChecking):
         super().start()
         self.domains.changed = dict.fromkeys(range(len(self.domains.current)))
         self._propagate({})
-        if not self._is_thorough:
-            self._narrow_distinct = by_counting
+        self._narrow_distinct = by_counting
 
     def is_open(self, variable: int) -> bool:
         return self.domains.current[variable].bit_count() > 1
@@ -241,7 +239,7 @@ class ArcConsistency(ForwardChecking):
             before = [current[variable] for variable in each.scope]
             if isinstance(each, AllDifferent):
                 after = self._narrow_distinct(before)
-            elif self._is_thorough or _is_small(before):
+            elif _is_small(before):
                 after = each.supported(before)
             else:
                 continue
@@ -259,7 +257,7 @@ def _is_small(domains: list[int]) -> bool:
     return prod(sizes) <= max(MAX_TUPLES, *sizes)
 
 
-def inference_for(level: Inference, domains: Domains, is_thorough: bool = False) -> Checking:
+def inference_for(level: Inference, domains: Domains) -> Checking:
     if level is Inference.ARC_CONSISTENCY:
-        return ArcConsistency(domains, is_thorough)
+        return ArcConsistency(domains)
     return ForwardChecking(domains) if level is Inference.FORWARD_CHECKING else Checking(domains)

@@ -87,17 +87,22 @@ class MinConflicts:
             variable = self._random.choice(list(self._conflicted))
             old = self._values[variable]
             self._tally(variable, -1)
-            self._place(variable)
+            best = self._place(variable)
             if self._observe:
                 values = self._network.solution([old, self._values[variable]])
                 name = self._network.variables[variable]
-                self._observe(Moved(name, values[0], values[1], self.conflicts))
+                ties = self._network.in_order(variable, best ^ self._values[variable])
+                move = Moved(name, values[0], values[1], self.conflicts, self._network.named(ties))
+                self._observe(move)
             idle = 0 if self.conflicts < fewest else idle + 1
             fewest = min(fewest, self.conflicts)
 
-    def _place(self, variable: int) -> None:
-        self._values[variable] = 1 << self._random.choice(members(self._best_values(variable)))
+    def _place(self, variable: int) -> int:
+        """Give a variable one of its best values, and return them all."""
+        best = self._best_values(variable)
+        self._values[variable] = 1 << self._random.choice(members(best))
         self._tally(variable, 1)
+        return best
 
     def _best_values(self, variable: int) -> int:
         """Return the values with the fewest conflicts. One that has too many is tested no more."""

@@ -11,7 +11,8 @@ Backtracking sends `Started`, the rounds that come before any choice, and then f
 
 Under arc consistency a variable with one value left needs no choice, so `Solved` can come before
 every variable is `Assigned`. `Exhausted` ends a search that ran to its end. Propagation alone makes
-only the given choices, and ends with `Propagated` unless it fails.
+only the given choices, and ends with `Propagated` unless it fails. Its arc consistency has no
+rounds, but a `QueueFilled` and then a `Revised` for each arc taken.
 
 Local search sends `Started`, and for each try a `Restarted` and its `Moved` events.
 The variables and values of `solve_csp/2` are frozen terms: see `cilog.terms.frozen.thaw`.
@@ -148,6 +149,27 @@ class Removed(NamedTuple):
     constraint: Constraint
 
 
+class Arc(NamedTuple):
+    """A variable, each of whose values needs support in one of its constraints."""
+
+    variable: Variable
+    constraint: Constraint
+
+
+class QueueFilled(NamedTuple):
+    """AC-3 begins with these arcs, one or more, in its queue."""
+
+    arcs: tuple[Arc, ...]
+
+
+class Revised(NamedTuple):
+    """The first arc leaves the queue, its variable loses any `removed`, and `put_back` join it."""
+
+    arc: Arc
+    removed: tuple[Value, ...]
+    put_back: tuple[Arc, ...]
+
+
 class WipedOut(NamedTuple):
     """A variable has no value left.
 
@@ -197,12 +219,16 @@ class Restarted(NamedTuple):
 
 
 class Moved(NamedTuple):
-    """Local search gives a variable a value, perhaps the same one, and leaves so many conflicts."""
+    """Local search gives a variable a value, perhaps the same one, and leaves so many conflicts.
+
+    `ties` are the other values with as few conflicts. The value was drawn at random.
+    """
 
     variable: Variable
     old: Value
     value: Value
     conflicts: int
+    ties: tuple[Value, ...] = ()
 
 
 Event: TypeAlias = (
@@ -211,6 +237,8 @@ Event: TypeAlias = (
     | Assigned
     | RoundBegan
     | Removed
+    | QueueFilled
+    | Revised
     | WipedOut
     | Violated
     | Backtracked

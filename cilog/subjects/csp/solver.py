@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from cilog.errors import LimitError
+from cilog.subjects.csp.arc_queue import ArcQueue
 from cilog.subjects.csp.backtracking import Backtracking, assign_given
 from cilog.subjects.csp.inference import Contradiction, Domains, inference_for
 from cilog.subjects.csp.min_conflicts import MinConflicts
@@ -112,7 +113,8 @@ def propagate(
         observe(Started(problem, Settings(inference=level, given=given), searches=False))
     network = Network(problem, Budget("propagation", "look-ups of new tuples"))
     domains = Domains(network, observe)
-    inference = inference_for(level, domains, is_thorough=True)
+    is_arcs = level is Inference.ARC_CONSISTENCY
+    inference = ArcQueue(domains, problem.constraints) if is_arcs else inference_for(level, domains)
     try:
         inference.start()
         for choice in given:

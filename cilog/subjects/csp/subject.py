@@ -118,7 +118,7 @@ def propagate(context: Context, level: Term, given: list[Term]) -> list[Term] | 
       constraint on one variable.
     - `arc_consistency`: go on until each value has support in each constraint, of any arity.
       There may still be no solution. A relation on many variables can take long, as any of its
-      tuples may have to be tried.
+      tuples may have to be tried. `show` gives the working of AC-3, arc by arc.
 
     cilog: tell domain(x, [1, 2, 3]).
     cilog: tell domain(y, [1, 2, 3]).

@@ -6,6 +6,7 @@ from cilog.pictures.hints import DrawingHints
 from cilog.pictures.scene import MAX_STEPS, Mark, Scene, left_out
 from cilog.pictures.text import shortened
 from cilog.session.subject import Observed
+from cilog.subjects.csp.arc_view import TITLE, ArcTable
 from cilog.subjects.csp.network_view import (
     NetworkDiagram,
     constraint_text,
@@ -24,8 +25,10 @@ from cilog.subjects.csp.problem import (
     Method,
     Moved,
     Propagated,
+    QueueFilled,
     Removed,
     Restarted,
+    Revised,
     RoundBegan,
     Selected,
     Solved,
@@ -77,6 +80,7 @@ class _Run:
         self._current: list[int] = []  # the variables that the latest step is about
         self._selected: Selected | None = None
         self._round: list[Removed] = []
+        self._arcs: ArcTable | None = None  # while AC-3 is under way
         total = "conflicts" if self._is_local else "possibilities"
         self._network = NetworkDiagram(_title(started), [*problem.domains], total, hints)
         self.scene = self._network.scene
@@ -86,6 +90,9 @@ class _Run:
         if isinstance(event, Removed):
             self._round.append(event)
             return
+        if isinstance(event, Revised):
+            self._revise(event)
+            return
         self.end_round()
         match event:
             case Selected():
@@ -94,6 +101,9 @@ class _Run:
                 self._choose(event)
             case RoundBegan():
                 self._step(self._heading(event))
+            case QueueFilled(arcs):
+                self._step(TITLE)
+                self._arcs = ArcTable(self.scene, arcs, [*self._constraints])
             case WipedOut() | Violated():
                 self._fail(event)
             case Backtracked():
@@ -111,6 +121,11 @@ class _Run:
 
     def end_round(self) -> None:
         """Show what the round has removed, if one is under way."""
+        if self._arcs:
+            self._arcs.align()
+            self._round, self._arcs = self._arcs.removals, None
+            if self._round:
+                self._step("the domains after these arcs")
         if not self._round:
             return
         removals: dict[int, list[Removed]] = {}
@@ -122,6 +137,15 @@ class _Run:
         self._network.highlight(self._constraints[removal.constraint] for removal in self._round)
         self._round = []
         self._tabulate({variable: _reasons(own) for variable, own in removals.items()})
+
+    def _revise(self, event: Revised) -> None:
+        self._step()
+        variable = self._numbers[event.arc.variable]
+        self._set(variable, [v for v in self._domains[variable] if v not in event.removed])
+        self._network.highlight([self._constraints[event.arc.constraint]])
+        self._network.show_total(possibilities_text([*map(len, self._domains)]))
+        if self._arcs:
+            self._arcs.revise(event)
 
     def _begin(self, constraints: Sequence[Constraint]) -> None:
         for constraint in constraints[:MAX_DRAWN_CONSTRAINTS]:
@@ -194,6 +218,9 @@ class _Run:
         name, old, new = written(event.variable), written(event.old), written(event.value)
         move = f"keep {name} at {old}" if old == new else f"move {name} from {old} to {new}"
         self._step(f"{move}  conflicts: {event.conflicts:,}")
+        if event.ties:
+            tie = f"{new} ties with {_ties(event.ties)}"
+            self.scene.say(f"  tie on min_conflicts: {tie}, and is drawn at random")
         self._set(self._numbers[event.variable], [event.value])
         self._network.show_total(f"{event.conflicts:,}")
 
@@ -204,9 +231,9 @@ class _Run:
             self._network.show_variable(variable, Mark.CHOSEN, written(value))
         self._network.show_solution(values)
 
-    def _step(self, line: str) -> None:
+    def _step(self, *lines: str) -> None:
         """Begin a step, in which nothing is picked out yet."""
-        self.scene.step(line)
+        self.scene.step(*lines)
         self._network.highlight([])
         for variable in self._current:
             self._draw(variable)

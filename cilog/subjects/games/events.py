@@ -7,6 +7,7 @@ first, and its events nest like brackets, each being about the innermost node th
     Entered         opens a node, as a child of the open one
     Expanded        says whose turn it is there; a leaf has none
     Improved        the child just closed is the best so far
+    Tied            it is exactly as good as the best, which is kept
     Cutoff          the remaining children are not tried
     Valued          closes the node
 
@@ -105,6 +106,13 @@ class Improved(NamedTuple):
     beta: float
 
 
+class Tied(NamedTuple):
+    """A move of the open node has the same exact value as its best move, which was tried first."""
+
+    move: Move
+    best: Move
+
+
 class Cutoff(NamedTuple):
     """These children of the open node, one or more, cannot matter and are not tried."""
 
@@ -135,10 +143,11 @@ class Average(NamedTuple):
 
 
 class Weighed(NamedTuple):
-    """The player at the root chooses among these moves."""
+    """The player at the root chooses among these moves: the first, if some are `tied` as best."""
 
     player: Player
     averages: tuple[Average, ...]
+    tied: tuple[Move, ...] = ()
 
 
 class Decided(NamedTuple):
@@ -157,6 +166,7 @@ Event: TypeAlias = (
     | Entered
     | Expanded
     | Improved
+    | Tied
     | Cutoff
     | Valued
     | PlayedOut

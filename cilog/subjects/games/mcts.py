@@ -100,8 +100,13 @@ class MonteCarloTree:
         if line and self._observe:
             tried = [child for child in root.children if child.playouts]
             averages = tuple(Average(c.branch.move, c.mean, c.playouts) for c in tried)
-            self._observe(Weighed(root.player, averages))
+            tied = tuple(c.branch.move for c in tried if self._is_tied(c, line[0]))
+            self._observe(Weighed(root.player, averages, tied if len(tied) > 1 else ()))
         return Decision((line[0] if line else root).mean, tuple(n.branch.move for n in line))
+
+    def _is_tied(self, one: _Node, other: _Node) -> bool:
+        is_as_quick = not self._quickest or one.pace == other.pace
+        return (one.playouts, one.mean) == (other.playouts, other.mean) and is_as_quick
 
     def _robust_child(self, node: _Node) -> _Node:
         sign = 1 if node.player is Player.MAX else -1

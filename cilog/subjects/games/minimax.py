@@ -191,6 +191,8 @@ class Minimax:
             if each is not None and (move not in each or (score > each[move][0]) is is_max):
                 each[move] = score, bound, (move, line)
             if best is not None and (score <= best[0] if is_max else score >= best[0]):
+                if observe and score == best[0] and bound is best[1] is EXACT:
+                    observe(events.Tied(move, best[2][0]))
                 continue
             best = score, bound, (move, line)
             if prunes:

@@ -185,8 +185,10 @@ class GameSearch:
             for move in moves
         }
         ((player, _),) = choices
-        self._send(events.Weighed(player, tuple(Average(move, scores[move][0]) for move in moves)))
         best = (max if player is Player.MAX else min)(scores, key=scores.__getitem__)
+        averages = tuple(Average(move, scores[move][0]) for move in moves)
+        tied = tuple(move for move in moves if scores[move] == scores[best])
+        self._send(events.Weighed(player, averages, tied if len(tied) > 1 else ()))
         return Decision(scores[best][0], (best,))
 
     def _deepen(self, to_depth: Callable[[float], Decision]) -> Decision:

@@ -91,8 +91,10 @@ class GameTree:
                 if branches and branches[0].move is not None:
                     self._branches[branches[0].move] = branches[0]
                     self._playouts.setdefault(branches[0].move, []).append(value)
-            case events.Weighed(player, averages):
+            case events.Weighed(player, averages, tied):
                 self._weigh(player, averages)
+                if tied:
+                    self.scene.say(f"  {_tie_text(tied[0], tied[1:])}")
                 self._playouts = {}
             case events.Decided(value, line, from_book):
                 self._decide(value, line, from_book)
@@ -125,6 +127,8 @@ class GameTree:
                 self._close(event)
             case events.Improved():
                 self._improve(event)
+            case events.Tied(move, best):
+                self.scene.steps[-1].lines[-1] += f"  ({_tie_text(best, [move])})"
             case events.Cutoff(branches):
                 self._cut(branches)
             case events.IterationBegan(depth):
@@ -265,6 +269,11 @@ def _branch_text(branch: Branch) -> str:
     parts = [] if branch.move is None else [written(branch.move)]
     parts += [] if branch.probability is None else [f"p={number_text(branch.probability)}"]
     return " ".join(parts)
+
+
+def _tie_text(best: Move, others: Sequence[Move]) -> str:
+    losers = shortened(others, written, MAX_STATE_CHARS)
+    return f"tie: the earliest move, {written(best)}, is kept over {losers}"
 
 
 def _value_text(valued: events.Valued) -> str:

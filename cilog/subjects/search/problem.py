@@ -10,8 +10,8 @@ is a `Selected`, followed by one of:
     BoundLowered            it is the best so far in branch and bound
 
 If the goal test is made on generation, `Found` and `BoundLowered` follow the `Expanded` that made
-the path, or `PassBegan` for the start. Between two levels, a beam sends `Pruned` for each path on
-the frontier that it gives up. Branch and bound sends `Found` when its pass is over.
+the path, or `PassBegan` for the start. Between two levels, a beam may send `Narrowed`.
+Branch and bound sends `Found` when its pass is over.
 `Exhausted` ends a search that ran to its end.
 The nodes of `search/3` are frozen terms: see `cilog.terms.frozen.thaw`.
 """
@@ -81,7 +81,6 @@ class PruneReason(Enum):
     VISITED = "another path reaches this node"  # and is at least as good
     EXPANDED = "this node has been expanded"
     GENERATED = "this node has been on the frontier"
-    BEAM = "outside the beam"
     DEPTH_BOUND = "at the depth bound"  # so it is not extended
     COST_BOUND = "at the cost bound or over it"  # f is over IDA*'s bound, or cannot beat the best
 
@@ -107,7 +106,7 @@ class Added(NamedTuple):
 
 
 class Pruned(NamedTuple):
-    """A path is dropped: the selected one, one outside a beam, or one that `Expanded` never added.
+    """A path is dropped: the selected one, or one that `Expanded` never added.
 
     The estimate of a path that was never added has not been worked out, and means nothing.
     """
@@ -126,6 +125,13 @@ class PassBegan(NamedTuple):
     first: Added
     depth_bound: int | None
     cost_bound: float | None
+
+
+class Narrowed(NamedTuple):
+    """A beam gives up these paths of its next level. `last` is the last one that it keeps."""
+
+    dropped: tuple[Path, ...]
+    last: Path
 
 
 class Selected(NamedTuple):
@@ -158,5 +164,5 @@ class Exhausted(NamedTuple):
 
 
 Event: TypeAlias = (
-    Started | PassBegan | Selected | Pruned | Expanded | BoundLowered | Found | Exhausted
+    Started | PassBegan | Narrowed | Selected | Pruned | Expanded | BoundLowered | Found | Exhausted
 )

@@ -17,6 +17,7 @@ from cilog.subjects.search.problem import (
     Exhausted,
     Expanded,
     Found,
+    Narrowed,
     Node,
     PassBegan,
     Path,
@@ -164,9 +165,8 @@ class Search:
         if tests_early and is_goal(first.node):
             yield first
         while frontier:
-            if beam is not None:
-                for path in beam.narrow():
-                    self._drop(path, PruneReason.BEAM)
+            if beam is not None and (dropped := beam.narrow()) and observe:
+                observe(Narrowed(tuple(dropped), last=beam[-1][2]))
             path = frontier.select()
             if observe:
                 observe(Selected(path))

@@ -9,7 +9,7 @@ from math import isqrt
 
 from cilog.pictures.hints import DrawingHints, square_of, terrain_around
 from cilog.pictures.scene import MAX_STEPS, Board, Edge, Grid, Mark, Node, Scene, left_out
-from cilog.pictures.text import number_text, shortened_list
+from cilog.pictures.text import number_text, shortened, shortened_list
 from cilog.session.subject import Observed
 from cilog.subjects.search.problem import (
     Added,
@@ -18,6 +18,7 @@ from cilog.subjects.search.problem import (
     Exhausted,
     Expanded,
     Found,
+    Narrowed,
     PassBegan,
     Path,
     Pruned,
@@ -201,8 +202,15 @@ class _SearchView:
             case Selected(path):
                 frontier = [self._tips[p] for p in sorted(self._ranks, key=self._ranks.__getitem__)]
                 self.tree.consider(frontier, self._tip(path), self._heading)
-                self._ranks.pop(path, None)
+                self._tell_of_tie(path, self._ranks)
+                del self._ranks[path]
                 self._heading = ""
+            case Narrowed(dropped, last):
+                for path in dropped:
+                    self.tree.prune(self._tips[path], "outside the beam")
+                self._tell_of_tie(last, dropped, "keeps")
+                for path in dropped:
+                    del self._ranks[path]
             case Expanded(_, children):
                 for child in children:
                     self._take_child(child)
@@ -214,6 +222,18 @@ class _SearchView:
                 self.tree.found(self._tip(path))
             case Exhausted():
                 self.tree.consider([], None)
+
+    def _tell_of_tie(self, winner: Path, rivals: Iterable[Path], verb: str = "takes") -> None:
+        """Name the tie rule, if only that put a path before some of its rivals."""
+        ranks = self._ranks
+        tied = [
+            path for path in rivals if path is not winner and ranks[path][0] == ranks[winner][0]
+        ]
+        if tied:
+            tied.sort(key=ranks.__getitem__)
+            losers = shortened(tied, lambda path: self._tips[path].write(), MAX_PATH_CHARS)
+            choice = f"{verb} {self._tips[winner].write()} over {losers}"
+            self.tree.scene.say(f"  tie: ties({self._started.ties}) {choice}")
 
     def _take_child(self, child: Added | Pruned) -> None:
         if isinstance(child, Pruned):
