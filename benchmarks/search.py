@@ -34,7 +34,8 @@ def _all_boards(setting: Setting) -> Measured:
     # The goal is out of reach, so the search must try every board before it can fail.
     goal = f"~search(breadth_first, {list(UNSOLVABLE)}, _)"
     theirs = _peer_seconds(lambda: search_peers.boards_reached(UNSOLVABLE), BOARDS, setting)
-    return theirs, _cost("load eight_puzzle.", goal, setting)
+    # A goal from another file turns off the puzzle's test of parity.
+    return theirs, _cost("load eight_puzzle. is_goal(nowhere).", goal, setting)
 
 
 def _tenfold_grid(setting: Setting) -> Measured:

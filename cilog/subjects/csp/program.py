@@ -27,7 +27,7 @@ from cilog.terms.model import (
     split_list,
 )
 from cilog.terms.unify import unifiable
-from cilog.terms.walk import copy, substitute, variables, variant_key
+from cilog.terms.walk import copy, substitute, subterms, variables, variant_key
 
 CAPITALS = "A name that starts with a capital is a logical variable. Write wa, not WA."
 DOMAIN = "A domain lists its values, as in domain(wa, [red, green, blue])."
@@ -155,6 +155,16 @@ class _Program:
     def _undefined(self, fact: Term, goal: Term, values: int) -> GoalError:
         name, own = key_of(goal)
         needed = f"{shown(name)}/{own + values}"
+        scope = [freeze(item) for item in split_list(fact[1])[0]]
+        if own and any(freeze(part) in scope for part in list(subterms(goal))[1:]):
+            arguments = ", ".join(f"V{number}" for number in range(1, values + 1))
+            return self._fault(
+                fact,
+                f"{shown(fact)} has a formula where the name of a relation belongs",
+                f"Write constraint({shown(fact[1])}, fits), and define the relation on the values, "
+                f"in that order:\nfits({arguments}) <- ...\n"
+                "For example, a = b+1 is fits(V1, V2) <- V1 =:= V2 + 1.",
+            )
         return self._fault(
             fact,
             f"{shown(fact)} needs {needed}, which is not defined",

@@ -15,6 +15,10 @@ from cilog.terms.model import Float, Term, Var, deref, key_of, split_list
 from cilog.terms.order import compare
 
 GROUND = "A search compares nodes, so every part of a node needs a value."
+CHANGES = (
+    "{} draws a random number, so {} changes between calls, and a picture or a later answer "
+    "may disagree with this one. Draw the numbers once, and state them as facts."
+)
 MAX_INTEGER = 10**300  # so that a sum of integers can still be added to a float
 
 
@@ -42,6 +46,11 @@ def checked_estimate(node: Term, estimate: Term) -> Number:
     return _amount(estimate, lambda: f"the estimate for {shown(node)}")
 
 
+def _words(reason: Term) -> str:
+    reason = deref(reason)
+    return reason if type(reason) is str else shown(reason)
+
+
 def _amount(term: Term, subject: Callable[[], str]) -> Number:
     term = deref(term)
     number = term.value if type(term) is Float else term
@@ -63,6 +72,7 @@ class ProgramGraph:
 
     def __init__(self, context: Context, heuristic: Term | None) -> None:
         self._context = context
+        self._bound = context.bound  # it counts random draws
         neighbors, is_goal = context.relation("neighbors", 1, 1), context.relation("is_goal", 1, 0)
         if neighbors is None:
             raise GoalError(
@@ -118,7 +128,10 @@ class ProgramGraph:
         if source is not self._node:
             self._node, self._term = source, thaw(source)
         arc = self._term, thaw(target)
+        draws = self._bound.inputs
         cost: Number | None = self._costs.first(lambda given: checked_cost(*arc, given), *arc)
+        if self._bound.inputs != draws:
+            self._context.hint(CHANGES.format("cost/3", "a cost"))
         if cost is None and not self._has_hinted:
             self._has_hinted = True
             self._context.hint(
@@ -128,8 +141,25 @@ class ProgramGraph:
         return 1 if cost is None else cost
 
     def estimate(self, node: Node) -> Number:
-        term = thaw(node)
-        return self._estimates.first(lambda given: checked_estimate(term, given), term) or 0
+        term, draws = thaw(node), self._bound.inputs
+        estimate = self._estimates.first(lambda given: checked_estimate(term, given), term) or 0
+        if self._bound.inputs != draws:
+            self._context.hint(CHANGES.format("The heuristic", "an estimate"))
+        return estimate
+
+    def obstacle(self, start: Term) -> str | None:
+        """Return the reason that `no_path_because/2` gives for not searching from a start.
+
+        It speaks for the graph of its own file, so it is ignored once anything else has a part.
+        """
+        predicates = self._context.store.database.predicates
+        reasons = self._context.relation("no_path_because", 1, 1)
+        keys = ("no_path_because", 2), ("is_goal", 1), ("move", 2), ("neighbors", 2)
+        defined = [predicates[key] for key in keys if key in predicates]
+        if reasons is None or len({c.origin for one in defined for c in one.clauses}) != 1:
+            return None
+        reason: str | None = reasons.first(_words, start)
+        return reason
 
     def _listed(self, neighbors: Term) -> list[Node]:
         items, end = split_list(neighbors)

@@ -138,13 +138,17 @@ def _solutions(
     from cilog.subjects.search.strategies import GoalTest, Prune
 
     options = options.with_defaults(conventions_for(context, "search"))
-    problem = ProgramGraph(context, options.get("heuristic")).problem
+    graph = ProgramGraph(context, options.get("heuristic"))
+    problem, node = graph.problem, start_node(start)
+    if reason := graph.obstacle(start):
+        context.hint(reason)
+        return
     prune = Prune(options.get("prune", "visited"))
     goal_test = GoalTest(options.get("goal_test", "selected"))
     run = Search(
         problem,
         strategy,
-        start_node(start),
+        node,
         prune=prune,
         ties=Ties(options.get("ties", "earliest")),
         goal_test=goal_test,
