@@ -70,9 +70,13 @@ class LibraryFile:
         path = resources.folder("programs") / "lib" / self._name
         return Source(f"lib/{self._name}", path.read_text(encoding="utf-8"))
 
+    @cached_property
+    def _headings(self) -> str:
+        return "".join(re.findall(r"%!.*", self._source.text))
+
     def may_export(self, key: Key) -> bool:
         """Say, without loading, whether the library could export a predicate."""
-        return key[0] in self._source.text and key in self.listed
+        return f" {key[0]}" in self._headings and key in self.listed
 
     @cached_property
     def listed(self) -> dict[Key, bool]:
@@ -176,7 +180,12 @@ class LibraryModule:
         """Say, without loading, whether the library could export a predicate."""
         if isinstance(self._module, ModuleType):
             return key in self.listed
-        return key[0].partition("\\")[0] in self._text and key in self.listed
+        name, arity = key
+        marks = [f'"{name}(' if arity else f'"{name}"']
+        if arity in (1, 2):  # as an operator, in which a backslash may be written twice
+            operator = name.rpartition("\\")[2]
+            marks += (f"{operator} {mode}" for mode in "-+?@:")
+        return any(mark in self._text for mark in marks) and key in self.listed
 
     @cached_property
     def listed(self) -> dict[Key, bool]:
