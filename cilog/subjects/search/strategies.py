@@ -216,7 +216,7 @@ class Strategy(NamedTuple):
 
     def pruning_for(self, prune: Prune) -> Pruning:
         """Return a new record of the paths that are to be dropped."""
-        kinds = {
+        kinds: dict[Prune, type[Pruning]] = {
             Prune.NONE: Pruning,
             Prune.CYCLES: Cycles,
             Prune.VISITED: self.visited,
