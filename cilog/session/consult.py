@@ -59,6 +59,7 @@ class Consultation:
         self._rules: list[tuple[Statement, Clause, int]] = []  # each with its number
         self._last: Key | None = None
         self._may_be_apart: set[Key] = set()
+        self._unchecked: set[str] = set()  # the warnings that style_check/1 has turned off
         self._conditionals = Conditionals()
         self._initializations: list[tuple[Statement, Term]] = []
 
@@ -163,7 +164,7 @@ class Consultation:
             term = (":-", _unqualified(term[1]), term[2])
         if errors := prolog_lint.clause_errors(statement.with_term(term)):
             raise ProgramError(*errors)
-        self._warnings += prolog_lint.clause_warnings(statement)
+        self._warnings += prolog_lint.clause_warnings(statement, "singleton" not in self._unchecked)
         clause = clause_from(
             term, statement.source, statement.offset, self._origin, Language.PROLOG
         )
@@ -199,7 +200,7 @@ class Consultation:
             self._warn(statement, f"this replaces the {format_key(key)} of {place.file}", repair)
 
     def _note_apart(self, key: Key, statement: Statement) -> None:
-        if key in self._may_be_apart or not self._last:
+        if key in self._may_be_apart or "discontiguous" in self._unchecked or not self._last:
             return
         self._may_be_apart.add(key)
         if (predicate := self._database.predicates.get(key)) and predicate.is_dynamic:
@@ -284,6 +285,11 @@ class Consultation:
         self._pending += self._state.workspace.entries_in(declaration, self._origin)
         self._flush()
 
+    def _style_check(self, statement: Statement, goal: Term) -> None:
+        self._unchecked.update(
+            part[1] for part in subterms(goal) if has_functor(part, "-", 1) and type(part[1]) is str
+        )
+
     def _ignore(self, statement: Statement, goal: Term) -> None:
         """Accept advice for a compiler, or about modules, which changes no answer."""
 
@@ -324,13 +330,14 @@ _DECLARATIONS = {
     ("include", 1): Consultation._include,
     ("module", 2): Consultation._module,
     ("discontiguous", 1): Consultation._discontiguous,
+    ("style_check", 1): Consultation._style_check,
     ("table", 1): Consultation._table,
     ("multifile", 1): Consultation._multifile,
     **{
         (name, 1): Consultation._ignore
         for name in ("meta_predicate", "module_transparent", "public", "volatile", "encoding")
     },
-    **{(name, 1): Consultation._ignore for name in ("style_check", "license", "mode", "det")},
+    **{(name, 1): Consultation._ignore for name in ("license", "mode", "det")},
 }
 
 

@@ -159,6 +159,11 @@ def _misspelt_operator(
             return _misspelt(source, both, joined, dialect)
         if joined in operators.infix and not joined.isalpha():
             return replacing(source, both, f"{joined} has a space in it", "Write", joined)
+    if roles[index - 1].text == "if" and any(t.text in dialect.arrows for t in roles[:index]):
+        repair = "Write it as: ( Test -> Then ; Else )"
+        return Diagnostic(
+            f"{dialect.name} has no if", source.position(roles[index - 1].start), repair
+        )
     for suspect in (token, roles[index - 1]):
         if suspect.text in dialect.spellings and suspect.type != "INFIX":
             return _misspelt(source, suspect, suspect.text, dialect)

@@ -9,6 +9,7 @@ from cilog.syntax.operators import Operators
 from cilog.syntax.rows import after_rows
 
 PROLOG_SUFFIXES = (".pl", ".pro", ".prolog", ".plt")
+_DECLARING = ("op", "(", "[", "module", "consult", "ensure_loaded", "use_module", "include")
 
 
 def is_prolog(
@@ -16,25 +17,25 @@ def is_prolog(
 ) -> bool:
     """Say whether a file is Prolog: by its suffix, unless it is an old CILog program.
 
-    That has a CILog rule or command, and no Prolog rule. A name that is a Prolog operator, or that
-    a directive mentions, as op/3 would, makes no rule or command.
+    That has a CILog rule or command, and no Prolog rule, nor any directive that could declare an
+    operator. A name that is a Prolog operator already makes no rule or command.
     """
     if path.suffix.lower() not in PROLOG_SUFFIXES:
         return False
-    mentioned: set[str] = set()
     has_cilog, offset = False, 0
     while True:
         tokens, offset = scan_statement(text, after_rows(text, offset))
         if not tokens:
             return not has_cilog
         if tokens[0].text in (":-", "?-"):
-            mentioned.update(token.text.strip("'") for token in tokens)
+            if any(token.text in _DECLARING for token in tokens[1:2]):
+                return True
             continue
         marks = _outside_brackets(tokens)
         if ":-" in marks or "-->" in marks:
             return True
-        word = "<-" if "<-" in marks else _opening_word(tokens, operators, mentioned)
-        if word and word not in operators and word not in mentioned:
+        word = "<-" if "<-" in marks else _opening_word(tokens, operators)
+        if word and word not in operators:
             has_cilog = has_cilog or word == "<-" or is_command(word)
 
 
@@ -47,11 +48,8 @@ def _outside_brackets(tokens: list[Token]) -> set[str]:
     return marks
 
 
-def _opening_word(tokens: list[Token], operators: Operators, mentioned: set[str]) -> str | None:
+def _opening_word(tokens: list[Token], operators: Operators) -> str | None:
     """Return the first word of a statement, if an argument follows it as one follows a command."""
     if len(tokens) < 3 or tokens[0].type != "WORD" or is_functor(tokens[0], tokens[1]):
         return None
-    is_operand = tokens[1].text in operators.infix or (
-        tokens[1].text in mentioned and tokens[1].type == "WORD"
-    )
-    return None if is_operand else tokens[0].text
+    return None if tokens[1].text in operators.infix else tokens[0].text

@@ -178,7 +178,9 @@ class _Writer:
             self.tasks.append((term[1], operator.right))
         elif len(term) == 2 and (operator := self.operators.postfix.get(name)):
             self.bracket_if(operator.priority > priority)
-            self.tasks.append(name if is_symbol(name[-1:]) else f" {format_atom(name)}")
+            self.tasks.append(
+                name if is_symbol(name[-1:]) or name == "!" else f" {format_atom(name)}"
+            )
             self.operand(term[1], operator.left)
         elif len(term) == 2 and name == "{}":
             self.tasks += ("}", (term[1], MAX_PRIORITY), "{")

@@ -59,12 +59,13 @@ def clause_errors(statement: Statement) -> list[Diagnostic]:
 _SINGLE_SIDED = PROLOG_OPERATORS.infix["=>"]
 
 
-def clause_warnings(statement: Statement) -> Iterator[Diagnostic]:
+def clause_warnings(statement: Statement, checks_singletons: bool) -> Iterator[Diagnostic]:
     """Yield the warnings for a clause or grammar rule that need no other clause."""
     if not statement.variables:
         return
-    yield from lint.singletons(statement)
-    yield from _marked_but_shared(statement)
+    if checks_singletons:
+        yield from lint.singletons(statement)
+        yield from _marked_but_shared(statement)
     if has_functor(statement.term, ":-", 2) and is_callable(statement.term[1]):
         yield from lint.suspect_goals(statement)
         yield from _unified_not_evaluated(statement)

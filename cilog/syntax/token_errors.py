@@ -81,7 +81,8 @@ def _open_quote(source: Source, opening: Token, before: Token | None) -> Diagnos
     elif f"\\{mark}" in opening.text:
         repair = f"\\{mark} does not close it. Write \\\\ for a backslash."
     else:
-        end = opening.start + len(opening.text.rstrip(" \t\r.,&)]"))
+        inside = re.match(r"[^()]*(?=\) *[,&;])|.*", opening.text)  # stop before any later goal
+        end = opening.start + len((inside[0] if inside else "").rstrip(" \t\r.,&)]"))
         repair = f"Close it where the text ends, as in: {edited(source, end, end, mark)}"
     return Diagnostic(message, source.position(opening.start), repair)
 

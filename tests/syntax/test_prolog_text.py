@@ -161,6 +161,8 @@ def test_double_quotes_follow_the_flag_in_a_table_of_facts_too():
         ("p(X) :- X = +.\n", "1:14", "read as one symbol", "X = + ."),
         ("p('a).\nq('b').", "1:3", "not closed", "p('a')."),
         ("p(a, [b).", "1:6", "never closed", "p(a, [b])."),
+        ('p :- write("a), nl.', "1:12", "not closed", 'write("a"), nl.'),
+        ("p :- if a then b.", "1:6", "has no if", "Test -> Then"),
         ("p (a).", "1:2", "space between", "p(a)."),
         ("p :- q ∧ r.", "1:8", "not part of Prolog", "q , r"),
         ("/* a /* b */ */ p.", "1:14", "closes no comment", "do not nest"),

@@ -93,6 +93,8 @@ class LineEditor:
         @keys.add("enter", filter=~is_searching)
         def send_or_continue(event: KeyPressEvent) -> None:
             buffer = event.current_buffer
+            if self._session.offers_more and not buffer.text:
+                buffer.insert_text(".")
             if self._session.needs_more(buffer.text):
                 buffer.newline(copy_margin=False)
             else:

@@ -23,6 +23,7 @@ from cilog.library.options import Options
 from cilog.subjects.games.endgame import MAX_POSITIONS, EndgameTable, Entry, extend
 from cilog.subjects.games.problem import Game, Move, Player, State
 from cilog.subjects.games.program import GROUND, program_game
+from cilog.syntax.operators import using_operators
 from cilog.syntax.printer import format_clause
 from cilog.terms.clause import Clause
 from cilog.terms.frozen import freeze, thaw
@@ -206,7 +207,8 @@ def check_is_new(name: str, folder: Path) -> None:
 
 def book_text(facts: Iterable[Term]) -> str:
     """Return facts as a program has them."""
-    return "\n".join(format_clause(Clause(fact)) for fact in facts)
+    with using_operators(lambda: None):  # the file is CILog, which knows no program's operators
+        return "\n".join(format_clause(Clause(fact)) for fact in facts)
 
 
 def save_book(facts: Iterable[Term], name: str, folder: Path) -> None:
