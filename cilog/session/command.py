@@ -118,7 +118,7 @@ class Command(NamedTuple):
     @property
     def arguments(self) -> list[str]:
         """What may follow the name: a word in lower case, or a kind of thing in capitals."""
-        return re.findall(r"\w+", self.usage)[1:]
+        return re.findall(r"\w+", self.usage.partition(" ")[2])
 
 
 def command(

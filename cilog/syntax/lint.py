@@ -158,8 +158,9 @@ def _body_errors(statement: Statement, body: Term, rule: Term | None) -> Iterato
         if marks[0] == ":-":
             repair += "\n" + _AS_PROLOG
         yield Diagnostic(_PROLOG_MARKS[marks[0]], position_of(statement, marks[0]), repair)
+    is_prolog_query = rule is None and has_functor(body, ",", 2)  # where a variable is a goal
     for goal, is_direct in goals:
-        if error := _goal_error(statement, goal, is_direct):
+        if error := _goal_error(statement, goal, is_direct and not is_prolog_query):
             yield error
             return
 

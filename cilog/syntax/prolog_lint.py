@@ -66,6 +66,7 @@ def clause_warnings(statement: Statement, checks_singletons: bool) -> Iterator[D
     if checks_singletons:
         yield from lint.singletons(statement)
         yield from _marked_but_shared(statement)
+        yield from _alone_in_branches(statement)
     if has_functor(statement.term, ":-", 2) and is_callable(statement.term[1]):
         yield from lint.suspect_goals(statement)
         yield from _unified_not_evaluated(statement)
@@ -80,6 +81,24 @@ def _marked_but_shared(statement: Statement) -> Iterator[Diagnostic]:
             repair = f"Write {name[1:]} if they are to be the same, or _ if any values will do."
             yield Diagnostic(message, position_of(statement, name), repair, "warning")
             return
+
+
+def _alone_in_branches(statement: Statement) -> Iterator[Diagnostic]:
+    """Warn of `( p(X) ; q(X) )` with no X outside it, as no branch sees another's bindings."""
+    if not has_functor(statement.term, ":-", 2):
+        return
+    choices = [goal for goal in operands(statement.term[2], ",") if has_functor(goal, ";", 2)]
+    total = Counter(occurrences(statement.term)) if choices else Counter()
+    for choice in choices:
+        inside = Counter(occurrences(choice))
+        for branch in operands(choice, ";"):
+            for variable, times in Counter(occurrences(branch)).items():
+                if times == 1 < inside[variable] == total[variable] and variable.name[0] != "_":
+                    name = variable.name
+                    message = f"the variable {name} is used only once in one of these branches"
+                    repair = "A branch does not see another's values. If any will do, write _."
+                    yield Diagnostic(message, position_of(statement, name), repair, "warning")
+                    return
 
 
 def _unified_not_evaluated(statement: Statement) -> Iterator[Diagnostic]:

@@ -97,8 +97,9 @@ class Run:
 
     def _search(self, most: int | None) -> Ending:
         workspace = self.session.workspace
-        language = Language.PROLOG if self.options.prolog else Language.CILOG
-        goal = self._prolog_goal() if self.options.prolog else self._goal(self.text, "ask")
+        is_prolog = self.options.prolog or self.text.lstrip().startswith("?-")
+        language = Language.PROLOG if is_prolog else Language.CILOG
+        goal = self._prolog_goal() if is_prolog else self._goal(self.text, "ask")
         self.session.state.advise(goal)
         query = workspace.prover.query(goal, language=language)
         if self.options.show or self.options.pictures:  # pictures are made of the recent runs
