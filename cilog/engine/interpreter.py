@@ -50,7 +50,7 @@ from cilog.engine.strategies import DepthFirst, Strategy, Subsearch, Tracer, pos
 from cilog.errors import GoalError
 from cilog.terms.clause import Clause
 from cilog.terms.model import Term, arguments_of, deref, is_callable, key_of, operands
-from cilog.terms.walk import variables
+from cilog.terms.walk import copy, variables
 
 STEP_WORK = 40  # steps of the trampoline that one step here is counted as
 
@@ -74,7 +74,7 @@ class Interpreter:
         query = Clause("yes", tuple(body), language=scope.language)
         self.root = Inference(None, Rule.QUERY, self.bindings.now, 0, renaming, query)
         self.root.needs(goal_tree(term, scope) for term in query.body)
-        self.values = [renaming[variable] for variable in variables(goal)]
+        self.values = [copy(variable, renaming) for variable in variables(goal)]
         self.state: State = State(pushed(self.root.subgoals, None), self.bindings.now)
         run.proof_state = lambda: self.state
         self.searches = [Subsearch(None, strategy(), self.state, 0)]  # the innermost is last
