@@ -1,0 +1,262 @@
+"""Linear constraints, and the reification that gives a constraint's truth to a 0..1 variable.
+
+A linear constraint is `sum RELATION 0`. Equations and inequalities reach bounds consistency, and
+`X = ±Y + c` arc consistency. A disequation waits until one variable is left.
+"""
+
+from __future__ import annotations
+
+from enum import Enum
+from math import gcd
+
+from cilog.subjects.csp.fd.domains import (
+    INF,
+    SUP,
+    Bound,
+    Domain,
+    complement,
+    contains,
+    intersection,
+    negated,
+    shifted,
+)
+from cilog.subjects.csp.fd.store import Change, Operand, Propagator, Store, Wipeout
+from cilog.terms.model import Var, deref
+
+Terms = dict[Var, int]  # each variable's coefficient
+
+
+class Relation(Enum):
+    EQUAL = "="
+    UNEQUAL = "\\="
+    AT_MOST = "=<"
+
+    def holds(self, total: int) -> bool:
+        if self is Relation.AT_MOST:
+            return total <= 0
+        return (total == 0) is (self is Relation.EQUAL)
+
+
+class Sum:
+    """A constant plus multiples of variables."""
+
+    __slots__ = ("constant", "terms")
+
+    def __init__(self, terms: Terms, constant: int = 0) -> None:
+        self.terms, self.constant = terms, constant
+
+    def scaled(self, factor: int, offset: int = 0) -> Sum:
+        terms = {variable: factor * a for variable, a in self.terms.items()}
+        return Sum(terms, factor * self.constant + offset)
+
+    def current(self) -> tuple[Terms, int]:
+        """Return the terms and the constant under the present bindings."""
+        terms: Terms = {}
+        constant = self.constant
+        for variable, a in self.terms.items():
+            operand: Operand = variable
+            while type(operand) is Var and operand.ref is not None:
+                operand = operand.ref
+            if type(operand) is int:
+                constant += a * operand
+            elif a := a + terms.pop(operand, 0):
+                terms[operand] = a
+        return terms, constant
+
+
+def impose_linear(store: Store, total: Sum, relation: Relation) -> None:
+    """Impose `total RELATION 0`. One on a single variable needs no propagator."""
+    terms, constant = total.current()
+    if len(terms) < 2:
+        _decide(store, terms, constant, relation)
+    elif relation is Relation.EQUAL and not constant and len(terms) == 2 and _cancel(terms):
+        store.equate(*terms)
+    else:
+        store.add(_PROPAGATORS[relation](Sum(terms, constant)))
+
+
+def _cancel(terms: Terms) -> bool:
+    return not sum(terms.values())
+
+
+def _decide(store: Store, terms: Terms, constant: int, relation: Relation) -> None:
+    """Impose a linear constraint that has at most one variable."""
+    if not terms:
+        if not relation.holds(constant):
+            raise Wipeout
+        return
+    [(variable, a)] = terms.items()
+    if relation is Relation.UNEQUAL:
+        if not constant % a:
+            store.exclude(variable, -constant // a)
+    elif relation is Relation.EQUAL:
+        store.clamp(variable, -(constant // a), -constant // a)
+    elif a > 0:
+        store.clamp(variable, INF, -constant // a)
+    else:
+        store.clamp(variable, -(constant // a), SUP)
+
+
+def _range(store: Store, terms: Terms, constant: int) -> tuple[Bound, Bound]:
+    """Return the least and the greatest value of a sum."""
+    low = high = constant
+    for variable, a in terms.items():
+        domain = store.domains[variable]
+        least, most = (domain[0], domain[-1] - 1) if a > 0 else (domain[-1] - 1, domain[0])
+        low, high = low + a * least, high + a * most
+    return low, high
+
+
+def _keep_at_most_zero(store: Store, terms: Terms, constant: int, sign: int) -> None:
+    """Narrow the bounds so that `sign * sum =< 0`: no term may use more than the others leave."""
+    slack, parts, unbounded = -sign * constant, [], []
+    for variable, a in terms.items():
+        domain = store.domain(variable)
+        a *= sign
+        best = domain[0] if a > 0 else domain[-1] - 1
+        if type(best) is int:
+            slack -= a * best
+            parts.append((variable, a, best, domain[-1] - 1 - domain[0]))
+        else:
+            unbounded.append((variable, a, 0, SUP))
+    if len(unbounded) > 1:
+        return
+    for variable, a, best, width in unbounded or parts:
+        if (room := slack // abs(a)) < width:
+            if a > 0:
+                store.clamp(variable, INF, best + room)
+            else:
+                store.clamp(variable, best - room, SUP)
+
+
+def _is_shift(terms: Terms) -> bool:
+    return len(terms) == 2 and all(abs(a) == 1 for a in terms.values())
+
+
+def _image(store: Store, source: Var, a: int, b: int, constant: int) -> Domain:
+    """Return the values of Y that `a*source + b*Y + constant = 0` allows, if a and b are ±1."""
+    domain = store.domain(source)
+    return shifted(negated(domain) if a == b else domain, -b * constant)
+
+
+def truth(store: Store, total: Sum, relation: Relation) -> bool | None:
+    """Say whether `total RELATION 0` must hold or cannot. None if the domains do not tell."""
+    terms, constant = total.current()
+    if not terms:
+        return relation.holds(constant)
+    low, high = _range(store, terms, constant)
+    if relation is Relation.AT_MOST:
+        return True if high <= 0 else False if low > 0 else None
+    if low > 0 or high < 0 or constant % gcd(*terms.values()):
+        may_be_zero = False
+    elif len(terms) == 1:
+        [(variable, a)] = terms.items()
+        may_be_zero = contains(store.domains[variable], -constant // a)
+    elif _is_shift(terms):
+        (x, a), (y, b) = terms.items()
+        may_be_zero = bool(intersection(_image(store, x, a, b, constant), store.domains[y]))
+    else:
+        may_be_zero = True
+    return None if may_be_zero else relation is Relation.UNEQUAL
+
+
+class _Linear(Propagator):
+    __slots__ = ("total",)
+    relation: Relation
+
+    def __init__(self, total: Sum) -> None:
+        self.total, self.operands = total, tuple(total.terms)
+
+    def is_entailed(self, store: Store) -> bool:
+        return bool(truth(store, self.total, self.relation))
+
+
+class Equation(_Linear):
+    __slots__ = ()
+    relation = Relation.EQUAL
+
+    def run(self, store: Store) -> None:
+        terms, constant = self.total.current()
+        if len(terms) < 2:
+            _decide(store, terms, constant, Relation.EQUAL)
+        elif _is_shift(terms):
+            (x, a), (y, b) = terms.items()
+            store.narrow(y, _image(store, x, a, b, constant))
+            store.narrow(x, _image(store, y, b, a, constant))
+        elif constant % gcd(*terms.values()):
+            raise Wipeout
+        else:
+            _keep_at_most_zero(store, terms, constant, 1)
+            _keep_at_most_zero(store, terms, constant, -1)
+
+
+class Inequality(_Linear):
+    __slots__ = ()
+    relation = Relation.AT_MOST
+    wakes_on = Change.BOUNDS
+
+    def run(self, store: Store) -> None:
+        terms, constant = self.total.current()
+        if len(terms) < 2:
+            store.retire(self)
+            _decide(store, terms, constant, Relation.AT_MOST)
+        else:
+            _keep_at_most_zero(store, terms, constant, 1)
+
+
+class Disequation(_Linear):
+    __slots__ = ()
+    relation = Relation.UNEQUAL
+    wakes_on = Change.VALUE
+
+    def run(self, store: Store) -> None:
+        terms, constant = self.total.current()
+        if len(terms) < 2:
+            _decide(store, terms, constant, Relation.UNEQUAL)
+
+
+_PROPAGATORS = {kind.relation: kind for kind in (Equation, Inequality, Disequation)}
+
+
+class ReifiedLinear(Propagator):
+    """`flag` is 1 if `total RELATION 0` holds, and 0 if not."""
+
+    __slots__ = ("flag", "relation", "total")
+
+    def __init__(self, flag: Var, total: Sum, relation: Relation) -> None:
+        self.flag, self.total, self.relation = flag, total, relation
+        self.operands = (flag, *total.terms)
+
+    def run(self, store: Store) -> None:
+        flag, total, relation = deref(self.flag), self.total, self.relation
+        if type(flag) is int:
+            store.retire(self)
+            impose_linear(store, *((total, relation) if flag else opposite(total, relation)))
+        elif (holds := truth(store, total, relation)) is not None:
+            store.retire(self)
+            store.equate(flag, int(holds))
+
+
+def opposite(total: Sum, relation: Relation) -> tuple[Sum, Relation]:
+    """Return the linear constraint that holds exactly when this one does not."""
+    if relation is Relation.AT_MOST:
+        return total.scaled(-1, 1), relation
+    return total, Relation.UNEQUAL if relation is Relation.EQUAL else Relation.EQUAL
+
+
+class ReifiedMembership(Propagator):
+    """`flag` is 1 if an operand is in a domain, and 0 if not."""
+
+    __slots__ = ("sides",)
+
+    def __init__(self, flag: Var, operand: Operand, domain: Domain) -> None:
+        self.operands, self.sides = (flag, operand), (complement(domain), domain)
+
+    def run(self, store: Store) -> None:
+        flag, operand = self.operands
+        for value, side in enumerate(self.sides):
+            if not intersection(store.domain(operand), side):
+                store.exclude(flag, value)
+        if type(flag := deref(flag)) is int:
+            store.retire(self)
+            store.narrow(operand, self.sides[flag])

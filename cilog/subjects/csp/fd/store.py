@@ -1,0 +1,343 @@
+"""The constraint store: each variable's domain, its propagators, and the propagation loop.
+
+All that lasts goes through `Bindings.assign`, so backtracking undoes it. The queues are empty
+between goals. A variable with one value left is bound to it.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+from enum import IntEnum
+from typing import Any, NamedTuple, Protocol, TypeAlias
+
+from cilog.subjects.csp.fd.domains import (
+    INTEGERS,
+    SUP,
+    Bound,
+    Domain,
+    clamped,
+    contains,
+    domain_term,
+    intersection,
+    read_domain,
+    without,
+)
+from cilog.terms.model import Term, Var, deref, new_var
+from cilog.terms.unify import Bindings, Suspension
+
+# Bounds can creep for ever, as in `X #> Y, Y #> X, X #> 0`. So a wide domain wakes its propagators
+# only so often in one propagation. That loses no soundness, as a binding always wakes them.
+WIDE = 10_000
+MAX_FINITE_NARROWINGS = 20_000
+MAX_INFINITE_NARROWINGS = 10
+MAX_CREEPING_BITS = 10_000
+
+Operand: TypeAlias = Any  # an integer or a variable, which may be bound
+
+
+class Wipeout(Exception):
+    """The constraints cannot all hold. If a domain has emptied, the argument is its variable."""
+
+
+class Change(IntEnum):
+    """What can happen to a variable. Each is also a case of those before it."""
+
+    DOMAIN = 0
+    BOUNDS = 1
+    VALUE = 2  # it is bound, to an integer or to another constrained variable
+
+
+class Propagator:
+    """Removes values that are in no solution of one relation.
+
+    Once all its operands are bound, `run` must raise Wipeout unless the relation holds.
+    """
+
+    __slots__ = ("constraint", "operands")
+    constraint: Constraint
+    operands: Sequence[Operand]
+    wakes_on = Change.DOMAIN
+    is_costly = False  # so it waits until the others have reached their fixed point
+
+    def run(self, store: Store) -> None:
+        raise NotImplementedError
+
+    def is_entailed(self, store: Store) -> bool:
+        """Say whether the domains leave no way to break the relation. False is always safe."""
+        return all(type(deref(operand)) is int for operand in self.operands)
+
+
+class Constraint(Suspension):
+    """A goal as the program wrote it, which is how answers and explanations show it."""
+
+    __slots__ = ("goal", "impose", "store")
+
+    def __init__(self, store: Store, goal: Term, impose: Callable[[Store, Term], None]) -> None:
+        self.store, self.goal, self.impose = store, goal, impose
+
+    def residual(self, bindings: Bindings) -> Term | None:
+        store = self.store
+        for propagator in _linked(store.propagators.get(self)):
+            if propagator not in store.retired and not propagator.is_entailed(store):
+                return self.goal
+        return None
+
+    def repost(self, bindings: Bindings, goal: Term) -> bool:
+        return store_of(bindings).post(goal, self.impose)
+
+
+class _Declared(Suspension):
+    """Shows the domain of one of the program's variables."""
+
+    __slots__ = ("store", "variable")
+
+    def __init__(self, store: Store, variable: Var) -> None:
+        self.store, self.variable = store, variable
+
+    def residual(self, bindings: Bindings) -> Term | None:
+        store, variable = self.store, deref(self.variable)
+        if type(variable) is not Var or store.origins[variable] is not self.variable:
+            return None
+        domain = store.domains[variable]
+        if domain == INTEGERS and any(p.constraint.residual(bindings) for p in store.on(variable)):
+            return None
+        return ("in", variable, domain_term(domain))
+
+    def repost(self, bindings: Bindings, goal: Term) -> bool:
+        return store_of(bindings).post(goal, impose_domain)
+
+
+def impose_domain(store: Store, goal: Term) -> None:
+    """Impose `Variable in Domain`."""
+    store.narrow(store.declared(goal[1]), read_domain(goal[2]))
+
+
+class Choice(NamedTuple):
+    """A branch of labelling, or a binding that unification made."""
+
+    variable: Var
+    relation: str
+    value: Term
+
+
+class Observer(Protocol):
+    """Is told of propagation while its bindings still stand."""
+
+    def began(self, store: Store, cause: Constraint | Choice) -> None: ...
+
+    def narrowed(self, store: Store, variable: Var, old: Domain, new: Domain) -> None: ...
+
+    def ended(self, store: Store, wipeout: Wipeout | None) -> None: ...
+
+    def labelled(self, store: Store, is_solved: bool) -> None:
+        """Labelling has found a solution, or has no choices left."""
+
+
+class Store(Suspension):
+    """The constraints of one search. It watches every variable that has a domain."""
+
+    def __init__(self, bindings: Bindings) -> None:
+        self.bindings = bindings
+        self.observer: Observer | None = None
+        self.domains: dict[Var, Domain] = {}
+        # The program's variable that each stands for. An auxiliary variable has none.
+        self.origins: dict[Var, Var] = {}
+        # These hold linked lists `(newest, older)` of propagators.
+        self.propagators: dict[Constraint, Any] = {}
+        self._subscribers: tuple[dict[Var, Any], ...] = tuple({} for _ in Change)
+        self.retired: dict[Propagator, bool] = {}
+        # The rest lasts for one propagation.
+        self.active: Constraint | None = None  # whose propagator is running
+        self._is_propagating = False
+        self._queues: tuple[deque[Propagator], ...] = (deque(), deque())  # cheap, then costly
+        self._queued: set[Propagator] = set()
+        self._narrowings: dict[Var, int] = {}
+
+    def domain(self, operand: Operand) -> Domain:
+        while type(operand) is Var:
+            if operand.ref is None:
+                return self.domains.get(operand, INTEGERS)
+            operand = operand.ref
+        return (operand, operand + 1)
+
+    def on(self, variable: Var) -> Iterable[Propagator]:
+        """Yield the propagators that an unbound variable can still wake."""
+        for subscribers in self._subscribers:
+            yield from (p for p in _linked(subscribers.get(variable)) if p not in self.retired)
+
+    # Entry points. Each propagates, and says whether the constraints may still hold.
+
+    def post(self, goal: Term, impose: Callable[[Store, Term], None]) -> bool:
+        """Add a constraint, which `impose` turns into domains and propagators."""
+        constraint = Constraint(self, goal, impose)
+        holds = self.settle(constraint, impose, self, goal)
+        if holds and constraint in self.propagators:
+            self.bindings.post(constraint)
+        return holds
+
+    def wake(self, bindings: Bindings, variable: Var) -> bool:
+        value = deref(variable)
+        if type(value) is Var and value not in self.domains:
+            self._hand_over(variable, value, self.domains[variable])
+        elif self._is_propagating:
+            self._bound(variable, value)
+        else:
+            return self.settle(Choice(variable, "=", value), self._bound, variable, value)
+        return True
+
+    def settle(self, cause: Constraint | Choice, change: Callable[..., None], *given: Any) -> bool:
+        """Make a change, then run propagators until none has more to remove."""
+        (cheap, costly), queued, retired = self._queues, self._queued, self.retired
+        self.active = cause if type(cause) is Constraint else None
+        if self.observer:
+            self.observer.began(self, cause)
+        self._is_propagating = True
+        failure = None
+        try:
+            change(*given)
+            while queue := cheap or costly:
+                queued.remove(propagator := queue.popleft())
+                if propagator not in retired:
+                    self.active = propagator.constraint
+                    propagator.run(self)
+        except Wipeout as wipeout:
+            failure = wipeout.with_traceback(None)
+        finally:
+            self._is_propagating = False
+            if queued or self._narrowings:
+                for transient in (cheap, costly, queued, self._narrowings):
+                    transient.clear()
+        if self.observer:
+            self.observer.ended(self, failure)
+        return failure is None
+
+    # For use during a propagation.
+
+    def declared(self, operand: Operand) -> Operand:
+        """Dereference one of the program's operands, and give it a domain if it needs one."""
+        operand = deref(operand)
+        if type(operand) is Var and operand not in self.origins:
+            if operand not in self.domains:
+                self._give_domain(operand, INTEGERS)
+            self.bindings.assign(self.origins, operand, operand)
+            self.bindings.post(_Declared(self, operand))
+            if self.observer:
+                self.observer.narrowed(self, operand, INTEGERS, INTEGERS)
+        return operand
+
+    def auxiliary(self, domain: Domain = INTEGERS) -> Var:
+        """Return a variable for the value of a subexpression."""
+        self._give_domain(variable := new_var(), domain)
+        return variable
+
+    def add(self, propagator: Propagator, triggers: Iterable[Operand] | None = None) -> None:
+        """Run a propagator now, and whenever one of `triggers`, or else its operands, changes."""
+        assert self.active
+        assign, subscribers = self.bindings.assign, self._subscribers[propagator.wakes_on]
+        propagator.constraint = self.active
+        assign(self.propagators, self.active, (propagator, self.propagators.get(self.active)))
+        for operand in map(deref, propagator.operands if triggers is None else triggers):
+            if type(operand) is Var:
+                assign(subscribers, operand, (propagator, subscribers.get(operand)))
+        self._queued.add(propagator)
+        self._queues[propagator.is_costly].append(propagator)
+
+    def retire(self, propagator: Propagator) -> None:
+        """Stop running a propagator that can remove nothing more."""
+        self.bindings.assign(self.retired, propagator, True)
+
+    def equate(self, left: Operand, right: Operand) -> None:
+        if not self.bindings.unify(left, right):
+            raise Wipeout
+
+    def narrow(self, operand: Operand, allowed: Domain) -> None:
+        old = self.domain(operand)
+        if (new := intersection(old, allowed)) != old:
+            self._shrink(deref(operand), old, new)
+
+    def clamp(self, operand: Operand, low: Bound, high: Bound) -> None:
+        old = self.domain(operand)
+        if low > old[0] or high < old[-1] - 1:
+            self._shrink(deref(operand), old, clamped(old, low, high))
+
+    def exclude(self, operand: Operand, value: int) -> None:
+        old = self.domain(operand)
+        if (new := without(old, value)) is not old:
+            self._shrink(deref(operand), old, new)
+
+    def _give_domain(self, variable: Var, domain: Domain) -> None:
+        self.bindings.assign(self.domains, variable, domain)
+        self.bindings.watch(variable, self)
+
+    def _shrink(self, variable: Operand, old: Domain, new: Domain) -> None:
+        if not new:
+            raise Wipeout(variable)
+        width = new[-1] - new[0]
+        if width == 1:
+            self.equate(variable, new[0])
+            return
+        self.bindings.assign(self.domains, variable, new)
+        if self.observer:
+            self.observer.narrowed(self, variable, old, new)
+        if width < WIDE or not self._is_creeping(variable, new, width is SUP):
+            keeps_bounds = new[0] == old[0] and new[-1] == old[-1]
+            self._schedule(variable, Change.DOMAIN if keeps_bounds else Change.BOUNDS)
+
+    def _is_creeping(self, variable: Var, domain: Domain, is_infinite: bool) -> bool:
+        count = self._narrowings[variable] = self._narrowings.get(variable, 0) + 1
+        if not is_infinite:
+            return count > MAX_FINITE_NARROWINGS
+        bits = max((end.bit_length() for end in domain if type(end) is int), default=0)
+        return count > (MAX_INFINITE_NARROWINGS if bits < MAX_CREEPING_BITS else 1)
+
+    def _schedule(self, variable: Var, change: Change) -> None:
+        queued, queues = self._queued, self._queues
+        for subscribers in self._subscribers[: change + 1]:
+            link = subscribers.get(variable)
+            while link:
+                propagator, link = link
+                if propagator not in queued:
+                    queued.add(propagator)
+                    queues[propagator.is_costly].append(propagator)
+
+    def _bound(self, variable: Var, value: Term) -> None:
+        """Follow the binding of a variable that has a domain."""
+        domain = self.domains[variable]
+        if type(value) is Var:
+            self._hand_over(variable, value, self.domains[value])
+            self._schedule(value, Change.VALUE)
+            self.narrow(value, domain)
+        elif type(value) is int and contains(domain, value):
+            if self.observer:
+                self.observer.narrowed(self, variable, domain, (value, value + 1))
+            self._schedule(variable, Change.VALUE)
+        else:
+            raise Wipeout(variable)
+
+    def _hand_over(self, variable: Var, heir: Var, domain: Domain) -> None:
+        """Give a variable's propagators to the one that it is now bound to."""
+        assign = self.bindings.assign
+        if heir not in self.domains:
+            self._give_domain(heir, domain)
+        if variable in self.origins and heir not in self.origins:
+            assign(self.origins, heir, self.origins[variable])
+        for subscribers in self._subscribers:
+            if link := subscribers.get(variable):
+                for propagator in _linked(subscribers.get(heir)):
+                    link = (propagator, link)
+                assign(subscribers, heir, link)
+
+
+def _linked(link: Any) -> Iterable[Propagator]:
+    while link:
+        propagator, link = link
+        yield propagator
+
+
+def store_of(bindings: Bindings) -> Store:
+    """Return the store of a search, which is made at its first constraint."""
+    store: Store | None = bindings.state.get(Store)
+    if store is None:
+        bindings.assign(bindings.state, Store, store := Store(bindings))
+    return store
