@@ -22,6 +22,7 @@ from cilog.subjects.csp.fd.store import Operand, Store, Wipeout
 from cilog.terms.model import Float, Key, Term, Var, deref, has_functor
 from cilog.terms.walk import is_cyclic
 
+MAX_SIMPLE_PARTS = 100
 DEEP = 100_000  # parts of a term that wait, at which it is tested for a cycle
 
 Value: TypeAlias = Any  # an int or a Sum
@@ -212,14 +213,43 @@ def _connected(name: str, left: Value, right: Value) -> tuple[Sum, Relation]:
     return as_sum(add(add(offset, left, a), right, b)), relation
 
 
+def without_store(goal: Term) -> tuple[Var, int] | bool | None:
+    """Decide a comparison that has no unknown, or solve a linear equation that has one.
+
+    This is the cheap way for `#=` as a two-way `is`. None means that the goal needs the store.
+    """
+    sign, constant, relation = COMPARISONS[goal[0]]
+    unknown, a = None, 0
+    parts = [(goal[1], sign), (goal[2], -sign)]
+    for part, factor in parts:
+        if type(part) is Var and type(part := deref(part)) is Var:
+            if unknown or relation is not Relation.EQUAL:
+                return None
+            unknown, a = part, factor
+        elif type(part) is int:
+            constant += factor * part
+        elif type(part) is not tuple or len(part) != 3 or len(parts) > MAX_SIMPLE_PARTS:
+            return None
+        elif (name := part[0]) == "+" or name == "-":
+            parts += (part[1], factor), (part[2], factor if name == "+" else -factor)
+        else:
+            x, y = deref(part[1]), deref(part[2])
+            if name == "*" and (type(x) is int or type(y) is int):
+                parts.append((y, factor * x) if type(x) is int else (x, factor * y))
+            elif type(x) is int and type(y) is int and name in OPERATIONS:
+                parts.append((OPERATIONS[name].apply(x, y), factor))
+            else:
+                return None
+    if unknown is None:
+        return relation.holds(constant)
+    return (not constant % a and (unknown, -constant // a)) if a else None
+
+
 def impose_comparison(store: Store, goal: Term) -> None:
     """Impose `Left #= Right` or one of its like."""
     name, left, right = goal[0], deref(goal[1]), deref(goal[2])
     expressions = Expressions(store)
-    if type(left) is int:
-        distance, other = right, left
-    else:
-        distance, other = left, right
+    distance, other = (right, left) if type(left) is int else (left, right)
     if name == "#\\=" and type(other) is int and other >= 0 and has_functor(distance, "abs", 1):
         # Two disequations remove values that an auxiliary variable's bounds would not.
         inside = as_sum(expressions.value(distance[1]))

@@ -21,7 +21,8 @@ from cilog.subjects.csp.fd.domains import (
     shifted,
 )
 from cilog.subjects.csp.fd.store import Change, Operand, Propagator, Store, Wipeout
-from cilog.terms.model import Var, deref
+from cilog.terms.model import Term, Var, deref
+from cilog.terms.unify import Bindings, Suspension
 
 Terms = dict[Var, int]  # each variable's coefficient
 
@@ -260,3 +261,44 @@ class ReifiedMembership(Propagator):
         if type(flag := deref(flag)) is int:
             store.retire(self)
             store.narrow(operand, self.sides[flag])
+
+
+class Ordering(Propagator):
+    """`order` is `<`, `=` or `>`, as a difference is negative, zero or positive."""
+
+    __slots__ = ("meanings", "order")
+
+    def __init__(self, order: Term, difference: Sum) -> None:
+        self.order, self.operands = order, tuple(difference.terms)
+        self.meanings = {
+            "<": (difference.scaled(1, 1), Relation.AT_MOST),
+            "=": (difference, Relation.EQUAL),
+            ">": (difference.scaled(-1, 1), Relation.AT_MOST),
+        }
+
+    def run(self, store: Store) -> None:
+        order = deref(self.order)
+        if type(order) is Var:
+            for name, meaning in self.meanings.items():
+                if truth(store, *meaning):
+                    store.equate(order, name)
+        elif type(order) is str and order in self.meanings:
+            store.retire(self)
+            impose_linear(store, *self.meanings[order])
+        else:
+            raise Wipeout
+
+
+class AwaitedOrder(Suspension):
+    """Watches the order of an Ordering, which is not an integer and so has no domain."""
+
+    __slots__ = ("ordering",)
+
+    def __init__(self, ordering: Ordering) -> None:
+        self.ordering = ordering
+
+    def wake(self, bindings: Bindings, variable: Var) -> bool:
+        if type(order := deref(variable)) is Var:
+            bindings.watch(order, self)
+            return True
+        return self.ordering.constraint.store.rerun(self.ordering)

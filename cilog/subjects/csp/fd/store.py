@@ -122,7 +122,7 @@ class Choice(NamedTuple):
 
 
 class Observer(Protocol):
-    """Is told of propagation while its bindings still stand."""
+    """Is told of each propagation as it runs. The bindings' state holds it, under this class."""
 
     def began(self, store: Store, cause: Constraint | Choice) -> None: ...
 
@@ -130,8 +130,8 @@ class Observer(Protocol):
 
     def ended(self, store: Store, wipeout: Wipeout | None) -> None: ...
 
-    def labelled(self, store: Store, is_solved: bool) -> None:
-        """Labelling has found a solution, or has no choices left."""
+    def labelled(self, store: Store, is_solved: bool, cost: int | None = None) -> None:
+        """Labelling has run out of choices, or has a solution: with a cost, the best so far."""
 
 
 class Store(Suspension):
@@ -186,10 +186,18 @@ class Store(Suspension):
             return self.settle(Choice(variable, "=", value), self._bound, variable, value)
         return True
 
+    def rerun(self, propagator: Propagator) -> bool:
+        """Run a propagator again, after a change to something other than a domain."""
+        if self._is_propagating:
+            self._enqueue(propagator)
+            return True
+        return self.settle(propagator.constraint, self._enqueue, propagator)
+
     def settle(self, cause: Constraint | Choice, change: Callable[..., None], *given: Any) -> bool:
         """Make a change, then run propagators until none has more to remove."""
         (cheap, costly), queued, retired = self._queues, self._queued, self.retired
         self.active = cause if type(cause) is Constraint else None
+        self.observer = self.bindings.state.get(Observer)
         if self.observer:
             self.observer.began(self, cause)
         self._is_propagating = True
@@ -222,8 +230,6 @@ class Store(Suspension):
                 self._give_domain(operand, INTEGERS)
             self.bindings.assign(self.origins, operand, operand)
             self.bindings.post(_Declared(self, operand))
-            if self.observer:
-                self.observer.narrowed(self, operand, INTEGERS, INTEGERS)
         return operand
 
     def auxiliary(self, domain: Domain = INTEGERS) -> Var:
@@ -240,8 +246,7 @@ class Store(Suspension):
         for operand in map(deref, propagator.operands if triggers is None else triggers):
             if type(operand) is Var:
                 assign(subscribers, operand, (propagator, subscribers.get(operand)))
-        self._queued.add(propagator)
-        self._queues[propagator.is_costly].append(propagator)
+        self._enqueue(propagator)
 
     def retire(self, propagator: Propagator) -> None:
         """Stop running a propagator that can remove nothing more."""
@@ -265,6 +270,11 @@ class Store(Suspension):
         old = self.domain(operand)
         if (new := without(old, value)) is not old:
             self._shrink(deref(operand), old, new)
+
+    def _enqueue(self, propagator: Propagator) -> None:
+        if propagator not in self._queued:
+            self._queued.add(propagator)
+            self._queues[propagator.is_costly].append(propagator)
 
     def _give_domain(self, variable: Var, domain: Domain) -> None:
         self.bindings.assign(self.domains, variable, domain)

@@ -1,0 +1,226 @@
+"""The predicates of `library(clpfd)` that are written in Python."""
+
+from collections.abc import Iterable
+
+from cilog.engine.derivation import Timeline
+from cilog.engine.run import Context
+from cilog.library.declare import DeclaredBuiltin, builtin, read_signature
+from cilog.subjects.csp.fd import labeling
+from cilog.subjects.csp.fd.conflicts import Objector
+from cilog.subjects.csp.fd.constraints import IMPOSERS
+from cilog.subjects.csp.fd.domains import Domain, bound_term, domain_term, size
+from cilog.subjects.csp.fd.expressions import COMPARISONS, read_operand, without_store
+from cilog.subjects.csp.fd.store import Observer, Store, store_of
+from cilog.terms.model import Term, Var
+
+
+def _store(context: Context) -> Store:
+    """Return the store. On the interpreter, whose runs are explained, it has an observer."""
+    bindings = context.bindings
+    if isinstance(bindings, Timeline) and Observer not in bindings.state:
+        bindings.assign(bindings.state, Observer, Objector())
+    return store_of(bindings)
+
+
+def _post(context: Context, goal: Term) -> bool:
+    store, trail = _store(context), context.bindings.trail
+    mark = len(trail)
+    holds = store.post(goal, IMPOSERS[goal[0]])
+    # A call that repeats an earlier one is no loop if the constraints have changed.
+    context.bound.inputs += len(trail) > mark
+    return holds
+
+
+def _constraint(signature: str, text: str, goal: str) -> DeclaredBuiltin:
+    form = read_signature(signature)
+    name = form.key[0]
+
+    def post(context: Context, *arguments: Term) -> bool:
+        return _post(context, (name, *arguments))
+
+    def compare(context: Context, left: Term, right: Term) -> bool:
+        goal, bindings = (name, left, right), context.bindings
+        if isinstance(bindings, Timeline) or (result := without_store(goal)) is None:
+            return _post(context, goal)
+        return result if isinstance(result, bool) else bindings.unify(*result)
+
+    function = compare if name in COMPARISONS else post
+    return DeclaredBuiltin(form, function, f"{text}\n\ncilog: ask {goal}.", None)
+
+
+_EXPRESSIONS = """The two integer expressions are equal. Either may have unknowns, so this works in \
+every direction.
+An expression is made of integers, variables, `+`, `-`, `*`, `//`, `div`, `mod`, `rem`, `^`, \
+`abs`,
+`min` and `max`. One that divides by 0 has no value, and any comparison of it is false."""
+
+CONSTRAINTS = [
+    _constraint("@Left #= @Right", _EXPRESSIONS, "7 #= X + 2"),
+    _constraint("@Left #\\= @Right", "The two integer expressions differ.", "X #\\= 2"),
+    _constraint("@Left #< @Right", "The integer expression Left is less.", "X #< 2"),
+    _constraint("@Left #=< @Right", "The integer expression Left is no greater.", "X #=< 2"),
+    _constraint("@Left #> @Right", "The integer expression Left is greater.", "X #> 2"),
+    _constraint("@Left #>= @Right", "The integer expression Left is no less.", "X #>= 2"),
+    _constraint(
+        "@X in @Domain",
+        "X is in Domain: an integer, `Low..High`, or several of those joined by `\\/`.\n"
+        "Low may be `inf`, and High may be `sup`.",
+        "X in 1..3 \\/ 7..sup",
+    ),
+    _constraint("@Xs ins @Domain", "Each of the list Xs is in Domain.", "[X, Y] ins 0..9"),
+    _constraint(
+        "@P #<==> @Q",
+        "P and Q are both true or both false. Each is a formula: a comparison such as `#=`, an\n"
+        "`in`, a variable that is 0 or 1, or formulas joined by the connectives below.",
+        "X in 5..9 & (B #<==> X #> 3)",
+    ),
+    _constraint("@P #==> @Q", "If the formula P is true, so is Q.", "1 #==> X #= 3"),
+    _constraint("@P #<== @Q", "The formula P is true if Q is.", "X #= 3 #<== 1"),
+    _constraint("@P #/\\ @Q", "Both formulas are true.", "X #> 1 #/\\ X #< 3"),
+    _constraint("@P #\\/ @Q", "At least one formula is true.", "X #= 1 #\\/ 2 #= 3"),
+    _constraint("@P #\\ @Q", "Exactly one of the formulas is true.", "B #\\ 1"),
+    _constraint("#\\ @P", "The formula P is false.", "#\\ X in 1..3"),
+    _constraint(
+        "zcompare(@Order, @X, @Y)",
+        "Order is `<`, `=` or `>`, as the integer X is to Y. Any of them may be unknown.",
+        "X in 1..2 & zcompare(Order, X, 5)",
+    ),
+    _constraint(
+        "all_different(@Xs)",
+        "No two of Xs are equal. A value is removed from the others once a variable has it.",
+        "X in 1..2 & all_different([X, 1])",
+    ),
+    _constraint(
+        "all_distinct(@Xs)",
+        "No two of Xs are equal. This is kept arc consistent, so it removes more, at more cost.",
+        "[X, Y, Z] ins 1..2 & all_distinct([X, Y, Z])",
+    ),
+    _constraint(
+        "sum(@Xs, @Relation, @Expression)",
+        "The sum of Xs stands in Relation, such as `#=`, to Expression.",
+        "sum([1, X, 3], #=, 10)",
+    ),
+    _constraint(
+        "scalar_product(@Factors, @Xs, @Relation, @Expression)",
+        "The sum of each of Xs times its integer factor stands in Relation to Expression.",
+        "scalar_product([2, 3], [X, 2], #=, 10)",
+    ),
+    _constraint(
+        "element(@N, @Xs, @X)",
+        "X is item N of Xs, counted from 1. This is kept arc consistent.",
+        "element(N, [10, 20, 30], 20)",
+    ),
+    _constraint(
+        "tuples_in(@Tuples, @Rows)",
+        "Each list in Tuples is one of Rows, which are lists of integers. This is kept arc\n"
+        "consistent.",
+        "tuples_in([[X, 3]], [[1, 2], [2, 3]])",
+    ),
+    _constraint(
+        "global_cardinality(@Xs, @Pairs)",
+        "Pairs is a list of `Value-Count`. Each of Xs is one of the values, and each value occurs\n"
+        "Count times.",
+        "global_cardinality([1, X, Y], [1-1, 2-N])",
+    ),
+    _constraint(
+        "chain(@Xs, @Relation)",
+        "Each of Xs stands in Relation, such as `#<`, to the next.",
+        "chain([1, X, 3], #<)",
+    ),
+    _constraint(
+        "circuit(@Successors)",
+        "Item N of the list is the node after node N, on one cycle through all the nodes.",
+        "circuit([2, X, Y])",
+    ),
+]
+
+
+@builtin("labeling(+Options:list, +Xs:list)", many=True)
+def labeling_(context: Context, options: list[Term], items: list[Term]) -> Iterable[bool]:
+    """Give each of Xs a value, in every way that the constraints allow. Domains must be finite.
+
+    Options is a list. Of each kind, the first is the default:
+
+    - The next variable: `leftmost`; `ff`, with the smallest domain; `ffc`, the same, and then in
+      the most constraints; `min`, with the least lower bound; `max`, with the greatest upper one.
+    - The order of values: `up` or `down`.
+    - The choice: `step`, between `X = V` and `X #\\= V`; `enum`, among all the values; `bisect`,
+      between the halves of the domain.
+    - `min(Expression)` or `max(Expression)` gives the solutions in order, the best first.
+
+    cilog: ask X in 1..3 & labeling([down], [X]).
+    """
+    chosen, operands = labeling.read_options(options), [*map(read_operand, items)]
+    if Var not in map(type, operands) and not chosen.objectives:
+        return [True]
+    labeling.check_finite(store := _store(context), operands)
+    return labeling.solutions(store, operands, chosen)
+
+
+@builtin("label(+Xs:list)", many=True)
+def label(context: Context, items: list[Term]) -> Iterable[bool]:
+    """The same as `labeling([], Xs)`.
+
+    cilog: ask X in 1..2 & label([X]).
+    """
+    found: Iterable[bool] = labeling_.function(context, [], items)
+    return found
+
+
+@builtin("indomain(@X)", many=True)
+def indomain(context: Context, item: Term) -> Iterable[bool]:
+    """The same as `label([X])`.
+
+    cilog: ask X in 1..2 & indomain(X).
+    """
+    found: Iterable[bool] = labeling_.function(context, [], [item])
+    return found
+
+
+def _domain(context: Context, term: Term) -> Domain:
+    return _store(context).domain(read_operand(term))
+
+
+@builtin("fd_var(@X)")
+def fd_var(context: Context, term: Term) -> bool:
+    """X is an unbound variable that has a domain.
+
+    cilog: ask fd_var(X).
+    """
+    return type(term) is Var and term in _store(context).domains
+
+
+@builtin("fd_dom(@X, -Domain)")
+def fd_dom(context: Context, term: Term) -> Term:
+    """Domain is what is now left of X's domain.
+
+    cilog: ask X #> 3 & fd_dom(X, Domain).
+    """
+    return domain_term(_domain(context, term))
+
+
+@builtin("fd_inf(@X, -Low)")
+def fd_inf(context: Context, term: Term) -> Term:
+    """Low is the least value that X can now have, or `inf`.
+
+    cilog: ask X #> 3 & fd_inf(X, Low).
+    """
+    return bound_term(_domain(context, term)[0])
+
+
+@builtin("fd_sup(@X, -High)")
+def fd_sup(context: Context, term: Term) -> Term:
+    """High is the greatest value that X can now have, or `sup`.
+
+    cilog: ask X #< 3 & fd_sup(X, High).
+    """
+    return bound_term(_domain(context, term)[-1] - 1)
+
+
+@builtin("fd_size(@X, -Size)")
+def fd_size(context: Context, term: Term) -> Term:
+    """Size is how many values X can now have, or `sup`.
+
+    cilog: ask X in 1..3 & fd_size(X, Size).
+    """
+    return bound_term(size(_domain(context, term)))
