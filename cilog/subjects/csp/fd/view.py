@@ -1,0 +1,186 @@
+"""Draws a recording of `library(clpfd)` as the constraint network that `solve_csp` has."""
+
+from cilog.pictures.hints import DrawingHints
+from cilog.pictures.scene import Mark, Scene, left_out
+from cilog.pictures.text import shortened
+from cilog.session.subject import Replay
+from cilog.subjects.csp.fd.domains import (
+    INTEGERS,
+    SUP,
+    Domain,
+    bound_term,
+    intervals,
+    size,
+    union,
+)
+from cilog.subjects.csp.fd.names import distinct_names
+from cilog.subjects.csp.fd.recording import Kind, Recording, Round
+from cilog.subjects.csp.fd.store import Constraint, Observer
+from cilog.subjects.csp.network_view import (
+    MAX_CONSTRAINT_CHARS,
+    MAX_DOMAIN_CHARS,
+    MIN_RUN,
+    NetworkDiagram,
+    counted,
+    name_text,
+    possibilities_text,
+)
+from cilog.syntax.printer import format_term
+from cilog.terms.model import Term, Var
+from cilog.terms.walk import variables
+
+MAX_REASONS = 2  # for one variable in one step
+
+
+def record(replay: Replay) -> None:
+    """Have a replay's propagations recorded."""
+    replay.search.bindings.state[Observer] = Recording(replay)
+
+
+def recorded_scenes(replay: Replay, hints: DrawingHints) -> list[Scene]:
+    """Return the scene of a replay's constraints, if it has any."""
+    recording = replay.search.bindings.state.get(Observer)
+    if not isinstance(recording, Recording) or not recording.rounds:
+        return []
+    scene = _Drawing(recording).scene
+    if recording.is_full or replay.is_behind:
+        scene.note = left_out(len(scene.steps))
+    return [scene]
+
+
+class _Drawing:
+    def __init__(self, recording: Recording) -> None:
+        for stand_in, name in distinct_names(recording.candidates).items():
+            stand_in.name = name
+        self._goals = recording.goals
+        self._numbers = {stand_in: n for n, stand_in in enumerate(recording.candidates)}
+        title = "propagation and labelling"
+        self._network = NetworkDiagram(title, [*self._numbers], "possibilities", DrawingHints())
+        self.scene = self._network.scene
+        self._constraints: dict[Constraint | None, int] = {}
+        for constraint, goal in recording.goals.items():
+            scope = [self._numbers[v] for v in variables(goal) if v in self._numbers]
+            if len(scope) > 1 and goal[0] != "ins":
+                self._constraints[constraint] = len(self._constraints)
+                self._network.add_constraint(goal[0], scope)
+        self._shown: dict[Var, tuple[Mark, Domain]] = {}
+        self._latest: Round | None = None
+        self._fold(recording.rounds)
+
+    def _fold(self, rounds: list[Round]) -> None:
+        """Give each round a step, but only one to constraints in a row that remove nothing."""
+        runs: list[list[Round]] = []
+        for each in rounds:
+            last = runs[-1][-1] if runs else None
+            if last and each.parent is last and last.is_quiet and each.is_quiet:
+                runs[-1].append(each)
+            else:
+                runs.append([each])
+        for run in runs:
+            first = run[0]
+            if first.parent is not self._latest and first.kind is not Kind.EXHAUSTED:
+                self._backtrack(first.parent)
+            if first.kind in (Kind.POST, Kind.CHOOSE):
+                self._propagate(run)
+            else:
+                self._announce(first)
+
+    def _step(self, line: str) -> None:
+        self.scene.step(line)
+        if len(self.scene.steps) == 1:
+            self._network.reveal([])
+        self._network.highlight([])
+
+    def _propagate(self, run: list[Round]) -> None:
+        latest = self._latest = run[-1]
+        first, last = _text(run[0].goal), _text(latest.goal)
+        what = f"{counted(len(run), 'constraint')}, from {first} to {last}" if run[1:] else last
+        self._step(f"{latest.kind.value} {what}")
+        busy = [each.posted for each in run] + [by for _, _, by in latest.removals]
+        self._network.highlight(self._constraints[c] for c in busy if c in self._constraints)
+        before = latest.parent.domains if latest.parent else {}
+        domains = latest.domains | ({latest.emptied: ()} if latest.emptied else {})
+        changed = [v for v, domain in domains.items() if domain != before.get(v, INTEGERS)]
+        self._draw(domains, changed)
+        if latest.is_quiet:
+            self.scene.say("  no value is removed yet")
+            self._network.show_total(_possibilities(domains))
+            return
+        reasons = self._reasons(latest)
+        remarks = {self._numbers[variable]: reasons.get(variable, "") for variable in changed}
+        self._network.tabulate(remarks, "0" if latest.is_failure else _possibilities(domains))
+        if latest.is_failure:
+            self._fail(latest)
+
+    def _reasons(self, latest: Round) -> dict[Var, str]:
+        """Say which constraint removed which values, unless it is the one just posted."""
+        found: dict[Var, dict[Constraint, list[Domain]]] = {}
+        for variable, removed, constraint in latest.removals:
+            if constraint in self._goals and constraint is not latest.posted:
+                found.setdefault(variable, {}).setdefault(constraint, []).append(removed)
+        reasons = {}
+        for variable, own in found.items():
+            parts = [f"{domain_text(union(own[c]))} by {_text(self._goals[c])}" for c in own]
+            parts[MAX_REASONS:] = ["more by others"] * (len(parts) > MAX_REASONS)
+            reasons[variable] = f"removed {'; '.join(parts)}"
+        return reasons
+
+    def _fail(self, latest: Round) -> None:
+        if latest.culprit in self._constraints:
+            self._network.highlight([self._constraints[latest.culprit]], Mark.PRUNED)
+        cause = _text(self._goals.get(latest.culprit, latest.goal))  # type: ignore[arg-type]
+        if latest.emptied:
+            self.scene.say(f"  wipe-out: {_text(latest.emptied)} has no value left after {cause}")
+        else:
+            self.scene.say(f"  dead end: {cause} cannot hold")
+
+    def _backtrack(self, target: Round | None) -> None:
+        """Go back to a round of the present branch."""
+        undone, latest = [], self._latest
+        while latest and latest is not target:
+            undone.append(latest)
+            latest = latest.parent
+        self._latest = target
+        self._step(f"backtrack: take back {_text(undone[-1].goal)}" if undone else "go on")
+        self._network.hide(self._constraints[r.posted] for r in undone if r.posted in self._constraints)
+        self._draw(domains := target.domains if target else {}, [])
+        self._network.show_total(_possibilities(domains))
+
+    def _announce(self, event: Round) -> None:
+        cost = f": {event.goal}" if event.kind is Kind.IMPROVED else ""
+        self._step(f"{event.kind.value}{cost}")
+        if event.kind is Kind.SOLVED:
+            self._draw(event.domains, [*event.domains], Mark.CHOSEN)
+
+    def _draw(self, domains: dict[Var, Domain], picked: list[Var], mark: Mark = Mark.CURRENT) -> None:
+        marks = dict.fromkeys(picked, mark)
+        for variable, number in self._numbers.items():
+            if (domain := domains.get(variable)) is None:
+                look = Mark.HIDDEN, ()
+            else:
+                usual = Mark.DONE if size(domain) == 1 else Mark.WAITING
+                look = marks.get(variable, usual) if domain else Mark.PRUNED, domain
+            if look != self._shown.get(variable, (Mark.HIDDEN, ())):
+                self._shown[variable] = look
+                text = "" if domain is None else domain_text(domain)
+                self._network.show_variable(number, look[0], text)
+
+
+def _text(term: Term) -> str:
+    return format_term(term, limit=MAX_CONSTRAINT_CHARS)
+
+
+def domain_text(domain: Domain) -> str:
+    """Write a domain as `solve_csp` does, with a long run as `1..9`."""
+    parts: list[str] = []
+    for low, high in intervals(domain):
+        if high - low + 1 < MIN_RUN:
+            parts += map(name_text, range(low, high + 1))
+        else:
+            parts.append(f"{name_text(bound_term(low))}..{name_text(bound_term(high))}")
+    return shortened(parts, str, MAX_DOMAIN_CHARS) if parts else "(empty)"
+
+
+def _possibilities(domains: dict[Var, Domain]) -> str:
+    sizes = [*map(size, domains.values())]
+    return "infinitely many" if SUP in sizes else possibilities_text(sizes)
