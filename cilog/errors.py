@@ -95,6 +95,7 @@ class GoalError(CilogError):
     """
 
     is_catchable = True
+    names_variables = False  # so it reads better from the interpreter, which keeps their names
 
     def __init__(self, message: str, repair: str | None = None, formal: Any = None) -> None:
         super().__init__(message)

@@ -1,14 +1,15 @@
 """What a query can come to."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 from cilog.errors import LimitError
 from cilog.terms.clause import Clause
 from cilog.terms.model import ATOMIC, Term, deref, make_list
+from cilog.terms.residuals import Residual, copy_with_residuals
 from cilog.terms.unify import Bindings
-from cilog.terms.walk import copy, variables, variant_key
+from cilog.terms.walk import copy, variant_key
 
 MAX_SOLUTIONS = 3_000_000
 
@@ -79,7 +80,7 @@ class Solutions:
         self._bindings = bindings
         self._suspensions = bindings.suspensions
         self._assumed = bindings.state.get(Hypotheses)
-        self._residual: list[Term] = []
+        self._residual: list[Residual] = []
         self._hypotheses: list[Hypotheses] = []
 
     def add(self, template: Term) -> None:
@@ -93,10 +94,7 @@ class Solutions:
         if not bindings.state:
             self.items.append(template if type(template) in ATOMIC else copy(template))
             return
-        residual: Sequence[Term] = bindings.residual_goals(self._suspensions)
-        own = set(variables(template)) if residual else set()
-        relevant = [goal for goal in residual if own.intersection(variables(goal))]
-        _, item, *residual = copy(("solution", template, *relevant))
+        item, residual = copy_with_residuals(bindings, template, self._suspensions)
         self.items.append(item)
         self._residual += residual
         if (assumed := bindings.state.get(Hypotheses)) and assumed is not self._assumed:
@@ -108,9 +106,8 @@ class Solutions:
         for hypotheses in self._hypotheses:
             together = hypotheses.added_to(bindings.state.get(Hypotheses))
             bindings.assign(bindings.state, Hypotheses, together)
-        for _, left, right in self._residual:
-            bindings.differ(left, right)
-        return bindings.unify(result, make_list(self.items))
+        holds = all(suspension.repost(bindings, goal) for suspension, goal in self._residual)
+        return holds and bindings.unify(result, make_list(self.items))
 
 
 class StepLimit(Exception):

@@ -306,7 +306,7 @@ class Query:
     def _located(self, error: GoalError) -> GoalError:
         """Find the user's line behind an error in the library or in a goal that `call` reached."""
         is_placed = error.position or error.__cause__ or isinstance(error, NeedsInput)
-        if not is_placed and isinstance(self._live, CompiledSearch):
+        if (error.names_variables or not is_placed) and isinstance(self._live, CompiledSearch):
             try:
                 with suppress(LimitError):
                     self.interpreter().run_through(MAX_STEPS_TO_LOCATE)

@@ -57,6 +57,7 @@ class DeadEnd:
     inner: Subsearch | None = None  # the search that decided a `~` or a `findall`
     proof: State | None = None  # of a negated goal
     counterexample: Moment | None = None  # when a `~` inside a library goal met its proof
+    objection: Callable[[Term], str] | None = None  # from a constraint that refused the goal
 
 
 class DeadEnds(Tracer):
@@ -81,7 +82,16 @@ class DeadEnds(Tracer):
                 end = best[1]
                 if end.goal.in_library and not goal.in_library:
                     found = end.proof.moment if end.proof else None
-                    end = DeadEnd(goal, inference.moment, end.state, end.rank, counterexample=found)
+                    end = DeadEnd(
+                        goal,
+                        inference.moment,
+                        end.state,
+                        end.rank,
+                        None,
+                        None,
+                        found,
+                        end.objection,
+                    )
                 self._offer(goal.parent, goal.index, end)
         best = self._best.get(self.search.root)
         return best[1] if best else None
@@ -94,6 +104,9 @@ class DeadEnds(Tracer):
         if inference.rule is Rule.FINDALL:
             return (inference.goal, inference.moment) not in self._empty
         return inference.rule is Rule.NEGATION
+
+    def called(self, state: State) -> None:
+        self.search.bindings.objection = None
 
     def expanded(self, state: State, children: list[State]) -> None:
         goal = state.resolvent[0]
@@ -110,7 +123,8 @@ class DeadEnds(Tracer):
                 self.matched.add(key)
         if not goes_on:
             is_undefined = self.search.database.meaning(key, goal.in_library) is None
-            self._add(goal, DeadEnd(goal, state.moment, state, self._rank(state, is_undefined)))
+            rank, objection = self._rank(state, is_undefined), self.search.bindings.objection
+            self._add(goal, DeadEnd(goal, state.moment, state, rank, objection=objection))
 
     def closed(self, inner: Subsearch, states: list[State]) -> None:
         outer = inner.outer
@@ -184,6 +198,8 @@ def reason_for(
     goal = deref(end.goal.term)
     if not is_callable(goal) or variant_key(goal) in search.run.log.overrides:
         return FailureReason(Cause.TOLD, "You told me to let it fail.")
+    if end.objection:
+        return FailureReason(Cause.BUILTIN, end.objection(goal))
     key = key_of(goal)
     meaning = search.database.meaning(key)
     if meaning is None:

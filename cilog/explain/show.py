@@ -112,6 +112,9 @@ class ShownQuery:
             or outcome is None
         ):
             self._replay = Replay(self.query)
+            for view in self._views:
+                if view.on_replay:
+                    view.on_replay(self._replay)
         replay = self._replay
         answer = outcome if isinstance(outcome, Answer) else None
         tests = [view.is_full(replay) for view in self._views if view.is_full]

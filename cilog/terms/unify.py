@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeAlias
 
 from cilog.terms.cycles import FUEL, refill_pair
@@ -38,6 +38,7 @@ class Suspension:
     """Something that waits for variables to be bound: a constraint or a delayed goal."""
 
     __slots__ = ()
+    is_attribute = False  # of the variables that it watches: every copy of one is constrained too
 
     def wake(self, bindings: Bindings, variable: Var) -> bool:
         """React to a variable's binding. False makes the unification fail."""
@@ -46,6 +47,10 @@ class Suspension:
     def residual(self, bindings: Bindings) -> Term | None:
         """Return the goal that an answer still depends on, or None if it has been decided."""
         raise NotImplementedError
+
+    def repost(self, bindings: Bindings, goal: Term) -> bool:
+        """Make a copy of the residual goal wait in the same way. False if it cannot hold."""
+        return True
 
 
 class Bindings:
@@ -57,6 +62,8 @@ class Bindings:
         # These change only through `assign`, and their values are never modified.
         self.watched: dict[Var, tuple[Suspension, ...]] = {}
         self.state: dict[object, Any] = {}
+        # Words why a suspension last refused, given the goal that then failed. For `explain`.
+        self.objection: Callable[[Term], str] | None = None
         self._ground: dict[int, Term] = {}  # large terms that these bindings make ground, by `id`
 
     def undo(self, mark: int) -> None:
@@ -255,6 +262,11 @@ class Disequality(Suspension):
 
     def residual(self, bindings: Bindings) -> Term | None:
         return ("\\=", self.left, self.right) if bindings.unifier(self.left, self.right) else None
+
+    def repost(self, bindings: Bindings, goal: Term) -> bool:
+        disequality = type(self)(goal[1], goal[2])
+        bindings.post(disequality)
+        return disequality.suspend(bindings)
 
 
 def unifiable(left: Term, right: Term) -> bool:

@@ -48,10 +48,9 @@ def _constraint(signature: str, text: str, goal: str) -> DeclaredBuiltin:
     return DeclaredBuiltin(form, function, f"{text}\n\ncilog: ask {goal}.", None)
 
 
-_EXPRESSIONS = """The two integer expressions are equal. Either may have unknowns, so this works in \
-every direction.
-An expression is made of integers, variables, `+`, `-`, `*`, `//`, `div`, `mod`, `rem`, `^`, \
-`abs`,
+_EXPRESSIONS = """\
+The two integer expressions are equal. Either may have unknowns, so this works in every direction.
+An expression is made of integers, variables, `+`, `-`, `*`, `//`, `div`, `mod`, `rem`, `^`, `abs`,
 `min` and `max`. One that divides by 0 has no value, and any comparison of it is false."""
 
 CONSTRAINTS = [

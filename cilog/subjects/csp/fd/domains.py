@@ -1,7 +1,7 @@
 """Sets of integers, as sorted intervals that may be unbounded.
 
-A domain is a flat tuple of half-open intervals: `1..3 \\/ 7..sup` is `(1, 4, 7, SUP)`. So an integer
-is a member exactly when an odd number of the entries are no greater than it.
+A domain is a flat tuple of half-open intervals: `1..3 \\/ 7..sup` is `(1, 4, 7, SUP)`. So an
+integer is a member exactly when an odd number of the entries are no greater than it.
 """
 
 from bisect import bisect_left, bisect_right

@@ -1,4 +1,4 @@
-"""Labelling: depth-first search that propagates each choice, and branch and bound for an optimum."""
+"""Labelling: depth-first search that propagates each choice, with branch and bound for optima."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeAlias

@@ -126,7 +126,7 @@ def _logarithm(number: Bound, base: Bound) -> Bound:
 
 
 def _power_rule(parity: int | None) -> Callable[[Range, Range, Range], Box]:
-    """Return the rule for a base over 1 and a positive exponent, which may have to have a parity."""
+    """Return the rule for a base over 1 and a positive exponent, of a parity if one is given."""
 
     def rule(x: Range, y: Range, z: Range) -> Box:
         least, most = _logarithm(z[0] - 1, x[1]) + 1, _logarithm(z[1], x[0])
@@ -231,7 +231,7 @@ class Function(Propagator):
         if pairs == 1 or (pairs <= MAX_PAIRS and (operation is not POWER or domains[1][-1] < 100)):
             kept = _supported(operation, domains, x is y)
         else:
-            kept = _within_bounds(operation, domains)
+            kept = within_bounds(operation, domains)
         for operand, domain in zip((x, y, z), kept, strict=True):
             store.narrow(operand, domain)
 
@@ -252,7 +252,8 @@ def _supported(operation: Operation, domains: list[Domain], is_diagonal: bool) -
     return [of_values(column) for column in zip(*triples, strict=True)] or [(), (), ()]
 
 
-def _within_bounds(operation: Operation, domains: list[Domain]) -> list[Domain]:
+def within_bounds(operation: Operation, domains: list[Domain]) -> list[Domain]:
+    """Return the values of X, Y and Z that the bounds in some case allow."""
     by_sign = [{1: domain, -1: negated(domain)} for domain in domains]
     allowed: list[list[Domain]] = [[], [], []]
     for signs, region, rule in operation.cases:

@@ -113,7 +113,7 @@ class Recording:
         self.rounds.append(latest)
 
     def _domains(self, store: Store) -> dict[Var, Domain]:
-        """Return those of the variables on this branch. One that was bound wrongly keeps its own."""
+        """Return those of this branch's variables. One that was bound wrongly keeps its own."""
         found = {}
         for origin, stand_in in self._drawn.items():
             if origin in store.domains:

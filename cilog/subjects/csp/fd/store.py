@@ -137,6 +137,8 @@ class Observer(Protocol):
 class Store(Suspension):
     """The constraints of one search. It watches every variable that has a domain."""
 
+    is_attribute = True
+
     def __init__(self, bindings: Bindings) -> None:
         self.bindings = bindings
         self.observer: Observer | None = None

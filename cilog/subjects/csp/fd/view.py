@@ -88,7 +88,7 @@ class _Drawing:
     def _step(self, line: str) -> None:
         self.scene.step(line)
         if len(self.scene.steps) == 1:
-            self._network.reveal([])
+            self._network.reveal()
         self._network.highlight([])
 
     def _propagate(self, run: list[Round]) -> None:
@@ -142,7 +142,9 @@ class _Drawing:
             latest = latest.parent
         self._latest = target
         self._step(f"backtrack: take back {_text(undone[-1].goal)}" if undone else "go on")
-        self._network.hide(self._constraints[r.posted] for r in undone if r.posted in self._constraints)
+        self._network.hide(
+            self._constraints[r.posted] for r in undone if r.posted in self._constraints
+        )
         self._draw(domains := target.domains if target else {}, [])
         self._network.show_total(_possibilities(domains))
 
@@ -152,7 +154,9 @@ class _Drawing:
         if event.kind is Kind.SOLVED:
             self._draw(event.domains, [*event.domains], Mark.CHOSEN)
 
-    def _draw(self, domains: dict[Var, Domain], picked: list[Var], mark: Mark = Mark.CURRENT) -> None:
+    def _draw(
+        self, domains: dict[Var, Domain], picked: list[Var], mark: Mark = Mark.CURRENT
+    ) -> None:
         marks = dict.fromkeys(picked, mark)
         for variable, number in self._numbers.items():
             if (domain := domains.get(variable)) is None:
