@@ -17,7 +17,7 @@ from cilog import resources
 from cilog.engine.builtin import CONTROLS, Builtin, Control
 from cilog.errors import ProgramError, Source
 from cilog.library.declare import DeclaredBuiltin
-from cilog.syntax.operators import CILOG_OPERATORS, PROLOG_OPERATORS
+from cilog.syntax.operators import CILOG_OPERATORS, LIBRARY_OPERATORS, PROLOG_OPERATORS
 from cilog.syntax.parser import read_program
 from cilog.terms.clause import Clause, Language, clause_from
 from cilog.terms.model import (
@@ -122,7 +122,10 @@ def signature_key(signature: str) -> Key:
 def _clauses_in(source: Source) -> list[Clause]:
     is_prolog = source.name.endswith(".pl")
     language = Language.PROLOG if is_prolog else Language.CILOG
-    statements, errors = read_program(source, PROLOG_OPERATORS if is_prolog else CILOG_OPERATORS)
+    operators = PROLOG_OPERATORS if is_prolog else CILOG_OPERATORS
+    for declaration in LIBRARY_OPERATORS.get(Path(source.name).stem, ()):
+        operators = operators.declaring(*declaration)
+    statements, errors = read_program(source, operators)
     if errors:
         raise ProgramError(*errors)
     return [

@@ -95,6 +95,10 @@ class NetworkDiagram:
         self._mark_constraints(sorted(set(before) - set(self._highlighted)), Mark.WAITING)
         self._mark_constraints(self._highlighted, mark)
 
+    def hide(self, constraints: Iterable[int]) -> None:
+        """Take these constraints out of the picture, until they are picked out again."""
+        self._mark_constraints(constraints, Mark.HIDDEN)
+
     def tabulate(self, remarks: Mapping[int, str], total: str) -> None:
         """Say the table as it stands. A large one keeps only the first rows with remarks."""
         is_small = len(self.names) <= MAX_ROWS

@@ -171,10 +171,11 @@ def _commands() -> Iterable[ModuleType]:
 
 
 def _view() -> View:
+    from cilog.subjects.csp.fd.view import record, recorded_scenes
     from cilog.subjects.csp.problem import Event
     from cilog.subjects.csp.view import csp_scenes
 
-    return View(Event, csp_scenes)
+    return View(Event, csp_scenes, of_calls=recorded_scenes, on_replay=record)
 
 
 def _constraints(method: Term, start: Term, options: list[Term]) -> Term:
@@ -209,5 +210,6 @@ _HERE = sys.modules[__name__]
 TOPICS = (
     Topic("Constraints", "csp.cil", _HERE),
     Topic("Conflicts among constraints", module=_HERE),
+    Topic("Finite domains", "clpfd.pl", "cilog.subjects.csp.fd.builtins", library="clpfd"),
 )
 SUBJECT = Subject(TOPICS, _commands, _view, COMPARISON)

@@ -34,7 +34,8 @@ MAX_REASONS = 2  # for one variable in one step
 
 def record(replay: Replay) -> None:
     """Have a replay's propagations recorded."""
-    replay.search.bindings.state[Observer] = Recording(replay)
+    if "clpfd" in replay.search.database.imported:
+        replay.search.bindings.state[Observer] = Recording(replay)
 
 
 def recorded_scenes(replay: Replay, hints: DrawingHints) -> list[Scene]:
@@ -89,6 +90,7 @@ class _Drawing:
         self.scene.step(line)
         if len(self.scene.steps) == 1:
             self._network.reveal()
+            self._network.hide(self._constraints.values())
         self._network.highlight([])
 
     def _propagate(self, run: list[Round]) -> None:
