@@ -9,7 +9,8 @@ from cilog.subjects.csp.fd import labeling
 from cilog.subjects.csp.fd.conflicts import Objector
 from cilog.subjects.csp.fd.constraints import IMPOSERS
 from cilog.subjects.csp.fd.domains import Domain, bound_term, domain_term, size
-from cilog.subjects.csp.fd.expressions import COMPARISONS, read_operand, without_store
+from cilog.subjects.csp.fd.expressions import COMPARISONS, linear_form, read_operand
+from cilog.subjects.csp.fd.linear import Relation, Sum
 from cilog.subjects.csp.fd.store import Observer, Store, store_of
 from cilog.terms.model import Term, Var
 
@@ -22,13 +23,26 @@ def _store(context: Context) -> Store:
     return store_of(bindings)
 
 
-def _post(context: Context, goal: Term) -> bool:
+def _post(context: Context, goal: Term, *parsed: Sum | None) -> bool:
     store, trail = _store(context), context.bindings.trail
     mark = len(trail)
-    holds = store.post(goal, IMPOSERS[goal[0]])
+    holds = store.post(goal, IMPOSERS[goal[0]], *parsed)
     # A call that repeats an earlier one is no loop if the constraints have changed.
     context.bound.inputs += len(trail) > mark
     return holds
+
+
+def _compare(context: Context, goal: Term) -> bool:
+    """A test, or an equation in one unknown, needs no store unless it may have to be explained."""
+    total, relation = linear_form(goal), COMPARISONS[goal[0]][2]
+    if total and len(total.terms) < 2 and not isinstance(context.bindings, Timeline):
+        if not total.terms:
+            return relation.holds(total.constant)
+        [(variable, a)] = total.terms.items()
+        if a and relation is Relation.EQUAL:
+            value, remainder = divmod(-total.constant, a)
+            return not remainder and context.bindings.unify(variable, value)
+    return _post(context, goal, total)
 
 
 def _constraint(signature: str, text: str, goal: str) -> DeclaredBuiltin:
@@ -39,10 +53,7 @@ def _constraint(signature: str, text: str, goal: str) -> DeclaredBuiltin:
         return _post(context, (name, *arguments))
 
     def compare(context: Context, left: Term, right: Term) -> bool:
-        goal, bindings = (name, left, right), context.bindings
-        if isinstance(bindings, Timeline) or (result := without_store(goal)) is None:
-            return _post(context, goal)
-        return result if isinstance(result, bool) else bindings.unify(*result)
+        return _compare(context, (name, left, right))
 
     function = compare if name in COMPARISONS else post
     return DeclaredBuiltin(form, function, f"{text}\n\ncilog: ask {goal}.", None)

@@ -73,6 +73,7 @@ class Matching(Propagator):
                 for value, bit in bits.items():
                     if gone & bit:
                         store.exclude(variable, value)
+        store.rest(self)
 
     def is_entailed(self, store: Store) -> bool:
         return True  # the constraint stands for as long as one of its `Excludes` does

@@ -14,6 +14,7 @@ from cilog.subjects.csp.fd.linear import (
     ReifiedMembership,
     Relation,
     Sum,
+    Terms,
     impose_linear,
     truth,
 )
@@ -22,7 +23,6 @@ from cilog.subjects.csp.fd.store import Operand, Store, Wipeout
 from cilog.terms.model import Float, Key, Term, Var, deref, has_functor
 from cilog.terms.walk import is_cyclic
 
-MAX_SIMPLE_PARTS = 100
 DEEP = 100_000  # parts of a term that wait, at which it is tested for a cycle
 
 Value: TypeAlias = Any  # an int or a Sum
@@ -145,6 +145,8 @@ class Expressions:
 
     def value(self, term: Term) -> Value:
         """Return an expression's value. Its variables are the program's own."""
+        if total := _flattened([(term, 1)]):
+            return _declared(self._store, total) if total.terms else total.constant
         return _fold(term, _ARITHMETIC, self._leaf, self._apply)
 
     def compared(self, name: str, left: Term, right: Term) -> tuple[Sum, Relation]:
@@ -213,22 +215,17 @@ def _connected(name: str, left: Value, right: Value) -> tuple[Sum, Relation]:
     return as_sum(add(add(offset, left, a), right, b)), relation
 
 
-def without_store(goal: Term) -> tuple[Var, int] | bool | None:
-    """Decide a comparison that has no unknown, or solve a linear equation that has one.
-
-    This is the cheap way for `#=` as a two-way `is`. None means that the goal needs the store.
-    """
-    sign, constant, relation = COMPARISONS[goal[0]]
-    unknown, a = None, 0
-    parts = [(goal[1], sign), (goal[2], -sign)]
+def _flattened(parts: list[tuple[Term, int]], constant: int = 0) -> Sum | None:
+    """Add up multiples of terms that are plainly linear. This is quick, and needs no store."""
+    terms: Terms = {}
     for part, factor in parts:
-        if type(part) is Var and type(part := deref(part)) is Var:
-            if unknown or relation is not Relation.EQUAL:
-                return None
-            unknown, a = part, factor
-        elif type(part) is int:
+        while type(part) is Var and part.ref is not None:
+            part = part.ref
+        if type(part) is int:
             constant += factor * part
-        elif type(part) is not tuple or len(part) != 3 or len(parts) > MAX_SIMPLE_PARTS:
+        elif type(part) is Var:
+            terms[part] = terms.get(part, 0) + factor
+        elif type(part) is not tuple or len(part) != 3 or len(parts) > DEEP:
             return None
         elif (name := part[0]) == "+" or name == "-":
             parts += (part[1], factor), (part[2], factor if name == "+" else -factor)
@@ -240,23 +237,36 @@ def without_store(goal: Term) -> tuple[Var, int] | bool | None:
                 parts.append((OPERATIONS[name].apply(x, y), factor))
             else:
                 return None
-    if unknown is None:
-        return relation.holds(constant)
-    return (not constant % a and (unknown, -constant // a)) if a else None
+    return Sum(terms, constant)
 
 
-def impose_comparison(store: Store, goal: Term) -> None:
-    """Impose `Left #= Right` or one of its like."""
+def linear_form(goal: Term) -> Sum | None:
+    """Return the sum that a comparison relates to 0, if it is plainly linear."""
+    sign, offset, _ = COMPARISONS[goal[0]]
+    return _flattened([(goal[1], sign), (goal[2], -sign)], offset)
+
+
+def _declared(store: Store, total: Sum) -> Sum:
+    for variable in total.terms:
+        if variable not in store.origins:
+            store.declared(variable)
+    return total
+
+
+def impose_comparison(store: Store, goal: Term, total: Sum | None = None) -> None:
+    """Impose `Left #= Right` or one of its like. `total` is its linear form, if that is known."""
+    if total:
+        impose_linear(store, _declared(store, total), COMPARISONS[goal[0]][2])
+        return
     name, left, right = goal[0], deref(goal[1]), deref(goal[2])
-    expressions = Expressions(store)
     distance, other = (right, left) if type(left) is int else (left, right)
     if name == "#\\=" and type(other) is int and other >= 0 and has_functor(distance, "abs", 1):
         # Two disequations remove values that an auxiliary variable's bounds would not.
-        inside = as_sum(expressions.value(distance[1]))
+        inside = as_sum(Expressions(store).value(distance[1]))
         for offset in {other, -other}:
-            impose_linear(store, inside.scaled(1, offset), Relation.UNEQUAL)
+            impose_linear(store, Sum(inside.terms, inside.constant + offset), Relation.UNEQUAL)
     else:
-        impose_linear(store, *expressions.compared(name, left, right))
+        impose_linear(store, *Expressions(store).compared(name, left, right))
 
 
 def impose_formula(store: Store, goal: Term) -> None:

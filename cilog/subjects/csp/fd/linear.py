@@ -72,8 +72,11 @@ def impose_linear(store: Store, total: Sum, relation: Relation) -> None:
         _decide(store, terms, constant, relation)
     elif relation is Relation.EQUAL and not constant and len(terms) == 2 and _cancel(terms):
         store.equate(*terms)
+    elif relation is Relation.UNEQUAL:
+        kind = Apart if len(terms) == 2 and _cancel(terms) and _is_shift(terms) else Disequation
+        store.add(kind(Sum(terms, constant)), runs=False)
     else:
-        store.add(_PROPAGATORS[relation](Sum(terms, constant)))
+        store.add((Equation if relation is Relation.EQUAL else Inequality)(Sum(terms, constant)))
 
 
 def _cancel(terms: Terms) -> bool:
@@ -110,28 +113,28 @@ def _range(store: Store, terms: Terms, constant: int) -> tuple[Bound, Bound]:
 
 def _keep_at_most_zero(store: Store, terms: Terms, constant: int, sign: int) -> None:
     """Narrow the bounds so that `sign * sum =< 0`: no term may use more than the others leave."""
-    slack, parts, unbounded = -sign * constant, [], []
+    slack, parts, unbounded, domains = -sign * constant, [], [], store.domains
     for variable, a in terms.items():
-        domain = store.domain(variable)
+        domain = domains[variable] if variable.ref is None else store.domain(variable)
         a *= sign
         best = domain[0] if a > 0 else domain[-1] - 1
         if type(best) is int:
             slack -= a * best
-            parts.append((variable, a, best, domain[-1] - 1 - domain[0]))
+            parts.append((variable, a, best, abs(a) * (domain[-1] - 1 - domain[0])))
         else:
             unbounded.append((variable, a, 0, SUP))
     if len(unbounded) > 1:
         return
-    for variable, a, best, width in unbounded or parts:
-        if (room := slack // abs(a)) < width:
+    for variable, a, best, reach in unbounded or parts:
+        if reach > slack:
             if a > 0:
-                store.clamp(variable, INF, best + room)
+                store.clamp(variable, INF, best + slack // a)
             else:
-                store.clamp(variable, best - room, SUP)
+                store.clamp(variable, best - slack // -a, SUP)
 
 
 def _is_shift(terms: Terms) -> bool:
-    return len(terms) == 2 and all(abs(a) == 1 for a in terms.values())
+    return len(terms) == 2 and {1, -1}.issuperset(terms.values())
 
 
 def _image(store: Store, source: Var, a: int, b: int, constant: int) -> Domain:
@@ -184,10 +187,12 @@ class Equation(_Linear):
             (x, a), (y, b) = terms.items()
             store.narrow(y, _image(store, x, a, b, constant))
             store.narrow(x, _image(store, y, b, a, constant))
+            store.rest(self)
         elif constant % gcd(*terms.values()):
             raise Wipeout
         else:
             _keep_at_most_zero(store, terms, constant, 1)
+            store.rest(self)  # only a change that the second pass makes can undo the first's work
             _keep_at_most_zero(store, terms, constant, -1)
 
 
@@ -203,6 +208,7 @@ class Inequality(_Linear):
             _decide(store, terms, constant, Relation.AT_MOST)
         else:
             _keep_at_most_zero(store, terms, constant, 1)
+            store.rest(self)
 
 
 class Disequation(_Linear):
@@ -216,7 +222,30 @@ class Disequation(_Linear):
             _decide(store, terms, constant, Relation.UNEQUAL)
 
 
-_PROPAGATORS = {kind.relation: kind for kind in (Equation, Inequality, Disequation)}
+class Apart(Disequation):
+    """`X \\= Y + offset`, which is the commonest constraint of all."""
+
+    __slots__ = ("offset",)
+
+    def __init__(self, total: Sum) -> None:
+        (x, a), (y, _) = total.terms.items()
+        self.total, self.operands, self.offset = total, (x, y), -a * total.constant
+
+    def run(self, store: Store) -> None:
+        x, y = self.operands
+        while type(x) is Var and x.ref is not None:
+            x = x.ref
+        while type(y) is Var and y.ref is not None:
+            y = y.ref
+        if type(x) is not int:
+            if type(y) is int:
+                store.exclude(x, y + self.offset)
+            elif x is y and not self.offset:
+                raise Wipeout
+        elif type(y) is not int:
+            store.exclude(y, x - self.offset)
+        elif x == y + self.offset:
+            raise Wipeout
 
 
 class ReifiedLinear(Propagator):

@@ -29,10 +29,11 @@ from cilog.subjects.csp.fd.domains import (
     union,
     values,
 )
+from cilog.subjects.csp.fd.linear import Relation, Sum, impose_linear
 from cilog.subjects.csp.fd.store import Operand, Propagator, Store
 from cilog.terms.model import deref
 
-MAX_PAIRS = 200
+MAX_PAIRS = 100
 MAX_POWER_BITS = 10_000_000
 MAX_BOUND_BITS = 20_000  # of a power that is only a bound
 
@@ -223,7 +224,14 @@ class Function(Propagator):
 
     def run(self, store: Store) -> None:
         operation, (x, y, z) = self.operation, map(deref, self.operands)
-        if x is y and operation is TIMES:
+        if operation is TIMES and int in (type(x), type(y)):
+            store.retire(self)
+            factor, other = (x, y) if type(x) is int else (y, x)
+            total = Sum({other: factor})
+            total.terms[z] = total.terms.get(z, 0) - 1
+            impose_linear(store, total, Relation.EQUAL)
+            return
+        if operation is TIMES and x is y:
             operation, y = POWER, 2
         domains = [store.domain(x), store.domain(y), store.domain(z)]
         pairs = size(domains[0]) * size(domains[1])
@@ -232,8 +240,9 @@ class Function(Propagator):
             kept = _supported(operation, domains, x is y)
         else:
             kept = within_bounds(operation, domains)
-        for operand, domain in zip((x, y, z), kept, strict=True):
-            store.narrow(operand, domain)
+        for operand, old, new in zip((x, y, z), domains, kept, strict=True):
+            if new != old:
+                store.narrow(operand, new)
 
     def is_entailed(self, store: Store) -> bool:
         x, y, z = map(deref, self.operands)
@@ -254,6 +263,9 @@ def _supported(operation: Operation, domains: list[Domain], is_diagonal: bool) -
 
 def within_bounds(operation: Operation, domains: list[Domain]) -> list[Domain]:
     """Return the values of X, Y and Z that the bounds in some case allow."""
+    if operation is TIMES and min(domains)[0] > 0:  # the usual case, and then the only one
+        box = _times(*[(domain[0], domain[-1] - 1) for domain in domains])
+        return [clamped(domain, *ends) for domain, ends in zip(domains, box, strict=True)]
     by_sign = [{1: domain, -1: negated(domain)} for domain in domains]
     allowed: list[list[Domain]] = [[], [], []]
     for signs, region, rule in operation.cases:

@@ -13,13 +13,13 @@ from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from cilog.subjects.csp.fd.domains import (
     INTEGERS,
-    SUP,
     Bound,
     Domain,
     clamped,
     contains,
     domain_term,
     intersection,
+    is_finite,
     read_domain,
     without,
 )
@@ -27,10 +27,11 @@ from cilog.terms.model import Term, Var, deref, new_var
 from cilog.terms.unify import Bindings, Suspension
 
 # Bounds can creep for ever, as in `X #> Y, Y #> X, X #> 0`. So a wide domain wakes its propagators
-# only so often in one propagation. That loses no soundness, as a binding always wakes them.
-WIDE = 10_000
-MAX_FINITE_NARROWINGS = 20_000
-MAX_INFINITE_NARROWINGS = 10
+# only so often in one propagation, and an infinite one only so often at all. That loses no
+# soundness, as a binding always wakes them.
+WIDE = 100_000
+MAX_WIDE_NARROWINGS = 50
+MAX_INFINITE_NARROWINGS = 8
 MAX_CREEPING_BITS = 10_000
 
 Operand: TypeAlias = Any  # an integer or a variable, which may be bound
@@ -148,6 +149,8 @@ class Store(Suspension):
         # These hold linked lists `(newest, older)` of propagators.
         self.propagators: dict[Constraint, Any] = {}
         self._subscribers: tuple[dict[Var, Any], ...] = tuple({} for _ in Change)
+        self._woken_by = [self._subscribers[: change + 1] for change in Change]
+        self._infinite_narrowings: dict[Var, int] = {}
         self.retired: dict[Propagator, bool] = {}
         # The rest lasts for one propagation.
         self.active: Constraint | None = None  # whose propagator is running
@@ -170,10 +173,10 @@ class Store(Suspension):
 
     # Entry points. Each propagates, and says whether the constraints may still hold.
 
-    def post(self, goal: Term, impose: Callable[[Store, Term], None]) -> bool:
+    def post(self, goal: Term, impose: Callable[..., None], *parsed: Any) -> bool:
         """Add a constraint, which `impose` turns into domains and propagators."""
         constraint = Constraint(self, goal, impose)
-        holds = self.settle(constraint, impose, self, goal)
+        holds = self.settle(constraint, impose, self, goal, *parsed)
         if holds and constraint in self.propagators:
             self.bindings.post(constraint)
         return holds
@@ -207,15 +210,16 @@ class Store(Suspension):
         try:
             change(*given)
             while queue := cheap or costly:
-                queued.remove(propagator := queue.popleft())
-                if propagator not in retired:
-                    self.active = propagator.constraint
-                    propagator.run(self)
+                if (propagator := queue.popleft()) in queued:
+                    queued.remove(propagator)
+                    if propagator not in retired:
+                        self.active = propagator.constraint
+                        propagator.run(self)
         except Wipeout as wipeout:
             failure = wipeout.with_traceback(None)
         finally:
             self._is_propagating = False
-            if queued or self._narrowings:
+            if cheap or costly or self._narrowings:
                 for transient in (cheap, costly, queued, self._narrowings):
                     transient.clear()
         if self.observer:
@@ -239,20 +243,27 @@ class Store(Suspension):
         self._give_domain(variable := new_var(), domain)
         return variable
 
-    def add(self, propagator: Propagator, triggers: Iterable[Operand] | None = None) -> None:
+    def add(
+        self, propagator: Propagator, triggers: Iterable[Operand] | None = None, runs: bool = True
+    ) -> None:
         """Run a propagator now, and whenever one of `triggers`, or else its operands, changes."""
         assert self.active
         assign, subscribers = self.bindings.assign, self._subscribers[propagator.wakes_on]
         propagator.constraint = self.active
         assign(self.propagators, self.active, (propagator, self.propagators.get(self.active)))
-        for operand in map(deref, propagator.operands if triggers is None else triggers):
-            if type(operand) is Var:
+        for operand in propagator.operands if triggers is None else triggers:
+            if type(operand := deref(operand)) is Var:
                 assign(subscribers, operand, (propagator, subscribers.get(operand)))
-        self._enqueue(propagator)
+        if runs:
+            self._enqueue(propagator)
 
     def retire(self, propagator: Propagator) -> None:
         """Stop running a propagator that can remove nothing more."""
         self.bindings.assign(self.retired, propagator, True)
+
+    def rest(self, propagator: Propagator) -> None:
+        """Note that a propagator is at its fixed point, so its own changes need not wake it."""
+        self._queued.discard(propagator)
 
     def equate(self, left: Operand, right: Operand) -> None:
         if not self.bindings.unify(left, right):
@@ -292,20 +303,22 @@ class Store(Suspension):
         self.bindings.assign(self.domains, variable, new)
         if self.observer:
             self.observer.narrowed(self, variable, old, new)
-        if width < WIDE or not self._is_creeping(variable, new, width is SUP):
+        if width < WIDE or not self._is_creeping(variable, new):
             keeps_bounds = new[0] == old[0] and new[-1] == old[-1]
             self._schedule(variable, Change.DOMAIN if keeps_bounds else Change.BOUNDS)
 
-    def _is_creeping(self, variable: Var, domain: Domain, is_infinite: bool) -> bool:
+    def _is_creeping(self, variable: Var, domain: Domain) -> bool:
         count = self._narrowings[variable] = self._narrowings.get(variable, 0) + 1
-        if not is_infinite:
-            return count > MAX_FINITE_NARROWINGS
-        bits = max((end.bit_length() for end in domain if type(end) is int), default=0)
-        return count > (MAX_INFINITE_NARROWINGS if bits < MAX_CREEPING_BITS else 1)
+        if is_finite(domain):
+            return count > MAX_WIDE_NARROWINGS
+        total = self._infinite_narrowings.get(variable, 0) + 1
+        self.bindings.assign(self._infinite_narrowings, variable, total)
+        is_huge = any(type(end) is int and end.bit_length() > MAX_CREEPING_BITS for end in domain)
+        return total > MAX_INFINITE_NARROWINGS or (is_huge and count > 1)
 
     def _schedule(self, variable: Var, change: Change) -> None:
         queued, queues = self._queued, self._queues
-        for subscribers in self._subscribers[: change + 1]:
+        for subscribers in self._woken_by[change]:
             link = subscribers.get(variable)
             while link:
                 propagator, link = link
