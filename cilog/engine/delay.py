@@ -72,6 +72,7 @@ class FrozenGoal(Suspension):
     """
 
     __slots__ = ("goal",)
+    is_attribute = True
 
     def __init__(self, goal: Term) -> None:
         self.goal = goal
@@ -89,6 +90,12 @@ class FrozenGoal(Suspension):
 
     def residual(self, bindings: Bindings) -> Term | None:
         return None if self in bindings.state else self.goal
+
+    def repost(self, bindings: Bindings, goal: Term) -> bool:
+        bindings.post(frozen := FrozenGoal(goal))
+        for variable in variables(goal):  # if it is woken too soon, it waits again
+            bindings.watch(variable, frozen)
+        return True
 
 
 class Queue(NamedTuple):

@@ -16,6 +16,7 @@ class Dif(Disequality):
     """A disequality that answers show by its Prolog name."""
 
     __slots__ = ()
+    is_attribute = True
 
     def residual(self, bindings: Bindings) -> Term | None:
         return super().residual(bindings) and ("dif", self.left, self.right)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from cilog.engine.run import Context
 from cilog.library.declare import (
     Tests,
     builtin,
@@ -27,8 +28,9 @@ from cilog.terms.model import (
     split_list,
 )
 from cilog.terms.order import compare, sort_terms
+from cilog.terms.residuals import copy_with_attributes
 from cilog.terms.unify import unifiable
-from cilog.terms.walk import copy, identical, is_ground
+from cilog.terms.walk import identical, is_ground
 
 TYPE_TESTS: Tests = {
     "var(@Term)": (
@@ -163,13 +165,13 @@ def univ(term: Term, parts: Term) -> tuple[Term, Term]:
 
 
 @structure("copy_term(@Term, -Copy)")
-def copy_term(term: Term) -> Term:
-    """Copy is Term with new variables.
+def copy_term(context: Context, term: Term) -> Term:
+    """Copy is Term with new variables. They get the constraints of `dif`, `freeze` and clpfd too.
 
     cilog: ask copy_term(f(X, X), f(a, Y)).
     Answer: copy_term(f(X, X), f(a, a)).
     """
-    return copy(term)
+    return copy_with_attributes(context.bindings, term)
 
 
 ordering = partial(builtin, topic="Comparing and sorting")

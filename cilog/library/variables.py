@@ -7,6 +7,7 @@ from cilog.library.declare import Tests, also, builtin, declare_tests, items_of,
 from cilog.library.terms import functor, parts_of, univ
 from cilog.terms.cycles import is_cyclic
 from cilog.terms.model import Term, Var, deref, make_list
+from cilog.terms.residuals import copy_with_residuals
 from cilog.terms.unify import Bindings
 from cilog.terms.walk import copy, identical, occurrences, variables
 
@@ -76,12 +77,8 @@ def copy_with_goals(context: Context, term: Term) -> tuple[Term, Term]:
     cilog: ask copy_term(f(X), Copy, Goals).
     Answer: copy_term(f(X), f(_A), []).
     """
-    reached = set(variables(term))
-    waiting = [(goal, set(variables(goal))) for goal in context.bindings.residual_goals()]
-    while linked := [own for _, own in waiting if own & reached and not own <= reached]:
-        reached.update(*linked)
-    _, *copies = copy(("copy", term, make_list([goal for goal, own in waiting if own & reached])))
-    return copies[0], copies[1]
+    copied, residuals = copy_with_residuals(context.bindings, term)
+    return copied, make_list([goal for _, goal in residuals])
 
 
 @builtin("duplicate_term(@Term, -Copy)")

@@ -15,6 +15,8 @@ from cilog.session.messages import format_key
 from cilog.session.reader import MULTIFILE, Consult, effect_of
 from cilog.session.statements import refusal
 from cilog.syntax import dcg, files, prolog_lint
+from cilog.syntax.lint import position_of
+from cilog.syntax.operators import COMPARISON_PRIORITY
 from cilog.syntax.parser import MAX_ERRORS, ProgramText, too_many_errors
 from cilog.syntax.statements import Statement
 from cilog.terms.clause import Clause, Language, Origin, clause_from
@@ -105,9 +107,11 @@ class Consultation:
             try:
                 written = text.read(database.operators, database.double_quotes)
             except ProgramError as error:
-                if self._conditionals.is_active and not self._took_as_cilog(source, text):
+                if not self._conditionals.is_active or self._took_as_cilog(source, text):
+                    continue
+                if not (written := self._without_import(source, text)):
                     self._errors += error.diagnostics
-                continue
+                    continue
             if not written or (type(written[0].term) is str and written[0].term == "end_of_file"):
                 return
             for statement in written:
@@ -296,6 +300,21 @@ class Consultation:
     def _holds(self, statement: Statement, condition: Term) -> bool:
         self._flush()
         return isinstance(directives.first_answer(self._state, statement, condition), Answer)
+
+    def _without_import(self, source: Source, prolog: ProgramText) -> list[Statement]:
+        """Read a clause that lacks only the operator `#=`, which then has CILog's meaning."""
+        text, database = ProgramText(source), self._database
+        text.offset = prolog.start
+        with suppress(ProgramError):
+            operators = database.operators.declaring(COMPARISON_PRIORITY, "xfx", "#=")
+            written = text.read(operators, database.double_quotes)
+            if written and text.offset == prolog.offset:
+                message = 'without library(clpfd), #= means "does not unify" and does no arithmetic'
+                repair = "For a constraint, put this first: :- use_module(library(clpfd))."
+                position = position_of(written[0], "#=")
+                self._warnings.append(Diagnostic(message, position, repair, "warning"))
+                return written
+        return []
 
     def _took_as_cilog(self, source: Source, prolog: ProgramText) -> bool:
         """Take what Prolog cannot read as a CILog rule or command, if it is one."""
