@@ -20,8 +20,8 @@ from cilog.subjects.csp.fd.linear import (
 )
 from cilog.subjects.csp.fd.nonlinear import DIVISIONS, OPERATIONS, Absolute, Function
 from cilog.subjects.csp.fd.store import Operand, Store, Wipeout
+from cilog.terms.cycles import is_cyclic
 from cilog.terms.model import Float, Key, Term, Var, deref, has_functor
-from cilog.terms.walk import is_cyclic
 
 DEEP = 100_000  # parts of a term that wait, at which it is tested for a cycle
 
