@@ -34,10 +34,15 @@ class NetworkDiagram:
     """Variables and constraints are known by number. `total` names the table's last row."""
 
     def __init__(
-        self, title: str, frozen: Sequence[Variable], total: str, hints: DrawingHints
+        self,
+        title: str,
+        frozen: Sequence[Variable],
+        total: str,
+        hints: DrawingHints,
+        names: Sequence[str] = (),
     ) -> None:
         variables = [*map(thaw, frozen)]
-        self.names = [*map(name_text, variables)]
+        self.names = [*(names or map(name_text, variables))]
         grid = None if hints.positions else grid_filled_by(variables)
         nodes = [
             Node(name, at=(square_of if grid else hints.place)(variable), role="variable")
@@ -103,6 +108,7 @@ class NetworkDiagram:
         """Say the table as it stands. A large one keeps only the first rows with remarks."""
         is_small = len(self.names) <= MAX_ROWS
         wanted = range(len(self.names)) if is_small else sorted(remarks)
+        wanted = [row for row in wanted if self.scene.style(self._rows[row][1]).label]
         rows = [
             (self.names[row], self.scene.style(self._rows[row][1]).label, remarks.get(row, ""))
             for row in wanted[: MAX_ROWS if is_small else MAX_CHANGED_ROWS]

@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from cilog.session.messages import listed
-from cilog.subjects.csp.fd.domains import Domain, domain_term, size
-from cilog.subjects.csp.fd.store import Choice, Constraint, Store, Wipeout
+from cilog.subjects.csp.fd.domains import INTEGERS, Domain, domain_term, size
+from cilog.subjects.csp.fd.store import Choice, Constraint, Store, Wipeout, representative
+from cilog.subjects.csp.network_view import counted
 from cilog.syntax.printer import format_term
 from cilog.terms.model import Term, Var, deref
 from cilog.terms.walk import identical, variables
@@ -20,6 +21,7 @@ class Conflict(NamedTuple):
     culprit: Constraint | None  # None if the cause itself was outside a domain
     emptied: Term
     domains: dict[Var, Domain]
+    aliases: dict[Var, Var]
 
 
 class Objector:
@@ -37,11 +39,13 @@ class Objector:
         if isinstance(objection := store.bindings.objection, _Objection):
             objection.count += 1
             return
-        culprit, emptied = store.active, wipeout.args[0] if wipeout.args else None
+        culprit, emptied = store.active, wipeout.variable
         domains = {v: store.domain(v) for v in _constrained(culprit.goal, store)} if culprit else {}
-        if type(emptied) is Var:
+        if emptied and not culprit:
             domains[emptied] = store.domains[emptied]
-        store.bindings.objection = _Objection(Conflict(self._cause, culprit, emptied, domains))
+        aliases = {variable: representative(variable) for variable in domains}
+        conflict = Conflict(self._cause, culprit, emptied, domains, aliases)
+        store.bindings.objection = _Objection(conflict)
 
     def labelled(self, store: Store, is_solved: bool, cost: int | None = None) -> None:
         if isinstance(objection := store.bindings.objection, _Objection):
@@ -74,14 +78,18 @@ class _Objection:
         def text(term: Term) -> str:
             return format_term(term, names, limit=MAX_TERM_CHARS)
 
-        cause, culprit, emptied, domains = self.first
-        made = cause.goal if isinstance(cause, Constraint) else (cause[1], cause[0], cause[2])
+        cause, culprit, emptied, domains, aliases = self.first
+        made = cause.goal
         if culprit is None:
-            allowed = text(domain_term(domains[emptied])) if emptied in domains else "other values"
-            return f"It needs {text(made)}, but {text(made[1])} has the domain {allowed}."
+            allowed = f" in {text(domain_term(domains[emptied]))}" if emptied else ""
+            if type(deref(made[2])) is Var:
+                return f"It needs {text(made)}, but those two have no value in common."
+            return f"It needs {text(made)}, but {text(made[1])} must be an integer{allowed}."
         own = [variable for variable in variables(culprit.goal) if variable in domains]
-        emptied = deref(emptied)
-        verdict = f"leaves no value for {text(emptied)}" if emptied in own else "cannot hold"
+        # A variable that the goal has bound to another is known by the name that it had.
+        emptied = next((v for v in own if aliases[v] is emptied), None)
+        verdict = f"leaves no value for {text(emptied)}" if emptied else "cannot hold"
+        own = [variable for variable in own if domains[variable] != INTEGERS]
         given = [text(_state(v, domains[v])) for v in own[:MAX_GIVEN]]
         given += ["others"] * (len(own) > MAX_GIVEN)
         verdict += f", given {listed(given)}." if given else "."
@@ -89,7 +97,9 @@ class _Objection:
             return f"It {verdict}"
         verdict = f"the constraint {text(culprit.goal)} {verdict}"
         if self.is_search:
-            return f"Every choice fails, at {self.count:,} dead ends. At the first, {verdict}"
+            return (
+                f"Every choice fails, at {counted(self.count, 'dead end')}. At the first, {verdict}"
+            )
         after = "" if culprit is cause or identical(made, goal) else f", through {text(made)}"
         return f"Once it is propagated{after}, {verdict}"
 

@@ -155,7 +155,10 @@ class _Search:
         relation = "#<" if goal[0] == "min" else "#>"
 
         def may_improve() -> bool:
-            return best is None or _choose(store, Choice(cost, relation, best))
+            domain = store.domain(cost)
+            if best is None or (domain[-1] <= best if relation == "#<" else domain[0] > best):
+                return True
+            return _choose(store, Choice(cost, relation, best, "require"))
 
         for _ in self._leaves(self._by_variables, may_improve):
             if type(best := deref(cost)) is not int:
@@ -192,7 +195,7 @@ class _Search:
 
 
 def _choose(store: Store, choice: Choice) -> bool:
-    variable, relation, value = choice
+    variable, relation, value, _ = choice
     if relation == "#\\=":
         return store.settle(choice, store.exclude, variable, value)
     low = value if relation == "=" else value + 1 if relation == "#>" else INF

@@ -1,7 +1,8 @@
 """Linear constraints, and the reification that gives a constraint's truth to a 0..1 variable.
 
-A linear constraint is `sum RELATION 0`. Equations and inequalities reach bounds consistency, and
-`X = ±Y + c` arc consistency. A disequation waits until one variable is left.
+A linear constraint is `sum RELATION 0`. Equations and inequalities reach bounds consistency. An
+equation in two variables is arc consistent if it is `X = ±Y + c`, or has few values to try. A
+disequation waits until one variable is left.
 """
 
 from __future__ import annotations
@@ -18,11 +19,16 @@ from cilog.subjects.csp.fd.domains import (
     contains,
     intersection,
     negated,
+    of_values,
     shifted,
+    size,
+    values,
 )
 from cilog.subjects.csp.fd.store import Change, Operand, Propagator, Store, Wipeout
 from cilog.terms.model import Term, Var, deref
 from cilog.terms.unify import Bindings, Suspension
+
+MAX_TRIED = 32  # values of one variable
 
 Terms = dict[Var, int]  # each variable's coefficient
 
@@ -133,6 +139,15 @@ def _keep_at_most_zero(store: Store, terms: Terms, constant: int, sign: int) -> 
                 store.clamp(variable, best - slack // -a, SUP)
 
 
+def _keep_supported(store: Store, terms: Terms, constant: int) -> None:
+    """Make an equation in two variables arc consistent, by trying the smaller domain's values."""
+    (x, a), (y, b) = sorted(terms.items(), key=lambda term: size(store.domains[term[0]]))
+    solved = ((value, divmod(-constant - a * value, b)) for value in values(store.domains[x]))
+    pairs = {v: w for v, (w, rest) in solved if not rest and contains(store.domains[y], w)}
+    store.narrow(x, of_values(pairs))
+    store.narrow(y, of_values(pairs.values()))
+
+
 def _is_shift(terms: Terms) -> bool:
     return len(terms) == 2 and {1, -1}.issuperset(terms.values())
 
@@ -190,6 +205,9 @@ class Equation(_Linear):
             store.rest(self)
         elif constant % gcd(*terms.values()):
             raise Wipeout
+        elif len(terms) == 2 and min(size(store.domains[v]) for v in terms) <= MAX_TRIED:
+            _keep_supported(store, terms, constant)
+            store.rest(self)
         else:
             _keep_at_most_zero(store, terms, constant, 1)
             store.rest(self)  # only a change that the second pass makes can undo the first's work
@@ -218,7 +236,9 @@ class Disequation(_Linear):
 
     def run(self, store: Store) -> None:
         terms, constant = self.total.current()
-        if len(terms) < 2:
+        if not (terms or constant):
+            raise Wipeout(self.operands[-1])
+        if len(terms) == 1:
             _decide(store, terms, constant, Relation.UNEQUAL)
 
 
@@ -245,7 +265,7 @@ class Apart(Disequation):
         elif type(y) is not int:
             store.exclude(y, x - self.offset)
         elif x == y + self.offset:
-            raise Wipeout
+            raise Wipeout(self.operands[1])
 
 
 class ReifiedLinear(Propagator):

@@ -15,6 +15,7 @@ class Place(NamedTuple):
     """A variable of a clause, and the way into its value. Positions count from 1."""
 
     name: str
+    value: Term
     path: tuple[int, ...] = ()
 
     def __str__(self) -> str:
@@ -32,7 +33,7 @@ def in_scope(goal: Subgoal) -> dict[Var, Candidates]:
     """Return the names for unbound variables in the clauses that have led to a goal."""
     found: dict[Var, Candidates] = {}
     for name, value in _named_values(goal):
-        parts = [(Place(name), deref(value))]
+        parts = [(Place(name, value), deref(value))]
         for place, part in parts:
             if type(part) is Var:
                 own, item = found.get(part, Candidates())
@@ -41,7 +42,7 @@ def in_scope(goal: Subgoal) -> dict[Var, Candidates]:
                 )
             elif type(part) is list and len(place.path) < MAX_LIST_DEPTH:
                 items = enumerate(split_list(part)[0], 1)
-                parts += ((Place(name, (*place.path, n)), each) for n, each in items)
+                parts += ((Place(name, value, (*place.path, n)), each) for n, each in items)
     return found
 
 

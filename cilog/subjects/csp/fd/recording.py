@@ -9,8 +9,8 @@ from cilog.errors import LimitError
 from cilog.pictures.scene import MAX_STEPS
 from cilog.session.subject import Replay
 from cilog.subjects.csp.fd.domains import INTEGERS, Domain, complement, intersection
-from cilog.subjects.csp.fd.names import Candidates, in_scope
-from cilog.subjects.csp.fd.store import Choice, Constraint, Store, Wipeout
+from cilog.subjects.csp.fd.names import Candidates, Place, in_scope
+from cilog.subjects.csp.fd.store import Choice, Constraint, Store, Wipeout, representative
 from cilog.terms.model import Term, Var, deref, name_of, new_var
 from cilog.terms.walk import copy, variables
 
@@ -20,7 +20,9 @@ MAX_CONSTRAINTS = 10_000
 
 class Kind(Enum):
     POST = "post"
-    CHOOSE = "choose"  # by labelling, or by unification
+    CHOOSE = "choose"
+    UNIFY = "unify"
+    REQUIRE = "require"  # a better objective
     SOLVED = "solved"
     IMPROVED = "best so far"
     EXHAUSTED = "no choices are left to try"
@@ -57,6 +59,7 @@ class Recording:
         self.rounds: list[Round] = []
         self.goals: dict[Constraint, Term] = {}
         self.candidates: dict[Var, Candidates] = {}  # for the name of each stand-in that is drawn
+        self.matrix: Place | None = None  # the first list of lists to hold one of them
         self.is_full = False
         self._stand_ins: dict[Var, Var] = {}  # by origin
         self._drawn: dict[Var, Var] = {}  # some of those
@@ -68,7 +71,7 @@ class Recording:
         if isinstance(cause, Choice):
             value = self._snapshot(store, cause.value)
             goal = (cause.relation, self._stand_in(store, cause.variable), value)
-            self._round = Round(Kind.CHOOSE, goal, parent)
+            self._round = Round(Kind(cause.verb), goal, parent)
             return
         goal = self.goals.setdefault(cause, self._snapshot(store, cause.goal))
         self._round = Round(Kind.POST, goal, parent, posted=cause)
@@ -87,10 +90,12 @@ class Recording:
             if variable in store.origins and (wipeout or type(deref(variable)) is Var):
                 stand_in = self._drawn[store.origins[variable]] = self._stand_in(store, variable)
                 self.candidates[stand_in] = candidates
+                if not self.matrix and (item := candidates.item) and len(item.path) == 2:
+                    self.matrix = Place(item.name, self._snapshot(store, item.value))
         latest.domains = self._domains(store)
         if wipeout:
             latest.is_failure, latest.culprit = True, store.active
-            if wipeout.args and type(emptied := wipeout.args[0]) is Var:
+            if emptied := wipeout.variable:
                 latest.emptied = self._drawn.get(store.origins.get(emptied, emptied))
         if any(variable in self.candidates for variable in variables(latest.goal)):
             self._keep(latest)
@@ -117,9 +122,7 @@ class Recording:
         found = {}
         for origin, stand_in in self._drawn.items():
             if origin in store.domains:
-                variable = origin
-                while type(variable.ref) is Var:
-                    variable = variable.ref
+                variable = representative(origin)
                 domain = store.domains.get(variable, INTEGERS)
                 own = store.domain(variable) if type(variable.ref) is int else domain
                 found[stand_in] = intersection(domain, own) or domain

@@ -38,7 +38,18 @@ Operand: TypeAlias = Any  # an integer or a variable, which may be bound
 
 
 class Wipeout(Exception):
-    """The constraints cannot all hold. If a domain has emptied, the argument is its variable."""
+    """The constraints cannot all hold. Any argument is an operand that has no value left."""
+
+    @property
+    def variable(self) -> Var | None:
+        return representative(self.args[0]) if self.args and type(self.args[0]) is Var else None
+
+
+def representative(variable: Var) -> Var:
+    """Follow bindings to the variable that holds the domain, though it may have a value by now."""
+    while type(variable.ref) is Var:
+        variable = variable.ref
+    return variable
 
 
 class Change(IntEnum):
@@ -120,6 +131,11 @@ class Choice(NamedTuple):
     variable: Var
     relation: str
     value: Term
+    verb: str = "choose"  # as a picture introduces it
+
+    @property
+    def goal(self) -> Term:
+        return (self.relation, self.variable, self.value)
 
 
 class Observer(Protocol):
@@ -188,7 +204,7 @@ class Store(Suspension):
         elif self._is_propagating:
             self._bound(variable, value)
         else:
-            return self.settle(Choice(variable, "=", value), self._bound, variable, value)
+            return self.settle(Choice(variable, "=", value, "unify"), self._bound, variable, value)
         return True
 
     def rerun(self, propagator: Propagator) -> bool:
@@ -272,17 +288,17 @@ class Store(Suspension):
     def narrow(self, operand: Operand, allowed: Domain) -> None:
         old = self.domain(operand)
         if (new := intersection(old, allowed)) != old:
-            self._shrink(deref(operand), old, new)
+            self._shrink(operand, old, new)
 
     def clamp(self, operand: Operand, low: Bound, high: Bound) -> None:
         old = self.domain(operand)
         if low > old[0] or high < old[-1] - 1:
-            self._shrink(deref(operand), old, clamped(old, low, high))
+            self._shrink(operand, old, clamped(old, low, high))
 
     def exclude(self, operand: Operand, value: int) -> None:
         old = self.domain(operand)
         if (new := without(old, value)) is not old:
-            self._shrink(deref(operand), old, new)
+            self._shrink(operand, old, new)
 
     def _enqueue(self, propagator: Propagator) -> None:
         if propagator not in self._queued:
@@ -293,10 +309,10 @@ class Store(Suspension):
         self.bindings.assign(self.domains, variable, domain)
         self.bindings.watch(variable, self)
 
-    def _shrink(self, variable: Operand, old: Domain, new: Domain) -> None:
+    def _shrink(self, operand: Operand, old: Domain, new: Domain) -> None:
         if not new:
-            raise Wipeout(variable)
-        width = new[-1] - new[0]
+            raise Wipeout(operand)
+        variable, width = deref(operand), new[-1] - new[0]
         if width == 1:
             self.equate(variable, new[0])
             return

@@ -26,7 +26,7 @@ from cilog.subjects.csp.network_view import (
     possibilities_text,
 )
 from cilog.syntax.printer import format_term
-from cilog.terms.model import Term, Var
+from cilog.terms.model import Term, Var, new_var, split_list
 from cilog.terms.walk import variables
 
 MAX_REASONS = 2  # for one variable in one step
@@ -54,9 +54,17 @@ class _Drawing:
         for stand_in, name in distinct_names(recording.candidates).items():
             stand_in.name = name
         self._goals = recording.goals
-        self._numbers = {stand_in: n for n, stand_in in enumerate(recording.candidates)}
-        title = "propagation and labelling"
-        self._network = NetworkDiagram(title, [*self._numbers], "possibilities", DrawingHints())
+        self._givens: dict[Var, Domain] = {}
+        squares = self._squares(recording)
+        self._numbers = {v: n for n, v in enumerate(squares or recording.candidates)}
+        names = [variable.name for variable in self._numbers]
+        self._network = NetworkDiagram(
+            "propagation and labelling",
+            [*squares.values()] or names,
+            "possibilities",
+            DrawingHints(),
+            names,
+        )
         self.scene = self._network.scene
         self._constraints: dict[Constraint | None, int] = {}
         for constraint, goal in recording.goals.items():
@@ -67,6 +75,24 @@ class _Drawing:
         self._shown: dict[Var, tuple[Mark, Domain]] = {}
         self._latest: Round | None = None
         self._fold(recording.rounds)
+
+    def _squares(self, recording: Recording) -> dict[Var, tuple[str, int, int]]:
+        """If the variables and some given integers fill a matrix, say where each one is."""
+        if not (matrix := recording.matrix):
+            return {}
+        squares, givens = {}, {}
+        for row, items in enumerate(split_list(matrix.value)[0], 1):
+            for column, item in enumerate(split_list(items)[0], 1):
+                if type(value := item) is int:
+                    item = new_var(str(matrix._replace(path=(row, column))))
+                    givens[item] = (value, value + 1)
+                elif type(item) is not Var:
+                    return {}
+                squares[item] = ("at", row, column)
+        if squares.keys() - givens.keys() != recording.candidates.keys():
+            return {}
+        self._givens = givens
+        return squares
 
     def _fold(self, rounds: list[Round]) -> None:
         """Give each round a step, but only one to constraints in a row that remove nothing."""
@@ -81,10 +107,10 @@ class _Drawing:
             first = run[0]
             if first.parent is not self._latest and first.kind is not Kind.EXHAUSTED:
                 self._backtrack(first.parent)
-            if first.kind in (Kind.POST, Kind.CHOOSE):
-                self._propagate(run)
-            else:
+            if first.kind in (Kind.SOLVED, Kind.IMPROVED, Kind.EXHAUSTED):
                 self._announce(first)
+            else:
+                self._propagate(run)
 
     def _step(self, line: str) -> None:
         self.scene.step(line)
@@ -161,7 +187,7 @@ class _Drawing:
     ) -> None:
         marks = dict.fromkeys(picked, mark)
         for variable, number in self._numbers.items():
-            if (domain := domains.get(variable)) is None:
+            if (domain := domains.get(variable, self._givens.get(variable))) is None:
                 look = Mark.HIDDEN, ()
             else:
                 usual = Mark.DONE if size(domain) == 1 else Mark.WAITING
