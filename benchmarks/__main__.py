@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks import (
     bound,
+    clpfd,
     csp,
     dynamic,
     endgame,
@@ -38,6 +39,7 @@ COMPARISONS = (
     games.COMPARISON,
     endgame.COMPARISON,
     csp.COMPARISON,
+    clpfd.COMPARISON,
 )
 
 # Each peer's module, and its name as a package.

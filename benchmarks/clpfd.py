@@ -23,7 +23,7 @@ def measure(case: str, setting: Setting) -> Row:
 
 
 COMPARISON = Comparison(
-    "clpfd",
+    "finite_domains",
     "Best CPU time for the first solution, with the posting of the constraints included.",
     [Column("SWI ms"), Column("cilog ms"), Column("cilog / SWI"), Column("cilog MB")],
     list(CASES),
