@@ -6,7 +6,10 @@ from cilog import resources
 
 # A bundled program, and a goal that checks its result.
 CASES = {
-    "send_more": ("send_more", "puzzle(Sum), Sum = (_ = [1, 0, 6, 5, 2])"),
+    "send_more": (
+        "send_more",
+        "forall(between(1, 100, _), (puzzle(Sum), Sum = (_ = [1, 0, 6, 5, 2])))",
+    ),
     "queens_30": ("n_queens", "queens(30, Rows), sum_list(Rows, 465)"),
     "hard_sudoku": ("sudoku_grid", "solve(hard, [Top|_]), Top == [8, 1, 2, 7, 5, 3, 6, 4, 9]"),
 }
@@ -24,7 +27,8 @@ def measure(case: str, setting: Setting) -> Row:
 
 COMPARISON = Comparison(
     "finite_domains",
-    "Best CPU time for the first solution, with the posting of the constraints included.",
+    "Best CPU time for the first solution, with the posting of the constraints included.\n"
+    "SEND+MORE is solved 100 times, so that reading the query does not count.",
     [Column("SWI ms"), Column("cilog ms"), Column("cilog / SWI"), Column("cilog MB")],
     list(CASES),
     measure,

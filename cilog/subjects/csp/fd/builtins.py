@@ -1,6 +1,7 @@
 """The predicates of `library(clpfd)` that are written in Python."""
 
-from collections.abc import Iterable
+import operator
+from collections.abc import Callable, Iterable
 
 from cilog.engine.derivation import Timeline
 from cilog.engine.run import Context
@@ -12,7 +13,18 @@ from cilog.subjects.csp.fd.domains import Domain, bound_term, domain_term, size
 from cilog.subjects.csp.fd.expressions import COMPARISONS, linear_form, read_operand
 from cilog.subjects.csp.fd.linear import Relation, Sum
 from cilog.subjects.csp.fd.store import Observer, Store, store_of
-from cilog.terms.model import Term, Var
+from cilog.terms.model import Term, Var, deref
+from cilog.terms.unify import Bindings
+
+_SIMPLE = {"+": operator.add, "-": operator.sub, "*": operator.mul}
+_TESTS: dict[str, Callable[[int, int], bool]] = {
+    "#=": operator.eq,
+    "#\\=": operator.ne,
+    "#<": operator.lt,
+    "#=<": operator.le,
+    "#>": operator.gt,
+    "#>=": operator.ge,
+}
 
 
 def _store(context: Context) -> Store:
@@ -53,6 +65,16 @@ def _constraint(signature: str, text: str, goal: str) -> DeclaredBuiltin:
         return _post(context, (name, *arguments))
 
     def compare(context: Context, left: Term, right: Term) -> bool:
+        # The commonest forms are tried first: `N #> 0`, and `M #= N - 1` with N known.
+        value = right
+        if type(right) is tuple and len(right) == 3 and right[0] in _SIMPLE:
+            x, y = deref(right[1]), deref(right[2])
+            value = _SIMPLE[right[0]](x, y) if type(x) is int and type(y) is int else right
+        if type(value) is int and type(bindings := context.bindings) is Bindings:
+            if type(left) is int:
+                return _TESTS[name](left, value)
+            if type(left) is Var and name == "#=":
+                return bindings.unify(left, value)
         return _compare(context, (name, left, right))
 
     function = compare if name in COMPARISONS else post

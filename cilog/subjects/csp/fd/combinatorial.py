@@ -30,7 +30,9 @@ class Excludes(Propagator):
         others = [*self.operands[: self.index], *self.operands[self.index + 1 :]]
         if type(own) is int:
             for other in others:
-                store.exclude(other, own)
+                value = other.ref if type(other) is Var else other
+                if type(value) is not int or value == own:
+                    store.exclude(other, own)
         elif own in map(deref, others):
             raise Wipeout
 
@@ -160,7 +162,6 @@ class NoSubtour(Propagator):
     """The operands give each node's successor, and no cycle leaves a node out."""
 
     __slots__ = ()
-    wakes_on = Change.VALUE
     is_costly = True  # so all-different has made the known successors distinct
 
     def __init__(self, operands: Sequence[Operand]) -> None:

@@ -68,8 +68,9 @@ def _in(store: Store, goal: Term) -> None:
 
 def _all_different(store: Store, goal: Term) -> None:
     operands = _operands(store, goal, goal[1])
+    has_repeats = len(set(operands)) < len(operands)
     for index, operand in enumerate(operands):
-        store.add(Excludes(operands, index), [operand])
+        store.add(Excludes(operands, index), [operand], runs=has_repeats or type(operand) is int)
     if goal[0] != "all_different":
         store.add(Matching(operands))
 

@@ -16,6 +16,7 @@ from cilog.subjects.csp.fd.linear import (
     Sum,
     Terms,
     impose_linear,
+    impose_unequal,
     truth,
 )
 from cilog.subjects.csp.fd.nonlinear import DIVISIONS, OPERATIONS, Absolute, Function
@@ -263,8 +264,12 @@ def impose_comparison(store: Store, goal: Term, total: Sum | None = None) -> Non
     if name == "#\\=" and type(other) is int and other >= 0 and has_functor(distance, "abs", 1):
         # Two disequations remove values that an auxiliary variable's bounds would not.
         inside = as_sum(Expressions(store).value(distance[1]))
-        for offset in {other, -other}:
-            impose_linear(store, Sum(inside.terms, inside.constant + offset), Relation.UNEQUAL)
+        terms, constant = inside.current()
+        if len(terms) > 1:
+            impose_unequal(store, terms, [constant - other, constant + other])
+            return
+        for offset in (other, -other):
+            impose_linear(store, Sum(terms, constant + offset), Relation.UNEQUAL)
     else:
         impose_linear(store, *Expressions(store).compared(name, left, right))
 

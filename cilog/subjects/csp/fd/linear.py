@@ -7,6 +7,7 @@ disequation waits until one variable is left.
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from enum import Enum
 from math import gcd
 
@@ -79,10 +80,20 @@ def impose_linear(store: Store, total: Sum, relation: Relation) -> None:
     elif relation is Relation.EQUAL and not constant and len(terms) == 2 and _cancel(terms):
         store.equate(*terms)
     elif relation is Relation.UNEQUAL:
-        kind = Apart if len(terms) == 2 and _cancel(terms) and _is_shift(terms) else Disequation
-        store.add(kind(Sum(terms, constant)), runs=False)
+        impose_unequal(store, terms, [constant])
     else:
         store.add((Equation if relation is Relation.EQUAL else Inequality)(Sum(terms, constant)))
+
+
+def impose_unequal(store: Store, terms: Terms, constants: Iterable[int]) -> None:
+    """Impose that a sum of unbound variables differs from 0, with each constant added in turn."""
+    if len(terms) == 2:
+        (x, a), (y, b) = terms.items()
+        if a * b == -1:
+            store.add(Apart(x, y, [b * constant for constant in constants]), runs=False)
+            return
+    for constant in constants:
+        store.add(Disequation(Sum(terms, constant)), runs=False)
 
 
 def _cancel(terms: Terms) -> bool:
@@ -242,14 +253,14 @@ class Disequation(_Linear):
             _decide(store, terms, constant, Relation.UNEQUAL)
 
 
-class Apart(Disequation):
-    """`X \\= Y + offset`, which is the commonest constraint of all."""
+class Apart(Propagator):
+    """`X - Y` is none of some offsets. This is the commonest constraint of all."""
 
-    __slots__ = ("offset",)
+    __slots__ = ("offsets",)
+    wakes_on = Change.VALUE
 
-    def __init__(self, total: Sum) -> None:
-        (x, a), (y, _) = total.terms.items()
-        self.total, self.operands, self.offset = total, (x, y), -a * total.constant
+    def __init__(self, x: Var, y: Var, offsets: list[int]) -> None:
+        self.operands, self.offsets = (x, y), offsets
 
     def run(self, store: Store) -> None:
         x, y = self.operands
@@ -259,13 +270,20 @@ class Apart(Disequation):
             y = y.ref
         if type(x) is not int:
             if type(y) is int:
-                store.exclude(x, y + self.offset)
-            elif x is y and not self.offset:
+                for offset in self.offsets:
+                    store.exclude(x, y + offset)
+            elif x is y and 0 in self.offsets:
                 raise Wipeout
         elif type(y) is not int:
-            store.exclude(y, x - self.offset)
-        elif x == y + self.offset:
+            for offset in self.offsets:
+                store.exclude(y, x - offset)
+        elif x - y in self.offsets:
             raise Wipeout(self.operands[1])
+
+    def is_entailed(self, store: Store) -> bool:
+        xs, ys = map(store.domain, self.operands)
+        is_one = deref(self.operands[0]) is deref(self.operands[1])
+        return is_one or not any(intersection(xs, shifted(ys, each)) for each in self.offsets)
 
 
 class ReifiedLinear(Propagator):

@@ -60,6 +60,9 @@ class Change(IntEnum):
     VALUE = 2  # it is bound, to an integer or to another constrained variable
 
 
+_DOMAIN, _BOUNDS, _VALUE = Change  # looking a member up in its class is slow
+
+
 class Propagator:
     """Removes values that are in no solution of one relation.
 
@@ -164,13 +167,14 @@ class Store(Suspension):
         self.origins: dict[Var, Var] = {}
         # These hold linked lists `(newest, older)` of propagators.
         self.propagators: dict[Constraint, Any] = {}
-        self._subscribers: tuple[dict[Var, Any], ...] = tuple({} for _ in Change)
-        self._woken_by = [self._subscribers[: change + 1] for change in Change]
+        self._subscribers: tuple[dict[Var, Any], ...] = ({}, {}, {})
+        self._woken_by = [self._subscribers[:end] for end in (1, 2, 2)]
         self._infinite_narrowings: dict[Var, int] = {}
         self.retired: dict[Propagator, bool] = {}
         # The rest lasts for one propagation.
         self.active: Constraint | None = None  # whose propagator is running
         self._is_propagating = False
+        self._bound_queue: deque[Any] = deque()  # of the subscribers to values, which go first
         self._queues: tuple[deque[Propagator], ...] = (deque(), deque())  # cheap, then costly
         self._queued: set[Propagator] = set()
         self._narrowings: dict[Var, int] = {}
@@ -217,6 +221,7 @@ class Store(Suspension):
     def settle(self, cause: Constraint | Choice, change: Callable[..., None], *given: Any) -> bool:
         """Make a change, then run propagators until none has more to remove."""
         (cheap, costly), queued, retired = self._queues, self._queued, self.retired
+        bound = self._bound_queue
         self.active = cause if type(cause) is Constraint else None
         self.observer = self.bindings.state.get(Observer)
         if self.observer:
@@ -225,8 +230,16 @@ class Store(Suspension):
         failure = None
         try:
             change(*given)
-            while queue := cheap or costly:
-                if (propagator := queue.popleft()) in queued:
+            while True:
+                if bound:
+                    link = bound.popleft()
+                    while link:
+                        propagator, link = link
+                        self.active = propagator.constraint
+                        propagator.run(self)
+                elif not (queue := cheap or costly):
+                    break
+                elif (propagator := queue.popleft()) in queued:
                     queued.remove(propagator)
                     if propagator not in retired:
                         self.active = propagator.constraint
@@ -235,8 +248,8 @@ class Store(Suspension):
             failure = wipeout.with_traceback(None)
         finally:
             self._is_propagating = False
-            if cheap or costly or self._narrowings:
-                for transient in (cheap, costly, queued, self._narrowings):
+            if bound or cheap or costly or self._narrowings:
+                for transient in (bound, cheap, costly, queued, self._narrowings):
                     transient.clear()
         if self.observer:
             self.observer.ended(self, failure)
@@ -274,7 +287,7 @@ class Store(Suspension):
             self._enqueue(propagator)
 
     def retire(self, propagator: Propagator) -> None:
-        """Stop running a propagator that can remove nothing more."""
+        """Stop running a propagator that can remove nothing more. It must not wake on VALUE."""
         self.bindings.assign(self.retired, propagator, True)
 
     def rest(self, propagator: Propagator) -> None:
@@ -296,7 +309,10 @@ class Store(Suspension):
             self._shrink(operand, old, clamped(old, low, high))
 
     def exclude(self, operand: Operand, value: int) -> None:
-        old = self.domain(operand)
+        if type(operand) is Var and operand.ref is None:
+            old = self.domains[operand]
+        else:
+            old = self.domain(operand)
         if (new := without(old, value)) is not old:
             self._shrink(operand, old, new)
 
@@ -321,7 +337,7 @@ class Store(Suspension):
             self.observer.narrowed(self, variable, old, new)
         if width < WIDE or not self._is_creeping(variable, new):
             keeps_bounds = new[0] == old[0] and new[-1] == old[-1]
-            self._schedule(variable, Change.DOMAIN if keeps_bounds else Change.BOUNDS)
+            self._schedule(variable, _DOMAIN if keeps_bounds else _BOUNDS)
 
     def _is_creeping(self, variable: Var, domain: Domain) -> bool:
         count = self._narrowings[variable] = self._narrowings.get(variable, 0) + 1
@@ -334,6 +350,8 @@ class Store(Suspension):
 
     def _schedule(self, variable: Var, change: Change) -> None:
         queued, queues = self._queued, self._queues
+        if change is _VALUE and (link := self._subscribers[change].get(variable)):
+            self._bound_queue.append(link)
         for subscribers in self._woken_by[change]:
             link = subscribers.get(variable)
             while link:
@@ -347,12 +365,12 @@ class Store(Suspension):
         domain = self.domains[variable]
         if type(value) is Var:
             self._hand_over(variable, value, self.domains[value])
-            self._schedule(value, Change.VALUE)
+            self._schedule(value, _VALUE)
             self.narrow(value, domain)
         elif type(value) is int and contains(domain, value):
             if self.observer:
                 self.observer.narrowed(self, variable, domain, (value, value + 1))
-            self._schedule(variable, Change.VALUE)
+            self._schedule(variable, _VALUE)
         else:
             raise Wipeout(variable)
 
