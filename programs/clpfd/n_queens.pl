@@ -1,8 +1,10 @@
-% N queens on an N by N board, so that none attacks another.
+% N queens on an N by N board, so that none attacks another, with library(clpfd).
 %
-% Try:  ?- queens(30, Rows).
-%       show queens(4, Rows).
-%       explain queens(3, Rows).
+% cilog: ask queens(8, Rows).
+% Answer: queens(8, [1, 5, 8, 6, 3, 7, 2, 4]).
+%   [ok,more,how,help]: ok.
+%
+% Try "show queens(4, Rows)." and "explain queens(3, Rows)." too.
 
 :- use_module(library(clpfd)).
 

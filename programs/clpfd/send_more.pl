@@ -1,8 +1,10 @@
-% SEND + MORE = MONEY, where each letter is a different digit.
+% SEND + MORE = MONEY, where each letter is a different digit, with library(clpfd).
 %
-% Try:  ?- puzzle(Sum).
-%       show puzzle(Sum).
-%       ?- letters(Digits).        What propagation finds with no search.
+% cilog: ask puzzle(Sum).
+% Answer: puzzle([9, 5, 6, 7]+[1, 0, 8, 5]=[1, 0, 6, 5, 2]).
+%   [ok,more,how,help]: ok.
+%
+% "ask letters(Digits)." gives what propagation finds alone, and "show puzzle(Sum)." each step.
 
 :- use_module(library(clpfd)).
 

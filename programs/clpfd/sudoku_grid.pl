@@ -1,7 +1,19 @@
-% Sudoku: each row, column and box of a 9 by 9 grid has every digit once.
+% Sudoku with library(clpfd): each row, column and box of a 9 by 9 grid has every digit once.
 %
-% Try:  ?- solve(hard, Grid), maplist(writeln, Grid).
-%       show solve(easy, Grid).
+% cilog: ?- forall(solve(hard, Grid), maplist(writeln, Grid)).
+% [8,1,2,7,5,3,6,4,9]
+% [9,4,3,6,8,2,1,7,5]
+% [6,7,5,4,9,1,2,8,3]
+% [1,5,4,2,3,7,8,9,6]
+% [3,6,9,8,4,5,7,2,1]
+% [2,8,7,1,6,9,5,3,4]
+% [5,2,1,9,7,4,3,6,8]
+% [4,3,8,5,2,6,9,1,7]
+% [7,9,6,3,1,8,4,5,2]
+% Answer: forall(solve(hard, Grid), maplist(writeln, Grid)).
+%   [ok,more,how,help]: ok.
+%
+% "show solve(easy, Grid)." gives each step.
 
 :- use_module(library(clpfd)).
 
@@ -39,7 +51,6 @@ puzzle(easy, [[_, _, 3, _, 2, _, 6, _, _],
               [8, _, _, 2, _, 3, _, _, 9],
               [_, _, 5, _, 1, _, 3, _, _]]).
 
-% By Arto Inkala.
 puzzle(hard, [[8, _, _, _, _, _, _, _, _],
               [_, _, 3, 6, _, _, _, _, _],
               [_, 7, _, _, 9, _, 2, _, _],

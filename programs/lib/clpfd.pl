@@ -3,7 +3,9 @@
 %! transpose(+Rows, ?Columns)
 % Columns has the columns of Rows, which are lists of one length.
 %
-% cilog: ask transpose([[1, 2, 3], [4, 5, 6]], Columns).
+% cilog: ?- use_module(library(clpfd)).
+% cilog: ?- transpose([[1, 2, 3], [4, 5, 6]], Columns).
+% Answer: transpose([[1, 2, 3], [4, 5, 6]], [[1, 4], [2, 5], [3, 6]]).
 transpose(Rows, Columns) :-
     must_be(list, Rows),
     (   Rows = [First|_]
@@ -23,7 +25,9 @@ heads_and_tails([[Head|Tail]|Rows], [Head|Heads], [Tail|Tails]) :-
 %! lex_chain(+Lists)
 % Lists, which are of one length, are in lexicographic order. Equal ones are allowed.
 %
-% cilog: ask X in 0..2 & lex_chain([[2, 1], [X, 5]]).
+% cilog: ?- use_module(library(clpfd)).
+% cilog: ?- X in 0..2, lex_chain([[2, 1], [X, 5]]).
+% Answer: 2 in 0..2, lex_chain([[2, 1], [2, 5]]).
 lex_chain(Lists) :-
     must_be(list, Lists),
     (   Lists = [First|Others]
@@ -44,7 +48,9 @@ lex_pair([X|Xs], [Y|Ys], Tied) :-
 %! serialized(+Starts, +Durations)
 % No two of the tasks with these starts and durations overlap.
 %
-% cilog: ask S in 0..3 & serialized([0, S], [3, 2]).
+% cilog: ?- use_module(library(clpfd)).
+% cilog: ?- S in 0..3, serialized([0, S], [3, 2]).
+% Answer: 3 in 0..3, serialized([0, 3], [3, 2]).
 serialized(Starts, Durations) :-
     must_be(list, Durations),
     spans(Durations, Starts, Spans),
@@ -57,7 +63,9 @@ spans([Duration|Durations], [Start|Starts], [[Start-Duration]|Spans]) :-
 %! disjoint2(+Rectangles)
 % No two of Rectangles overlap. Each is a term such as `r(X, Width, Y, Height)`.
 %
-% cilog: ask X in 0..2 & disjoint2([r(0, 2, 0, 2), r(X, 1, 1, 1)]).
+% cilog: ?- use_module(library(clpfd)).
+% cilog: ?- X in 0..2, disjoint2([r(0, 2, 0, 2), r(X, 1, 1, 1)]).
+% Answer: 2 in 0..2, disjoint2([r(0, 2, 0, 2), r(2, 1, 1, 1)]).
 disjoint2(Rectangles) :-
     must_be(list, Rectangles),
     boxes(Rectangles, Boxes),
@@ -90,7 +98,9 @@ gap([A-M|As], [B-N|Bs], Gap) :-
 % The tasks that run at any one time use at most N of a resource, where Options is `[limit(N)]`.
 % The default is 1. A task is `task(Start, Duration, End, Use, Name)`.
 %
-% cilog: ask S in 0..2 & cumulative([task(0, 2, _, 1, a), task(S, 1, E, 2, b)], [limit(2)]).
+% cilog: ?- use_module(library(clpfd)).
+% cilog: ?- S in 0..2, cumulative([task(0, 2, _, 1, a), task(S, 1, E, 1, b)]), indomain(S).
+% Answer: 2 in 0..2, cumulative([task(0, 2, 2, 1, a), task(2, 1, 3, 1, b)]), indomain(2).
 cumulative(Tasks) :- cumulative(Tasks, []).
 
 cumulative(Tasks, Options) :-
@@ -118,5 +128,8 @@ within_limit([task(Time, _, _, _, _)|Later], Tasks, Limit) :-
 
 load([], _, 0).
 load([task(Start, _, End, Use, _)|Tasks], Time, Load + Use * Runs) :-
-    Runs #<==> Start #=< Time #/\ Time #< End,
+    (   Start == Time
+    ->  Runs = 1
+    ;   Runs #<==> Start #=< Time #/\ Time #< End
+    ),
     load(Tasks, Time, Load).

@@ -16,6 +16,7 @@ from cilog.subjects.csp.fd.store import Observer, Store, store_of
 from cilog.terms.model import Term, Var, deref
 from cilog.terms.unify import Bindings
 
+_IMPORT = "cilog: ?- use_module(library(clpfd))."
 _SIMPLE = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 _TESTS: dict[str, Callable[[int, int], bool]] = {
     "#=": operator.eq,
@@ -57,7 +58,7 @@ def _compare(context: Context, goal: Term) -> bool:
     return _post(context, goal, total)
 
 
-def _constraint(signature: str, text: str, goal: str) -> DeclaredBuiltin:
+def _constraint(signature: str, text: str, goal: str, reply: str) -> DeclaredBuiltin:
     form = read_signature(signature)
     name = form.key[0]
 
@@ -78,7 +79,7 @@ def _constraint(signature: str, text: str, goal: str) -> DeclaredBuiltin:
         return _compare(context, (name, left, right))
 
     function = compare if name in COMPARISONS else post
-    return DeclaredBuiltin(form, function, f"{text}\n\ncilog: ask {goal}.", None)
+    return DeclaredBuiltin(form, function, f"{text}\n\n{_IMPORT}\ncilog: ?- {goal}.\n{reply}", None)
 
 
 _EXPRESSIONS = """\
@@ -87,82 +88,137 @@ An expression is made of integers, variables, `+`, `-`, `*`, `//`, `div`, `mod`,
 `min` and `max`. One that divides by 0 has no value, and any comparison of it is false."""
 
 CONSTRAINTS = [
-    _constraint("@Left #= @Right", _EXPRESSIONS, "7 #= X + 2"),
-    _constraint("@Left #\\= @Right", "The two integer expressions differ.", "X #\\= 2"),
-    _constraint("@Left #< @Right", "The integer expression Left is less.", "X #< 2"),
-    _constraint("@Left #=< @Right", "The integer expression Left is no greater.", "X #=< 2"),
-    _constraint("@Left #> @Right", "The integer expression Left is greater.", "X #> 2"),
-    _constraint("@Left #>= @Right", "The integer expression Left is no less.", "X #>= 2"),
+    _constraint("@Left #= @Right", _EXPRESSIONS, "7 #= X + 2", "Answer: 7#=5+2."),
+    _constraint(
+        "@Left #\\= @Right",
+        "The two integer expressions differ.",
+        "X #\\= 2",
+        "Answer: X#\\=2.\n  provided X in inf..1\\/3..sup.",
+    ),
+    _constraint(
+        "@Left #< @Right",
+        "The integer expression Left is less.",
+        "X #< 2",
+        "Answer: X#<2.\n  provided X in inf..1.",
+    ),
+    _constraint(
+        "@Left #=< @Right",
+        "The integer expression Left is no greater.",
+        "X #=< 2",
+        "Answer: X#=<2.\n  provided X in inf..2.",
+    ),
+    _constraint(
+        "@Left #> @Right",
+        "The integer expression Left is greater.",
+        "X #> 2",
+        "Answer: X#>2.\n  provided X in 3..sup.",
+    ),
+    _constraint(
+        "@Left #>= @Right",
+        "The integer expression Left is no less.",
+        "X #>= 2",
+        "Answer: X#>=2.\n  provided X in 2..sup.",
+    ),
     _constraint(
         "@X in @Domain",
         "X is in Domain: an integer, `Low..High`, or several of those joined by `\\/`.\n"
         "Low may be `inf`, and High may be `sup`.",
         "X in 1..3 \\/ 7..sup",
+        "Answer: X in 1..3\\/7..sup.\n  provided X in 1..3\\/7..sup.",
     ),
-    _constraint("@Xs ins @Domain", "Each of the list Xs is in Domain.", "[X, Y] ins 0..9"),
+    _constraint(
+        "@Xs ins @Domain",
+        "Each of the list Xs is in Domain.",
+        "[X, Y] ins 0..9",
+        "Answer: [X, Y] ins 0..9.\n  provided X in 0..9.\n  provided Y in 0..9.",
+    ),
     _constraint(
         "@P #<==> @Q",
         "P and Q are both true or both false. Each is a formula: a comparison such as `#=`, an\n"
         "`in`, a variable that is 0 or 1, or formulas joined by the connectives below.",
-        "X in 5..9 & (B #<==> X #> 3)",
+        "X in 5..9, (B #<==> X #> 3)",
+        "Answer: X in 5..9, 1#<==>X#>3.\n  provided X in 5..9.",
     ),
-    _constraint("@P #==> @Q", "If the formula P is true, so is Q.", "1 #==> X #= 3"),
-    _constraint("@P #<== @Q", "The formula P is true if Q is.", "X #= 3 #<== 1"),
-    _constraint("@P #/\\ @Q", "Both formulas are true.", "X #> 1 #/\\ X #< 3"),
-    _constraint("@P #\\/ @Q", "At least one formula is true.", "X #= 1 #\\/ 2 #= 3"),
-    _constraint("@P #\\ @Q", "Exactly one of the formulas is true.", "B #\\ 1"),
-    _constraint("#\\ @P", "The formula P is false.", "#\\ X in 1..3"),
+    _constraint(
+        "@P #==> @Q", "If the formula P is true, so is Q.", "1 #==> X #= 3", "Answer: 1#==>3#=3."
+    ),
+    _constraint(
+        "@P #<== @Q", "The formula P is true if Q is.", "X #= 3 #<== 1", "Answer: 3#=3#<==1."
+    ),
+    _constraint(
+        "@P #/\\ @Q", "Both formulas are true.", "X #> 1 #/\\ X #< 3", "Answer: 2#>1#/\\2#<3."
+    ),
+    _constraint(
+        "@P #\\/ @Q", "At least one formula is true.", "X #= 1 #\\/ 2 #= 3", "Answer: 1#=1#\\/2#=3."
+    ),
+    _constraint("@P #\\ @Q", "Exactly one of the formulas is true.", "B #\\ 1", "Answer: 0#\\1."),
+    _constraint(
+        "#\\ @P",
+        "The formula P is false.",
+        "#\\ X in 1..3",
+        "Answer: #\\X in 1..3.\n  provided X in inf..0\\/4..sup.",
+    ),
     _constraint(
         "zcompare(@Order, @X, @Y)",
         "Order is `<`, `=` or `>`, as the integer X is to Y. Any of them may be unknown.",
-        "X in 1..2 & zcompare(Order, X, 5)",
+        "X in 1..2, zcompare(Order, X, 5)",
+        "Answer: X in 1..2, zcompare(<, X, 5).\n  provided X in 1..2.",
     ),
     _constraint(
         "all_different(@Xs)",
         "No two of Xs are equal. A value is removed from the others once a variable has it.",
-        "X in 1..2 & all_different([X, 1])",
+        "X in 1..2, all_different([X, 1])",
+        "Answer: 2 in 1..2, all_different([2, 1]).",
     ),
     _constraint(
         "all_distinct(@Xs)",
         "No two of Xs are equal. This is kept arc consistent, so it removes more, at more cost.",
-        "[X, Y, Z] ins 1..2 & all_distinct([X, Y, Z])",
+        "[X, Y, Z] ins 1..2, all_distinct([X, Y, Z])",
+        "No.",
     ),
     _constraint(
         "sum(@Xs, @Relation, @Expression)",
         "The sum of Xs stands in Relation, such as `#=`, to Expression.",
         "sum([1, X, 3], #=, 10)",
+        "Answer: sum([1, 6, 3], #=, 10).",
     ),
     _constraint(
         "scalar_product(@Factors, @Xs, @Relation, @Expression)",
         "The sum of each of Xs times its integer factor stands in Relation to Expression.",
         "scalar_product([2, 3], [X, 2], #=, 10)",
+        "Answer: scalar_product([2, 3], [2, 2], #=, 10).",
     ),
     _constraint(
         "element(@N, @Xs, @X)",
         "X is item N of Xs, counted from 1. This is kept arc consistent.",
         "element(N, [10, 20, 30], 20)",
+        "Answer: element(2, [10, 20, 30], 20).",
     ),
     _constraint(
         "tuples_in(@Tuples, @Rows)",
         "Each list in Tuples is one of Rows, which are lists of integers. This is kept arc\n"
         "consistent.",
         "tuples_in([[X, 3]], [[1, 2], [2, 3]])",
+        "Answer: tuples_in([[2, 3]], [[1, 2], [2, 3]]).",
     ),
     _constraint(
         "global_cardinality(@Xs, @Pairs)",
         "Pairs is a list of `Value-Count`. Each of Xs is one of the values, and each value occurs\n"
         "Count times.",
         "global_cardinality([1, X, Y], [1-1, 2-N])",
+        "Answer: global_cardinality([1, 2, 2], [1-1, 2-2]).",
     ),
     _constraint(
         "chain(@Xs, @Relation)",
         "Each of Xs stands in Relation, such as `#<`, to the next.",
         "chain([1, X, 3], #<)",
+        "Answer: chain([1, 2, 3], #<).",
     ),
     _constraint(
         "circuit(@Successors)",
         "Item N of the list is the node after node N, on one cycle through all the nodes.",
         "circuit([2, X, Y])",
+        "Answer: circuit([2, 3, 1]).",
     ),
 ]
 
@@ -180,7 +236,11 @@ def labeling_(context: Context, options: list[Term], items: list[Term]) -> Itera
       between the halves of the domain.
     - `min(Expression)` or `max(Expression)` gives the solutions in order, the best first.
 
-    cilog: ask X in 1..3 & labeling([down], [X]).
+    cilog: ?- use_module(library(clpfd)).
+    cilog: ?- X in 1..3, labeling([down], [X]).
+    Answer: 3 in 1..3, labeling([down], [3]).
+    Answer: 2 in 1..3, labeling([down], [2]).
+    Answer: 1 in 1..3, labeling([down], [1]).
     """
     chosen, operands = labeling.read_options(options), [*map(read_operand, items)]
     if Var not in map(type, operands) and not chosen.objectives:
@@ -193,7 +253,10 @@ def labeling_(context: Context, options: list[Term], items: list[Term]) -> Itera
 def label(context: Context, items: list[Term]) -> Iterable[bool]:
     """The same as `labeling([], Xs)`.
 
-    cilog: ask X in 1..2 & label([X]).
+    cilog: ?- use_module(library(clpfd)).
+    cilog: ?- X in 1..2, label([X]).
+    Answer: 1 in 1..2, label([1]).
+    Answer: 2 in 1..2, label([2]).
     """
     found: Iterable[bool] = labeling_.function(context, [], items)
     return found
@@ -203,7 +266,10 @@ def label(context: Context, items: list[Term]) -> Iterable[bool]:
 def indomain(context: Context, item: Term) -> Iterable[bool]:
     """The same as `label([X])`.
 
-    cilog: ask X in 1..2 & indomain(X).
+    cilog: ?- use_module(library(clpfd)).
+    cilog: ?- X in 1..2, indomain(X).
+    Answer: 1 in 1..2, indomain(1).
+    Answer: 2 in 1..2, indomain(2).
     """
     found: Iterable[bool] = labeling_.function(context, [], [item])
     return found
@@ -217,7 +283,9 @@ def _domain(context: Context, term: Term) -> Domain:
 def fd_var(context: Context, term: Term) -> bool:
     """X is an unbound variable that has a domain.
 
-    cilog: ask fd_var(X).
+    cilog: ?- use_module(library(clpfd)).
+    cilog: ?- fd_var(X).
+    No.
     """
     return type(term) is Var and term in _store(context).domains
 
@@ -226,7 +294,10 @@ def fd_var(context: Context, term: Term) -> bool:
 def fd_dom(context: Context, term: Term) -> Term:
     """Domain is what is now left of X's domain.
 
-    cilog: ask X #> 3 & fd_dom(X, Domain).
+    cilog: ?- use_module(library(clpfd)).
+    cilog: ?- X #> 3, fd_dom(X, Domain).
+    Answer: X#>3, fd_dom(X, 4..sup).
+      provided X in 4..sup.
     """
     return domain_term(_domain(context, term))
 
@@ -235,7 +306,10 @@ def fd_dom(context: Context, term: Term) -> Term:
 def fd_inf(context: Context, term: Term) -> Term:
     """Low is the least value that X can now have, or `inf`.
 
-    cilog: ask X #> 3 & fd_inf(X, Low).
+    cilog: ?- use_module(library(clpfd)).
+    cilog: ?- X #> 3, fd_inf(X, Low).
+    Answer: X#>3, fd_inf(X, 4).
+      provided X in 4..sup.
     """
     return bound_term(_domain(context, term)[0])
 
@@ -244,7 +318,10 @@ def fd_inf(context: Context, term: Term) -> Term:
 def fd_sup(context: Context, term: Term) -> Term:
     """High is the greatest value that X can now have, or `sup`.
 
-    cilog: ask X #< 3 & fd_sup(X, High).
+    cilog: ?- use_module(library(clpfd)).
+    cilog: ?- X #< 3, fd_sup(X, High).
+    Answer: X#<3, fd_sup(X, 2).
+      provided X in inf..2.
     """
     return bound_term(_domain(context, term)[-1] - 1)
 
@@ -253,6 +330,9 @@ def fd_sup(context: Context, term: Term) -> Term:
 def fd_size(context: Context, term: Term) -> Term:
     """Size is how many values X can now have, or `sup`.
 
-    cilog: ask X in 1..3 & fd_size(X, Size).
+    cilog: ?- use_module(library(clpfd)).
+    cilog: ?- X in 1..3, fd_size(X, Size).
+    Answer: X in 1..3, fd_size(X, 3).
+      provided X in 1..3.
     """
     return bound_term(size(_domain(context, term)))

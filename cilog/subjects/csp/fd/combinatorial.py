@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from cilog.subjects.csp.fd.changes import Change, Operand, Wipeout
 from cilog.subjects.csp.fd.domains import (
     complement,
     contains,
@@ -11,7 +12,7 @@ from cilog.subjects.csp.fd.domains import (
     union,
     values,
 )
-from cilog.subjects.csp.fd.store import Change, Operand, Propagator, Store, Wipeout
+from cilog.subjects.csp.fd.store import Propagator, Store
 from cilog.subjects.csp.network import by_matching
 from cilog.terms.model import Var, deref
 

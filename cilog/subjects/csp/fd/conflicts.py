@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from cilog.session.messages import listed
+from cilog.subjects.csp.fd.changes import Choice, Wipeout, representative
 from cilog.subjects.csp.fd.domains import INTEGERS, Domain, domain_term, size
-from cilog.subjects.csp.fd.store import Choice, Constraint, Store, Wipeout, representative
+from cilog.subjects.csp.fd.store import Constraint, Store
 from cilog.subjects.csp.network_view import counted
 from cilog.syntax.printer import format_term
 from cilog.terms.model import Term, Var, deref

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from cilog.errors import GoalError, UnboundError
 from cilog.library.declare import items_of, shown
+from cilog.subjects.csp.fd.changes import Operand, Wipeout
 from cilog.subjects.csp.fd.combinatorial import (
     Element,
     Excludes,
@@ -26,7 +27,7 @@ from cilog.subjects.csp.fd.expressions import (
     read_operand,
 )
 from cilog.subjects.csp.fd.linear import AwaitedOrder, Ordering, Relation, impose_linear
-from cilog.subjects.csp.fd.store import Operand, Store, Wipeout
+from cilog.subjects.csp.fd.store import Store
 from cilog.terms.model import Term, Var, deref, has_functor
 
 

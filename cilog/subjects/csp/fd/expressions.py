@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 from cilog.errors import GoalError
 from cilog.library.declare import shown
+from cilog.subjects.csp.fd.changes import Operand, Wipeout
 from cilog.subjects.csp.fd.domains import BOOLEANS, read_domain
 from cilog.subjects.csp.fd.linear import (
     ReifiedLinear,
@@ -20,7 +21,7 @@ from cilog.subjects.csp.fd.linear import (
     truth,
 )
 from cilog.subjects.csp.fd.nonlinear import DIVISIONS, OPERATIONS, Absolute, Function
-from cilog.subjects.csp.fd.store import Operand, Store, Wipeout
+from cilog.subjects.csp.fd.store import Store
 from cilog.terms.cycles import is_cyclic
 from cilog.terms.model import Float, Key, Term, Var, deref, has_functor
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from cilog.errors import GoalError, UnboundError
 from cilog.library.declare import shown
+from cilog.subjects.csp.fd.changes import Choice, Operand
 from cilog.subjects.csp.fd.domains import (
     INF,
     SUP,
@@ -16,7 +17,7 @@ from cilog.subjects.csp.fd.domains import (
     values,
 )
 from cilog.subjects.csp.fd.expressions import impose_comparison
-from cilog.subjects.csp.fd.store import Choice, Operand, Store
+from cilog.subjects.csp.fd.store import Store
 from cilog.terms.model import Term, Var, deref, has_functor, make_list, name_of, new_var
 from cilog.terms.unify import Bindings
 

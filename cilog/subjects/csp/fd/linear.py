@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from enum import Enum
 from math import gcd
 
+from cilog.subjects.csp.fd.changes import Change, Operand, Wipeout
 from cilog.subjects.csp.fd.domains import (
     INF,
     SUP,
@@ -25,7 +26,7 @@ from cilog.subjects.csp.fd.domains import (
     size,
     values,
 )
-from cilog.subjects.csp.fd.store import Change, Operand, Propagator, Store, Wipeout
+from cilog.subjects.csp.fd.store import Propagator, Store
 from cilog.terms.model import Term, Var, deref
 from cilog.terms.unify import Bindings, Suspension
 

@@ -11,6 +11,7 @@ from itertools import product
 from typing import NamedTuple, TypeAlias
 
 from cilog.errors import LimitError
+from cilog.subjects.csp.fd.changes import Operand
 from cilog.subjects.csp.fd.domains import (
     INF,
     INTEGERS,
@@ -30,7 +31,7 @@ from cilog.subjects.csp.fd.domains import (
     values,
 )
 from cilog.subjects.csp.fd.linear import Relation, Sum, impose_linear
-from cilog.subjects.csp.fd.store import Operand, Propagator, Store
+from cilog.subjects.csp.fd.store import Propagator, Store
 from cilog.terms.model import deref
 
 MAX_PAIRS = 100

@@ -8,9 +8,10 @@ from enum import Enum
 from cilog.errors import LimitError
 from cilog.pictures.scene import MAX_STEPS
 from cilog.session.subject import Replay
+from cilog.subjects.csp.fd.changes import Choice, Wipeout, representative
 from cilog.subjects.csp.fd.domains import INTEGERS, Domain, complement, intersection
 from cilog.subjects.csp.fd.names import Candidates, Place, in_scope
-from cilog.subjects.csp.fd.store import Choice, Constraint, Store, Wipeout, representative
+from cilog.subjects.csp.fd.store import Constraint, Store
 from cilog.terms.model import Term, Var, deref, name_of, new_var
 from cilog.terms.walk import copy, variables
 

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
-from enum import IntEnum
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from typing import Any, Protocol
 
+from cilog.subjects.csp.fd.changes import Change, Choice, Operand, Wipeout
 from cilog.subjects.csp.fd.domains import (
     INTEGERS,
     Bound,
@@ -33,31 +33,6 @@ WIDE = 100_000
 MAX_WIDE_NARROWINGS = 50
 MAX_INFINITE_NARROWINGS = 8
 MAX_CREEPING_BITS = 10_000
-
-Operand: TypeAlias = Any  # an integer or a variable, which may be bound
-
-
-class Wipeout(Exception):
-    """The constraints cannot all hold. Any argument is an operand that has no value left."""
-
-    @property
-    def variable(self) -> Var | None:
-        return representative(self.args[0]) if self.args and type(self.args[0]) is Var else None
-
-
-def representative(variable: Var) -> Var:
-    """Follow bindings to the variable that holds the domain, though it may have a value by now."""
-    while type(variable.ref) is Var:
-        variable = variable.ref
-    return variable
-
-
-class Change(IntEnum):
-    """What can happen to a variable. Each is also a case of those before it."""
-
-    DOMAIN = 0
-    BOUNDS = 1
-    VALUE = 2  # it is bound, to an integer or to another constrained variable
 
 
 _DOMAIN, _BOUNDS, _VALUE = Change  # looking a member up in its class is slow
@@ -126,19 +101,6 @@ class _Declared(Suspension):
 def impose_domain(store: Store, goal: Term) -> None:
     """Impose `Variable in Domain`."""
     store.narrow(store.declared(goal[1]), read_domain(goal[2]))
-
-
-class Choice(NamedTuple):
-    """A branch of labelling, or a binding that unification made."""
-
-    variable: Var
-    relation: str
-    value: Term
-    verb: str = "choose"  # as a picture introduces it
-
-    @property
-    def goal(self) -> Term:
-        return (self.relation, self.variable, self.value)
 
 
 class Observer(Protocol):

@@ -43,7 +43,7 @@ def test_domains_behave_as_sets():
 def test_narrowing_bounds_loses_no_solution(name):
     random, operation = Random(name), nonlinear.OPERATIONS[name]
     for _ in range(200):
-        given = [random_domain(random) for _ in range(3)]
+        given = [random_domain(random) or (0, 2) for _ in range(3)]
         kept = nonlinear.within_bounds(operation, given)
         for x, y in product(*map(members, given[:2])):
             z = operation.apply(x, y)

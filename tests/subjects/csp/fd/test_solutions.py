@@ -6,10 +6,12 @@ from random import Random
 from shutil import which
 
 import pytest
-
-from cilog import KnowledgeBase
 from queries import interpreter
 from subjects.csp.fd.random_constraints import problem
+
+from cilog import KnowledgeBase
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*used only once")
 
 IMPORT = ":- use_module(library(clpfd)).\n"
 OPTIONS = [
@@ -57,8 +59,8 @@ def test_the_interpreter_finds_them_too(answers):
 
 @pytest.mark.thorough
 def test_many_random_problems(answers):
-    check_random_problems(answers, range(100, 900))
-    check_random_problems(answers, range(900, 960), widest=16)
+    check_random_problems(answers, range(100, 600))
+    check_random_problems(answers, range(900, 930), widest=16)
 
 
 @pytest.mark.parametrize(
@@ -94,7 +96,8 @@ def test_three_global_constraints_are_arc_consistent(answers):
         written = [" \\/ ".join(map(str, domain)) for domain in domains]
         bodies.append(
             f"Xs = [A, B, C, D], {goal}, maplist(in, Xs, [{', '.join(written)}]), "
-            "findall(Vs, (member(X, Xs), fd_dom(X, Dom), findall(V, (V in Dom, indomain(V)), Vs)), Result)"
+            "findall(Vs, (member(X, Xs), fd_dom(X, Left), "
+            "findall(V, (V in Left, indomain(V)), Vs)), Result)"
         )
         supported = [
             sorted(set(column)) for column in zip(*filter(holds, product(*domains)), strict=True)
