@@ -19,6 +19,12 @@ _REFUSED = re.compile(
 )
 
 
+_OF_CLPFD = re.compile(
+    r"automaton/[38]|global_cardinality/3|(fd_degree|fd_set|in_set|empty_interval)/2"
+    r"|(fdset_\w+|(is|empty|list_to|range_to)_fdset)/[1-4]"
+)
+
+
 class _Lacking(GoalError):
     """SWI-Prolog would have run the goal, so a handler that caught this could give a false No."""
 
@@ -32,7 +38,9 @@ def _swi_predicates() -> str:
 
 
 def is_swi_predicate(key: Key) -> bool:
-    """Say whether SWI-Prolog has this predicate without an import."""
+    """Say whether SWI-Prolog has this predicate without an import, or in library(clpfd)."""
+    if _OF_CLPFD.fullmatch(f"{key[0]}/{key[1]}"):
+        return True
     return f"\n{key[0]}/{key[1]}\n" in _swi_predicates() or is_iso_predicate(key)
 
 

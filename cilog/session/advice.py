@@ -11,6 +11,7 @@ from cilog.terms.clause import Clause
 from cilog.terms.model import Key, Term, Var, arguments_of, deref, is_callable, key_of
 
 MAX_SUGGESTIONS = 3
+OF_CLPFD = (("label", 1), ("labeling", 2), ("all_distinct", 1), ("transpose", 2))
 ARITHMETIC = ("+", "-", "*", "/", "//")
 
 # The arguments that are goals, for the predicates that take goals.
@@ -40,6 +41,8 @@ def _near_keys(key: Key, own: Iterable[Key], builtin: Iterable[Key]) -> list[Key
 
 def suggestion(key: Key, own: Iterable[Key], builtin: Iterable[Key]) -> str | None:
     """Return what may have been meant by a predicate that has no definition."""
+    if key in OF_CLPFD:
+        return "It comes with a library. Put this first: :- use_module(library(clpfd))."
     near = _near_keys(key, own, builtin)
     return f"Did you mean {listed([*map(format_key, near)], 'or')}?" if near else None
 

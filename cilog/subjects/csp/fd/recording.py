@@ -71,7 +71,7 @@ class Recording:
         self._cause, self._new = cause, {}
         if isinstance(cause, Choice):
             value = self._snapshot(store, cause.value)
-            goal = (cause.relation, self._stand_in(store, cause.variable), value)
+            goal: Term = (cause.relation, self._stand_in(store, cause.variable), value)
             self._round = Round(Kind(cause.verb), goal, parent)
             return
         goal = self.goals.setdefault(cause, self._snapshot(store, cause.goal))
