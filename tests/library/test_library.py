@@ -70,6 +70,7 @@ ODD_TERMS = [
 
 
 @pytest.mark.filterwarnings("ignore::cilog.CilogWarning")
+@pytest.mark.thorough
 def test_any_arguments_give_solutions_or_an_error_of_ours():
     program = " ".join(f"odd({n}, {term})." for n, term in enumerate(ODD_TERMS))
     program += " run(Name, Ns) <- maplist(odd, Ns, Terms) & Goal =.. [Name|Terms] & call(Goal)."
@@ -79,6 +80,8 @@ def test_any_arguments_give_solutions_or_an_error_of_ours():
     for name, arity in library.public_keys():
         if not hasattr(library.find((name, arity)), "run"):
             continue  # it is written in clauses
+        if name == "sleep":
+            continue  # it would wait for as long as it is told to
         for _ in range(min(40, len(ODD_TERMS) ** arity)):
             picks = [random.randrange(len(ODD_TERMS)) for _ in range(arity)]
             if arity > 1 and random.random() < 0.7:
