@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 from typing import Any
@@ -27,7 +27,9 @@ class Source:
         offset = min(offset, len(self.text))
         line = bisect_right(self._line_starts, offset)
         start, end = self._line_starts[line - 1 : line + 1]
-        return Position(self.name, line, offset - start + 1, self.text[start : end - 1])
+        return Position(
+            self.name, line, offset - start + 1, self.text[start : end - 1], self, offset
+        )
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,8 @@ class Position:
     line: int
     column: int
     text: str
+    source: Source | None = field(default=None, compare=False, repr=False)
+    offset: int = field(default=0, compare=False, repr=False)
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}:{self.column}"

@@ -22,6 +22,7 @@ from cilog.subjects.csp.subject import SUBJECT as CSP
 from cilog.subjects.games.subject import SUBJECT as GAMES
 from cilog.subjects.probability.subject import SUBJECT as PROBABILITY
 from cilog.subjects.search.subject import SUBJECT as SEARCH
+from cilog.terms.clause import Language
 from cilog.terms.model import Term
 
 if TYPE_CHECKING:
@@ -118,7 +119,7 @@ def new_session(
     )
 
 
-def _whynot(state: SessionState, goal: Term, bound: Bound) -> Dialog[Leave]:
+def _whynot(state: SessionState, goal: Term, bound: Bound, language: Language) -> Dialog[Leave]:
     from cilog.explain.whynot import whynot_dialog
 
-    return whynot_dialog(state, goal, bound)
+    return whynot_dialog(state, goal, bound, language)

@@ -1,6 +1,7 @@
 """Completes an error with the goal, the line and the variable that caused it."""
 
 from cilog.errors import GoalError, Position, UnboundError
+from cilog.syntax.locating import goal_position
 from cilog.syntax.printer import format_term
 from cilog.terms.model import Key, Term, Var, deref, is_callable, key_of, name_of, new_var
 from cilog.terms.walk import copy, variables
@@ -22,7 +23,7 @@ def blame(
         value: new_var(name) for name, value in reversed(values.items()) if type(value) is Var
     }
     error.goal = copy(goal, names)
-    error.position = error.position or position
+    error.position = error.position or (position and goal_position(position, written))
     if error.ball is None:
         error.ball = ball_for(error, goal)
     if isinstance(error, UnboundError):

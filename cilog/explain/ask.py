@@ -93,11 +93,10 @@ def answer_query(
     state: SessionState,
     goal: Term,
     begin: Callable[[SessionState, Query], Advance] = traced,
-    language: Language = Language.CILOG,
 ) -> Dialog[None]:
     """Offer a query's answers one by one, and say how the search ended."""
-    workspace = state.workspace
-    query: Query | None = workspace.prover.query(goal, language=language)
+    workspace, language = state.workspace, state.language_of(goal)
+    query: Query | None = state.query(goal)
     state.last_query = goal
     state.advise(goal)
     while query is not None:

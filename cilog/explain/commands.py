@@ -68,7 +68,7 @@ def proof(state: SessionState, request: Request) -> Dialog[None]:
         goal = state.last_query = statements.goal_of(request.statement)
     if goal is None:
         raise refusal(request.typed, "no query has been asked", "Type: proof QUERY.")
-    query = state.workspace.prover.query(goal)
+    query = state.query(goal)
     if outcome := (yield from next_outcome(state, query)):
         yield from verdict(state.workspace, goal, outcome)
         if isinstance(outcome, Answer):
@@ -84,8 +84,8 @@ def explain(state: SessionState, request: Request) -> Dialog[None]:
     """
     from cilog.explain.failure import account_lines, account_of
 
-    workspace = state.workspace
-    query = state.workspace.prover.quiet_query(_query_of(state, request), workspace.prover.bound)
+    workspace, goal = state.workspace, _query_of(state, request)
+    query = workspace.prover.quiet_query(goal, language=state.language_of(goal))
     if outcome := (yield from next_outcome(state, query)):
         lines = account_lines(account_of(query, outcome, workspace.suggestion, state.hypotheses))
         if isinstance(outcome, BoundReached):
@@ -100,7 +100,8 @@ def whynot(state: SessionState, request: Request) -> Dialog[None]:
     Reply "yes." to a rule that should have worked, and "no." to pass it by.
     "up." goes back a rule, and "ok." leaves.
     """
-    yield from state.whynot(state, _query_of(state, request), state.workspace.prover.bound)
+    goal = _query_of(state, request)
+    yield from state.whynot(state, goal, state.workspace.prover.bound, state.language_of(goal))
 
 
 def _query_of(state: SessionState, request: Request) -> Term:

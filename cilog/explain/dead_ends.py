@@ -25,6 +25,7 @@ from cilog.explain.mismatch import (
     Mismatch,
     cited,
     is_list,
+    joined,
     mismatch,
     nearest,
     needs,
@@ -35,9 +36,19 @@ from cilog.explain.mismatch import (
 )
 from cilog.session.subject import Assuming
 from cilog.terms.clause import Clause
-from cilog.terms.model import Key, Term, deref, has_functor, is_callable, key_of, make_list
+from cilog.terms.model import (
+    Key,
+    Term,
+    Var,
+    deref,
+    has_functor,
+    is_callable,
+    key_of,
+    make_list,
+    name_of,
+)
 from cilog.terms.unify import unifiable
-from cilog.terms.walk import variables, variant_key
+from cilog.terms.walk import identical, variables, variant_key
 
 MAX_CLAUSES_COMPARED = 2_000
 COMPARISONS = ("<", ">", "=<", ">=", "=:=", "=\\=")
@@ -72,7 +83,11 @@ class DeadEnds(Tracer):
         self._best: dict[Inference, tuple[int, DeadEnd] | None] = {}
         self._openers: list[State] = []  # of the inner searches that began in their turn
         self._empty: set[tuple[Subgoal, Moment]] = set()  # calls of findall that needed a solution
+        self.has_pruned = False
         search.tracer = self
+
+    def pruned(self, state: State, removed: list[State]) -> None:
+        self.has_pruned |= bool(removed)
 
     def furthest(self) -> DeadEnd | None:
         """Return the dead end that best accounts for the failure of the whole query."""
@@ -201,7 +216,7 @@ def reason_for(
     if end.objection:
         return FailureReason(Cause.BUILTIN, end.objection(goal))
     key = key_of(goal)
-    meaning = search.database.meaning(key)
+    meaning = search.database.meaning(key, language=end.goal.node.scope.language)
     if meaning is None:
         guess = suggest(key)
         text = f"{name_and_arity(key)} has no clauses."
@@ -217,6 +232,10 @@ def reason_for(
             or _told(end, meaning, search)
             or _by_clauses(end, meaning)
         )
+    if meaning is Control.DIFFER and not identical(goal[1], goal[2]):
+        text = "Its two sides can unify, and in Prolog \\= tests that at once."
+        guess = "Give its variables their values first, or use dif/2, which waits for them."
+        return FailureReason(Cause.DIFFERENCE, text, guesses=(guess,))
     if meaning is Control.DIFFER:
         return FailureReason(Cause.DIFFERENCE, "Its two sides are identical.")
     if meaning is Control.UNIFY and not unifiable(goal[1], goal[2]):
@@ -245,6 +264,9 @@ def _by_clauses(end: DeadEnd, predicate: Predicate) -> FailureReason:
     if len(found) < len(clauses) and (broken := _broken_difference(end)):
         return broken
     name = name_and_arity(predicate.key)
+    if len(found) < len(clauses) and predicate.is_declared("table", goal):
+        text = f"{name} is tabled, and when its tables are complete no clause gives this answer."
+        return FailureReason(Cause.MISMATCH, text, guesses=("whynot steps through its clauses.",))
     if not found:
         return FailureReason(Cause.UNDEFINED, f"{name} has no clause that applies.")
     closest = nearest(found)
@@ -289,10 +311,8 @@ def _broken_difference(end: DeadEnd) -> FailureReason | None:
     ]
     if not waiting:
         return None
-    joined = " & ".join(map(shown, waiting))
-    return FailureReason(
-        Cause.DIFFERENCE, f"It has no answer that keeps the waiting {joined} true."
-    )
+    goals = joined(map(shown, waiting), end.goal.node.scope.language)
+    return FailureReason(Cause.DIFFERENCE, f"It has no answer that keeps the waiting {goals} true.")
 
 
 def _negation(end: DeadEnd, proof: State, search: Interpreter) -> FailureReason:
@@ -309,12 +329,21 @@ def _negation(end: DeadEnd, proof: State, search: Interpreter) -> FailureReason:
     elif inference.rule is Rule.ASSUMED:
         because = f"{held} can be assumed"
     elif clause and clause.body:
-        body = " & ".join(shown(subgoal.term) for subgoal in inference.subgoals)
+        body = joined((shown(subgoal.term) for subgoal in inference.subgoals), clause.language)
         because = f"{held} follows from {body}"
     else:
         because = f"{held} is a fact" if clause else f"{held} holds"
     search.bindings.move_to(end.moment)
-    return FailureReason(Cause.NEGATION, f"{shown(end.goal.term)} fails because {because}.", clause)
+    text = f"{shown(end.goal.term)} fails because {because}."
+    is_early = isinstance(end.goal.node, Not) and not end.goal.node.waits
+    if is_early and (unbound := [one for one in variables(end.goal.term) if _is_named(one)]):
+        guess = f"{shown(unbound[0])} has no value yet, so this asks that no value at all would do."
+        return FailureReason(Cause.NEGATION, text, clause, guesses=(guess,))
+    return FailureReason(Cause.NEGATION, text, clause)
+
+
+def _is_named(variable: Var) -> bool:
+    return not (name_of(variable) or "_").startswith("_")
 
 
 def _value(expression: Term) -> Term:

@@ -1,5 +1,6 @@
 """The account of a failure: the goal that got furthest, why it failed, and how it was reached."""
 
+from cilog.engine.goals import Cut
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
@@ -10,6 +11,7 @@ from cilog.engine.derivation import Inference, Subgoal, ancestors
 from cilog.engine.interpreter import Interpreter
 from cilog.engine.outcomes import Answer, BoundReached, Outcome, StepLimit
 from cilog.engine.query import Query
+from cilog.explain.cuts import Removal, removal_in
 from cilog.explain.dead_ends import (
     GATHERERS,
     Cause,
@@ -22,7 +24,7 @@ from cilog.explain.dead_ends import (
     reason_for,
     reason_lines,
 )
-from cilog.explain.mismatch import are_alike, cited, nearest, needs, place_of, shown, slips
+from cilog.explain.mismatch import are_alike, cited, joined, nearest, needs, place_of, shown, slips
 from cilog.session.subject import Assuming
 from cilog.terms.clause import Clause
 from cilog.terms.model import Term, deref, is_callable, key_of, make_list
@@ -49,7 +51,7 @@ class Failure:
     goal: str
     clause: Clause | None  # whose body it is in; None for the query
     reason: FailureReason
-    held: tuple[str, ...]  # the goals before it in that body
+    held: str  # the goals before it in that body
     also_tried: tuple[str, ...]  # a few other values that it failed with
     calls: tuple[str, ...]  # that led to it, outermost first
     calls_left_out: int  # from the middle of those
@@ -67,6 +69,7 @@ class Account:
     is_complete: bool = True  # False if the search was longer than MAX_STEPS
     rests_on_overrides: bool = False  # the user let some goal fail or succeed
     assuming: str | None = None  # what the first answer assumes
+    removal: Removal | None = None
 
 
 def account_of(
@@ -92,7 +95,7 @@ def account_of(
             assumed = ends.search.state.assumed
             if hypotheses and assumed and (nogood := hypotheses.conflict(assumed.terms, query.log)):
                 reason = FailureReason(Cause.INCONSISTENT, f"It has a proof, but {nogood}.")
-                refused = Failure(asked, None, reason, (), (), (), 0, ())
+                refused = Failure(asked, None, reason, "", (), (), 0, ())
                 return Account(asked, Verdict.FALSE, refused)
             return Account(asked, Verdict.TRUE)  # its answers had all been taken
     except StepLimit:
@@ -100,7 +103,8 @@ def account_of(
     end = ends.furthest()
     failure = _failure(query.goal, end, ends, suggest, hypotheses, is_complete) if end else None
     is_overridden = bool(query.log.overrides)
-    return Account(asked, Verdict.FALSE, failure, None, is_complete, is_overridden)
+    removal = removal_in(query) if ends.has_pruned else None
+    return Account(asked, Verdict.FALSE, failure, None, is_complete, is_overridden, None, removal)
 
 
 def account_lines(account: Account) -> list[str]:
@@ -123,6 +127,8 @@ def account_lines(account: Account) -> list[str]:
         )
     if account.failure:
         lines += [f"  {line}" for line in _failure_lines(account.failure, account.query)]
+    if account.removal:
+        lines += [f"  {line}" for line in account.removal.lines()]
     return lines
 
 
@@ -131,7 +137,7 @@ def _failure_lines(failure: Failure, query: str) -> Iterator[str]:
         yield f"The goal that got furthest is {failure.goal}"
         yield f"  in: {cited(failure.clause)}" if failure.clause else "  in the query"
     if failure.held:
-        yield f"Before it, {' & '.join(failure.held)} holds."
+        yield f"Before it, {failure.held} holds."
     yield from reason_lines(failure.reason)
     if failure.also_tried:
         yield f"It also failed as {', '.join(failure.also_tried)}."
@@ -166,7 +172,7 @@ def _failure(
     if is_complete:
         notes += islice(_never_held(end, ends, suggest), MAX_EXAMPLES)
     search.bindings.move_to(end.moment)
-    held = tuple(map(shown, _goals_before(links[0], end)))
+    held = joined(map(shown, _goals_before(links[0], end)), links[0].node.scope.language)
     reason = reason_for(end, search, suggest, hypotheses)
     if not reason.guesses:
         notes += _unknown_constants(asked, search.database)
@@ -187,7 +193,8 @@ def _goals_before(link: Subgoal, end: DeadEnd) -> Iterator[Term]:
     delayed, residual = end.state.delayed, end.state.bindings.residual_goals()
     end.moment.timeline.move_to(end.moment)
     for goal in link.parent.subgoals[: link.index]:
-        if goal not in delayed and not any(identical(goal.term, other) for other in residual):
+        waits = goal in delayed or any(identical(goal.term, other) for other in residual)
+        if not waits and not isinstance(goal.node, Cut):
             yield goal.term
 
 
@@ -260,7 +267,12 @@ def _unknown_constants(asked: Term, database: Database) -> Iterator[str]:
         return
     clauses = (entry for entry in database.entries if isinstance(entry, Clause))
     known = dict.fromkeys(name for clause in clauses for name in _constants(clause.as_term()))
-    unknown = (name for name in dict.fromkeys(_constants(asked)) if name not in known)
+    defined = {name for name, _ in database.predicates}
+    unknown = (
+        name
+        for name in dict.fromkeys(_constants(asked))
+        if name not in known and name not in defined
+    )
     for name in islice(unknown, MAX_EXAMPLES):
         if near := next((other for other in known if are_alike(other, name)), None):
             yield f"No clause mentions {shown(name)}. Did you mean {shown(near)}?"

@@ -16,6 +16,7 @@ from cilog.session.command import SessionState
 from cilog.session.dialog import Dialog, Leave, Prompt, Request, line, table, unknown_reply
 from cilog.session.messages import Message
 from cilog.syntax.printer import format_term
+from cilog.terms.clause import Language
 from cilog.terms.model import Term, Var, deref, has_functor, new_var, split_list
 from cilog.terms.walk import copy
 
@@ -70,7 +71,8 @@ def how_dialog(state: SessionState, proof: ProofNode) -> Dialog[Leave]:
 def rule_lines(head: ProofNode, body: Sequence[ProofNode], starred: int | None = None) -> list[str]:
     """Return a rule with the goals of its body numbered."""
     names: dict[Var, str] = {}
-    return [f"   {_shown(head.term, names)} <-"] + [
+    neck = ":-" if body and body[0].language is Language.PROLOG else "<-"
+    return [f"   {_shown(head.term, names)} {neck}"] + [
         f"   {'**' if index == starred else '  '} {index + 1}: {_shown(goal.term, names)}"
         for index, goal in enumerate(body)
     ]
@@ -101,7 +103,9 @@ def _visit(state: SessionState, proof: ProofNode) -> Dialog[ProofNode | Leave]:
         elif reply.choice == "proof":
             yield line("\n".join(tree_lines(proof)))
         elif reply.choice == "whynot" and is_list:
-            left = yield from state.whynot(state, _collected_goal(proof), proof.bound)
+            left = yield from state.whynot(
+                state, _collected_goal(proof), proof.bound, proof.language
+            )
             if left is not Leave.UP:
                 return left
         elif reply.choice == "help":
@@ -111,12 +115,15 @@ def _visit(state: SessionState, proof: ProofNode) -> Dialog[ProofNode | Leave]:
 
 
 def _leaf(state: SessionState, proof: ProofNode) -> Dialog[Leave]:
+    if proof.term == "!":
+        yield line("   ! is the cut: it commits to this clause, and to the answers before it.")
+        return Leave.UP
     if proof.reason is not Reason.NEGATION:
         yield line("   " + LEAVES[proof.reason].format(_shown(proof.term)))
         return Leave.UP
     negated = opened(copy(proof.term[1]))
     yield line("   " + LEAVES[proof.reason].format(_shown(negated)))
-    return (yield from state.whynot(state, negated, proof.bound))
+    return (yield from state.whynot(state, negated, proof.bound, proof.language))
 
 
 def _collected_goal(proof: ProofNode) -> Term:

@@ -1,11 +1,11 @@
 """Finds where a goal and the head of a clause part company, and guesses the slip behind it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
 from cilog.syntax.printer import format_clause, format_term
-from cilog.terms.clause import Clause
+from cilog.terms.clause import Clause, Language
 from cilog.terms.model import NIL, Float, Term, Var, arguments_of, deref
 from cilog.terms.unify import Bindings, unifiable
 from cilog.terms.walk import copy, is_ground
@@ -32,6 +32,11 @@ class Mismatch:
 def shown(term: Term) -> str:
     """Return a term as text of a readable length."""
     return format_term(term, limit=MAX_TERM_LENGTH)
+
+
+def joined(goals: Iterable[str], language: Language) -> str:
+    """Return goals as a conjunction is written in a language."""
+    return (", " if language is Language.PROLOG else " & ").join(goals)
 
 
 def cited(clause: Clause) -> str:

@@ -13,7 +13,7 @@ from cilog.engine.goals import And, MetaCall
 from cilog.engine.interpreter import Interpreter
 from cilog.engine.query import Query
 from cilog.syntax.printer import format_term
-from cilog.terms.clause import Clause
+from cilog.terms.clause import Clause, Language
 from cilog.terms.model import Term, Var, deref, has_functor, split_list
 from cilog.terms.unify import unifiable
 from cilog.terms.walk import copy, variant_key
@@ -114,6 +114,11 @@ class ProofNode:
         """What was left of the depth bound for this goal."""
         bound = self._derivation.bound
         return bound - self._goal.parent.depth if self._goal and isinstance(bound, int) else bound
+
+    @property
+    def language(self) -> Language:
+        """The language in which the goal is written."""
+        return self._goal.node.scope.language if self._goal else Language.CILOG
 
     @property
     def clause(self) -> Clause | None:
@@ -229,7 +234,9 @@ def open_rules(query: Query) -> list[OpenRule]:
 def note_on(proof: ProofNode) -> str:
     """Return a few words on what justifies a goal, such as `rule at family.cil:12`."""
     if proof.clause is None:
-        return _NOTES[proof.reason]
+        return (
+            "cut" if proof.reason is Reason.BUILTIN and proof.term == "!" else _NOTES[proof.reason]
+        )
     at = proof.clause.position if proof.clause.origin.file else None
     return f"{proof.reason.value} at {at.file}:{at.line}" if at else proof.reason.value
 

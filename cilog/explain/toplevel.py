@@ -20,7 +20,6 @@ from cilog.session.statements import prolog_goal_of
 from cilog.syntax.operators import ARGUMENT_PRIORITY, COMPARISON_PRIORITY, Operators
 from cilog.syntax.statements import Statement
 from cilog.syntax.writer import variable_name, write_term
-from cilog.terms.clause import Language
 from cilog.terms.model import Term, Var, conjunction, deref, has_functor, operands
 from cilog.terms.walk import occurrences, variables, variant_key
 
@@ -41,10 +40,11 @@ def prolog_query(state: SessionState, request: Request) -> Dialog[None]:
         yield from _load(state, statement, goals.pop(0))
     if state.exit_status is not None:  # the program halted as it loaded
         return
+    goal = state.prolog_query = conjunction(goals, ",")
     if state.is_prolog_prompt:
-        yield from _answer_as_prolog(state, conjunction(goals, ","))
+        yield from _answer_as_prolog(state, goal)
     elif goals:
-        yield from answer_query(state, conjunction(goals, ","), language=Language.PROLOG)
+        yield from answer_query(state, goal)
 
 
 def _load(state: SessionState, statement: Statement, goal: Term) -> Iterator[Message]:
@@ -60,7 +60,7 @@ def _load(state: SessionState, statement: Statement, goal: Term) -> Iterator[Mes
 
 
 def _answer_as_prolog(state: SessionState, goal: Term) -> Dialog[None]:
-    query = state.workspace.prover.query(goal, language=Language.PROLOG)
+    query = state.query(goal)
     state.last_query = goal
     state.advise(goal)
     advance = traced(state, query)

@@ -5,21 +5,24 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum
+from itertools import islice
 from typing import TypeAlias
 
 from cilog.engine.derivation import History, Inference, Moment, Rule, State, Subgoal
-from cilog.engine.goals import And, IfThenElse, MetaCall, Or
+from cilog.engine.goals import And, Cut, IfThenElse, MetaCall, Or
 from cilog.engine.interpreter import Interpreter
 from cilog.engine.query import Query
 from cilog.engine.strategies import DepthFirst, Tracer
 from cilog.session.command import SessionState
 from cilog.session.dialog import line
+from cilog.session.messages import listed
 from cilog.syntax.printer import format_term
 from cilog.terms.model import Key, deref, is_callable, key_of
 
 Chosen: TypeAlias = frozenset[str | Key]  # names and predicates to show; all if it is empty
 
 MAX_INDENT = 20
+MAX_NAMED_CLAUSES = 3
 MAX_TRACED_LENGTH = 120  # characters
 _SHOWN = (("once", 1), ("true", 0))  # other control constructs are seen only through their parts
 
@@ -33,6 +36,8 @@ class Port(Enum):
     REDO = "Redo"
     FAIL = "Fail"
     WAIT = "Wait"  # a `~` whose variables have no values yet
+    CUT = "Cut"
+    EXCEPTION = "Exception"  # a ball was thrown inside it, and is caught outside
     CUT_OFF = "Cut off"  # it has no further proof within the bound, but may have beyond it
 
 
@@ -74,6 +79,7 @@ class _Ports(Tracer):
         self._depth_first = search.strategy is DepthFirst
         self._say = say
         self._cut_offs = 0  # before the present step
+        self._is_unwinding = False
         self._branch: list[_Box] = []  # in the order called
         self._calls: dict[tuple[Subgoal, Inference | None], _Box] = {}
         self._boxes: dict[Inference, _Box] = {}
@@ -101,10 +107,18 @@ class _Ports(Tracer):
             is_cut_off = self._search.run.cut_offs > self._cut_offs
             self._emit(Port.CUT_OFF if is_cut_off else Port.FAIL, box, box.moment)
 
+    def pruned(self, state: State, removed: list[State]) -> None:
+        box = self._calls.get((state.resolvent[0], _latest(state.history)))
+        if not isinstance(state.resolvent[0].node, Cut):
+            self._is_unwinding = True
+        elif box and self._shows(box.goal):
+            self._say_at(box, f"{Port.CUT.value}: removes {_described(removed)}")
+
     def _new_box(self, goal: Subgoal, after: Inference | None, moment: Moment) -> _Box:
         parent = self._boxes.get(goal.parent)
         depth = parent.depth + parent.is_shown if parent else 0
-        box = _Box(goal, after, moment, parent, depth, self._shows(goal), self._cut_offs)
+        is_shown = self._shows(goal) and not isinstance(goal.node, Cut)
+        box = _Box(goal, after, moment, parent, depth, is_shown, self._cut_offs)
         self._calls[goal, after] = box
         if self._depth_first:
             self._branch.append(box)
@@ -150,11 +164,12 @@ class _Ports(Tracer):
         while self._branch and self._branch[-1] is not target:
             box = self._branch.pop()
             if not box.has_exited:
-                is_cut_off = self._cut_offs > box.cut_offs
-                self._emit(Port.CUT_OFF if is_cut_off else Port.FAIL, box, box.moment)
+                port = Port.CUT_OFF if self._cut_offs > box.cut_offs else Port.FAIL
+                self._emit(Port.EXCEPTION if self._is_unwinding else port, box, box.moment)
             self._calls.pop((box.goal, box.after), None)
             for inference in box.tried:
                 del self._boxes[inference]
+        self._is_unwinding = False
 
     def _redo(self, box: _Box) -> None:
         reopened = [box]
@@ -183,9 +198,23 @@ class _Ports(Tracer):
             timeline.move_to(moment)
             goal = format_term(box.goal.term, limit=MAX_TRACED_LENGTH)
             timeline.move_to(now)
-            indent = "  " * (1 + min(box.depth, MAX_INDENT))
-            depth = f"[{box.depth}] " if box.depth > MAX_INDENT else ""
-            self._search.run.show(f"{indent}{depth}{port.value}: {goal}", self._say)
+            self._say_at(box, f"{port.value}: {goal}")
+
+    def _say_at(self, box: _Box, text: str) -> None:
+        indent = "  " * (1 + min(box.depth, MAX_INDENT))
+        depth = f"[{box.depth}] " if box.depth > MAX_INDENT else ""
+        self._search.run.show(f"{indent}{depth}{text}", self._say)
+
+
+def _described(removed: list[State]) -> str:
+    ends = (state.history[0] for state in removed if not state.more)
+    clauses = (end.clause for end in ends if end.rule is Rule.CLAUSE and end.clause.origin.file)
+    parts = [
+        f"the clause on line {one.position.line}" for one in islice(clauses, MAX_NAMED_CLAUSES)
+    ]
+    if len(parts) < len(removed):
+        parts.append("other choices" if parts else "the choices made before it")
+    return listed(parts) or "nothing"
 
 
 def _latest(history: History) -> Inference | None:

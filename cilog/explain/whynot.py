@@ -1,6 +1,7 @@
 """The `whynot` dialog: the user steers through the rules that should have proved a goal."""
 
 from collections.abc import Generator, Sequence
+from itertools import count
 from typing import Any, TypeAlias
 
 from cilog.engine.askables import Reply, Value
@@ -8,6 +9,7 @@ from cilog.engine.bound import Bound
 from cilog.engine.delay import awaited_variable, opened
 from cilog.engine.goals import (
     Call,
+    Catch,
     Differ,
     Goal,
     IfThenElse,
@@ -23,14 +25,15 @@ from cilog.engine.predicate import Predicate
 from cilog.engine.query import Query
 from cilog.errors import GoalError
 from cilog.explain.ask import next_outcome
+from cilog.explain.cuts import CutSite, commitment_in, split_at_cut
 from cilog.explain.how import how_dialog
-from cilog.explain.mismatch import shown
+from cilog.explain.mismatch import cited, shown
 from cilog.explain.proof import proof_of
 from cilog.session.command import SessionState
 from cilog.session.dialog import Dialog, Leave, Prompt, line, table, unknown_reply
 from cilog.session.messages import Message
 from cilog.syntax.printer import format_clause
-from cilog.terms.clause import Clause
+from cilog.terms.clause import Clause, Language
 from cilog.terms.model import (
     Term,
     arguments_of,
@@ -77,9 +80,11 @@ class _Left(Exception):
         self.leave = leave
 
 
-def whynot_dialog(state: SessionState, goal: Term, bound: Bound) -> Dialog[Leave]:
+def whynot_dialog(
+    state: SessionState, goal: Term, bound: Bound, language: Language
+) -> Dialog[Leave]:
     """Examine why a goal fails. Return UP unless the user left by `ok.` or gave up a query."""
-    inquiries = [_Examiner(state).body(copy(goal), bound)]
+    inquiries = [_Examiner(state, language).body(copy(goal), bound)]
     reply = None
     while inquiries:
         try:
@@ -100,8 +105,10 @@ def whynot_dialog(state: SessionState, goal: Term, bound: Bound) -> Dialog[Leave
 class _Examiner:
     """Examines goals. It works on copies of terms, so it leaves no binding behind."""
 
-    def __init__(self, state: SessionState) -> None:
+    def __init__(self, state: SessionState, language: Language) -> None:
         self._state = state
+        self._language = language  # of the body that is being examined
+        self._clause: Clause | None = None  # whose body that is
         self._prover = state.workspace.prover
         self._database = state.workspace.database
         self._log = self._prover.query("true").log
@@ -110,20 +117,51 @@ class _Examiner:
 
     def body(self, body: Term, bound: Bound) -> Inquiry:
         """Go along a conjunction by the answers that the user picks, to the goal that fails."""
-        before = self._assumed
+        before = self._assumed, self._language, self._clause
         yield from self._conjuncts(body, bound)
-        self._assumed = before
+        self._assumed, self._language, self._clause = before
+
+    def _query(self, goal: Term, bound: Bound) -> Query:
+        return self._prover.quiet_query(goal, bound, self._language)
+
+    def _must_wait(self, goal: Term) -> bool:
+        if has_functor(goal, "\\=", 2):
+            return self._language is Language.CILOG and _is_undecided(goal)
+        return has_functor(goal, "~", 1) and awaited_variable(goal[1]) is not None
+
+    def _up_to_cut(
+        self, before: list[Term], after: list[Term], ordinal: int, bound: Bound
+    ) -> Generator[Any, Any, list[Term]]:
+        """Return the goals after a cut, as the only answer that passes it leaves them."""
+        goal, cut = conjunction(before, ","), CutSite(self._clause, ordinal)
+        query = self._query(goal, bound)
+        if isinstance(first := (yield from self._next(query)), Answer):
+            said = f"  The proof for {shown(first.goal)} succeeded, and the {cut} commits to it."
+            choice = (yield from self._judged(said, query)) if before else "yes"
+            if choice != "no":
+                rest = self._instance(goal, first.goal, after) if choice == "yes" else None
+                return rest or []
+            if isinstance(other := (yield from self._next(query)), Answer):
+                yield line(f"   The {cut} removes the next answer, {shown(other.goal)}.")
+                return []
+        yield self.body(goal, bound)
+        return []
 
     def _conjuncts(self, body: Term, bound: Bound) -> Inquiry:
-        goals: list[Term] = operands(body, "&")
+        goals = [goal for part in operands(body, "&") for goal in operands(part, ",")]
+        for ordinal in count():
+            before, after = split_at_cut(goals)
+            if not after:
+                break
+            goals = yield from self._up_to_cut(before, after[1:], ordinal, bound)
         waiting: list[Term] = []
         while goals:
             first, *goals = goals
-            if _must_wait(first) and goals:
+            if self._must_wait(first) and goals:
                 yield line(f"   {shown(first)} waits until its variables have values.")
                 waiting.append(first)
                 continue
-            if not goals and (not waiting or _must_wait(first)):
+            if not goals and (not waiting or self._must_wait(first)):
                 yield self._goal(first, bound)
                 return
             answer = yield from self._chosen_answer(first, bound)
@@ -139,19 +177,18 @@ class _Examiner:
             rest = self._instance(first, answer.goal, [*waiting, *answer.waiting, *goals])
             assert rest is not None
             held = rest[: len(rest) - len(goals)]
-            waiting = [goal for goal in held if _must_wait(goal)]
-            goals = [goal for goal in held if not _must_wait(goal)] + rest[len(held) :]
+            waiting = [goal for goal in held if self._must_wait(goal)]
+            goals = [goal for goal in held if not self._must_wait(goal)] + rest[len(held) :]
         for goal in waiting:
             yield self._goal(goal, bound)
 
     def _chosen_answer(self, goal: Term, bound: Bound) -> Generator[Any, Any, Answer | None]:
         """Offer a goal's answers. If the user takes none of them, examine the goal."""
-        query = self._prover.quiet_query(goal, bound)
+        query = self._query(goal, bound)
         while isinstance(outcome := (yield from self._next(query)), Answer):
-            said = f"  The proof for {shown(outcome.goal)} succeeded."
-            while (choice := (yield from _choice(said, PROOF_PROMPT, PROOF_HELP))) == "debug":
-                if (yield from self._how(query)) is Leave.RETRY:
-                    break
+            choice = yield from self._judged(
+                f"  The proof for {shown(outcome.goal)} succeeded.", query
+            )
             if choice in ("yes", "up"):
                 return outcome if choice == "yes" else None
         if isinstance(outcome, BoundReached) and bound != 0:
@@ -161,16 +198,25 @@ class _Examiner:
         yield self._goal(goal, bound)
         return None
 
+    def _judged(self, said: str, query: Query) -> Dialog[str]:
+        """Ask whether a query's latest answer is the right one: yes, no or up."""
+        while (choice := (yield from _choice(said, PROOF_PROMPT, PROOF_HELP))) == "debug":
+            if (yield from self._how(query)) is Leave.RETRY:
+                return "no"
+        return choice
+
     def _goal(self, goal: Term, bound: Bound) -> Inquiry:
         if not is_callable(goal):
             return self._builtin(("call", goal), bound)
-        match node := goal_tree(goal, Scope(self._database)):
+        match node := goal_tree(goal, Scope(self._database, language=self._language)):
             case Call(None | Predicate(in_library=False) as predicate):
                 return self._atom(goal, predicate, bound)
             case Not():
-                return self._negation(goal, bound)
+                return self._negation(goal, node.waits, bound)
             case Differ():
-                return _difference(goal)
+                return _difference(goal, node.waits)
+            case Catch():
+                return self._parts("It tries", [goal[1]], bound)
             case IfThenElse(parts=(condition, then, *otherwise)):
                 return self._conditional(condition.term, then.term, otherwise, bound)
             case IfThenElse(parts=(condition,)) if is_callable(condition.term):
@@ -214,15 +260,29 @@ class _Examiner:
             return [f"   {shown(goal)} cannot be decided: {error.message}."]
 
     def _rules(self, goal: Term, predicate: Predicate, bound: Bound) -> Inquiry:
-        is_fact = False
+        is_fact, has_passed_cut = False, False
+        cut = (
+            commitment_in(self._query(goal, bound))
+            if self._database.is_prolog(predicate.key)
+            else None
+        )
         for clause in predicate.candidates(arguments_of(goal)):
             if is_fact and not clause.body:
                 continue
             _, head, *body = copy(("clause", clause.head, *clause.body))
             if (instance := self._instance(goal, head, [head, *body])) is None:
                 continue
-            if body:
-                rule = Clause(instance[0], tuple(instance[1:]))
+            if cut and has_passed_cut:
+                query = self._prover.quiet_query(
+                    conjunction(instance[1:], ","), bound, clause.language
+                )
+                holds = isinstance((yield from self._next(query)), Answer)
+                fate = "would have succeeded" if holds else "would not have succeeded"
+                yield line(f"   The {cut} removes a clause that {fate}:\n     {cited(clause)}")
+            elif body:
+                has_passed_cut = bool(cut and cut.clause is clause)
+                self._language, self._clause = clause.language, clause
+                rule = Clause(instance[0], tuple(instance[1:]), language=clause.language)
                 said = f"  {format_clause(rule)}"
                 if not (yield from self._offer(said, RULE_PROMPT, conjunction(rule.body), bound)):
                     return
@@ -231,7 +291,7 @@ class _Examiner:
                 yield line(f"   {shown(instance[0])} is a fact. It doesn't fail.")
                 if is_ground(goal):
                     return
-        if not is_fact:
+        if not is_fact and not has_passed_cut:
             yield line(f"  There is no applicable rule for {shown(goal)}.")
 
     def _offer(
@@ -263,11 +323,11 @@ class _Examiner:
             if (yield from self._offer(said, GOAL_PROMPT, condition, bound)):
                 yield self._parts("That leaves", [part.term for part in otherwise], bound)
 
-    def _negation(self, goal: Term, bound: Bound) -> Inquiry:
-        if variable := awaited_variable(goal[1]):
+    def _negation(self, goal: Term, waits: bool, bound: Bound) -> Inquiry:
+        if waits and (variable := awaited_variable(goal[1])):
             yield line(f"    {shown(goal)} cannot be decided, as {shown(variable)} has no value.")
             return
-        query = self._prover.quiet_query(opened(goal[1]), bound)
+        query = self._query(opened(goal[1]), bound)
         outcome = yield from self._next(query)
         if isinstance(outcome, BoundReached):
             yield _cut_off(goal)
@@ -296,7 +356,7 @@ class _Examiner:
             yield self._parts("It collects the answers to", [inner], bound)
 
     def _first(self, goal: Term, bound: Bound) -> Dialog[Outcome]:
-        return self._next(self._prover.quiet_query(goal, bound))
+        return self._next(self._query(goal, bound))
 
     def _next(self, query: Query) -> Dialog[Outcome]:
         outcome = yield from next_outcome(self._state, query)
@@ -331,17 +391,17 @@ def _choice(said: str, prompt: Prompt, choices: Sequence[tuple[str, str]]) -> Di
         yield table(choices) if reply.choice == "help" else unknown_reply(reply)
 
 
-def _must_wait(goal: Term) -> bool:
-    if has_functor(goal, "\\=", 2):
-        return unifiable(goal[1], goal[2]) and not identical(goal[1], goal[2])
-    return has_functor(goal, "~", 1) and awaited_variable(goal[1]) is not None
+def _is_undecided(difference: Term) -> bool:
+    return unifiable(difference[1], difference[2]) and not identical(difference[1], difference[2])
 
 
-def _difference(goal: Term) -> Inquiry:
+def _difference(goal: Term, waits: bool) -> Inquiry:
     if identical(goal[1], goal[2]):
         yield line(f"   {shown(goal)} fails as they are identical.")
-    elif _must_wait(goal):
+    elif _is_undecided(goal) and waits:
         yield line(f"   {shown(goal)} waits, and fails only if they become identical.")
+    elif _is_undecided(goal):
+        yield line(f"   {shown(goal)} fails as they can unify. dif/2 would wait for their values.")
     else:
         yield line(f"   {shown(goal)} succeeds as they can never unify.")
 

@@ -12,6 +12,7 @@ from typing import NamedTuple, TypeAlias
 
 from cilog.engine.bound import Bound
 from cilog.engine.prover import Prover
+from cilog.engine.query import Query
 from cilog.errors import Diagnostic, ProgramError
 from cilog.session.dialog import Dialog, Leave, Request, line
 from cilog.session.messages import Message, sentence
@@ -22,6 +23,7 @@ from cilog.session.workspace import Workspace
 from cilog.syntax import diagnostics, lint
 from cilog.syntax.printer import format_term
 from cilog.syntax.statements import Statement
+from cilog.terms.clause import Language
 from cilog.terms.model import Key, Term, Var, has_functor, is_callable
 
 ANSWER_REPLIES = ("ok", "more", "how")
@@ -37,10 +39,11 @@ class SessionState:
     subjects: Sequence[Subject]
     say: Callable[[Message], None]  # for code that is called back, and so cannot yield
     # `how` opens `whynot` through this, since `whynot` imports `how`.
-    whynot: Callable[[SessionState, Term, Bound], Dialog[Leave]]
+    whynot: Callable[[SessionState, Term, Bound, Language], Dialog[Leave]]
     on_file_query: Callable[[Term], None] | None = None  # if set, it answers the queries in files
     reports_runtime: bool = False
     last_query: Term | None = None
+    prolog_query: Term | None = None  # the latest that was asked with `?-`
     traced: frozenset[str | Key] | None = None  # None for no trace; empty for every predicate
     recent: RecentRuns = field(default_factory=RecentRuns)
     finished: bool = False
@@ -50,6 +53,14 @@ class SessionState:
     @property
     def hypotheses(self) -> Assuming:
         return next(one.hypotheses() for one in self.subjects if one.hypotheses)
+
+    def language_of(self, goal: Term) -> Language:
+        """Return the language in which a query was written."""
+        is_prolog = self.is_prolog_prompt or goal is self.prolog_query
+        return Language.PROLOG if is_prolog else Language.CILOG
+
+    def query(self, goal: Term) -> Query:
+        return self.workspace.prover.query(goal, language=self.language_of(goal))
 
     def advise(self, goal: Term = "true") -> None:
         """Let each subject warn about a query that is about to run."""
