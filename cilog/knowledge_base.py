@@ -28,6 +28,7 @@ from cilog.subjects.probability import predictions
 from cilog.syntax import parser
 from cilog.syntax.operators import operators_in_use
 from cilog.syntax.statements import Statement
+from cilog.terms.clause import Language
 from cilog.terms.convert import from_python, to_python
 from cilog.terms.model import Term, Var
 from cilog.terms.walk import substitute
@@ -119,9 +120,13 @@ class KnowledgeBase:
         self._workspace.tell(_with_values(written, values))
 
     def ask(self, query: str, /, **values: object) -> Answers:
-        """Return a query's answers. Each keyword gives its value to the variable of that name."""
-        goal = self._goal(query, values)
-        running = self._workspace.prover.query(goal)
+        """Return a query's answers. Each keyword gives its value to the variable of that name.
+
+        A query that begins with `?-` is Prolog.
+        """
+        language = Language.PROLOG if query.lstrip().startswith("?-") else Language.CILOG
+        goal = self._goal(query, values, language)
+        running = self._workspace.prover.query(goal, language=language)
         if nogoods.MADE_FROM in self._workspace.prover.state:
             nogoods.advise(self._workspace, goal)
         return Answers(running, self._search(running))
@@ -175,11 +180,15 @@ class KnowledgeBase:
 
         return define
 
-    def _goal(self, query: str, values: dict[str, object]) -> Term:
+    def _goal(
+        self, query: str, values: dict[str, object], language: Language = Language.CILOG
+    ) -> Term:
+        is_prolog = language is Language.PROLOG
+        goal_of = statements.prolog_goal_of if is_prolog else statements.goal_of
         with self._workspace.database.in_use():
             double_quotes = self._workspace.database.double_quotes
-            written = parser.read_term(query, "<query>", operators_in_use(), double_quotes)
-            return statements.goal_of(_with_values([written], values)[0])
+            written = parser.read_term(query, "<query>", operators_in_use(is_prolog), double_quotes)
+            return goal_of(_with_values([written], values)[0])
 
     def _search(self, query: Query) -> Callable[[], Outcome]:
         def search() -> Outcome:

@@ -311,7 +311,7 @@ def _broken_difference(end: DeadEnd) -> FailureReason | None:
     ]
     if not waiting:
         return None
-    goals = joined(map(shown, waiting), end.goal.node.scope.language)
+    goals = joined(waiting, end.goal.node.scope.language)
     return FailureReason(Cause.DIFFERENCE, f"It has no answer that keeps the waiting {goals} true.")
 
 
@@ -329,7 +329,7 @@ def _negation(end: DeadEnd, proof: State, search: Interpreter) -> FailureReason:
     elif inference.rule is Rule.ASSUMED:
         because = f"{held} can be assumed"
     elif clause and clause.body:
-        body = joined((shown(subgoal.term) for subgoal in inference.subgoals), clause.language)
+        body = joined((subgoal.term for subgoal in inference.subgoals), clause.language)
         because = f"{held} follows from {body}"
     else:
         because = f"{held} is a fact" if clause else f"{held} holds"

@@ -1,6 +1,5 @@
 """The account of a failure: the goal that got furthest, why it failed, and how it was reached."""
 
-from cilog.engine.goals import Cut
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
@@ -8,6 +7,7 @@ from itertools import islice
 
 from cilog.engine.database import Database
 from cilog.engine.derivation import Inference, Subgoal, ancestors
+from cilog.engine.goals import Cut
 from cilog.engine.interpreter import Interpreter
 from cilog.engine.outcomes import Answer, BoundReached, Outcome, StepLimit
 from cilog.engine.query import Query
@@ -172,7 +172,7 @@ def _failure(
     if is_complete:
         notes += islice(_never_held(end, ends, suggest), MAX_EXAMPLES)
     search.bindings.move_to(end.moment)
-    held = joined(map(shown, _goals_before(links[0], end)), links[0].node.scope.language)
+    held = joined(_goals_before(links[0], end), links[0].node.scope.language)
     reason = reason_for(end, search, suggest, hypotheses)
     if not reason.guesses:
         notes += _unknown_constants(asked, search.database)

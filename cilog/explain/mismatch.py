@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
+from cilog.syntax.operators import ARGUMENT_PRIORITY
 from cilog.syntax.printer import format_clause, format_term
 from cilog.terms.clause import Clause, Language
 from cilog.terms.model import NIL, Float, Term, Var, arguments_of, deref
@@ -34,9 +35,10 @@ def shown(term: Term) -> str:
     return format_term(term, limit=MAX_TERM_LENGTH)
 
 
-def joined(goals: Iterable[str], language: Language) -> str:
+def joined(goals: Iterable[Term], language: Language) -> str:
     """Return goals as a conjunction is written in a language."""
-    return (", " if language is Language.PROLOG else " & ").join(goals)
+    texts = (format_term(goal, priority=ARGUMENT_PRIORITY, limit=MAX_TERM_LENGTH) for goal in goals)
+    return (", " if language is Language.PROLOG else " & ").join(texts)
 
 
 def cited(clause: Clause) -> str:

@@ -17,3 +17,10 @@ def test_two_knowledge_bases_do_not_share_operators(tmp_path):
     with pytest.raises(ProgramError):
         second.ask("X likes Y")
     assert not first.ask("current_predicate(never/0)")
+
+
+def test_a_query_that_begins_as_prolog_has_its_meaning():
+    kb = KnowledgeBase()
+    assert kb.ask("X \\= a, X = b")
+    assert not kb.ask("?- X \\= a, X = b.")
+    assert [one["X"] for one in kb.ask("?- member(X, L), X > 1", L=[1, 2])] == [2]

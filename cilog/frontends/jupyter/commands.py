@@ -167,7 +167,7 @@ class Commands:
         is_one_instance = request.argument is not None and is_ground(request.argument)
         if request.word in ("observe", "predict") and is_one_instance:
             return "ok"
-        return "more" if request.word in ("ask", "show", "predict") else None
+        return "more" if request.word in ("ask", "?-", "show", "predict") else None
 
     def _say_if_more(self, dialog: Dialog[None], shown: int) -> None:
         """Look for one more answer, without showing it or asking the user anything."""

@@ -24,7 +24,7 @@ from cilog.standard import new_state
 from cilog.syntax import diagnostics
 from cilog.syntax.statements import Statement
 from cilog.terms.clause import Clause
-from cilog.terms.model import Term
+from cilog.terms.model import Term, has_functor
 
 ANONYMOUS = "<cell>"  # the identity of every cell that cannot be told from the others
 
@@ -34,14 +34,15 @@ class Cell:
     source: Source
     identity: str = ANONYMOUS  # what its clauses' origin records
     formerly: str | None = None  # its identity when it last ran
+    is_prolog: bool = False
 
 
 def load_cell(state: SessionState, cell: Cell, run: Callable[[Statement], None]) -> None:
     """Replace a cell's clauses, all or nothing. `run` is given its commands in their turn."""
     workspace, reader = state.workspace, Reader(state)
-    reader.claim = partial(_command_action, reader, state.commands, run)
+    reader.claim = partial(_command_action, reader, state.commands, run, cell.is_prolog)
     file = ProgramFile(workspace.folder / ANONYMOUS, cell.source.name, cell.identity)
-    program = reader.checked(file, is_prolog=False, source=cell.source)
+    program = reader.checked(file, cell.is_prolog, source=cell.source)
     for part in program.parts:
         part.steps = list(_noting_loads(workspace, part.steps))
     workspace.report_all(reader.found)
@@ -49,10 +50,18 @@ def load_cell(state: SessionState, cell: Cell, run: Callable[[Statement], None])
 
 
 def _command_action(
-    reader: Reader, commands: CommandTable, run: Callable[[Statement], None], statement: Statement
+    reader: Reader,
+    commands: CommandTable,
+    run: Callable[[Statement], None],
+    is_prolog: bool,
+    statement: Statement,
 ) -> Action | None:
     """Return the action that runs a command of the prompt, or None for what a file could hold."""
     word, term = statement.command, statement.term
+    if has_functor(term, "?-", 1) and word is None:
+        return partial(run, statement)
+    if is_prolog:  # any word may be a fact
+        return None
     if word is None:
         found = commands.get(term) if type(term) is str else None
         if term != "how" and (found is None or found.needs_argument):
@@ -176,10 +185,11 @@ class Notebook:
 
 VARIABLES = ("kb", "cilog_kb")
 HEADING = re.compile(
-    r"(?:(?P<name>\w[\w-]*)\s*)?(?:(?<!\S)--answers[ =]+(?P<answers>[1-9]\d{0,8}))?"
+    r"(?:(?P<name>\w[\w-]*)\s*)?"
+    r"(?:(?<!\S)(?:--answers[ =]+(?P<answers>[1-9]\d{0,8})|(?P<prolog>--prolog))\s*)*"
 )
 USAGE = """\
-error: only a name and --answers N can follow %%cilog, as in: %%cilog family --answers 20
+error: only a name, --prolog and --answers N can follow %%cilog, as in: %%cilog family --answers 20
   Clauses and commands start on the next line."""
 
 
@@ -198,16 +208,17 @@ class Magic:
         self._share()
 
     def cilog(self, heading: str, text: str) -> None:
-        """%%cilog [NAME] [--answers N]
+        """%%cilog [NAME] [--prolog] [--answers N]
 
         Add the cell's clauses to the knowledge base `kb`, and run its commands. Running the cell
         again replaces its clauses. A query shows up to 10 answers, or N. Try "help." in a cell.
+        With --prolog, the cell is a Prolog program, whose queries begin with ?-.
         """
         options = HEADING.fullmatch(heading.strip())
         if options is None:
             raise CellError(USAGE)
         self._share()
-        cell = self._cell(options["name"], text)
+        cell = replace(self._cell(options["name"], text), is_prolog=bool(options["prolog"]))
         stopped = self._notebook.run(cell, int(options["answers"]) if options["answers"] else None)
         # A name belongs to the cell that used it last.
         self._identities = {c: i for c, i in self._identities.items() if i != cell.identity}

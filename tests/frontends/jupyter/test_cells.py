@@ -272,3 +272,12 @@ def test_a_cell_that_fails_keeps_the_folder_and_the_files(page):
     before = page.cell("cd.\nreload.")
     assert "changed nothing" in page.cell("cd week.\nload f.\nseed many.")
     assert page.cell("cd.\nreload.") == before
+
+
+def test_a_prolog_cell_answers_its_queries_and_can_be_explained(page):
+    program = ":- op(700, xfx, owns).\nann owns rex.\nann owns tib.\npet(X) :- _ owns X, !.\n"
+    shown = page.cell(f"{program}?- ann owns X.\n?- pet(X), X = tib.", heading="pets --prolog")
+    assert "Answer: ann owns rex.\nAnswer: ann owns tib.\n" in shown
+    assert "The cut at pets:5 removed a clause" in page.cell("explain.")
+    page.cell("pet(moo).", heading="pets --prolog")
+    assert page.values("pet(X)") == ["moo"]
