@@ -105,6 +105,36 @@ first_like(Option, Options, Found) :-
     functor(Found, Name, Arity),
     ( memberchk(Found, Options) -> true ; Found =.. [Name, Value], memberchk(Name=Value, Options) ).
 
+%! abolish(+Name, +Arity)
+%! atomic_concat(+Front, +Back, -Whole)
+%! catch_with_backtrace(:Goal, ?Catcher, :Recovery)
+% Other forms of `abolish/1`, `atomic_list_concat` and `catch`.
+%
+% cilog: ?- abolish(seen, 1), catch_with_backtrace(atomic_concat(a, 1, X), _, fail).
+% Answer: abolish(seen, 1), catch_with_backtrace(atomic_concat(a, 1, a1), _A, fail).
+abolish(Name, Arity) :- abolish(Name/Arity).
+atomic_concat(Front, Back, Whole) :- atomic_list_concat([Front, Back], Whole).
+catch_with_backtrace(Goal, Catcher, Recovery) :- catch(Goal, Catcher, Recovery).
+
+%! nb_current(+Name, ?Value)
+% The global variable Name exists, and has this value.
+%
+% cilog: ?- nb_current(total, N).
+% No.
+nb_current(Name, Value) :-
+    catch(nb_getval(Name, Value), error(existence_error(variable, _), _), fail).
+
+%! frozen(@Variable, -Goal)
+% Goal is what waits for Variable to have a value, or `true`.
+%
+% cilog: ?- frozen(X, Goal).
+% Answer: frozen(X, true).
+frozen(Variable, Goal) :-
+    copy_term(Variable, Copy, Goals),
+    ( Goals = [First|Rest] -> Copy = Variable, foldl(and_then, Rest, First, Goal) ; Goal = true ).
+
+and_then(Later, Earlier, (Earlier, Later)).
+
 %! otherwise
 %! garbage_collect
 %! nodebug
