@@ -22,9 +22,10 @@ from cilog.engine.builtin import Alternative, CutOff, Handler, Relation, Rewrite
 from cilog.engine.callbacks import Callback
 from cilog.engine.compiler.linker import twin_of
 from cilog.engine.compiler.steps import Site
+from cilog.engine.gates import DirectTrampoline
 from cilog.engine.goals import extended
 from cilog.engine.outcomes import Solutions
-from cilog.engine.trampoline import DONE, Frame, Location, Trampoline, enter
+from cilog.engine.trampoline import DONE, Frame, Location, enter
 from cilog.errors import GoalError, LimitError
 from cilog.terms.clause import Clause
 from cilog.terms.model import Term, arguments_of, conjunction, deref, is_callable, key_of, new_var
@@ -47,11 +48,11 @@ class Choice:
     outer: Choice | None = None  # the catch/3 that was active before
 
 
-class Machine(Trampoline):
+class Machine(DirectTrampoline):
     """A trampoline that also proves `call`, `findall`, `~` and goals that have a handler."""
 
     METHODS = (
-        *Trampoline.METHODS,
+        *DirectTrampoline.METHODS,
         *("call", "declared", "undefined", "otherwise", "commit", "try_rule"),
         *("begin_findall", "collect", "end_findall", "negate", "refuted", "unrefuted"),
         *("begin_choice", "enter_catch", "exit_catch", "recover", "soft_commit", "soft_otherwise"),

@@ -7,6 +7,7 @@ is the length of the trail. So the search takes no room on Python's stack, howev
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import repeat
@@ -29,6 +30,8 @@ Location: TypeAlias = tuple[Any, ...]  # a Site, then the values of its variable
 DONE = ("done",)  # the continuation of the query, or of a call from a native algorithm
 SLICE = 2048  # steps between two reports of work
 MAX_NEEDLESS_TRAIL = 50_000
+WORK_BEFORE_DIRECT_CODE: float = SLICE  # a shorter query is not worth the analysis
+MAX_RECURSION_LIMIT = 5_000  # if the host has set a higher one, nested generators could crash it
 
 
 def enter(frame: Frame) -> Frame:
@@ -51,6 +54,7 @@ class Trampoline:
         self.ticks: Iterator[None] = repeat(None, SLICE)
         self.is_coroutining = False  # set once a goal has been delayed
         self.suspended: Frame = None  # where to go on, once the user has replied
+        self.closed: frozenset[Any] | None = None  # the plans that have bailed out; None for all
         needs_check = run.checks_occurs(Language.CILOG) and not bindings.occurs_check
         self._registers = {
             "run": run,
@@ -85,6 +89,14 @@ class Trampoline:
     def _load(self) -> None:
         self.linker.machine = self
         self.linker.registers.update(self._registers, ticks=self.ticks, limit=self.run.bound.limit)
+        self.open_gates(self.run.bound.work)
+
+    def open_gates(self, work: float) -> None:
+        """Let calls reach direct code, if there has been enough work."""
+        is_due = self.closed is None and work >= WORK_BEFORE_DIRECT_CODE
+        if is_due and sys.getrecursionlimit() <= MAX_RECURSION_LIMIT:
+            self.closed = frozenset()
+        self.linker.admit(self.closed)
 
     def proves(self, k: Frame, barrier: int) -> bool:
         """Run until DONE is reached, and say so, or until only `barrier` choicepoints are left."""
@@ -141,6 +153,8 @@ class Trampoline:
             self.bindings.trail.clear()
         bound.worked(SLICE)
         registers["limit"] = bound.limit
+        if self.closed is None:
+            self.open_gates(bound.work)
 
     def deeper(self, d: int, key: Key, *arguments: Term) -> int | None:
         """Return the depth at which a call past `limit` goes on, or None if it is cut off."""

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import Enum
 from itertools import count
+from typing import Any
 
 from cilog.engine.delay import is_local
 from cilog.terms.model import Term, Var, name_of
@@ -40,9 +41,8 @@ class Code:
         self.locals: dict[Var, str] = {}  # the clause's variables that exist so far
         self.shapes: dict[str, Shape] = {}
         self.arguments: Sequence[str] = ()  # the locals that later clauses also read
-        self.unify = (
-            "unify"  # or the register that has the occurs check only if no Prolog is loaded
-        )
+        self.unify = "unify"  # or the register with no occurs check, for a Prolog clause
+        self.max_nesting = MAX_NESTING
         self.may_fail = False
         self.may_bind = False
         self._indent = ""
@@ -90,6 +90,47 @@ class Code:
         return self.constant(value)
 
 
+class Globals:
+    """The namespace of some generated functions."""
+
+    def __init__(self, namespace: dict[str, Any]) -> None:
+        self.namespace = namespace
+        self._constants: dict[int, str] = {}
+
+    def constant(self, value: object) -> str:
+        if id(value) not in self._constants:
+            name = f"{CONSTANT_PREFIX}{len(self._constants)}"
+            self.namespace[name] = value
+            self._constants[id(value)] = name
+        return self._constants[id(value)]
+
+    def define(self, source: str, exported: str | None = None) -> Any:
+        """Add the functions in some source, but for an exported one, which is returned."""
+        # Defined aside and added in one step, so that Ctrl-C leaves all of them or none.
+        functions: dict[str, Any] = {}
+        exec(compile(source, "<compiled clauses>", "exec"), self.namespace, functions)
+        entry = functions.pop(exported) if exported else None
+        self.namespace.update(functions)
+        return entry
+
+
+def stub(home: dict[str, Any], name: str, build: Callable[[], object]) -> None:
+    """Stand in for a function until `build` has defined it."""
+
+    def stand_in(*arguments: Any) -> Any:
+        if home[name] is stand_in:
+            build()
+        return home[name](*arguments)
+
+    stand_in.__dict__.update(build=build, target=(home, name))
+    home[name] = stand_in
+
+
+def identifier(name: str) -> str:
+    """Return the plain letters and digits of a predicate's name."""
+    return re.sub(r"[^a-z0-9_]", "", name[:30].lower()).lstrip("0123456789_") or "goal"
+
+
 def packed(*items: str) -> str:
     """Return the expression for a tuple."""
     return f"({items[0]},)" if len(items) == 1 else f"({', '.join(items)})"
@@ -127,7 +168,7 @@ def _structure(
     parts = [expression or code.literal(part) for expression, _, part in inside]
     whole = f"[{', '.join(parts)}]" if type(term) is list else packed(code.literal(term[0]), *parts)
     depth = 1 + max(depth for _, depth, _ in inside)
-    return (whole, depth) if depth < MAX_NESTING else (stored(code, whole), 0)
+    return (whole, depth) if depth < code.max_nesting else (stored(code, whole), 0)
 
 
 def stored(code: Code, expression: str) -> str:

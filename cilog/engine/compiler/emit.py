@@ -44,7 +44,9 @@ class Version:
         else:
             arity, self.key = callee.arity, callee.key
         self.inputs = [position for position in range(arity) if position not in outputs]
+        self.destinations = sorted(outputs)
         self.parameters = [*(f"a{position}" for position in range(arity)), "d", "k"]
+        self.general: Any = None  # a predicate's entry, once compiled; a gate may stand before it
 
     def compiled(self) -> Any:
         """Return the entry itself, and not a stub."""

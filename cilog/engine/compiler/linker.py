@@ -8,15 +8,14 @@ state of the machine that is running. So a caller always finds its callee's late
 from __future__ import annotations
 
 import builtins
-import re
 from collections.abc import Callable, Container, Sequence
 from functools import cached_property, partial
 from itertools import count
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from cilog.engine.blame import not_callable
 from cilog.engine.builtin import CONTROLS, Control
-from cilog.engine.compiler.code import CONSTANT_PREFIX
+from cilog.engine.compiler.code import Globals, identifier, stub
 from cilog.engine.compiler.emit import TWIN, Functions, Version, table_source
 from cilog.engine.compiler.inline import quotient
 from cilog.engine.compiler.lower import lower
@@ -40,6 +39,9 @@ from cilog.terms.model import (
     new_var,
 )
 from cilog.terms.walk import is_ground, subterms, variables
+
+if TYPE_CHECKING:
+    from cilog.engine.compiler.direct.program import Program
 
 MAX_LEVEL = 40
 MAX_ENTRIES = 2_000  # for goals that `call` has met
@@ -72,6 +74,8 @@ class Linker:
         self.registers: dict[str, Any] = dict(_RUNTIME)
         self.machine: Any = None  # whose state the registers now hold
         self._numbers = count()
+        self._closed: frozenset[Any] | None = None
+        self._linked: dict[Version, None] = {}
         self._exports: dict[tuple[Predicate, frozenset[int], bool], Version] = {}
         self._entries: dict[tuple[Shape, Sequence[int], bool, Language, bool], Version] = {}
 
@@ -83,8 +87,7 @@ class Linker:
     def named(self, version: Version, level: int, home: dict[str, Any]) -> Version:
         callee = version.callee
         name = callee.key[0] if isinstance(callee, Predicate) else callee.name
-        word = re.sub(r"[^a-z0-9_]", "", name[:30].lower()).lstrip("0123456789_")
-        version.name = f"{word or 'goal'}_{next(self._numbers)}"
+        version.name = f"{identifier(name)}_{next(self._numbers)}"
         version.level, version.home = level % MAX_LEVEL, home
         return version
 
@@ -100,15 +103,68 @@ class Linker:
         return self._exports[mode]
 
     def unlink(self, version: Version) -> None:
-        """Have an exported version compiled when it is next called."""
+        """Have an exported version linked when it is next called."""
 
         def build() -> None:
-            predicate: Any = version.callee
-            predicate.code = module = predicate.code or Module(self)
-            module.exports.append(version)
-            module.define(module.source(version), version)
+            self._linked[version] = None
+            plan = self.open_plan(version)
+            # A gate costs more than it saves, before clauses that call nothing.
+            is_gated = plan and plan.reachable
+            entry = self.direct.gate(version, plan) if is_gated else self.general(version)
+            self.registers[version.name] = entry
 
-        _stub(self.registers, version.name, build)
+        stub(self.registers, version.name, build)
+
+    def general(self, version: Version) -> Any:
+        """Return the general code of an exported version."""
+        if not version.general:
+            module = self._module(version.callee)
+            module.exports.append(version)
+            version.general = module.define(module.source(version), version.name)
+        return version.general
+
+    def _module(self, predicate: Any) -> Module:
+        module: Module = predicate.code or Module(self, predicate)
+        predicate.code = module
+        return module
+
+    @cached_property
+    def direct(self) -> Program:
+        """The direct code. A short query never needs it."""
+        from cilog.engine.compiler.direct.program import Program
+
+        return Program(self.database, self.registers, self._module)
+
+    def open_plan(self, version: Version) -> Any:
+        """Return the plan for a version's direct code, if the running machine may use it."""
+        callee = version.callee
+        if self._closed is None or version.is_coroutining or not isinstance(callee, Predicate):
+            return None
+        try:
+            plan = None if callee.declarations else self.direct.plan(callee, version.outputs)
+        except RecursionError:
+            return None
+        return plan if plan and not plan.refusal and plan not in self._closed else None
+
+    def admit(self, closed: frozenset[Any] | None) -> None:
+        """Open the gates to direct code, but for those of some plans. None closes them all."""
+        if closed == frozenset() and self.direct.language is not self.database.language:
+            del self.direct
+            self._relink()
+        if closed != self._closed:
+            self._relink()
+            self._closed = closed
+
+    def changed(self, predicate: Predicate) -> None:
+        """Drop the direct code if it rests on a predicate that has been reset."""
+        if "direct" in self.__dict__ and not self.direct.survives(predicate):
+            self._relink()
+            del self.direct
+
+    def _relink(self) -> None:
+        for version in self._linked:
+            self.unlink(version)
+        self._linked = {}
 
     @cached_property
     def connectives(self) -> frozenset[Key]:
@@ -191,28 +247,24 @@ class Linker:
         return version.home[version.name]
 
 
-class Module:
+class Module(Globals):
     """The functions of one predicate, or of one goal, and the constants that they use."""
 
-    def __init__(self, linker: Linker) -> None:
+    def __init__(self, linker: Linker, predicate: Predicate | None = None) -> None:
+        super().__init__({"__builtins__": linker.registers, "__module__": self})
         self.exports: list[Version] = []
-        self.namespace: dict[str, Any] = {"__builtins__": linker.registers, "__module__": self}
         self._linker = linker
-        self._constants: dict[int, str] = {}
+        self._predicate = predicate
         self._versions: dict[tuple[Procedure, frozenset[int], bool], Version] = {}
         self._twins: dict[str, Callable[[], str]] = {}
 
     def unlink(self) -> None:
         """Withdraw the entries. A search that is under way keeps the continuations that it has."""
         for version in self.exports:
+            version.general = None
             self._linker.unlink(version)
-
-    def constant(self, value: object) -> str:
-        if id(value) not in self._constants:
-            name = f"{CONSTANT_PREFIX}{len(self._constants)}"
-            self.namespace[name] = value
-            self._constants[id(value)] = name
-        return self._constants[id(value)]
+        if self._predicate:
+            self._linker.changed(self._predicate)
 
     def jump(self, arity: int) -> str:
         name, registers = f"jump{arity}", self._linker.registers
@@ -282,7 +334,7 @@ class Module:
         return rule
 
     def defer(self, name: str, source: Callable[[], str]) -> None:
-        _stub(self.namespace, name, lambda: self.define(source()))
+        stub(self.namespace, name, lambda: self.define(source()))
 
     def note_twin(self, name: str, source: Callable[[], str]) -> None:
         self._twins[name] = source
@@ -295,31 +347,11 @@ class Module:
             self.define(self._twins[name]())
         return self.namespace[name + TWIN]
 
-    def define(self, source: str, exported: Version | None = None) -> None:
-        # Defined aside and added in one step, so that Ctrl-C leaves all of them or none.
-        functions: dict[str, Any] = {}
-        exec(compile(source, "<compiled clauses>", "exec"), self.namespace, functions)
-        entry = {exported.name: functions.pop(exported.name)} if exported else {}
-        self.namespace.update(functions)
-        self._linker.registers.update(entry)
-
 
 def _cuts_late(clause: Clause) -> bool:
     """Say whether a clause may have a cut anywhere but straight after its head."""
     goals = clause.body[clause.body[:1] == ("!",) :]
     return any(type(part) is str and part == "!" for part in subterms(("body", *goals)))
-
-
-def _stub(home: dict[str, Any], name: str, build: Callable[[], None]) -> None:
-    """Stand in for a function until `build` has defined it."""
-
-    def stub(*arguments: Any) -> Any:
-        if home[name] is stub:
-            build()
-        return home[name](*arguments)
-
-    stub.__dict__.update(build=build, target=(home, name))
-    home[name] = stub
 
 
 def twin_of(function: Any) -> Any:
@@ -337,4 +369,5 @@ def source_of(predicate: Predicate, database: Database) -> str:
     """Return the Python for a predicate whose last argument is an output."""
     linker, arity = Linker(database), predicate.key[1]
     version = linker.export(predicate, frozenset([arity - 1] if arity > 1 else []), False)
-    return Module(linker).source(version)
+    general = Module(linker).source(version).rstrip("\n")
+    return f"{general}\n\n{linker.direct.described(predicate, version.outputs)}"

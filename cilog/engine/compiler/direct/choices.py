@@ -1,0 +1,134 @@
+"""Clause selection: cuts that change nothing, and tests that clauses can share.
+
+A cut is green if the clauses that it discards would all have failed, with no error on the way.
+With green cuts in place, a predicate whose clauses exclude each other is plainly deterministic.
+"""
+
+from collections.abc import Sequence
+from itertools import groupby, takewhile
+
+from cilog.engine.compiler.direct.plan import (
+    FAIL,
+    Body,
+    Choice,
+    Commit,
+    Compare,
+    Different,
+    Evaluate,
+    Expect,
+    Same,
+    Step,
+    Unpack,
+)
+from cilog.engine.predicate import index_key
+from cilog.terms.model import Term, Var
+from cilog.terms.walk import identical, is_ground
+
+# The signs that `Left - Right` can have when a comparison holds.
+SIGNS = {"<": {-1}, "=<": {-1, 0}, "=:=": {0}, ">=": {0, 1}, ">": {1}, "=\\=": {-1, 1}}
+
+
+def selection(clauses: list[Body]) -> Body:
+    """Return the body that tries these clauses."""
+    if len(clauses) == 2 and isinstance(clauses[1][0], Unpack):
+        first, second = clauses[0][0], clauses[1][0]
+        if isinstance(first, Same) and _contradicts(first, second):
+            clauses = clauses[::-1]  # the recursive case is the usual one
+    return _factored([_with_cut(body, clauses[n:]) for n, body in enumerate(clauses, 1)])
+
+
+def _guard(body: Body) -> list[Step]:
+    tests = (Unpack, Same, Different, Compare, Evaluate)
+    return list(takewhile(lambda step: isinstance(step, tests), body))
+
+
+def _with_cut(body: Body, later: Sequence[Body]) -> Body:
+    """Put a cut after the shortest part of a clause's guard that rules out all the later ones."""
+    guard, length = _guard(body), 0
+    if not later or isinstance(body[len(guard)], Commit):
+        return body
+    expected: list[Step] = []
+    for other in later:
+        found = _exclusion(guard, _guard(other))
+        if found is None:
+            return body
+        length = max(length, found[0])
+        expected += found[1]
+    return (*body[:length], *expected, Commit(), *body[length:])
+
+
+def _exclusion(guard: list[Step], other: list[Step]) -> tuple[int, list[Step]] | None:
+    """Return how much of a guard makes another fail, and what must be checked at run time."""
+    needed = 0
+    for test in other:
+        if test in guard:
+            needed = max(needed, guard.index(test) + 1)
+            continue
+        for length, known in enumerate(guard, 1):
+            if _contradicts(known, test):
+                return max(needed, length), []
+            if isinstance(known, Same) and isinstance(test, Compare) and _is_strict(known, test):
+                return max(needed, length), [Expect((test,))]  # they may not be numbers
+        if isinstance(test, Compare | Evaluate):
+            break  # it may give an error, which a cut would hide
+    return None
+
+
+def _is_strict(known: Same, test: Compare) -> bool:
+    return _direction(known, test) != 0 and 0 not in SIGNS[test.builtin.key[0]]
+
+
+def _contradicts(known: Step, test: Step) -> bool:
+    """Say whether a test is sure to fail, without an error, once another has passed."""
+    if isinstance(known, Compare) and isinstance(test, Compare):
+        direction = _direction(known, test)
+        signs = {direction * sign for sign in SIGNS[known.builtin.key[0]]}
+        return direction != 0 and signs.isdisjoint(SIGNS[test.builtin.key[0]])
+    if {type(known), type(test)} == {Same, Different}:
+        return _direction(known, test) != 0
+    if isinstance(known, Same) and isinstance(test, Compare):
+        return _is_false(test, *known.terms)
+    if isinstance(known, Compare) and isinstance(test, Same):
+        return _is_false(known, *test.terms)
+    functors = _functor(known), _functor(test)
+    return all(functors) and known.terms[0] is test.terms[0] and functors[0] != functors[1]
+
+
+def _direction(one: Step, other: Step) -> int:
+    """Return 1 if two tests have the same operands, -1 if they are swapped, or else 0."""
+    if all(map(identical, one.terms, other.terms)):
+        return 1
+    return -1 if all(map(identical, one.terms, other.terms[::-1])) else 0
+
+
+def _is_false(test: Compare, local: Term, value: Term) -> bool:
+    """Say whether a comparison is false when a local holds some constant."""
+    left, right = (value if term is local else term for term in test.terms)
+    if type(local) is not Var or type(left) is not int or type(right) is not int:
+        return False
+    is_about = any(term is local for term in test.terms)
+    return is_about and (left > right) - (left < right) not in SIGNS[test.builtin.key[0]]
+
+
+def _functor(step: Step) -> tuple[object] | None:
+    """Return the index key of the local that a step has matched, in a tuple."""
+    if isinstance(step, Unpack):
+        return (list if step.name is None else (step.name, len(step.results) + 1),)
+    if isinstance(step, Same) and type(step.terms[0]) is Var and is_ground(step.terms[1]):
+        return (index_key(step.terms[1]),)
+    return None
+
+
+def _factored(bodies: list[Body]) -> Body:
+    """Do once the steps that neighbouring alternatives begin with. This makes a trie."""
+    alternatives: list[Body] = []
+    for _, run in groupby((body for body in bodies if body != FAIL), lambda body: body[0]):
+        group = list(run)
+        if len(group) == 1:
+            alternatives += group
+            continue
+        columns = zip(*group, strict=False)
+        length = len(list(takewhile(lambda same: len(set(same)) == 1, columns)))
+        length = min(length, len(group[0]) - 1)
+        alternatives.append((*group[0][:length], *_factored([body[length:] for body in group])))
+    return alternatives[0] if len(alternatives) == 1 else (Choice(alternatives),)

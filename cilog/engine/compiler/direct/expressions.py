@@ -1,0 +1,185 @@
+"""Writes each step that has at most one outcome as a Python test."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from cilog.engine.compiler.code import Code, Shape, build, packed
+from cilog.engine.compiler.direct import plan as steps
+from cilog.engine.compiler.direct.kinds import Kind, Variant
+from cilog.engine.compiler.direct.matching import MAX_PARTS
+from cilog.engine.compiler.inline import IntegerCode
+from cilog.engine.outcomes import MAX_SOLUTIONS
+from cilog.terms.model import Term, Var
+
+# A type test on a value that is no Var, by its builtin's name.
+TYPE_TESTS = {
+    "var": "False",
+    "nonvar": "True",
+    "integer": "type({0}) is int",
+    "compound": "(type({0}) is tuple or type({0}) is list)",
+    "number": "(type({0}) is int or type({0}) is Float)",
+}
+
+
+class Test(NamedTuple):
+    """A condition ("" for none), after which `targets` are unpacked from `source`."""
+
+    condition: str
+    targets: tuple[str, ...] = ()
+    source: str = ""
+
+
+class Expressions:
+    """The locals of one function, and the Python for its terms and tests."""
+
+    def __init__(self, code: Code, variant: Variant, function: Callable[[Variant, bool], str]):
+        self.code = code
+        self.variant = variant
+        self.function = function  # names a variant's code: for all its answers, or for the first
+        code.max_nesting = MAX_PARTS + 1  # so that a term is always one expression
+        code.locals = {local: f"a{n}" for n, local in enumerate(variant.plan.inputs)}
+        for local, kind in variant.locals.items():
+            name = code.locals.get(local) or code.define(local)
+            if kind is Kind.INTEGER:
+                code.shapes[name] = Shape.INTEGER
+
+    def term(self, term: Term) -> str:
+        return "new_var()" if term is None else build(self.code, term)
+
+    def results(self, step: steps.Step) -> tuple[str, ...]:
+        return tuple(self.code.locals[local] for local in step.results)
+
+    def call(self, step: steps.Step, is_generator: bool) -> str:
+        callee = self.function(self.variant.callees[step], is_generator)
+        return f"{callee}({', '.join([*map(self.term, step.terms), 'd'])})"
+
+    def apply(self, step: steps.Apply) -> str:
+        run = self.code.constant(step.builtin.run)
+        return f"{run}({', '.join(['no_context', *map(self.term, step.terms)])})"
+
+    def rows(self, step: steps.Lookup) -> str:
+        """Return an expression for the clauses that a lookup must try."""
+        table, names = step.table, {p: self.term(local) for p, local in step.inputs.items()}
+        known = "".join(f"{names.get(position)}, " for position in range(table.key[1]))
+        candidates = f"{self.code.constant(table.candidates)}(({known}))"
+        if step.unique is None and len(names) != 1:
+            return candidates
+        position = min(names) if step.unique is None else step.unique
+        name, buckets = names[position], self.code.constant(table.index(position).buckets)
+        if step.unique is not None:
+            key = f"index_key(value({name}) if type({name}) is Var else {name})"
+            candidates = f"bail() if None in {buckets} else {buckets}.get({key}, ())"
+        is_plain = f"type({name}) in ATOMIC and None not in {buckets}"
+        return f"{buckets}.get({name}, ()) if {is_plain} else {candidates}"
+
+    def condition(self, body: steps.Body) -> str:
+        """Return one expression for a sequence of tests."""
+        parts = []
+        for condition, targets, source in map(self.test, body):
+            parts += [condition] if condition else []
+            if len(targets) == 1:
+                parts.append(f"({targets[0]} := {source}) is not None")
+            elif stores := [f"({t} := {source}[{n}])" for n, t in enumerate(targets) if t != "_"]:
+                parts.append(f"[{', '.join(stores)}]")
+        return " and ".join(parts) or "True"
+
+    def test(self, step: steps.Step) -> Test:
+        results = self.results(step)
+        match step:
+            case steps.Let():
+                return Test("", results, self.term(step.terms[0]))
+            case steps.Unpack():
+                return self._unpack(step)
+            case steps.Same():
+                return Test(self._same(*step.terms))
+            case steps.Different():
+                return Test(f"not {self._same(*step.terms)}")
+            case steps.Ground():
+                return self._ground(step)
+            case steps.Expect():
+                return Test(f"(not ({self.condition(step.condition)}) or bail())")
+            case steps.Negation():
+                return Test(f"not ({self.condition(step.condition)})")
+            case steps.Compare() | steps.Evaluate():
+                return self._arithmetic(step)
+            case steps.Apply():
+                return self._builtin(step)
+            case steps.Collect():
+                return Test("", results, f"collect({self.call(step, True)}, {MAX_SOLUTIONS})")
+        if len(results) == 1:
+            return Test(f"({results[0]} := {self.call(step, False)}) is not None")
+        return Test(f"(answer := {self.call(step, False)})", results, "answer")
+
+    def _is_type(self, local: Term, kind: str) -> str:
+        name = self.term(local)
+        if self.variant.kind(local) is not Kind.ANY:
+            return f"type({name}) is {kind}"
+        bound = f"type({name}) is Var and type({name} := value({name})) is {kind}"
+        return f"(type({name}) is {kind} or {bound})"
+
+    def _unpack(self, step: steps.Unpack) -> Test:
+        local, parts = step.terms[0], self.results(step)
+        name = self.term(local)
+        if step.name is None:
+            return Test(self._is_type(local, "list"), parts, name)
+        functor = f"{name}[0] == {step.name!r} and len({name}) == {len(parts) + 1}"
+        return Test(f"{self._is_type(local, 'tuple')} and {functor}", ("_", *parts), name)
+
+    def _is_atomic(self, term: Term) -> bool:
+        return self.variant.kind(term) <= Kind.ATOMIC
+
+    def _same(self, left: Term, right: Term) -> str:
+        if self._is_atomic(left):
+            left, right = right, left
+        one, other = self.term(left), self.term(right)
+        if self._is_atomic(right):
+            if type(left) is not Var or self.variant.kind(left) is not Kind.ANY:
+                return f"({one} == {other})"
+            return f"({one} == {other} or type({one}) is Var and value({one}) == {other})"
+        if type(left) is not Var or type(right) is not Var:
+            return f"same({one}, {other})"
+        # Python's `==` is safe if one side is atomic, and right if the other is no variable.
+        is_atomic = f"type({one}) in ATOMIC"
+        if self.variant.kind(right) is Kind.ANY:
+            is_atomic += f" and type({other}) is not Var"
+        return f"({one} == {other} if {is_atomic} else same({one}, {other}))"
+
+    def _ground(self, step: steps.Ground) -> Test:
+        tests = [
+            f"(type({name}) in ATOMIC or is_ground({name}) or bail())"
+            for term in step.terms
+            if self.variant.kind(term) is Kind.ANY and (name := self.term(term))
+        ]
+        return Test(" and ".join(tests))
+
+    def _arithmetic(self, step: steps.Apply) -> Test:
+        """Integers use Python's own operators. Anything else goes to the builtin."""
+        integers = IntegerCode(self.code.locals, self.code.shapes, fixed=())
+        if isinstance(step, steps.Compare):
+            quick = integers.comparison(step.builtin.key[0], *step.terms)
+        else:
+            quick = integers.expression(step.terms[0])
+        whole = quick
+        if not quick or integers.condition:
+            slow = self.apply(step) + ("[0]" if step.results else " is not None")
+            whole = f"{quick} if {integers.condition} else {slow}" if quick else slow
+        return Test("", self.results(step), f"({whole})") if step.results else Test(f"({whole})")
+
+    def _builtin(self, step: steps.Apply) -> Test:
+        name, arity = step.builtin.key
+        solution = f"sole({self.apply(step)})" if step.builtin.many else self.apply(step)
+        if not step.results:
+            test = f"{solution} is not None"
+            if arity == 1 and name in TYPE_TESTS and type(local := step.terms[0]) is Var:
+                quick = TYPE_TESTS[name].format(held := self.term(local))
+                if self.variant.kind(local) is not Kind.ANY:
+                    return Test(quick)
+                return Test(f"({quick} if type({held}) is not Var else {test})")
+            return Test(test)
+        if len(step.results) == 1:
+            return Test(f"(answer := {solution})", self.results(step), "answer[0]")
+        return Test(f"(answer := {solution})", self.results(step), "answer")
+
+    def packed(self, terms: list[str]) -> str:
+        """Return what a function gives for these outputs: never None, which is failure."""
+        return "True" if not terms else terms[0] if len(terms) == 1 else packed(*terms)

@@ -1,0 +1,133 @@
+"""Unification, done in advance: what is left for run time is to take inputs apart and test them."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from itertools import islice
+from typing import TypeVar
+
+from cilog.engine.compiler.direct.plan import FAIL, Let, Refusal, Same, Step, Unpack
+from cilog.engine.predicate import index_key
+from cilog.terms.model import NIL, Term, Var, name_of, new_var
+from cilog.terms.walk import is_ground, substitute, subterms, variables
+
+MAX_PARTS = 120  # of a term with variables; Python's parser limits the nesting of brackets
+MAX_UNPACKED_CONSTANT = 20  # parts; a larger one is compared whole
+
+SomeStep = TypeVar("SomeStep", bound=Step)
+
+
+class Locals:
+    """The variables that have values at run time, and the tests that the clauses can share."""
+
+    def __init__(self) -> None:
+        self.all: set[Var] = set()
+        self.closures: dict[Var, Term] = {}  # the inputs whose functors the mode gives
+        self._steps: dict[Hashable, Step] = {}
+
+    def new(self, like: Term = None) -> Var:
+        """Return a local, named after the term that it stands for if that is a variable."""
+        self.all.add(local := new_var(name_of(like) if type(like) is Var else None))
+        return local
+
+    def shared(self, step: SomeStep, *details: Hashable) -> SomeStep:
+        """Return the first step that was made like this one. This is value numbering."""
+        parts = subterms(("terms", *step.terms))
+        key = (type(step), *details, *(p if type(p) is Var else index_key(p) for p in parts))
+        earlier = self._steps.setdefault(key, step)
+        assert isinstance(earlier, type(step))
+        return earlier
+
+
+class Stretch:
+    """The steps of a clause so far, and what each of its variables is by then.
+
+    A variable stands for a term over locals and free variables, or is itself still free.
+    """
+
+    def __init__(self, local: Locals, values: dict[Var, Term] | None = None) -> None:
+        self.local = local
+        self.values = dict(values or {})
+        self.steps: list[Step] = []
+
+    def fork(self) -> Stretch:
+        return Stretch(self.local, self.values)
+
+    @property
+    def has_failed(self) -> bool:
+        return FAIL[0] in self.steps
+
+    def resolved(self, term: Term) -> Term:
+        while type(term) is Var and term in self.values:
+            term = self.values[term]
+        if type(term) is tuple or type(term) is list:
+            while found := {v: self.values[v] for v in variables(term) if v in self.values}:
+                if _is_larger(term := substitute(term, found), 100 * MAX_PARTS):
+                    raise Refusal("it has a very large term")
+        return term
+
+    def free(self, term: Term) -> list[Var]:
+        """Return the variables in a term that have no value yet."""
+        return [v for v in variables(self.resolved(term)) if v not in self.local.all]
+
+    def read(self, terms: Iterable[Term]) -> list[Term]:
+        """Return terms whose values are needed now."""
+        resolved = [self.resolved(term) for term in terms]
+        for term in resolved:
+            if free := self.free(term):
+                raise Refusal(f"{name_of(free[0]) or 'a variable'} is used before it has a value")
+            if _is_larger(term, MAX_PARTS) and not is_ground(term):
+                raise Refusal("it has a very large term")
+        return resolved
+
+    def unify(self, lefts: Iterable[Term], rights: Iterable[Term]) -> None:
+        """Unify pairs of terms. Shapes are tested first, as clauses often share them."""
+        pending = list(zip(lefts, rights, strict=True))[::-1]
+        tests: list[Step] = []
+        while pending and not self.has_failed:
+            left, right = sorted(map(self.resolved, pending.pop()), key=self._rank)
+            if left is right:
+                continue
+            if type(left) is not Var:
+                if index_key(left) != index_key(right):
+                    self.steps += FAIL
+                pending += zip(_parts(left)[::-1], _parts(right)[::-1], strict=False)
+            elif left not in self.local.all:
+                self._bind(left, right)
+            elif _parts(right) and not _is_large_constant(right):
+                pending += zip(self.unpack(left, right)[::-1], _parts(right)[::-1], strict=True)
+            else:
+                is_nil = type(right) is str and right == NIL
+                (self.steps if is_nil else tests).append(self.local.shared(Same([left, right])))
+        self.steps += [] if self.has_failed else tests
+
+    def unpack(self, local: Var, pattern: Term) -> tuple[Var, ...]:
+        """Test that a local has a pattern's functor, and return locals for its arguments."""
+        name = pattern[0] if type(pattern) is tuple else None
+        step = Unpack(local, name, [self.local.new(part) for part in _parts(pattern)])
+        self.steps.append(step := self.local.shared(step, index_key(pattern)))
+        return step.results
+
+    def _rank(self, term: Term) -> int:
+        return 2 if type(term) is not Var else int(term in self.local.all)
+
+    def _bind(self, variable: Var, term: Term) -> None:
+        free = self.free(term)
+        if variable in free:
+            raise Refusal("a term in it contains itself")
+        if _parts(term) and not free and not is_ground(term):
+            self.steps.append(step := Let(self.read([term]), [self.local.new(variable)]))
+            term = step.results[0]
+        self.values[variable] = term
+
+
+def _parts(term: Term) -> Term:
+    return term[1:] if type(term) is tuple else term if type(term) is list else ()
+
+
+def _is_larger(term: Term, size: int) -> bool:
+    return next(islice(subterms(term), size, None), None) is not None
+
+
+def _is_large_constant(term: Term) -> bool:
+    return _is_larger(term, MAX_UNPACKED_CONSTANT) and is_ground(term)

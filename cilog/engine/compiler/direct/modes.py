@@ -1,0 +1,283 @@
+"""Mode analysis: follows each clause from left to right, and notes which variables have values.
+
+A predicate is well moded if every goal's arguments are either values or free variables, and if
+every output has a value at the end. Its plan then falls out of the analysis.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeAlias
+
+from cilog.engine import goals
+from cilog.engine.builtin import Builtin
+from cilog.engine.compiler.direct import plan as steps
+from cilog.engine.compiler.direct.choices import selection
+from cilog.engine.compiler.direct.closures import Closures, closures_in, unfolded
+from cilog.engine.compiler.direct.matching import Locals, Stretch
+from cilog.engine.compiler.direct.plan import FAIL, Body, Plan, Refusal
+from cilog.engine.compiler.inline import COMPARISONS
+from cilog.engine.database import Database
+from cilog.engine.delay import is_local
+from cilog.engine.goals import Goal, body_of, has_cut
+from cilog.engine.predicate import Predicate
+from cilog.terms.model import Key, Term, Var, arguments_of, key_of, new_var
+from cilog.terms.walk import occurrences, variables
+
+MAX_GOALS = 400  # in one clause, counting those that its branches repeat
+MAX_BRANCHING = 40  # one inside another
+
+# Builtins that can enumerate, but have one solution at most if these arguments have values.
+SEMIDET_GIVEN: dict[Key, set[int]] = {
+    ("length", 2): {0},
+    ("arg", 3): {0},
+    ("nth0", 3): {0},
+    ("nth1", 3): {0},
+    ("between", 3): {2},
+    ("atom_concat", 3): {0, 1},
+    ("sub_atom", 5): {1, 2},
+}
+
+PlanOf: TypeAlias = Callable[[Predicate, frozenset[int], Closures], Plan]
+
+
+class Rest(NamedTuple):
+    """What follows a goal in its clause."""
+
+    goals: tuple[Goal, ...]
+    outputs: Sequence[Term]
+
+    def after(self, *first: Goal) -> Rest:
+        return self._replace(goals=(*first, *self.goals))
+
+
+def new_plan(predicate: Predicate, outputs: frozenset[int], closures: Closures) -> Plan:
+    """Return a plan that has no body yet, so that recursive calls can refer to it."""
+    name, arity = predicate.key
+    arguments = [None if position in outputs else new_var() for position in range(arity)]
+    plan = Plan(name, [one for one in arguments if one], len(outputs))
+    plan.predicate, plan.arguments = predicate, arguments
+    plan.closures = {arguments[position]: key for position, key in closures}
+    return plan
+
+
+class Planner:
+    """Makes the body of one predicate's plan."""
+
+    def __init__(self, plan: Plan, database: Database, plan_of: PlanOf) -> None:
+        assert plan.predicate
+        self._plan = plan
+        self._predicate = plan.predicate
+        self._database = database
+        self._plan_of = plan_of
+        self._local = Locals()
+        self._local.all.update(plan.inputs)
+        self._goals_left = MAX_GOALS
+        self._branching = 0
+
+    def body(self) -> Body:
+        """Return the body, or raise Refusal."""
+        predicate = self._predicate
+        if predicate.declarations:
+            raise Refusal(f"it is declared {predicate.declarations[0].kind}")
+        if predicate.is_table:
+            return self._table(predicate)
+        opening, bodies = Stretch(self._local), []
+        for local, (name, arity) in self._plan.closures.items():
+            parts = opening.unpack(local, (name, *[None] * arity)) if arity else ()
+            self._local.closures[local] = (name, *parts) if parts else name
+        for clause in predicate.clauses:
+            self._goals_left = MAX_GOALS
+            body = body_of(clause, predicate, self._database)
+            bodies.append(self._clause(Stretch(self._local), arguments_of(clause.head), body))
+        return (*opening.steps, *selection(bodies))
+
+    def _table(self, table: Predicate) -> Body:
+        if not all(clause.is_row for clause in table.clauses):
+            raise Refusal("it has too many rules")
+        inputs = {p: local for p, local in enumerate(self._plan.arguments) if local}
+        row = [self._local.new() for _ in self._plan.arguments]
+        return (steps.Lookup(table, inputs, row), *self._clause(Stretch(self._local), row, ()))
+
+    def _clause(self, stretch: Stretch, head: Sequence[Term], body: tuple[Goal, ...]) -> Body:
+        pairs = list(zip(self._plan.arguments, head, strict=True))
+        stretch.unify(self._plan.inputs, [term for local, term in pairs if local])
+        return self._rest(stretch, Rest(body, [term for local, term in pairs if not local]))
+
+    def _rest(self, stretch: Stretch, rest: Rest) -> Body:
+        """Return the steps so far, and those of the rest of the clause."""
+        while rest.goals and not stretch.has_failed:
+            goal, rest = rest.goals[0], rest._replace(goals=rest.goals[1:])
+            self._goals_left -= 1
+            if self._goals_left < 0 or self._branching > MAX_BRANCHING:
+                raise Refusal("it has a very long clause")
+            if isinstance(goal, goals.And):
+                rest = rest.after(*goal.parts)
+            elif known := unfolded(stretch, goal, self._predicate):
+                rest = rest.after(*known)
+            elif type(goal) not in (goals.Or, goals.IfThenElse):
+                self._goal(stretch, goal, rest)
+            elif not self._is_taken_out(stretch, goal, rest):
+                return (*stretch.steps, self._branches(stretch, goal, rest))
+        if stretch.has_failed:
+            return tuple(stretch.steps)
+        return (*stretch.steps, steps.Succeed(stretch.read(rest.outputs)))
+
+    def _nested(self, stretch: Stretch, rest: Rest) -> Body:
+        self._branching += 1
+        try:
+            return self._rest(stretch, rest)
+        finally:
+            self._branching -= 1
+
+    def _branches(self, stretch: Stretch, goal: Goal, rest: Rest) -> steps.Step:
+        """Give each branch its own copy of the rest, so that a last call in it stays last."""
+        if isinstance(goal, goals.Or):
+            return steps.Choice([self._nested(stretch.fork(), rest.after(g)) for g in goal.parts])
+        then, otherwise = rest.after(*goal.parts[1:2]), goal.parts[2:]
+        condition, proved = self._condition(stretch, goal.parts[0], then)
+        return steps.If(
+            condition,
+            self._nested(proved.fork(), then),
+            self._nested(stretch.fork(), rest.after(*otherwise)) if otherwise else FAIL,
+        )
+
+    def _is_taken_out(self, stretch: Stretch, goal: Goal, rest: Rest) -> bool:
+        """Call branches as a function if more follow, as copies of the rest would multiply."""
+        if has_cut([goal]) or not any(
+            isinstance(g, goals.Or | goals.IfThenElse) for g in rest.goals
+        ):
+            return False
+        try:
+            self._call_apart(stretch, goal, rest)
+        except Refusal:
+            return False
+        return True
+
+    def _condition(self, stretch: Stretch, goal: Goal, rest: Rest) -> tuple[Body, Stretch]:
+        """Return the steps that find a goal's first proof, and what is known after them."""
+        if _is_straight(goal):
+            *tests, last = self._nested(proved := stretch.fork(), Rest((goal,), ()))
+            if isinstance(last, steps.Succeed) and _is_condition(tests):
+                return tuple(tests), proved
+        self._call_apart(proved := stretch.fork(), goal, rest)
+        return tuple(proved.steps), proved
+
+    def _call_apart(self, stretch: Stretch, goal: Goal, rest: Rest) -> None:
+        later = set(stretch.free(("rest", *rest.outputs, *(one.term for one in rest.goals))))
+        outputs = [variable for variable in stretch.free(goal.term) if variable in later]
+        plan = self._apart(stretch, goal, outputs)
+        results = [self._local.new(variable) for variable in outputs]
+        stretch.steps.append(steps.Call(plan, plan.inputs, results))
+        stretch.unify(outputs, results)
+
+    def _apart(self, stretch: Stretch, goal: Goal, outputs: Sequence[Term]) -> Plan:
+        """Return a plan for one goal of this clause. Its cuts reach no further than itself."""
+        used = variables(stretch.resolved(("goal", goal.term, *outputs)))
+        used += variables(("closures", *(self._local.closures.get(local) for local in used)))
+        plan = Plan(
+            "goal",
+            [local for local in dict.fromkeys(used) if local in self._local.all],
+            len(outputs),
+        )
+        plan.body = self._nested(stretch.fork(), Rest((goal,), outputs))
+        return plan
+
+    def _goal(self, stretch: Stretch, goal: Goal, rest: Rest) -> None:
+        term = goal.term
+        match goal:
+            case goals.Unify():
+                stretch.unify([term[1]], [term[2]])
+            case goals.Differ():
+                stretch.steps.append(self._local.shared(steps.Different(stretch.read(term[1:]))))
+            case goals.Cut():
+                stretch.steps.append(steps.Commit())
+            case goals.Not() if not goal.handler:
+                if goal.waits:
+                    awaited = stretch.read(v for v in variables(term) if not is_local(v))
+                    stretch.steps.append(steps.Ground(awaited))
+                condition, _ = self._condition(stretch, goal.parts[0], Rest((), ()))
+                stretch.steps.append(steps.Negation(condition))
+            case goals.Findall():
+                plan = self._apart(stretch, goal.parts[0], [term[1]])
+                stretch.steps.append(step := steps.Collect(plan, plan.inputs, [self._local.new()]))
+                stretch.unify([term[3]], step.results)
+            case goals.Call(Predicate() as callee):
+                self._call(stretch, callee, arguments_of(term))
+            case goals.Call(Builtin() as builtin):
+                self._builtin(stretch, builtin, arguments_of(term))
+            case _:
+                name, arity = key_of(term) if type(term) in (tuple, str) else ("call", 1)
+                raise Refusal(f"it calls {name}/{arity}")
+
+    def _call(self, stretch: Stretch, callee: Predicate, arguments: Sequence[Term]) -> None:
+        if callee.declarations:
+            raise Refusal(f"it calls {callee.key[0]}/{callee.key[1]}")
+        outputs = [p for p, term in enumerate(arguments) if stretch.free(term)]
+        wanted = [stretch.resolved(arguments[position]) for position in outputs]
+        # Any other output is matched after the call, which is the same only for facts.
+        is_plain = set(map(type, wanted)) <= {Var} and len(set(wanted)) == len(wanted)
+        if not is_plain and (callee.is_table or any(clause.body for clause in callee.clauses)):
+            raise Refusal(f"it gives {callee.key[0]}/{callee.key[1]} a partly unknown term")
+        inputs = stretch.read(term for p, term in enumerate(arguments) if p not in outputs)
+        results = [self._local.new(term) for term in wanted]
+        closures = tuple(c for c in closures_in(stretch, callee, arguments) if c[0] not in outputs)
+        plan = self._plan_of(callee, frozenset(outputs), closures)
+        stretch.steps.append(steps.Call(plan, inputs, results))
+        stretch.unify(wanted, results)
+
+    def _builtin(self, stretch: Stretch, builtin: Builtin, arguments: Sequence[Term]) -> None:
+        name, arity = builtin.key
+        is_arithmetic = arity == 2 and (name == "is" or name in COMPARISONS)
+        if builtin.is_users or (builtin.uses_context and not is_arithmetic):
+            raise Refusal(f"{name}/{arity} may have an effect")
+        if builtin.key in (("fail", 0), ("false", 0)):
+            stretch.steps += FAIL
+        elif builtin.key in (("==", 2), ("\\==", 2)):
+            test = steps.Same if name == "==" else steps.Different
+            stretch.steps.append(self._local.shared(test(stretch.read(arguments))))
+        else:
+            wanted = [arguments[position] for position in builtin.outputs]
+            results = [self._local.new(term) for term in wanted]
+            if is_arithmetic:
+                kind = steps.Evaluate if results else steps.Compare
+                inputs = stretch.read(arguments[position] for position in builtin.inputs)
+                step: steps.Step = self._local.shared(kind(builtin, inputs, results), builtin)
+            else:
+                step = self._applied(stretch, builtin, arguments, results)
+            stretch.steps.append(step)
+            stretch.unify(wanted, step.results)
+
+    def _applied(
+        self, stretch: Stretch, builtin: Builtin, arguments: Sequence[Term], results: list[Var]
+    ) -> steps.Apply:
+        """An argument that is both given and returned is None if it is a free variable."""
+        resolved = stretch.resolved(("goal", *arguments))
+        uses = Counter(occurrences(resolved))
+        free = {
+            position
+            for position, term in enumerate(resolved[1:])
+            if type(term) is Var and stretch.free(term) and uses[term] == 1
+            if position in builtin.outputs or not results
+        }
+        inputs = [None if p in free else stretch.read([arguments[p]])[0] for p in builtin.inputs]
+        needed = SEMIDET_GIVEN.get(builtin.key)
+        many = builtin.many and not (needed and needed.isdisjoint(free))
+        return steps.Apply(builtin, inputs, results, many)
+
+
+def _is_straight(goal: Goal) -> bool:
+    parts = goal.parts if isinstance(goal, goals.And) else [goal]
+    return not any(
+        isinstance(g, goals.And | goals.Or | goals.IfThenElse) and g.parts for g in parts
+    )
+
+
+def _is_condition(tests: Sequence[steps.Step]) -> bool:
+    return not any(
+        isinstance(step, steps.Commit)
+        or (isinstance(step, steps.Apply) and step.many)
+        or (type(step) is steps.Call and step is not tests[-1])
+        for step in tests
+    )

@@ -1,0 +1,175 @@
+"""The direct code of one database: its plans, its functions, and the gates that lead to them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from traceback import walk_tb
+from typing import Any, TypeAlias
+
+from cilog.engine.compiler.code import Code, Globals, identifier, packed, stub
+from cilog.engine.compiler.direct import runtime
+from cilog.engine.compiler.direct.closures import Closures
+from cilog.engine.compiler.direct.determinism import analyse
+from cilog.engine.compiler.direct.emit import Function
+from cilog.engine.compiler.direct.kinds import Kind, Kinds, Variant
+from cilog.engine.compiler.direct.modes import Planner, new_plan
+from cilog.engine.compiler.direct.plan import Compare, Evaluate, Ground, Plan, Refusal, steps_in
+from cilog.engine.compiler.emit import Version
+from cilog.engine.database import Database
+from cilog.engine.predicate import Predicate, index_key
+from cilog.terms.model import Float, new_var
+from cilog.terms.walk import variables
+
+Mode: TypeAlias = tuple[Predicate, frozenset[int], Closures]
+
+_RUNTIME = {
+    **{name: getattr(runtime, name) for name in runtime.__all__},
+    **{"Float": Float, "index_key": index_key, "new_var": new_var},
+    "no_context": runtime.NoContext(),
+}
+
+
+class Program:
+    """Plans are made for all that a predicate can reach, and each is compiled at its first call."""
+
+    def __init__(
+        self, database: Database, registers: dict[str, Any], watch: Callable[[Predicate], object]
+    ) -> None:
+        self.language = database.language  # in which the library calls the user's goals
+        self._database = database
+        self._watch = watch  # asks that `survives` be called when a predicate is reset
+        self._globals = Globals({"__builtins__": registers, **_RUNTIME})
+        self._plans: dict[Mode, Plan] = {}
+        self._kinds = Kinds()
+        self._names: dict[tuple[Variant, bool], str] = {}
+        self._owners: dict[str, tuple[Variant, bool]] = {}
+        self._gates: dict[Version, Any] = {}
+
+    def survives(self, changed: Predicate) -> bool:
+        """Forget the refusals, and say whether no plan rests on a predicate that has changed."""
+        self._plans = {mode: plan for mode, plan in self._plans.items() if not plan.refusal}
+        return not any(predicate is changed for predicate, _, _ in self._plans)
+
+    def plan(self, predicate: Predicate, outputs: frozenset[int]) -> Plan:
+        """Return the analysed plan for a mode."""
+        if known := self._plans.get((predicate, outputs, ())):
+            return known
+        made: dict[Mode, Plan] = {}  # kept aside in case of Ctrl-C
+        unreached: set[Plan] = set()  # so far, only a clause that was refused calls them
+
+        def plan_of(*mode: Any) -> Plan:
+            if mode not in self._plans and mode not in made:
+                self._watch(mode[0])
+                made[mode] = new_plan(*mode)
+                unreached.add(made[mode])
+            return self._plans.get(mode) or made[mode]
+
+        reached = [plan_of(predicate, outputs, ())]
+        unreached.clear()
+        for plan in reached:
+            try:
+                if plan.predicate:
+                    plan.body = Planner(plan, self._database, plan_of).body()
+            except Refusal as refusal:
+                plan.refusal = str(refusal)
+            for callee in dict.fromkeys(call.plan for call in plan.calls):
+                if callee in unreached or not callee.predicate:
+                    unreached.discard(callee)
+                    reached.append(callee)
+        analyse(reached[::-1])
+        self._plans.update((mode, plan) for mode, plan in made.items() if plan not in unreached)
+        return reached[0]
+
+    def function(self, plan: Plan, is_generator: bool) -> Any:
+        """Return a plan's function itself, for any inputs."""
+        kinds = (Kind.ANY,) * len(plan.inputs)
+        name = self._name(self._kinds.variant(plan, kinds), is_generator)
+        namespace = self._globals.namespace
+        if build := getattr(namespace[name], "build", None):
+            build()
+        return namespace[name]
+
+    def _name(self, variant: Variant, is_generator: bool) -> str:
+        if (variant, is_generator) not in self._names:
+            word = identifier(variant.plan.name)
+            name = f"{word}_{'each' if is_generator else 'direct'}{len(self._owners)}"
+            self._owners[name] = variant, is_generator
+            stub(self._globals.namespace, name, lambda: self._globals.define(self._source(name)))
+            self._names[variant, is_generator] = name
+        return self._names[variant, is_generator]
+
+    def _source(self, name: str) -> str:
+        return Function(*self._owners[name], Code(self._globals.constant), self._name).source()
+
+    def culprits(self, error: BaseException) -> Iterator[Plan]:
+        """Yield the plans that were running when direct code bailed out."""
+        for frame, _ in walk_tb(error.__traceback__):
+            if owner := self._owners.get(frame.f_code.co_name.removesuffix("_steps")):
+                yield owner[0].plan
+
+    def gate(self, version: Version, plan: Plan) -> Any:
+        """Return a function that is called as a version's general code is, and runs its plan."""
+        if version not in self._gates:
+            name = f"{version.name}_gate"
+            self._globals.define(self._gate_source(name, version, plan))
+            self._gates[version] = self._globals.namespace[name]
+        return self._gates[version]
+
+    def _gate_source(self, name: str, version: Version, plan: Plan) -> str:
+        code = Code(self._globals.constant)
+        listed = ", ".join(version.parameters)
+        call = packed(code.constant(version), code.constant(plan), listed)
+        inputs = [f"a{position}" for position in version.inputs]
+        start = f"({self._chosen(plan, inputs)})({', '.join([*inputs, 'd'])})"
+        with code.block(f"def {name}({listed})"):
+            if not plan.is_semidet:
+                code.line(f"return first_answer({start}, {call})")
+                return "\n".join(code.lines)
+            code.extend([f"try: answer = {start}", "except BAILS as error:"])
+            code.extend([f"    return redo(error, {call})", "if answer is None: return None"])
+            if version.outputs:
+                code.line(f"{', '.join(f'a{p}[1]' for p in sorted(version.outputs))} = answer")
+            code.line("return k")
+        return "\n".join(code.lines)
+
+    def _chosen(self, plan: Plan, inputs: list[str]) -> str:
+        """Return an expression for the best variant that the inputs are quickly seen to fit."""
+        general = (Kind.ANY,) * len(inputs)
+        best = _best_kinds(plan)
+        names = [
+            self._name(self._kinds.variant(plan, k), not plan.is_semidet) for k in (best, general)
+        ]
+        pairs = list(zip(inputs, best, strict=True))
+        tests = [f"type({name}) is int" for name, kind in pairs if kind is Kind.INTEGER]
+        if ground := [name for name, kind in pairs if kind is Kind.GROUND]:
+            tests.append(f"has_no_var({', '.join(ground)})")
+        return f"{names[0]} if {' and '.join(tests)} else {names[1]}" if tests else names[1]
+
+    def described(self, predicate: Predicate, outputs: frozenset[int]) -> str:
+        """Return what each analysis finds in a mode, and then the code."""
+        plan = self.plan(predicate, outputs)
+        if plan.refusal:
+            return f"# There is no direct code for this mode, as {plan.refusal}."
+        variant = self._kinds.variant(plan, _best_kinds(plan))
+        given, returned = iter(variant.inputs), iter(variant.outputs)
+        kinds = [
+            f"+{next(given).name}" if local else f"-{next(returned).name}"
+            for local in plan.arguments
+        ]
+        lines = [
+            "# Direct code, which general code calls once a query has run for a while.",
+            f"# Modes and kinds: {', '.join(kinds).lower() or 'no arguments'}",
+            f"# Answers: {'at most one' if plan.is_semidet else 'perhaps several'}",
+            self._source(self._name(variant, not plan.is_semidet)),
+        ]
+        return "\n".join(lines)
+
+
+def _best_kinds(plan: Plan) -> tuple[Kind, ...]:
+    """Return what is worth checking of the inputs: integers for arithmetic, groundness for `~`."""
+    arithmetic = [step for step in steps_in(plan.body) if isinstance(step, Compare | Evaluate)]
+    numbers = variables(("read", *(term for step in arithmetic for term in step.terms)))
+    bodies = (other.body for other in (plan, *plan.reachable))
+    waits = any(isinstance(step, Ground) for body in bodies for step in steps_in(body))
+    other = Kind.GROUND if waits else Kind.ANY
+    return tuple(Kind.INTEGER if local in numbers else other for local in plan.inputs)

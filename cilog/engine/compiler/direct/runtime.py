@@ -1,0 +1,122 @@
+"""What direct code calls."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any, NoReturn
+
+from cilog.errors import GoalError
+from cilog.terms.model import ATOMIC, NIL, Term, Var, deref
+from cilog.terms.walk import copy
+
+__all__ = ["BAILS", "Bail", "bail", "collect", "driven", "has_several", "same", "sole", "value"]
+
+MAX_BOUND_VARIABLES = 100_000  # in terms that are compared; with more, they may be cyclic
+MAX_SUSPENDED = 100_000  # generators, each of which is larger than a choicepoint
+
+
+class Bail(Exception):
+    """Direct code has met something that only general code deals with."""
+
+
+# What makes general code redo a call. It then meets any error itself, and reports it.
+BAILS = (Bail, GoalError, RecursionError)
+
+
+class NoContext:
+    """What a builtin is given as its context, so that it can have no effect."""
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise Bail
+
+
+def bail() -> NoReturn:
+    raise Bail
+
+
+def value(variable: Var) -> Term:
+    """Return what a variable is bound to."""
+    term = variable.ref
+    while type(term) is Var:
+        term = term.ref
+    if term is None:
+        raise Bail
+    return term
+
+
+def same(left: Term, right: Term) -> bool:
+    """Say whether two terms are the same. Bail out if that rests on an unbound variable."""
+    pending: Any = None  # a linked list of the pairs still to compare
+    allowance = MAX_BOUND_VARIABLES
+    while True:
+        while type(left) is list and type(right) is list and left is not right:
+            (first, left), (second, right) = left, right
+            if first is not second:
+                if type(first) not in ATOMIC or type(second) not in ATOMIC:
+                    pending = (left, right, pending)
+                    left, right = first, second
+                elif first != second:
+                    return False
+        if left is right:
+            pass
+        elif type(left) is Var or type(right) is Var:
+            left, right, allowance = deref(left), deref(right), allowance - 1
+            if not allowance or (left is not right and Var in (type(left), type(right))):
+                raise Bail
+            continue
+        elif type(left) is not type(right):
+            return False
+        elif type(left) is tuple:
+            if len(left) != len(right):
+                return False
+            for first, second in zip(left, right):  # noqa: B905 (`strict` is slow)
+                if first is not second:
+                    if type(first) not in ATOMIC or type(second) not in ATOMIC:
+                        pending = (first, second, pending)
+                    elif first != second:
+                        return False
+        elif left != right:
+            return False
+        if pending is None:
+            return True
+        left, right, pending = pending
+
+
+def sole(solutions: Iterable[Any]) -> Any:
+    """Return the solution of a builtin that was expected to have one at most, or None."""
+    found = solutions if type(solutions) is list else list(islice(solutions, 2))
+    if len(found) > 1:
+        raise Bail
+    return found[0] if found else None
+
+
+def has_several(solutions: Any) -> bool:
+    """Say whether a builtin may have more than one solution."""
+    return type(solutions) not in (list, tuple) or len(solutions) > 1
+
+
+def driven(first: Iterator[Any]) -> Iterator[Any]:
+    """Yield the answers of a generator that hands over its last calls as `[generator, more]`."""
+    stack = [first]
+    while stack:
+        for answer in stack[-1]:
+            if type(answer) is tuple:
+                yield answer if len(stack) == 1 else (*answer[:-1], True)
+                continue
+            if not answer[1]:
+                stack.pop()
+            elif len(stack) > MAX_SUSPENDED:
+                raise Bail
+            stack.append(answer[0])
+            break
+        else:
+            stack.pop()
+
+
+def collect(answers: Iterable[tuple[Term, bool]], most: int) -> Term:
+    """Return the list of a generator's outputs. They are copied, as it reuses its list cells."""
+    root = last = [None, NIL]
+    for item, _ in answers:
+        last[1] = last = [item if type(item) in ATOMIC else copy(item), NIL]
+        if (most := most - 1) < 0:
+            raise Bail
+    return root[1]

@@ -1,0 +1,102 @@
+"""The machine's side of direct code: its depth and work, its answers, and what a Bail leads to."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from typing import Any, TypeAlias
+
+from cilog.engine.compiler.direct.runtime import BAILS, Bail
+from cilog.engine.trampoline import SLICE, Frame, Trampoline, enter
+from cilog.terms.model import ATOMIC, Key, Term, Var
+
+# A version, its plan, and then the arguments of its general code, which end with `d` and `k`.
+GateCall: TypeAlias = tuple[Any, ...]
+
+HEADROOM = 300  # frames of Python's stack that the depth bound may need
+MAX_SUSPENDED = 1_000  # choicepoints under a generator, which is larger than one of them
+
+
+class DirectTrampoline(Trampoline):
+    """A trampoline whose calls can pass through gates to direct code."""
+
+    METHODS = (*Trampoline.METHODS, "descend", "tick", "has_no_var", "first_answer", "redo")
+
+    _parts_checked = 0
+
+    def descend(self, d: int, key: Key, *arguments: Term) -> int:
+        """Return the depth at which a call past `limit` goes on. General code counts a cut-off."""
+        _need_headroom()
+        bound = self.run.bound
+        try:
+            allowed = bound.enter(d, key, arguments, self.bindings)
+        finally:
+            self.linker.registers["limit"] = bound.limit
+        if allowed is None:
+            raise Bail
+        return allowed
+
+    def tick(self) -> None:
+        _need_headroom()
+        self.next_slice()
+
+    def has_no_var(self, *terms: Term) -> bool:
+        """Look for a Var, but over the whole query at no more parts than it has taken steps."""
+        allowance = self.run.bound.work + SLICE - self._parts_checked
+        parts, part = list(terms), None
+        for part in parts:
+            if type(part) is Var or len(parts) > allowance:
+                break
+            if type(part) is list or type(part) is tuple:
+                parts += [one for one in part if type(one) not in ATOMIC]
+        else:
+            part = None
+        self._parts_checked += len(parts) * (allowance > 0)
+        return part is None
+
+    def first_answer(self, answers: Iterator[Any], call: GateCall) -> Frame:
+        if len(self.choicepoints) > MAX_SUSPENDED:
+            return (enter, self.linker.general(call[0]), call[2:])
+        return self._next_answer((None, None, answers, call, 0))
+
+    def _next_answer(self, frame: Frame) -> Frame:
+        _, _, answers, call, given = frame
+        try:
+            answer = next(answers, None)
+        except BAILS as error:
+            return self.redo(error, call, given)
+        if answer is None:
+            return None
+        if answer[-1]:
+            mark = len(self.bindings.trail)
+            self.choicepoints.append((self._next_answer, mark, answers, call, given + 1))
+        for position, output in zip(call[0].destinations, answer):  # noqa: B905
+            call[position + 2][1] = output
+        return call[-1]
+
+    def redo(self, error: BaseException, call: GateCall, given: int = 0) -> Frame:
+        """Make a call again in general code, which skips the answers that have been given."""
+        version, plan, *arguments, k = call
+        self.close(plan, error)
+        version = self.linker.export(version.callee, version.outputs, self.is_coroutining)
+        k = (self._skip, [given], k) if given else k
+        return (enter, self.linker.general(version), (*arguments, k))
+
+    def close(self, plan: Any, error: BaseException) -> None:
+        """Close the gates of all that were running, so that no retry repeats their work."""
+        self.closed = (self.closed or frozenset()).union([plan], self.linker.direct.culprits(error))
+        self.linker.admit(self.closed)
+
+    def _skip(self, frame: Frame) -> Frame:
+        _, left, k = frame
+        left[0] -= 1
+        return k if left[0] < 0 else None
+
+
+def _need_headroom() -> None:
+    """Bail out early, so that a RecursionError never comes in the middle of the bound's work."""
+    try:
+        sys._getframe(max(sys.getrecursionlimit() - HEADROOM, 0))
+    except ValueError:
+        return
+    raise Bail

@@ -1,0 +1,170 @@
+"""Direct code changes nothing that a user can see: it is forced on and off, and the two compared."""
+
+import os
+import sys
+from collections import Counter
+from contextlib import suppress
+from io import StringIO
+from itertools import islice
+from math import inf
+
+import pytest
+from moded_programs import ModedWriter
+from queries import TooLong, kb_with, values, variant, variant_of
+from random_programs import Writer
+from transcripts import Screen
+
+from cilog import CilogError, KnowledgeBase
+from cilog.engine import trampoline
+from cilog.engine.bound import DepthBound
+from cilog.engine.compiler.direct.emit import Function
+from cilog.engine.gates import DirectTrampoline
+
+PROGRAMS = int(os.environ.get("CILOG_RANDOM_PROGRAMS", "400")) // 8
+MAX_STEPS = 2000
+
+pytestmark = pytest.mark.filterwarnings("ignore::cilog.CilogWarning")
+
+
+@pytest.fixture
+def seen(monkeypatch):
+    """Count the functions of direct code that have been run, and the times that it bailed out."""
+    counts, source, close = Counter(), Function.source, DirectTrampoline.close
+
+    def written(self):
+        text = source(self)
+        counts.update(word for word in ("def", "yield", "hole", "stack", "ticks") if word in text)
+        return text
+
+    def closed(*arguments):
+        counts["bail"] += 1
+        close(*arguments)
+
+    monkeypatch.setattr(Function, "source", written)
+    monkeypatch.setattr(DirectTrampoline, "close", closed)
+    return counts
+
+
+def both(kb, query, bound="auto", most=15):
+    """Return a query's answers and its ending, which must not depend on direct code."""
+    results, kb.bound = [], bound
+    for work in (inf, 0):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(trampoline, "WORK_BEFORE_DIRECT_CODE", work)
+            results.append(found := [])
+            try:
+                found.extend(map(variant_of, islice(kb.ask(query), most)))
+            except CilogError as error:
+                found.append(variant(f"{type(error).__name__} {error}"))
+    assert results[1] == results[0], f"{query} at bound {bound}"
+    return results[0]
+
+
+@pytest.fixture
+def limited(monkeypatch):
+    """The library's clauses have no depth bound, so a random query can run for ever."""
+
+    def worked(self, steps):
+        self.work += steps
+        if self.work > MAX_STEPS:
+            raise TooLong
+
+    monkeypatch.setattr(DepthBound, "worked", worked)
+
+
+def compare_moded(seeds, folder):
+    for seed in seeds:
+        writer, kb = ModedWriter(seed), KnowledgeBase(output=StringIO())
+        file = folder / f"moded{seed}.{'pl' if writer.is_prolog else 'cil'}"
+        file.write_text(writer.program())
+        kb.load(str(file))
+        for bound in (1, 2, 3, 3, 3, 4, 4, 4):
+            try:
+                both(kb, writer.query(), bound)
+            except TooLong:
+                continue
+            except AssertionError as error:
+                error.add_note(f"seed {seed}\n{file.read_text()}")
+                raise
+
+
+def test_moded_programs_agree(seen, limited, tmp_path):
+    compare_moded(range(PROGRAMS), tmp_path)
+    assert min(seen[kind] for kind in ("yield", "ticks", "bail")) > 10
+
+
+@pytest.mark.thorough
+def test_many_moded_programs_agree(seen, limited, tmp_path):
+    compare_moded(range(PROGRAMS, 8 * PROGRAMS), tmp_path)
+    assert min(seen[kind] for kind in ("yield", "ticks", "bail", "hole", "stack")) > 5
+
+
+@pytest.mark.thorough
+def test_unmoded_programs_agree(seen, limited):
+    for seed in range(8 * PROGRAMS):
+        writer = Writer(seed)
+        kb = kb_with(writer.program())
+        for bound in (1, 2, 3):
+            with suppress(TooLong):
+                both(kb, writer.query(), bound)
+    assert seen["def"] > 10
+
+
+LISTS = """
+    len([],0). len([_|T],N) <- len(T,M) & N is M+1.
+    down(0,[]). down(N,[N|T]) <- N>0 & M is N-1 & down(M,T).
+    even([]). even([_|T]) <- odd(T). odd([_|T]) <- even(T).
+    total([],0). total([H|T],S) <- H>3 & total(T,R) & S is R+H. total([H|T],S) <- H=<3 & total(T,S).
+    split([],[],[]). split([H|T],A,B) <- (H>5 -> A=[H|C] & split(T,C,B) ; B=[H|D] & split(T,A,D)).
+    count(N,N). count(I,N) <- I<N & J is I+1 & count(J,N).
+    fib(0,1). fib(1,1). fib(N,F) <- A is N-1 & B is N-2 & B>=0 & fib(A,C) & fib(B,D) & F is C+D.
+    half([H|_],X) <- X is 6//H. half([_|T],X) <- half(T,X).
+    absent(X,L) <- ~member(X,L).
+    e(a,b). e(b,a). e(b,c). r(X,X). r(X,Y) <- e(X,Z) & r(Z,Y).
+"""
+
+
+@pytest.mark.parametrize(
+    ("query", "outcomes", "bails"),
+    [
+        ("down(5000,_L) & len(_L,N) & total(_L,S) & split(_L,_,B) & fail", 0, 0),
+        ("count(0,50000)", 1, 0),
+        ("down(5000,_L) & even(_L) & fail", 0, 2),  # too deep for Python, once for each gate
+        ("count(a,a)", 2, 1),  # an answer, and then an error
+        ("count(0.5,2.5)", 1, 0),
+        ("fib(10,F)", 1, 1),
+        ("half([1,2,0,3],X)", 3, 1),
+        ("len([a|T],N) & N>1", 15, 1),
+        ("absent(X,[a]) & member(X,[a,b])", 1, 1),
+        ("r(a,Y)", 15, 0),
+        ("r(a,z)", 1, 1),
+    ],
+)
+def test_recursion_errors_and_loops(query, outcomes, bails, seen):
+    assert len(both(kb_with(LISTS), query)) == outcomes
+    assert seen["def"] and seen["bail"] <= bails
+
+
+def test_a_change_to_a_distant_callee_is_seen():
+    kb = kb_with("n(0,X) <- a(X). n(N,X) <- N>0 & M is N-1 & n(M,X). a(X) <- b(X). b(1).")
+    assert values(kb, "n(9000,X)") == ["1"]
+    for count in range(2, 10):  # on the way, b/1 becomes a table
+        kb.tell(f"b({count}).")
+        assert len(values(kb, "n(9000,X)")) == count
+    kb.tell("b(X) <- X = last.")
+    assert values(kb, "n(9000,X)")[-1] == "last"
+
+
+def test_the_recursion_limit_is_left_alone():
+    limit = sys.getrecursionlimit()
+    assert values(kb_with(LISTS + "go(X) <- down(50000,L) & len(L,X)."), "go(X)") == ["50000"]
+    assert sys.getrecursionlimit() == limit
+
+
+def test_compiled_shows_each_analysis():
+    screen = Screen()
+    screen.type("tell f(0,1).", "tell f(N,F) <- N>0 & M is N-1 & f(M,G) & F is N*G.")
+    screen.type("tell g(X,Y) <- f(X,Y) & write(Y).", "compiled f/2.", "compiled g/2.")
+    shown = "\n".join(message.text for message in screen.messages)
+    assert "+integer, -integer" in shown and "Answers: at most one" in shown
+    assert "write/1 may have an effect" in shown

@@ -1,0 +1,169 @@
+"""Seeded random programs that are mostly well moded, and so reach direct code."""
+
+from random import Random
+
+# Each predicate's inputs, then its outputs: `n` is a number, `l` a list and `t` any term.
+MODES = {"p": ("l", "l"), "q": ("nn", "n"), "r": ("tl", ""), "s": ("l", "tl"), "u": ("t", "t")}
+MODES["w"] = ("ln", "n")
+
+
+class ModedWriter:
+    """Writes clauses in which each goal reads only variables that have values, with rare slips."""
+
+    def __init__(self, seed):
+        self.random = Random(seed)
+        self.is_prolog = seed % 2 == 1
+        self.comma, self.neck = (", ", ":-") if self.is_prolog else (" & ", "<-")
+        self.count = 0
+
+    def pick(self, *choices):
+        return self.random.choice(choices)
+
+    def chance(self, probability):
+        return self.random.random() < probability
+
+    def fresh(self, kind, known):
+        self.count += 1
+        known.append((kind, f"V{self.count}"))
+        return known[-1][1]
+
+    def value(self, kind, known, depth=2):
+        if self.chance(0.015):
+            return self.pick("_", "Free", "a", "1.0", "[]", "1+1")
+        names = [name for other, name in known if kind in (other, "t")]
+        if names and self.chance(0.75):
+            return self.pick(*names, names[-1])
+        if kind == "n":
+            return self.pick("0", "1", "2", "3")
+        one = self.value(self.pick("n", "n", "t"), known, depth - 1) if depth > 0 else "a"
+        if kind == "l":
+            return (
+                f"[{one}|{self.value('l', known, depth - 1)}]"
+                if depth > -1 and self.chance(0.75)
+                else "[]"
+            )
+        return self.pick("a", "b", one, f"f({one})", f"g({one},1)")
+
+    def pattern(self, kind, known):
+        if self.chance(0.4):
+            return self.fresh(kind, known)
+        if self.chance(0.2):
+            return self.value(kind, known, 0)
+        if kind == "l" and self.chance(0.7):
+            item = self.pattern("t", known) if self.chance(0.3) else self.fresh("n", known)
+            return f"[{item}|{self.fresh('l', known)}]"
+        if kind == "t" and self.chance(0.5):
+            return f"f({self.fresh('t', known)})"
+        return {"n": self.pick("0", "1"), "l": "[]", "t": self.pick("a", "1")}[kind]
+
+    def call(self, known, name=None):
+        name = name or self.pick(*MODES)
+        inputs, outputs = MODES[name]
+        arguments = [self.value(kind, known) for kind in inputs]
+        output = self.pattern if self.chance(0.1) else self.fresh
+        arguments += [output(kind, known) for kind in outputs]
+        if self.chance(0.1):
+            return f"call({name}({arguments[0]}), {', '.join(arguments[1:])})"
+        return f"{name}({', '.join(arguments)})"
+
+    def test(self, known):
+        if self.chance(0.6):
+            one, two = self.value("n", known), self.value("n", known)
+            return f"{one} {self.pick('<', '=<', '>', '>=', '=:=', '=' + chr(92) + '=')} {two}"
+        one, two = self.value("t", known), self.value("t", known)
+        test = self.pick("integer", "atom", "nonvar", "compound", "number", "var")
+        return self.pick(
+            *(f"{one} {op} {two}" for op in ("=", "\\=", "==", "\\==", "@<")), f"{test}({one})"
+        )
+
+    def goal(self, known, depth, name):
+        roll = self.random.random()
+        if roll < 0.3:
+            return self.call(known, name if self.chance(0.6) else None)
+        if roll < 0.42:
+            return self.test(known)
+        if roll < 0.54:
+            one, two = self.value("n", known), self.value("n", known)
+            operation = self.pick("+", "-", "-", "*", "//", "mod", "/", "<<", ">>")
+            return f"{self.fresh('n', known)} is {one} {operation} {two}"
+        if roll < 0.62 and self.is_prolog:
+            return "!"
+        if roll < 0.78 or not depth:
+            return self.library(known)
+        return self.control(known, depth - 1, name)
+
+    def library(self, known):
+        items, term, number = (self.value(kind, known) for kind in "ltn")
+        forms = [
+            ("n", f"member(%s, {items})"),
+            ("n", f"length({items}, %s)"),
+            ("n", f"between(0, {number}, %s)"),
+            ("n", f"row({term}, %s)"),
+            ("n", f"key({term}, %s)"),
+            ("l", f"append({items}, [{term}], %s)"),
+            ("l", f"select(_, {items}, %s)"),
+            ("l", f"msort({items}, %s)"),
+            ("l", f"maplist(u, {items}, %s)"),
+            ("l", f"include(q({number}, 1), {items}, %s)"),
+            ("t", f"functor(%s, f, {number})"),
+            ("t", f"%s = {term}"),
+            ("t", f"memberchk(%s, {items})"),
+        ]
+        kind, form = self.pick(*forms)
+        return form % (self.fresh(kind, known) if self.chance(0.9) else self.value(kind, known))
+
+    def control(self, known, depth, name):
+        inner, other = list(known), list(known)
+        condition = self.test(inner) if self.chance(0.5) else self.body(inner, depth, None, 2)
+        then, otherwise = self.body(inner, depth, name, 2), self.body(other, depth, name, 2)
+        found, default = self.value("l", inner), self.value("l", other)
+        if self.chance(0.25):
+            call = self.call(list(known), "r")
+            sign = "\\+" if self.is_prolog else "~"
+            always = f"forall(({condition}), ({then}))"
+            return self.pick(f"{sign} {call}", f"{sign} ({condition})", always)
+        result = self.fresh("l", known)
+        then = f"{then}{self.comma}{result} = {found}"
+        otherwise = f"{otherwise}{self.comma}{result} = {default}"
+        return self.pick(
+            f"({condition} -> {then} ; {otherwise})",
+            f"({condition} -> {then} ; {otherwise})",
+            f"({condition}{self.comma}{then} ; {otherwise})",
+            f"once(({condition}{self.comma}{then}))",
+            f"findall({found}, ({condition}), {result})",
+        )
+
+    def body(self, known, depth, name, most=3):
+        goals = range(self.random.randint(1, most))
+        return self.comma.join(self.goal(known, depth, name) for _ in goals)
+
+    def predicate(self, name):
+        inputs, outputs = MODES[name]
+        clauses, head, shared = [], None, []
+        for _ in range(self.pick(1, 2, 2, 3, 3, 4)):
+            if head is None or self.chance(0.6):
+                shared = []
+                head = [self.pattern(kind, shared) for kind in inputs]
+                one, two = self.value("n", shared), self.value("n", shared)
+            known = list(shared)
+            goals = [f"{one} {self.pick('<', '>=', '>', '=<', '=')} {two}"] * self.chance(0.4)
+            goals += [self.body(known, 1, name)] if self.chance(0.6) else []
+            whole = f"{name}({', '.join(head + [self.value(kind, known) for kind in outputs])})"
+            clauses.append(f"{whole} {self.neck} {self.comma.join(goals)}" if goals else whole)
+        return clauses
+
+    def program(self):
+        clauses = [clause for name in MODES for clause in self.predicate(name)]
+        keys = ("0", "1", "2", "3", "a", "b", "f(a)", "[]")
+        clauses += [f"row({self.pick(*keys)}, {n % 3})" for n in range(8)]
+        clauses += [f"key({key}, {n % 3})" for n, key in enumerate(keys)]
+        return "".join(f"{clause}.\n" for clause in clauses)
+
+    def query(self):
+        known, before = [], []
+        if self.chance(0.3):  # values that are behind bound variables, or not there yet
+            self.fresh("n", known)
+            term = f"[{known[0][1]},1]"
+            before = [f"{self.fresh('l', known)} = {term}"]
+            before += [f"{known[0][1]} = 2"] * self.chance(0.7)
+        return " & ".join([*before, *(self.call(known) for _ in range(self.pick(1, 1, 2)))])
