@@ -5,11 +5,17 @@ from functools import partial
 from typing import Any
 
 from cilog.engine.builtin import CutOff
+from cilog.engine.compiler.direct.runtime import BAILS
+from cilog.engine.compiler.emit import Version
 from cilog.engine.compiler.linker import CONNECTIVES, Shape
 from cilog.engine.delay import enter_subsearch
-from cilog.engine.trampoline import DONE, Trampoline
+from cilog.engine.gates import DirectTrampoline
+from cilog.engine.trampoline import DONE
 from cilog.terms.model import Term, arguments_of, key_of, make_compound, new_var
 from cilog.terms.walk import copy
+
+CALLS_PER_CHECK = 64  # of whether direct code is due
+WORK_PER_CALL = 32  # as far as that question goes
 
 
 class Callback:
@@ -17,7 +23,7 @@ class Callback:
 
     def __init__(
         self,
-        machine: Trampoline,
+        machine: DirectTrampoline,
         goal: Term,
         inputs: int,
         outputs: int,
@@ -40,22 +46,79 @@ class Callback:
         self._outputs = outputs
         self._depth = depth
         self._function: Any = None
+        self._calls = 0
+        # Direct code for the first answer and for all, and the state of the clauses that it fits.
+        self._first: Any = None
+        self._each: Any = None
+        self._plan: Any = None
+        self._generation = -1
 
     def holds(self, *inputs: Term) -> bool:
-        return bool(self._solve(inputs, None, None))
+        return bool(self.first(None, *inputs))
 
-    def first(self, read: Callable[..., Any], *inputs: Term) -> Any:
+    def first(self, read: Callable[..., Any] | None, *inputs: Term) -> Any:
+        machine, count = self._machine, self._outputs
+        run = machine.run
+        if machine.linker.machine is not machine or self._generation != run.database.generation:
+            return self._solve(inputs, read, None)
+        run.nesting += 1
+        try:
+            if len(inputs) == 1:
+                answer = self._first(inputs[0], self._depth)
+            else:
+                answer = self._first(*inputs, self._depth)
+            if answer is None or read is None:
+                return None if answer is None else True
+            return read(answer) if count == 1 else read(*answer) if count else read()
+        except BAILS as error:
+            self._close(error)
+        finally:
+            run.nesting -= 1
         return self._solve(inputs, read, None)
 
     def all(self, read: Callable[..., Any], *inputs: Term) -> Any:
-        return self._solve(inputs, read, [])
+        machine, count = self._machine, self._outputs
+        run = machine.run
+        if machine.linker.machine is not machine or self._generation != run.database.generation:
+            return self._solve(inputs, read, [])
+        found: list[Any] = []
+        run.nesting += 1
+        try:
+            for answer in self._each(*inputs, self._depth):
+                if count == 2:
+                    found.append(read(answer[0], answer[1]))
+                else:
+                    found.append(read(answer[0]) if count else read())
+            return found
+        except BAILS as error:
+            self._close(error)
+        finally:
+            run.nesting -= 1
+        known = list(reversed(found))  # which are not read again
+        return self._solve(inputs, lambda *given: known.pop() if known else read(*given), [])
+
+    def _close(self, error: BaseException) -> None:
+        self._machine.close(self._plan, error)
+        self._generation = -1
+
+    def _look_for_direct_code(self) -> None:
+        machine = self._machine
+        machine.open_gates(self._calls * WORK_PER_CALL)
+        if plan := machine.linker.open_plan(self._entry()):
+            first, each = (machine.linker.direct.function(plan, many) for many in (False, True))
+            self._first = partial(first, *self._given) if self._given else first
+            self._each = partial(each, *self._given) if self._given else each
+            self._plan, self._generation = plan, machine.run.database.generation
 
     def _solve(self, inputs: Sequence[Term], read: Any, found: list[Any] | None) -> Any:
-        """Return the first solution, or all of them in `found`. This is the hot path."""
+        """Return the first solution, or all of them in `found`, by general code."""
         machine = self._machine
         if machine.linker.machine is not machine:
             with machine.running():
                 return self._solve(inputs, read, found)
+        if self._calls % CALLS_PER_CHECK == 0:
+            self._look_for_direct_code()
+        self._calls += 1
         choicepoints, trail, run = machine.choicepoints, machine.bindings.trail, machine.run
         barrier, mark, cut_offs = len(choicepoints), len(trail), run.cut_offs
         function, depth, count = self._function, self._depth, self._outputs
@@ -100,12 +163,14 @@ class Callback:
                 trail.pop().ref = None
 
     def _prepared(self) -> Any:
-        machine, arity = self._machine, self.key[1]
-        enter_subsearch(machine.bindings)
-        outputs = tuple(range(arity - self._outputs, arity))
-        entry = machine.linker.entry(
-            self._shape, outputs, machine.is_coroutining, machine.run.language, self._in_library
-        )
-        function = entry.compiled()
+        enter_subsearch(self._machine.bindings)
+        function = self._entry().compiled()
         self._function = partial(function, *self._given) if self._given else function
         return self._function
+
+    def _entry(self) -> Version:
+        machine, arity = self._machine, self.key[1]
+        outputs = tuple(range(arity - self._outputs, arity))
+        return machine.linker.entry(
+            self._shape, outputs, machine.is_coroutining, machine.run.language, self._in_library
+        )

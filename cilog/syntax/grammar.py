@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
+from importlib.util import cache_from_source
 from typing import Any
 
 import lark
@@ -141,7 +142,12 @@ class _Actions(lark.Transformer[lark.Token, Term]):
 def _parser(is_prolog: bool) -> lark.Lark:
     starts = ["statement", "scanned"]  # lark drops the terminals that no start leads to
     grammar, actions = PROLOG_GRAMMAR if is_prolog else CILOG_GRAMMAR, _Actions(is_prolog)
-    return lark.Lark(grammar, start=starts, parser="lalr", lexer=_TokenStream, transformer=actions)
+    # lark's cache is a pickle, so it goes only where Python trusts this module's own bytecode.
+    # lark builds the tables again if it cannot read them, or if the grammar has changed.
+    tables = f"{cache_from_source(__file__)}.{'prolog' if is_prolog else 'cilog'}.lark"
+    return lark.Lark(
+        grammar, start=starts, parser="lalr", lexer=_TokenStream, transformer=actions, cache=tables
+    )
 
 
 def _grouped(run: list[Any], is_prolog: bool) -> Term:

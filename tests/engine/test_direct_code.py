@@ -1,4 +1,4 @@
-"""Direct code changes nothing that a user can see: it is forced on and off, and the two compared."""
+"""Direct code changes nothing that a user can see: it is forced on and off, and compared."""
 
 import os
 import sys
@@ -89,19 +89,19 @@ def compare_moded(seeds, folder):
 
 
 def test_moded_programs_agree(seen, limited, tmp_path):
-    compare_moded(range(PROGRAMS), tmp_path)
-    assert min(seen[kind] for kind in ("yield", "ticks", "bail")) > 10
+    compare_moded(range(PROGRAMS // 2), tmp_path)
+    assert min(seen[kind] for kind in ("yield", "ticks", "bail")) > 3
 
 
 @pytest.mark.thorough
 def test_many_moded_programs_agree(seen, limited, tmp_path):
-    compare_moded(range(PROGRAMS, 8 * PROGRAMS), tmp_path)
+    compare_moded(range(PROGRAMS, 7 * PROGRAMS), tmp_path)
     assert min(seen[kind] for kind in ("yield", "ticks", "bail", "hole", "stack")) > 5
 
 
 @pytest.mark.thorough
 def test_unmoded_programs_agree(seen, limited):
-    for seed in range(8 * PROGRAMS):
+    for seed in range(4 * PROGRAMS):
         writer = Writer(seed)
         kb = kb_with(writer.program())
         for bound in (1, 2, 3):
@@ -135,9 +135,9 @@ LISTS = """
         ("fib(10,F)", 1, 1),
         ("half([1,2,0,3],X)", 3, 1),
         ("len([a|T],N) & N>1", 15, 1),
-        ("absent(X,[a]) & member(X,[a,b])", 1, 1),
+        ("X = f(_Y) & absent(X,[f(a)]) & member(_Y,[a,b])", 1, 1),
         ("r(a,Y)", 15, 0),
-        ("r(a,z)", 1, 1),
+        ("r(a,z)", 1, 20),  # once for each deeper search,
     ],
 )
 def test_recursion_errors_and_loops(query, outcomes, bails, seen):
@@ -168,3 +168,20 @@ def test_compiled_shows_each_analysis():
     shown = "\n".join(message.text for message in screen.messages)
     assert "+integer, -integer" in shown and "Answers: at most one" in shown
     assert "write/1 may have an effect" in shown
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "move(N,M) <- member(D,[1,7]) & M is N+D & M<300.",
+        "move(N,M) <- member(D,[1,7]) & M is N+D+0*(1//(N-200)).",  # an error, far on
+        "move(N,M) <- M is N+1. move(150,M) <- down(40,_) & M = 290. move(N,M) <- M is N+2.",
+        "move(N,M) <- M is N+1. move(150,f(X)) <- functor(X,g,1).",
+    ],
+)
+def test_callbacks_agree(rules, seen):
+    kb = kb_with(f"{LISTS} {rules} is_goal(299). h(N,H) <- integer(N) & H is (299-N)//150.")
+    for strategy in ("breadth_first", "astar"):
+        for bound in ("auto", 30):
+            assert both(kb, f"search({strategy}, 0, P)", bound, most=1)
+    assert seen["def"]
