@@ -1,19 +1,19 @@
-"""A scene laid out once, so that any step of it can be drawn, and its legend."""
+"""A scene laid out once as plain shapes, so that any step of it can be drawn, and its legend."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
-from cilog.pictures import shapes
-from cilog.pictures.layout import MAX_NODES, Graphviz, cropped, graph_layout, tree_layout
-from cilog.pictures.scene import SOLUTION, Cell, Edge, Grid, Mark, Node, Part, Point, Scene, Style
-from cilog.pictures.shapes import PALETTE, SMALL
+from cilog.pictures import grids, shapes
+from cilog.pictures.cropping import MAX_NODES, cropped
+from cilog.pictures.ink import PALETTE, SMALL, WALL, Box, Shape, Text, width_of
+from cilog.pictures.layout import Graphviz
+from cilog.pictures.placement import Area, Placement, placed
+from cilog.pictures.scene import Cell, Edge, Grid, Mark, Part, Point, Scene, Style
 
-MARGIN = 14
 MAX_LABELLED_CONSTRAINTS = 12  # with more, a constraint is named only while it is at work
 MAX_ROWS = 20  # of a table
 ROW = 32
-SIDES = -0.5, 0.5  # of a node, from its middle
 
 SWATCH = 40, 26
 LEGEND_ROW = 40
@@ -22,19 +22,22 @@ LEGEND_ROW = 40
 class Layer(IntEnum):
     """From the back to the front."""
 
-    EDGES = 0
-    EDGE_LABELS = 1
-    CONSTRAINTS = 2
-    NODES = 3
-    TRAILS = 4
-    SQUARE_LABELS = 5
+    BACKDROP = 0
+    EDGES = 1
+    EDGE_LABELS = 2
+    CONSTRAINTS = 3
+    NODES = 4
+    TRAILS = 5
+    SQUARE_LABELS = 6
+    OVERLAY = 7
 
 
 @dataclass
 class Piece:
-    """A part in one style, as SVG, and the numbers of steps after which it shows."""
+    """A part in one style, and the numbers of steps after which it shows. Scenery has no part."""
 
-    drawing: str
+    shapes: list[Shape]
+    part: Part | None
     mark: Mark
     layer: Layer
     spans: list[range] = field(default_factory=list)
@@ -50,43 +53,35 @@ class Figure:
         self, scene: Scene, graphviz: Graphviz | None = None, max_nodes: int = MAX_NODES
     ) -> None:
         self.scene = scene = cropped(scene, max_nodes)
-        self._grid = scene.terrain if isinstance(scene.terrain, Grid) else None
-        self._is_map = scene.has_paths and not scene.is_tree and not self._grid
         self._spans = _spans_of(scene)
-        self._sizes = {node: shapes.size_of(node, self._spans[node]) for node in scene.nodes}
         self._cells: dict[Cell, Point] = {}
-        self._parallels: dict[frozenset[Node], list[Edge]] = {}
-        for edge in scene.edges:
-            self._parallels.setdefault(frozenset((edge.source, edge.target)), []).append(edge)
-        self.backdrop = ""
-        self.size: Point = 0, 0
-        self._places = self._on_grid(self._grid) if self._grid else self._placed(graphviz)
+        self._scenery: dict[Layer, list[Shape]] = {}
+        self._squares = None
+        if isinstance(scene.terrain, Grid):
+            self._squares = grids.Squares(scene.terrain, scene.nodes)
+            self.placement = self._on_squares(self._squares)
+        else:
+            sizes = {node: shapes.size_of(node, self._spans[node]) for node in scene.nodes}
+            self.placement = placed(scene, sizes, graphviz)
+        self._is_map = scene.has_paths and not scene.is_tree and not self._squares
+        # One relation on every edge, as in colouring a map, is named only while it is at work.
+        names = {edge.label for edge in scene.edges}
+        self._is_terse = len(scene.edges) > (3 if len(names) == 1 else MAX_LABELLED_CONSTRAINTS)
+        self.size = self.placement.size
         if scene.is_tree:
             self._place_table()
         self.pieces = sorted(self._pieces(), key=lambda p: (p.layer, [*PALETTE].index(p.mark)))
 
-    def _on_grid(self, grid: Grid) -> dict[Node, Point]:
-        self.backdrop = shapes.grid_shape(grid)
-        self.size = grid.columns * shapes.GRID_SQUARE, grid.rows * shapes.GRID_SQUARE
-        return {node: shapes.square_middle(node.at) for node in self.scene.nodes if node.at}
-
-    def _placed(self, graphviz: Graphviz | None) -> dict[Node, Point]:
-        sizes = {node: size for node, size in self._sizes.items() if node.role != SOLUTION}
-        if not sizes:
-            return {}
-        if self.scene.is_tree:
-            places = tree_layout(self.scene, sizes)
-        else:
-            places = graph_layout(self.scene, sizes, graphviz)
-        right = max(x + sizes[node][0] / 2 for node, (x, _) in places.items())
-        middle = sum(y for _, y in places.values()) / len(places)
-        for node, (width, _) in self._sizes.items():
-            places.setdefault(node, (right + 2 * MARGIN + width / 2, middle))
-        xs = [x + side * self._sizes[node][0] for node, (x, _) in places.items() for side in SIDES]
-        ys = [y + side * self._sizes[node][1] for node, (_, y) in places.items() for side in SIDES]
-        self.size = max(xs) - min(xs), max(ys) - min(ys)
-        left, top = min(xs), min(ys)
-        return {node: (x - left, y - top) for node, (x, y) in places.items()}
+    def _on_squares(self, squares: grids.Squares) -> Placement:
+        self._scenery = {Layer.BACKDROP: squares.backdrop(), Layer.OVERLAY: squares.overlay()}
+        areas = {node: Area(*squares.room_of(node)) for node in self.scene.nodes}
+        edges = self.scene.edges
+        return Placement(
+            squares.size,
+            areas,
+            {edge: (areas[edge.source].middle, areas[edge.target].middle) for edge in edges},
+            {},
+        )
 
     def _place_table(self) -> None:
         """Put the last table of moves under the tree."""
@@ -94,73 +89,54 @@ class Figure:
             rows, left, top = table.rows[:MAX_ROWS], 0.0, self.size[1] + ROW
             if len(table.rows) > MAX_ROWS:
                 note = f"Only {MAX_ROWS} of the table's {len(table.rows):,} rows are drawn."
-                self.scene.note = f"{self.scene.note} {note}".strip()
+                self.scene = replace(self.scene, note=f"{self.scene.note} {note}".strip())
             for column, heading in enumerate(table.headings):
-                self.backdrop += shapes.text(heading, (left, top), SMALL, bold=True, left=True)
+                title = Text(heading, (left, top), SMALL, bold=True, left=True)
+                self._scenery.setdefault(Layer.BACKDROP, []).append(title)
                 cells = [row[column] for row in rows]
                 self._cells |= {cell: (left, top + n * ROW) for n, cell in enumerate(cells, 1)}
                 texts = [heading, *(cell.label for cell in cells)]
-                left += max(shapes.width_of(text, SMALL) for text in texts) + ROW
+                left += max(width_of(text, SMALL) for text in texts) + ROW
             self.size = max(self.size[0], left), top + (len(rows) + 0.5) * ROW
 
     def _pieces(self) -> Iterator[Piece]:
-        parts: list[Part] = [*self.scene.edges, *self.scene.nodes, *self._cells]
+        for layer, drawn in self._scenery.items():
+            yield Piece(drawn, None, Mark.HIDDEN, layer, [range(len(self.scene.steps) + 1)])
+        parts: list[Part] = [*self.placement.routes, *self.scene.nodes, *self._cells]
         for part in parts:
             for style, spans in self._spans[part].items():
                 if style.mark is not Mark.HIDDEN or self._is_map:
-                    for layer, drawing in self._drawings(part, style):
-                        yield Piece(drawing, style.mark, layer, spans)
+                    for layer, drawn in self._drawings(part, style):
+                        yield Piece(drawn, part, style.mark, layer, spans)
 
-    def _drawings(self, part: Part, style: Style) -> Iterator[tuple[Layer, str]]:
+    def _drawings(self, part: Part, style: Style) -> Iterator[tuple[Layer, list[Shape]]]:
         if isinstance(part, Cell):
-            yield Layer.EDGE_LABELS, shapes.text(part.label, self._cells[part], SMALL, left=True)
+            yield Layer.EDGE_LABELS, [Text(part.label, self._cells[part], SMALL, left=True)]
         elif isinstance(part, Edge):
             yield from self._edge_drawings(part, style.mark)
-        elif self._grid:
-            yield Layer.NODES, shapes.square_shape(part, style, self._places[part])
-            yield Layer.SQUARE_LABELS, shapes.square_label(style, self._places[part])
+        elif self._squares:
+            yield Layer.NODES, self._squares.ground(part, style)
+            yield Layer.SQUARE_LABELS, self._squares.writing(part, style)
         elif part.role == "constraint":
             plain = Style() if style.mark is Mark.WAITING else style
-            shape = shapes.node_shape(part, plain, self._places[part], self._sizes[part])
-            yield Layer.CONSTRAINTS, shape
+            yield Layer.CONSTRAINTS, shapes.node_shapes(part, plain, *self.placement.nodes[part])
         else:
-            yield Layer.NODES, shapes.node_shape(part, style, self._places[part], self._sizes[part])
+            yield Layer.NODES, shapes.node_shapes(part, style, *self.placement.nodes[part])
 
-    def _edge_drawings(self, edge: Edge, mark: Mark) -> Iterator[tuple[Layer, str]]:
-        if self._grid:
+    def _edge_drawings(self, edge: Edge, mark: Mark) -> Iterator[tuple[Layer, list[Shape]]]:
+        route = self.placement.routes[edge]
+        if self._squares:
             if mark in (Mark.CURRENT, Mark.CHOSEN):
-                ends = self._places[edge.source], self._places[edge.target]
-                yield Layer.TRAILS, shapes.trail_shape(mark, *ends)
-            return
-        if edge.source is edge.target:
+                yield Layer.TRAILS, grids.trail(mark, route[0], route[-1])
             return
         is_idle = mark is Mark.WAITING and not (self.scene.is_tree or self.scene.has_paths)
-        start, end = self._rim(edge.source, edge.target), self._rim(edge.target, edge.source)
-        line = shapes.edge_shape(Mark.DONE if is_idle else mark, start, end, edge.is_one_way)
-        yield Layer.EDGES, line
-        if edge.label and not (is_idle and len(self.scene.edges) > MAX_LABELLED_CONSTRAINTS):
-            at = self._label_place(edge, start, end)
-            yield Layer.EDGE_LABELS, shapes.edge_label(edge, mark, at)
-
-    def _label_place(self, edge: Edge, start: Point, end: Point) -> Point:
-        if self.scene.is_tree:
-            return end[0], end[1] - SMALL
-        parallels = self._parallels[frozenset((edge.source, edge.target))]
-        if edge.source is not parallels[0].source:
-            start, end = end, start
-        share = (parallels.index(edge) + 1) / (len(parallels) + 1)
-        if len(self.scene.edges) > MAX_LABELLED_CONSTRAINTS and not self._is_map:
-            share *= 0.8  # the diagonals of a circle all cross at their middles
-        return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
-
-    def _rim(self, node: Node, towards: Node) -> Point:
-        """Return where a line from a node to another leaves it."""
-        (x, y), (width, height) = self._places[node], self._sizes[node]
-        dx, dy = self._places[towards][0] - x, self._places[towards][1] - y
-        if self.scene.is_tree:
-            return x, y + (height if dy > 0 else -height) / 2
-        share = 1 / max(abs(dx) / (width / 2), abs(dy) / (height / 2))
-        return x + dx * share, y + dy * share
+        yield (
+            Layer.EDGES,
+            shapes.edge_shapes(Mark.DONE if is_idle else mark, route, edge.is_one_way),
+        )
+        if edge.label and not (is_idle and self._is_terse):
+            at = self.placement.labels[edge].middle
+            yield Layer.EDGE_LABELS, shapes.label_shapes(edge, mark, at)
 
 
 def _spans_of(scene: Scene) -> dict[Part, dict[Style, list[range]]]:
@@ -180,9 +156,9 @@ def _spans_of(scene: Scene) -> dict[Part, dict[Style, list[range]]]:
     return spans
 
 
-def legend_entries(figures: Sequence[Figure], steps: int | None = None) -> list[tuple[str, Point]]:
-    """Return a drawing and its size for each thing to explain after so many steps, or ever."""
-    swatches: dict[str, str] = {}
+def legend_entries(figures: Sequence[Figure], steps: int | None = None) -> dict[str, list[Shape]]:
+    """Return a swatch for each thing to explain after so many steps, or ever, by its meaning."""
+    swatches: dict[str, list[Shape]] = {}
     middle = SWATCH[0] / 2 + 4, LEGEND_ROW / 2
     for figure in figures:
         scene = figure.scene
@@ -199,12 +175,5 @@ def legend_entries(figures: Sequence[Figure], steps: int | None = None) -> list[
             if any(node.role == role for node in scene.nodes):
                 swatches[role] = shapes.outline(role, Mark.DONE, middle, (SWATCH[0], 32))
         if isinstance(scene.terrain, Grid) and scene.terrain.walls:
-            swatches["wall"] = shapes.box(middle, SWATCH, shapes.WALL)
-    left = SWATCH[0] + 16
-    return [
-        (
-            swatch + shapes.text(words, (left, LEGEND_ROW / 2), SMALL, left=True),
-            (left + shapes.width_of(words, SMALL) + 16, LEGEND_ROW),
-        )
-        for words, swatch in swatches.items()
-    ]
+            swatches["wall"] = [Box(middle, SWATCH, WALL)]
+    return swatches

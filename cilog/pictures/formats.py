@@ -1,39 +1,27 @@
 """Writes scenes out in three formats, none of which needs any other file.
 
-An SVG still has no style sheet or script. A web page holds every style of every part, each with the
-steps at which it shows, so its script has only to hide and reveal. Graphviz's DOT language gives
-scenes as they stand after their last step.
+An SVG still has no style sheet or script. Graphviz's DOT language gives scenes as they stand after
+their last step. The web page is in `page`.
 """
 
 import sys
-from base64 import b64encode
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-from hashlib import sha256
-from importlib.resources import files
 
-from cilog.pictures import shapes
-from cilog.pictures.figure import LEGEND_ROW, MARGIN, Figure, Layer, Piece, legend_entries
-from cilog.pictures.layout import Graphviz, cropped
+from cilog.pictures.cropping import cropped
+from cilog.pictures.figure import LEGEND_ROW, Figure, legend_entries
+from cilog.pictures.ink import LEADING, PALETTE, SMALL, TITLE, WHITE, Text, width_of, wrapped
+from cilog.pictures.layout import Graphviz
+from cilog.pictures.markup import element, escaped, moved, piece_markup, rendered
+from cilog.pictures.page import html
 from cilog.pictures.scene import Mark, Point, RoadMap, Scene
-from cilog.pictures.shapes import FONT, PALETTE, SMALL, TITLE
 from cilog.pictures.text import board_lines, printable
+
+__all__ = ["dot", "html", "svg"]
 
 BORDER = 24  # of a still
 MIN_WIDTH = 540
-
-MAX_PAGE_NODES = 400  # of one scene; a page can scroll, so it holds more than a still
-
-CONTROLS = """\
-<nav>
-<button id="first" title="Home">First</button>
-<button id="back" title="Left arrow">&larr; Back</button>
-<button id="next" title="Right arrow or Space">Next &rarr;</button>
-<button id="last" title="End">Last</button>
-<input id="slider" type="range" min="1" max="{steps}" value="1" aria-label="Step">
-<output id="count"></output>
-<button id="zoom" title="Z">Zoom</button>
-</nav>"""
+SWATCH_ROOM = 56
 
 SHAPES = {"max": "house", "min": "invhouse", "chance": "ellipse"}
 STYLES = {Mark.WAITING: "dashed", Mark.PRUNED: "dotted"}
@@ -47,110 +35,41 @@ def svg(*scenes: Scene, steps: int | None = None, graphviz: Graphviz | None = No
     right = bottom = 0.0
     for figure in figures:
         panel, (width, height) = _panel(figure, min(steps, len(figure.scene.steps)))
-        drawn.append(shapes.moved(panel, (right + BORDER, BORDER)))
+        drawn.append(moved(panel, (right + BORDER, BORDER)))
         right, bottom = right + width + 2 * BORDER, max(bottom, height + 2 * BORDER)
     x: float = BORDER
-    for entry, (width, _) in legend_entries(figures, steps):
+    for words, swatch in legend_entries(figures, steps).items():
+        width = SWATCH_ROOM + width_of(words, SMALL) + 16
         if x + width > right:
             x, bottom = BORDER, bottom + LEGEND_ROW
-        drawn.append(shapes.moved(entry, (x, bottom)))
+        meaning = Text(words, (SWATCH_ROOM, LEGEND_ROW / 2), SMALL, left=True)
+        drawn.append(moved(rendered([*swatch, meaning]), (x, bottom)))
         x += width
     size = right, bottom + LEGEND_ROW + BORDER / 2
-    paper = f'<rect width="100%" height="100%" fill="{shapes.WHITE}"/>'
-    title = f"<title>{shapes.escaped('; '.join(scene.title for scene in scenes))}</title>"
+    paper = f'<rect width="100%" height="100%" fill="{WHITE}"/>'
+    title = f"<title>{escaped('; '.join(scene.title for scene in scenes))}</title>"
     return element("\n".join([title, paper, *drawn]), size) + "\n"
-
-
-def element(content: str, size: Point) -> str:
-    """Return an `svg` element around a drawing."""
-    width, height = (f"{length:.0f}" for length in size)
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-        f'viewBox="0 0 {width} {height}" font-family="{FONT}" role="img">{content}</svg>'
-    )
 
 
 def _panel(figure: Figure, steps: int) -> tuple[str, Point]:
     """Return a figure between its title and its note. A wide one has larger type for them."""
-    width, drawn, y = max(figure.size[0], MIN_WIDTH), [], 0.0
-    zoom = max(1, width / 1600)
+    width, y = max(figure.size[0], MIN_WIDTH), 0.0
+    zoom, words = max(1, width / 1600), []
     for row in _fitted(figure.scene.title, TITLE * zoom, width, 2):
-        drawn.append(shapes.text(row, (width / 2, y + TITLE * zoom / 2), TITLE * zoom, bold=True))
-        y += TITLE * zoom * shapes.LEADING
-    shown = (f"<g>{piece.drawing}</g>" for piece in figure.pieces if piece.shows_after(steps))
-    corner = (width - figure.size[0]) / 2, y + BORDER
-    drawn.append(shapes.moved("\n".join([figure.backdrop, *shown]), corner))
+        words.append(Text(row, (width / 2, y + TITLE * zoom / 2), TITLE * zoom, bold=True))
+        y += TITLE * zoom * LEADING
+    shown = (f"<g>{piece_markup(piece)}</g>" for piece in figure.pieces if piece.shows_after(steps))
+    drawing = moved("\n".join(shown), ((width - figure.size[0]) / 2, y + BORDER))
     y += BORDER + figure.size[1]
     for row in _fitted(figure.scene.note, SMALL * zoom, width, 8):
         y += SMALL * zoom * 1.4
-        drawn.append(shapes.text(row, (0, y), SMALL * zoom, left=True))
-    return "\n".join(drawn), (width, y)
+        words.append(Text(row, (0, y), SMALL * zoom, left=True))
+    return f"{rendered(words)}\n{drawing}", (width, y)
 
 
 def _fitted(words: str, size: float, width: float, max_lines: int) -> list[str]:
-    average = shapes.width_of(words, size) / len(printable(words)) if words else size
-    return shapes.wrapped(words, int(width / average / 1.05), max_lines)
-
-
-def html(*runs: Sequence[Scene], graphviz: Graphviz | None = None) -> str:
-    """Return a page that steps through runs side by side. A run's scenes come one after another."""
-    figures = [[Figure(scene, graphviz, MAX_PAGE_NODES) for scene in run] for run in runs]
-    script, css = (
-        files(__package__).joinpath(name).read_text("utf-8") for name in ("page.js", "page.css")
-    )
-    digest = b64encode(sha256(script.encode()).digest()).decode()
-    policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
-    entries = legend_entries([figure for run in figures for figure in run])
-    steps = max((sum(map(_length, run)) for run in figures), default=0)
-    title = " and ".join(run[0].title for run in runs if run)
-    return f"""\
-<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="{policy}">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{shapes.escaped(title or "cilog")}</title>
-<style>{css}</style>
-</head>
-<body>
-<main class="{"several" if len(runs) > 1 else "one"}">{"".join(map(_run, figures))}</main>
-<footer>{"".join(element(*entry) for entry in entries)}</footer>
-{CONTROLS.format(steps=max(steps, 1))}
-<script>{script}</script>
-</body>
-</html>
-"""
-
-
-def _length(figure: Figure) -> int:
-    return len(figure.scene.steps) or 1
-
-
-def _run(figures: Sequence[Figure]) -> str:
-    scenes = "".join(map(_scene, figures)) or "<p>There is nothing to draw.</p>"
-    return f'<div class="run">{scenes}</div>'
-
-
-def _scene(figure: Figure) -> str:
-    scene, (width, height) = figure.scene, figure.size
-    drawing = shapes.moved(
-        figure.backdrop + "\n".join(map(_piece, figure.pieces)), (MARGIN, MARGIN)
-    )
-    texts = ("\n".join(map(shapes.escaped, step.lines)) for step in scene.steps)
-    return f"""
-<section data-length="{_length(figure)}" hidden>
-<h1>{shapes.escaped(scene.title)} <small></small></h1>
-<div class="picture">{element(drawing, (width + 2 * MARGIN, height + 2 * MARGIN))}</div>
-<div class="text" aria-live="polite">{"".join(f"<pre>{text}</pre>" for text in texts)}</div>
-<p class="note">{shapes.escaped(scene.note)}</p>
-</section>"""
-
-
-def _piece(piece: Piece) -> str:
-    spans = " ".join(f"{span.start}-{span.stop}" for span in piece.spans)
-    kind = "node " * (piece.layer is Layer.NODES) + piece.mark.value
-    return f'<g class="{kind}" data-steps="{spans}">{piece.drawing}</g>'
+    average = width_of(words, size) / len(printable(words)) if words else size
+    return wrapped(words, int(width / average / 1.05), max_lines)
 
 
 def dot(*scenes: Scene) -> str:

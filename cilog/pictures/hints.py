@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
 from cilog.engine.builtin import CutOff, Relation
+from cilog.engine.run import Run
 from cilog.errors import GoalError, LimitError
 from cilog.pictures.scene import Board, Edge, Grid, Node, Point, RoadMap
 from cilog.syntax.printer import format_term
@@ -31,6 +32,8 @@ class DrawingHints(NamedTuple):
     costs: Relation | None = None
     grid_size: Relation | None = None
     walls: Relation | None = None
+    goals: Relation | None = None
+    run: Run | None = None  # a silent one, in which a view can ask about the problem
 
     def board(self, state: Term) -> Board:
         return first_answer(self.boards, board_of, state) or ()
@@ -96,7 +99,7 @@ def terrain_around(
 ) -> Grid | RoadMap | None:
     """Return the grid or the map that a search from here moves on, if the program gives one."""
     with suppress(GoalError, LimitError, CutOff):
-        grid = _grid(hints) if square_of(start) else None
+        grid = _grid(deref(start), hints) if square_of(start) else None
         return grid or (_roads(start, hints, write) if hints.place(start) else None)
     return None
 
@@ -122,13 +125,18 @@ def _square(row: Term, column: Term) -> tuple[int, int] | None:
     return (x, y) if is_square else None
 
 
-def _grid(hints: DrawingHints) -> Grid | None:
+def _grid(start: Term, hints: DrawingHints) -> Grid | None:
     size = first_answer(hints.grid_size, _square)
     if size is None:
         return None
-    squares = ((x, y) for y in range(1, size[1] + 1) for x in range(1, size[0] + 1))
-    walls = hints.walls
-    return Grid(*size, tuple((x, y) for x, y in squares if walls and walls.holds(y, x)))
+    squares = [(x, y) for y in range(1, size[1] + 1) for x in range(1, size[0] + 1)]
+    walls = tuple((x, y) for x, y in squares if hints.walls and hints.walls.holds(y, x))
+    goals = (
+        (x, y)
+        for x, y in squares
+        if (x, y) not in walls and first_answer(hints.goals, lambda: True, (start[0], y, x))
+    )
+    return Grid(*size, walls, square_of(start), tuple(goals))
 
 
 def _roads(start: Term, hints: DrawingHints, write: Callable[[Term], str]) -> RoadMap | None:

@@ -1,31 +1,24 @@
-"""Decides which nodes are drawn, and where.
+"""Decides where the nodes go.
 
-A scene is cropped to size, and a tree of paths is projected onto its grid or map if it has one.
 Trees are laid out by contours, after Reingold and Tilford (1981). A graph takes the program's
 coordinates, or else Graphviz's spring layout, or else a circle.
 """
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from itertools import accumulate, combinations
 from math import copysign, cos, inf, sin, tau
 from typing import TypeAlias, TypeVar
 
-from cilog.pictures.scene import Edge, Grid, Mark, Node, Part, Point, RoadMap, Scene, Style
-from cilog.pictures.shapes import SMALL, edge_text, width_of
-
-MAX_NODES = 100  # in a still
-MAX_EDGES = 600
-
-# Of several paths to one place, the one whose mark comes last here is the one that shows.
-PRECEDENCE = (Mark.HIDDEN, Mark.PRUNED, Mark.DONE, Mark.WAITING, Mark.CURRENT, Mark.CHOSEN)
+from cilog.pictures.ink import SMALL, width_of
+from cilog.pictures.scene import Node, Point, Scene
+from cilog.pictures.shapes import edge_text
 
 # A front end's way to run Graphviz: DOT goes in, and its `plain` format or None comes out.
 Graphviz: TypeAlias = Callable[[str], str | None]
 # Two nodes' middles must be this far apart, in x or in y.
 Separations: TypeAlias = dict[tuple[Node, Node], Point]
 
-GAP = 16  # between neighbors in a tree
+GAP = 12  # between neighbors in a tree
 CLEARANCE = 30  # between the nodes of a graph
 MAX_GRAPH_WIDTH = 5_000
 POINTS_PER_INCH = 72
@@ -36,109 +29,6 @@ MAX_NUDGED = 100
 
 Item = TypeVar("Item", bound=Hashable)
 Contour: TypeAlias = list[tuple[float, float]]  # the left and right ends of each level of a tree
-
-
-def cropped(scene: Scene, max_nodes: int = MAX_NODES) -> Scene:
-    """Return a scene with the same steps, cropped or projected to the parts that are drawn."""
-    if not scene.has_paths:
-        if scene.terrain:
-            variables = [node for node in scene.nodes if node.role == "variable"]
-            note = f"{scene.note} The constraints are not drawn.".strip()
-            return replace(scene, nodes=variables, edges=[], note=note)
-        return _truncated(scene, max_nodes)
-    if graph := _graph_of(scene):
-        return _projected(scene, *graph)
-    tree = replace(_truncated(scene, max_nodes), terrain=None)
-    return _projected(tree, tree, {part: part for part in _parts(tree)})
-
-
-def _parts(scene: Scene) -> list[Part]:
-    return [*scene.nodes, *scene.edges]
-
-
-def _truncated(scene: Scene, limit: int) -> Scene:
-    """Keep the answer's nodes, if they are few enough, and then the earliest of the others."""
-    answer = [node for node in scene.nodes if scene.style(node).mark is Mark.CHOSEN]
-    kept = set([*dict.fromkeys(answer[: limit // 2] + scene.nodes)][:limit])
-    edges = [edge for edge in scene.edges if edge.source in kept and edge.target in kept]
-    notes = [scene.note]
-    if len(scene.nodes) > limit:
-        notes.append(f"Only {limit:,} of the {len(scene.nodes):,} nodes are drawn.")
-    if len(edges) > MAX_EDGES:
-        notes.append(f"Only {MAX_EDGES:,} of the {len(scene.edges):,} lines are drawn.")
-    nodes = [node for node in scene.nodes if node in kept]
-    return replace(scene, nodes=nodes, edges=edges[:MAX_EDGES], note=" ".join(notes).strip())
-
-
-def _graph_of(tree: Scene) -> tuple[Scene, dict[Part, Part]] | None:
-    """Return the graph under a tree of paths, and the part of it that each part stands for."""
-    terrain = tree.terrain
-    if terrain is None or not all(node.at for node in tree.nodes):
-        return None
-    roads = terrain if isinstance(terrain, RoadMap) else RoadMap((), ())
-    places = {place.label: place for place in roads.places}
-    arcs = {(arc.target, arc.source): arc for arc in roads.arcs if not arc.is_one_way}
-    arcs |= {(arc.source, arc.target): arc for arc in roads.arcs}
-    images: dict[Part, Part] = {}
-    for node in tree.nodes:
-        if isinstance(terrain, Grid):
-            if node.at and (node.at[0] > terrain.columns or node.at[1] > terrain.rows):
-                return None
-            places.setdefault(node.label, Node(node.label, at=node.at))
-        if node.label not in places:
-            return None
-        images[node] = places[node.label]
-    for edge in tree.edges:
-        ends = places[edge.source.label], places[edge.target.label]
-        images[edge] = arcs.setdefault(ends, Edge(*ends))
-    edges = [*dict.fromkeys(arcs.values())]
-    graph = replace(tree, is_tree=False, nodes=[*places.values()], edges=edges)
-    figures = tree.style(tree.nodes[0]).label
-    if isinstance(terrain, Grid) and figures:
-        name = figures.split()[-1].partition("=")[0]
-        graph.note = f"{tree.note} The number on a square is {name}.".strip()
-    return graph, images
-
-
-def _projected(tree: Scene, onto: Scene, images: Mapping[Part, Part]) -> Scene:
-    """Replay a search onto other parts, with the whole of the current path picked out."""
-    drawn = onto.unplayed()
-    arriving = {edge.target: edge for edge in tree.edges}
-    sources: dict[Part, list[Part]] = {}
-    styles: dict[Part, Style] = {}
-    for part, image in images.items():
-        sources.setdefault(image, []).append(part)
-    path: list[Part] = []
-    for step in tree.steps:
-        drawn.step(*step.lines)
-        changes = {part: style for part, style in step.changes.items() if part in images}
-        styles |= changes
-        tips = [part for part, style in changes.items() if style.mark is Mark.CURRENT]
-        before, path = path, [images[edge] for tip in tips for edge in _path_to(tip, arriving)]
-        for image in dict.fromkeys([*before, *map(images.__getitem__, changes)]):
-            own = (styles[part] for part in sources[image] if part in styles)
-            # Ties go to the newest path, which is the cheapest if the others were pruned for it.
-            style = max([Style(), *own][::-1], key=lambda style: PRECEDENCE.index(style.mark))
-            if drawn.is_tree:
-                drawn.mark(image, style.mark, style.label)
-            elif isinstance(image, Edge) and style.mark is Mark.PRUNED:
-                drawn.mark(image, Mark.HIDDEN)
-            else:
-                drawn.mark(image, style.mark, _last_figure(style.label, drawn))
-        for edge in path:
-            drawn.mark(edge, Mark.CURRENT)
-    return drawn
-
-
-def _last_figure(figures: str, graph: Scene) -> str:
-    """A place has room only for the figure that orders the frontier, and a square for its value."""
-    return figures.rpartition("=" if isinstance(graph.terrain, Grid) else " ")[2]
-
-
-def _path_to(tip: Part, arriving: Mapping[Node, Edge]) -> Iterator[Edge]:
-    while isinstance(tip, Node) and tip in arriving:
-        yield arriving[tip]
-        tip = arriving[tip].source
 
 
 def tree_layout(scene: Scene, sizes: Mapping[Node, Point]) -> dict[Node, Point]:
@@ -154,7 +44,7 @@ def tree_layout(scene: Scene, sizes: Mapping[Node, Point]) -> dict[Node, Point]:
     for node, (_, depth) in places.items():
         heights[depth] = max(heights.get(depth, 0), sizes[node][1])
     reach = max((abs(places[e.source][0] - places[e.target][0]) for e in scene.edges), default=0)
-    drop = (66 if any(edge.label for edge in scene.edges) else 44) + min(reach / 16, 90)
+    drop = (60 if any(edge.label for edge in scene.edges) else 40) + min(reach / 16, 90)
     tops = [0, *accumulate(heights[depth] + drop for depth in range(len(heights)))]
     return {node: (x, tops[depth] + sizes[node][1] / 2) for node, (x, depth) in places.items()}
 

@@ -1,121 +1,104 @@
-"use strict";
+// Keeps every run at the same step, and that step in the address.
 
-const READABLE = 0.3; // the smallest scale at which a picture's type can be read
-const LARGEST = 1.6;
+const PAN = 120; // pixels for one key
 const byId = (id) => document.getElementById(id);
 const slider = byId("slider");
 const last = Number(slider.max);
-let isZoomed = null; // until the reader chooses, a picture is whole if it is readable so
+let current = 1;
 
 const runs = [...document.querySelectorAll(".run")].map((run) =>
-  [...run.querySelectorAll("section")].map((section) => ({
-    section,
-    length: Number(section.dataset.length),
-    frame: section.querySelector(".picture"),
-    log: section.querySelector(".text"),
-    pieces: [...section.querySelectorAll("[data-steps]")].map((element) => ({
+  [...run.querySelectorAll("section")].map((section) => {
+    const script = JSON.parse(section.dataset.script);
+    const camera = new Camera(section.querySelector(".picture"), script.size);
+    const pieces = [...section.querySelectorAll("[data-steps]")].map((element) => ({
       element,
       spans: element.dataset.steps.split(" ").map((span) => span.split("-").map(Number)),
-    })),
-  })),
+    }));
+    return { section, steps: script.steps, camera, pieces, panel: new Panel(section, script, camera) };
+  }),
 );
 
 function go(wanted) {
-  const step = Math.max(1, Math.min(last, wanted));
-  slider.value = step;
-  byId("count").textContent = `Step ${step} of ${last}`;
+  current = slider.value = clamp(wanted, 1, last);
+  byId("count").textContent = `Step ${current} of ${last}`;
   for (const scenes of runs) {
-    let own = step;
+    let own = current;
     for (const scene of scenes) {
+      const { section, steps } = scene;
       const isFinal = scene === scenes.at(-1);
-      scene.section.hidden = own < 1 || (own > scene.length && !isFinal);
-      if (!scene.section.hidden) {
-        const isOver = runs.length > 1 && isFinal && own >= scene.length;
-        const total = step - own + scene.length;
-        scene.section.querySelector("small").textContent = isOver ? `ends at step ${total}` : "";
-        show(scene, Math.min(own, scene.length));
+      section.hidden = own < 1 || (own > steps.length && !isFinal);
+      if (!section.hidden) {
+        const isOver = runs.length > 1 && isFinal && own >= steps.length;
+        const total = current - own + steps.length;
+        section.querySelector("small").textContent = isOver ? `ends at step ${total}` : "";
+        show(scene, Math.min(own, steps.length));
       }
-      own -= scene.length;
+      own -= steps.length;
     }
   }
 }
 
-function show(scene, step) {
-  let focus = null;
-  for (const { element, spans } of scene.pieces) {
-    const span = spans.find(([start, stop]) => start <= step && step < stop);
-    element.style.display = span ? "" : "none";
-    if (span && span[0] === step && element.classList.contains("node")) {
-      const isRoot = element.classList.contains("chosen") && focus?.classList.contains("chosen");
-      if (!isRoot && (!focus || !element.classList.contains("hidden"))) focus = element;
-    }
+function show({ section, steps, camera, pieces, panel }, step) {
+  for (const { element, spans } of pieces) {
+    element.style.display = spans.some(([start, stop]) => start <= step && step < stop) ? "" : "none";
   }
-  [...scene.log.children].forEach((text, index) => {
-    text.hidden = index >= step;
-    text.classList.toggle("now", index === step - 1);
-  });
-  scene.log.scrollTop = scene.log.querySelector(".now")?.offsetTop ?? 0;
-  resize(scene.frame);
-  if (focus) follow(scene.frame, focus);
+  const verdict = section.querySelector(".verdict");
+  verdict.hidden = step < steps.length || !verdict.textContent;
+  panel.show(step);
+  camera.follow(steps.slice(0, step).findLast(({ focus }) => focus.length)?.focus ?? []);
 }
 
-function fittingScale(frame) {
-  const { width, height } = frame.firstElementChild.viewBox.baseVal;
-  return Math.min((frame.offsetWidth - 2) / width, (frame.offsetHeight - 2) / height, LARGEST);
+const stepInAddress = () => Number(/^#step=(\d+)$/.exec(location.hash)?.[1] ?? 1);
+
+// Browsers limit how often the address may change, and refuse it in a sandboxed frame.
+let pending;
+function move(wanted) {
+  go(wanted);
+  clearTimeout(pending);
+  if (window === top) pending = setTimeout(() => history.replaceState(null, "", `#step=${current}`), 100);
 }
 
-function resize(frame) {
-  const picture = frame.firstElementChild;
-  const fitting = fittingScale(frame);
-  const zooms = isZoomed ?? fitting < READABLE;
-  const scale = zooms ? Math.max(fitting, isZoomed ? 1 : 0.75) : fitting;
-  frame.classList.toggle("zoomed", zooms);
-  picture.style.width = `${picture.viewBox.baseVal.width * scale}px`;
-  picture.style.height = `${picture.viewBox.baseVal.height * scale}px`;
+function eachCamera(act) {
+  for (const { section, camera } of runs.flat()) if (!section.hidden) act(camera);
 }
 
-// Scrolls only when the node is out of sight, so that the picture mostly stays still.
-function follow(frame, node) {
-  const outer = frame.getBoundingClientRect();
-  const inner = node.getBoundingClientRect();
-  if (inner.left < outer.left || inner.right > outer.left + frame.clientWidth) {
-    frame.scrollLeft += (inner.left + inner.right - outer.left - outer.right) / 2;
-  }
-  if (inner.top < outer.top || inner.bottom > outer.top + frame.clientHeight) {
-    frame.scrollTop += (inner.top + inner.bottom - outer.top - outer.bottom) / 2;
-  }
-}
-
-const stay = () => go(Number(slider.value));
 const actions = {
-  first: () => go(1),
-  back: () => go(Number(slider.value) - 1),
-  next: () => go(Number(slider.value) + 1),
-  last: () => go(last),
-  zoom: () => {
-    isZoomed = !document.querySelector("section:not([hidden]) .zoomed");
-    stay();
-  },
+  first: () => move(1),
+  back: () => move(current - 1),
+  next: () => move(current + 1),
+  last: () => move(last),
+  out: () => eachCamera((camera) => camera.zoom(1 / 1.3)),
+  in: () => eachCamera((camera) => camera.zoom(1.3)),
+  zoom: () => eachCamera((camera) => camera.toggle()),
+  theme: () => document.documentElement.classList.toggle("dark"),
 };
 const keys = {
-  Home: "first", End: "last", z: "zoom", Z: "zoom",
+  Home: "first", End: "last", z: "zoom", Z: "zoom", d: "theme", D: "theme",
+  "-": "out", "+": "in", "=": "in",
   ArrowLeft: "back", ArrowUp: "back", PageUp: "back", Backspace: "back", b: "back",
   ArrowRight: "next", ArrowDown: "next", PageDown: "next", " ": "next",
 };
+const pans = { ArrowLeft: [-PAN, 0], ArrowRight: [PAN, 0], ArrowUp: [0, -PAN], ArrowDown: [0, PAN] };
 
 for (const [id, action] of Object.entries(actions)) {
   byId(id).addEventListener("click", (event) => {
-    if (event.detail) event.target.blur(); // after a click of the mouse, Space means Next again
+    if (event.detail) byId(id).blur(); // after a click of the mouse, Space means Next again
     action();
   });
 }
-slider.addEventListener("input", stay);
-addEventListener("resize", stay);
+slider.addEventListener("input", () => move(Number(slider.value)));
+addEventListener("hashchange", () => go(stepInAddress()));
 addEventListener("keydown", (event) => {
   const pressesButton = event.key === " " && event.target.tagName === "BUTTON";
-  if (keys[event.key] && !pressesButton && !(event.ctrlKey || event.altKey || event.metaKey)) {
-    event.preventDefault();
-    actions[keys[event.key]]();
-  }
+  const scrolls = /Up|Down/.test(event.key) && event.target.matches(".verdict");
+  if (!keys[event.key] || pressesButton || scrolls || event.ctrlKey || event.altKey || event.metaKey) return;
+  event.preventDefault();
+  if (event.shiftKey && pans[event.key]) eachCamera((camera) => camera.pan(...pans[event.key], true));
+  else actions[keys[event.key]]();
 });
-go(1);
+
+const darkness = matchMedia("(prefers-color-scheme: dark)");
+const matchSystem = () => document.documentElement.classList.toggle("dark", darkness.matches);
+darkness.addEventListener("change", matchSystem);
+matchSystem();
+go(stepInAddress());

@@ -1,6 +1,6 @@
 """A scene: all that is needed to print or draw a run, step by step.
 
-A `Recorder` keeps an algorithm's events, and a subject's view folds them into a `Scene`.
+A subject's view folds an algorithm's events into a `Scene`.
 The parts of a scene (nodes, edges and cells) never change, so a layout is made once. Each part has
 a style, which starts out hidden. A step lists the styles that it changes.
 """
@@ -15,19 +15,25 @@ from typing import Any, NamedTuple, TypeAlias
 from cilog.engine.run import Observer
 
 Point: TypeAlias = tuple[float, float]  # x rightwards, y downwards
+Square: TypeAlias = tuple[int, int]  # a column and a row, and (1, 1) is the top left
 Board: TypeAlias = tuple[tuple[str, ...], ...]  # rows of squares
 
 SOLUTION = "solution"  # the role of a board that stands beside a constraint network
+
+GAP = "... The middle of the run is left out."
 
 MAX_EVENTS = 20_000
 MAX_STEPS = 300  # that a view puts in its scenes, all told
 
 
 class Mark(Enum):
-    """The status of a part. `shapes.PALETTE` gives the colours."""
+    """The status of a part. `ink.PALETTE` gives the colours."""
 
-    HIDDEN = "hidden"  # not reached yet
+    HIDDEN = "hidden"  # not reached yet, and drawn only on a map
+    UNSEEN = "unseen"  # not reached yet, but part of the problem as it was set
+    GIVEN = "given"  # a variable that was declared with one value
     WAITING = "waiting"  # on the frontier; a variable with no value
+    NEW = "new"  # added or changed by this step
     CURRENT = "current"  # what this step is about
     DONE = "done"  # expanded, valued, assigned or proved
     PRUNED = "pruned"  # dropped, cut or ruled out
@@ -39,6 +45,7 @@ class Style(NamedTuple):
 
     mark: Mark = Mark.HIDDEN
     label: str = ""
+    values: tuple[str, ...] = ()  # of a domain, for a picture that shows each one
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -62,11 +69,15 @@ class Edge:
 
 
 class Grid(NamedTuple):
-    """Squares for nodes to lie on. A square is (column, row), and (1, 1) is the top left."""
+    """Squares for nodes to lie on."""
 
     columns: int
     rows: int
-    walls: tuple[tuple[int, int], ...] = ()
+    walls: tuple[Square, ...] = ()
+    start: Square | None = None
+    goals: tuple[Square, ...] = ()
+    boxes: tuple[tuple[Square, Square], ...] = ()  # by their top left and bottom right squares
+    piece: str = ""  # if any, each variable is a whole row, and its value is this piece's column
 
 
 class RoadMap(NamedTuple):
@@ -94,12 +105,30 @@ class Table:
 Part: TypeAlias = Node | Edge | Cell
 
 
+class Row(NamedTuple):
+    """A line of a listing. One with fewer cells than there are headings is a remark."""
+
+    cells: tuple[str, ...]
+    mark: Mark = Mark.WAITING
+    node: Node | None = None  # what it is about; in a tree, the way from the root to this
+
+
+class Listing(NamedTuple):
+    """How things stand after a step, such as the frontier, for a page to set beside the picture."""
+
+    headings: tuple[str, ...]
+    rows: tuple[Row, ...]
+
+
 @dataclass
 class Step:
     """What happens next, in words and as changes."""
 
     lines: list[str] = field(default_factory=list)
     changes: dict[Part, Style] = field(default_factory=dict)
+    listing: Listing | None = None
+    listed: set[int] = field(default_factory=set)  # the lines that a page leaves to the listing
+    caption: str = ""  # what a page says in their place
 
 
 @dataclass(eq=False)
@@ -116,6 +145,11 @@ class Scene:
     legend: Mapping[Mark, str] = field(default_factory=dict)  # what each mark means here
     has_paths: bool = False  # each node stands for the path from the root to it
     terrain: Grid | RoadMap | None = None  # what a picture draws the run on
+    query: str = ""
+    verdict: str = ""  # the answers, or that there are none; on a query's last scene
+    line: list[Node] = field(default_factory=list)  # from the root of a tree to the latest answer
+    only_for: str = ""  # if set, the run is worth showing only for a query that calls this by name
+    images: Mapping[Part, Part] = field(default_factory=dict)  # of the parts, once projected
     _styles: dict[Part, Style] = field(default_factory=dict, repr=False)  # shared with a copy
 
     def unplayed(self) -> Scene:
@@ -126,14 +160,24 @@ class Scene:
         """Begin a step."""
         self.steps.append(Step(list(lines)))
 
-    def say(self, line: str) -> None:
-        """Add a line to the latest step."""
-        self.steps[-1].lines.append(line)
+    def say(self, line: str, is_listed: bool = False) -> None:
+        """Add a line to the latest step. One that `is_listed` says what its listing does."""
+        step = self.steps[-1]
+        if is_listed:
+            step.listed.add(len(step.lines))
+        step.lines.append(line)
 
-    def mark(self, part: Part, mark: Mark, label: str | None = None) -> None:
+    def skip(self) -> None:
+        """Begin the step that stands for the middle of a long run."""
+        self.step(GAP)
+
+    def mark(
+        self, part: Part, mark: Mark, label: str | None = None, values: tuple[str, ...] = ()
+    ) -> None:
         """Change a part's style in the latest step. With no label, it keeps the one it has."""
         before = self.style(part)
-        after = self._styles[part] = Style(mark, before.label if label is None else label)
+        after = before._replace(mark=mark) if label is None else Style(mark, label, values)
+        self._styles[part] = after
         if after != before:
             self.steps[-1].changes[part] = after
 

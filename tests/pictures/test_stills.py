@@ -11,10 +11,10 @@ from scenes import looks_after
 from transcripts import Screen
 
 from cilog.frontends.terminal.modes import run_graphviz
+from cilog.pictures.cropping import cropped
 from cilog.pictures.formats import dot, svg
-from cilog.pictures.layout import cropped
+from cilog.pictures.ink import PALETTE
 from cilog.pictures.scene import Mark
-from cilog.pictures.shapes import PALETTE
 
 SVG = "{http://www.w3.org/2000/svg}"
 README_PICTURE = Path(__file__).parents[2] / "docs" / "images" / "bfs_and_dfs.svg"
