@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from cilog.engine.outcomes import Answer, Outcome
+from cilog.engine.outcomes import Answer, Exhausted, Outcome
 from cilog.engine.query import Query
 from cilog.explain.ask import Advance, next_outcome
 from cilog.explain.proof import MAX_LINES, ProofNode, in_preorder, note_on, proof_in, tree_lines
@@ -13,16 +13,18 @@ from cilog.pictures.scene import Edge, Mark, Node, Recorder, RecordFull, Scene, 
 from cilog.pictures.text import pages
 from cilog.session.command import SessionState
 from cilog.session.dialog import Dialog
-from cilog.session.messages import Kind, Message
+from cilog.session.messages import Kind, Message, answer_lines, refuted
 from cilog.session.subject import Subject
 from cilog.syntax.printer import format_term
 from cilog.terms.model import Var
+from cilog.terms.walk import subterms
 
 TOO_LONG = (
     f"No proof is shown, as finding it takes over {MAX_INFERENCES:,} inferences. "
     '"proof" and "how" have no such limit.'
 )
 MAX_LABEL_LENGTH = 100
+MAX_QUERY_LENGTH = 300
 
 
 class ShownQuery:
@@ -46,6 +48,8 @@ class ShownQuery:
         self._replay: Replay | None = None
         self._is_proof = False
         self._shown: list[str] = []
+        self._answers: list[str] = []
+        self._answering: set[object] = set()  # the native calls that led to those
 
     def next(self) -> Outcome:
         """Return the query's next outcome."""
@@ -67,7 +71,17 @@ class ShownQuery:
         Call this, or `new_pages`, once for each outcome.
         """
         self._is_proof = False
+        if isinstance(outcome, Answer):
+            self._answers += answer_lines(outcome)
+            calls = {one.call for one in self._recorder.events}
+            self._answering |= {call for call in calls if call.is_on_branch}
         self.latest = self._native_scenes() or self._replayed_scenes(outcome)
+        for scene in self.latest:
+            scene.query = format_term(self.query.goal, limit=MAX_QUERY_LENGTH)
+        if self.latest and self._answers:
+            self.latest[-1].verdict = "\n".join(self._answers)
+        elif self.latest and isinstance(outcome, Exhausted):
+            self.latest[-1].verdict = refuted(self.query.goal)
         if self._keep:
             self._keep(self.latest)
         return self.latest
@@ -92,15 +106,19 @@ class ShownQuery:
             costs=relation("cost", 2, 1),
             grid_size=relation("grid_size", 0, 2),
             walls=relation("wall", 2, 0),
+            goals=relation("is_goal", 1, 0),
         )
 
     def _native_scenes(self) -> list[Scene]:
+        """Draw the runs that led to an answer. If none did, draw them all."""
+        recorded = self._recorder.events
+        recorded = [one for one in recorded if one.call in self._answering] or recorded
         scenes: list[Scene] = []
         for view in self._views:
-            if events := [
-                one for one in self._recorder.events if isinstance(one.event, view.events)
-            ]:
+            if events := [one for one in recorded if isinstance(one.event, view.events)]:
                 scenes += view.of_events(events, self._hints())
+        named = {part[0] for part in subterms(self.query.goal) if type(part) is tuple}
+        scenes = [scene for scene in scenes if not scene.only_for or scene.only_for in named]
         if scenes and self._recorder.is_full and not scenes[-1].note:
             scenes[-1].note = left_out(sum(len(scene.steps) for scene in scenes))
         return scenes

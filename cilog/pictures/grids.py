@@ -100,7 +100,7 @@ class Squares:
         most = max(self.grid.columns, *digits, 1)
         if 1 < len(style.values) == len(digits) and min(digits) and most <= MAX_PENCIL_MARKS:
             return _pencil_marks(digits, most, (x, y), paint.text)
-        rows = wrapped(style.label, 6, 3) if style.values or node.role != "variable" else []
+        rows = wrapped(style.label, 6, 3)
         if not rows:
             return []
         widest = max(width_of(row, 1.05) for row in rows)

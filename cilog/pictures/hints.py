@@ -5,7 +5,6 @@ from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
 from cilog.engine.builtin import CutOff, Relation
-from cilog.engine.run import Run
 from cilog.errors import GoalError, LimitError
 from cilog.pictures.scene import Board, Edge, Grid, Node, Point, RoadMap
 from cilog.syntax.printer import format_term
@@ -33,7 +32,6 @@ class DrawingHints(NamedTuple):
     grid_size: Relation | None = None
     walls: Relation | None = None
     goals: Relation | None = None
-    run: Run | None = None  # a silent one, in which a view can ask about the problem
 
     def board(self, state: Term) -> Board:
         return first_answer(self.boards, board_of, state) or ()

@@ -20,8 +20,6 @@ Board: TypeAlias = tuple[tuple[str, ...], ...]  # rows of squares
 
 SOLUTION = "solution"  # the role of a board that stands beside a constraint network
 
-GAP = "... The middle of the run is left out."
-
 MAX_EVENTS = 20_000
 MAX_STEPS = 300  # that a view puts in its scenes, all told
 
@@ -166,10 +164,6 @@ class Scene:
         if is_listed:
             step.listed.add(len(step.lines))
         step.lines.append(line)
-
-    def skip(self) -> None:
-        """Begin the step that stands for the middle of a long run."""
-        self.step(GAP)
 
     def mark(
         self, part: Part, mark: Mark, label: str | None = None, values: tuple[str, ...] = ()

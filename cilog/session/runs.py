@@ -17,6 +17,7 @@ from cilog.session.workspace import Workspace
 if TYPE_CHECKING:
     from cilog.pictures.scene import Scene
 
+OTHER_ENDINGS = (".tex", ".pdf", ".png", ".jpg", ".jpeg", ".gif", ".eps", ".ps")
 MAX_RUNS = 4  # side by side
 MAX_STILLS = 4  # of one run's scenes
 
@@ -81,6 +82,9 @@ class RecentRuns:
 def check_writable(name: str, form: Format, folder: Path = WORKING_FOLDER) -> None:
     """Raise ProgramError if a picture could not be written here. It leaves no trace."""
     path = folder / name
+    if Format.of(name) not in (None, form) or name.lower().endswith(OTHER_ENDINGS):
+        message = f"{name} would hold {form.name}, but its ending names another format"
+        raise _refusal(message, f"Choose a name that ends in {form.value[0]}.")
     with _reporting(name):
         if path.is_file() and path.stat().st_size and Format.of(name) is not form:
             repair = f"Choose a name that ends in {form.value[0]}."

@@ -23,6 +23,17 @@ if TYPE_CHECKING:
 Replay: TypeAlias = Any  # an `explain.replay.Replay`, which this layer does not import
 
 
+class NativeCall:
+    """One call of a native algorithm. The trail tells whether the query has backtracked over it."""
+
+    def __init__(self) -> None:
+        self.trailed: dict[str, bool] = {}
+
+    @property
+    def is_on_branch(self) -> bool:
+        return bool(self.trailed)
+
+
 class Observed(NamedTuple):
     """An event, and the call that sent it. One call may run inside another, or between answers."""
 
@@ -32,8 +43,16 @@ class Observed(NamedTuple):
 
 def observer_of_call(context: Context) -> Observer | None:
     """Return the observer for one call of a native algorithm, if the query is being watched."""
-    observe, call = context.observe, object()
-    return (lambda event: observe(Observed(call, event))) if observe else None
+    if not (observe := context.observe):
+        return None
+    call = NativeCall()
+
+    def observe_call(event: Any) -> None:
+        if not call.is_on_branch:
+            context.bindings.assign(call.trailed, "on branch", True)
+        observe(Observed(call, event))
+
+    return observe_call
 
 
 CONVENTIONS = "conventions"  # their name in the prover's state

@@ -31,7 +31,7 @@ def test_breadth_first_and_depth_first_step_together(page, tmp_path):
     assert seen == ["aa", "bb", "cd", "dh", "ei"]
     page.keyboard.press("ArrowLeft")
     assert names(page) == ["e", "i"]
-    assert "path being considered: [i, d, b, a]" in page.locator("pre.now").last.inner_text()
+    assert "[i, d, b, a]" in page.locator("tr.current").last.inner_text()
     page.keyboard.press("End")
     assert names(page, "chosen") == list("abej") * 2
     assert page.locator("h1 small").all_inner_texts() == ["ends at step 10", "ends at step 7"]
@@ -62,9 +62,12 @@ def test_a_large_picture_scrolls_to_the_step(page, tmp_path):
     program = "tell neighbors(N, [A, B]) <- A is 2 * N & B is A + 1.", "tell is_goal(280)."
     visit(page, tmp_path, *program, "show search(breadth_first, 1, P).")
     page.locator("#slider").fill("127")
-    node, frame = (page.locator(s).bounding_box() for s in (".node.current:visible", ".picture"))
+    page.wait_for_function("() => runs[0][0].camera.view === runs[0][0].camera.goal")
+    node, frame = (
+        page.locator(s).bounding_box() for s in (".node.current:visible", ".picture:visible")
+    )
     assert frame["x"] <= node["x"] <= frame["x"] + frame["width"]
-    assert "Only 400 of the 559 nodes" in page.inner_text(".note")
+    assert "Only 400 of the 559 nodes" in page.locator(".note").first.inner_text()
 
 
 def test_names_stay_text(page, tmp_path):
@@ -76,6 +79,6 @@ def test_names_stay_text(page, tmp_path):
         "tell neighbors(_, []).",
         f"show search(astar, {name}, P).",
     )
-    assert name in page.inner_text("pre.now")
+    assert name in page.inner_text("tr.current")
     assert name in page.inner_text("h1")
     assert (page.locator("script").count(), page.locator("img").count(), events) == (1, 0, [])

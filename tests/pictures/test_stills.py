@@ -81,7 +81,8 @@ def test_a_still_has_the_frontier_of_its_step():
     picture = svg(scene_of("psearch", "psearch([[a]], P)"), steps=3)
     assert marked(picture, Mark.DONE) == {"a", "b"}
     assert marked(picture, Mark.CURRENT) == {"c"}
-    assert marked(picture, Mark.WAITING) == {"d", "e", "f", "g"}
+    assert marked(picture, Mark.WAITING) == {"d", "e"}
+    assert marked(picture, Mark.NEW) == {"f", "g"}
 
 
 def test_romania_is_a_whole_map_with_the_current_path():

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from math import log10, prod
 
-from cilog.pictures.hints import DrawingHints, grid_filled_by, square_of
-from cilog.pictures.scene import SOLUTION, Cell, Edge, Mark, Node, Scene, Table
+from cilog.pictures.hints import MAX_SIDE, DrawingHints, grid_filled_by, square_of
+from cilog.pictures.scene import SOLUTION, Cell, Edge, Grid, Mark, Node, Scene, Table
 from cilog.pictures.text import shortened
 from cilog.subjects.csp.problem import Constraint, Value, Variable
 from cilog.syntax.printer import format_term
@@ -24,6 +24,7 @@ MAX_EXACT_POSSIBILITIES = 10**15
 LEGEND = {
     Mark.CURRENT: "just changed",
     Mark.WAITING: "open",
+    Mark.GIVEN: "given",
     Mark.DONE: "assigned",
     Mark.PRUNED: "dead end",
     Mark.CHOSEN: "solution",
@@ -61,6 +62,8 @@ class NetworkDiagram:
     def add_constraint(self, label: str, scope: Iterable[int]) -> None:
         """Join two variables by an edge, or any other number of them to a node of their own."""
         ends = [self.scene.nodes[variable] for variable in dict.fromkeys(scope)]
+        if isinstance(grid := self.scene.terrain, Grid) and (box := _box_of(ends)):
+            self.scene.terrain = grid._replace(boxes=(*grid.boxes, box))
         if len(ends) == 2:
             hubs, edges = [], [Edge(ends[0], ends[1], label)]
         else:
@@ -76,8 +79,11 @@ class NetworkDiagram:
             self.scene.mark(name, Mark.WAITING)
         self._mark_constraints(range(len(self._drawings)), Mark.WAITING)
 
-    def show_variable(self, variable: int, mark: Mark, domain: str) -> None:
-        self.scene.mark(self.scene.nodes[variable], mark, domain)
+    def show_variable(
+        self, variable: int, mark: Mark, domain: str, values: Sequence[Value] = ()
+    ) -> None:
+        each = tuple(map(written, values)) if len(values) <= MAX_SIDE else ()
+        self.scene.mark(self.scene.nodes[variable], mark, domain, each)
         self.scene.mark(self._rows[variable][1], mark, domain)
 
     def show_solution(self, values: Sequence[Value]) -> None:
@@ -178,6 +184,14 @@ def _offset(numbered: tuple[int, Term]) -> int | None:
 
 def _run_text(run: list[Term]) -> str:
     return name_text(run[0]) if len(run) == 1 else f"{name_text(run[0])}..{name_text(run[-1])}"
+
+
+def _box_of(nodes: Sequence[Node]) -> tuple[tuple[int, int], tuple[int, int]] | None:
+    """Return the corners of the block of squares that these fill, unless it is a mere line."""
+    xs, ys = (sorted({int(node.at[axis]) for node in nodes if node.at}) for axis in (0, 1))
+    if min(len(xs), len(ys)) < 2 or (xs[-1] - xs[0] + 1) * (ys[-1] - ys[0] + 1) != len(nodes):
+        return None
+    return (xs[0], ys[0]), (xs[-1], ys[-1])
 
 
 def _middle(nodes: Sequence[Node]) -> tuple[float, float] | None:

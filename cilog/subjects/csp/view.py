@@ -84,6 +84,9 @@ class _Run:
         total = "conflicts" if self._is_local else "possibilities"
         self._network = NetworkDiagram(_title(started), [*problem.domains], total, hints)
         self.scene = self._network.scene
+        if not started.searches and started.settings.inference is Inference.NONE:
+            self.scene.only_for = "propagate"  # solvers in clauses call it to check the problem
+        self._givens = {n for n, values in enumerate(self._domains) if len(values) == 1}
         self._begin(problem.constraints)
 
     def take(self, event: Event) -> None:
@@ -228,7 +231,9 @@ class _Run:
         self._step("solved")
         self._current = list(range(len(values)))
         for variable, value in enumerate(values):
-            self._network.show_variable(variable, Mark.CHOSEN, written(value))
+            self._network.show_variable(variable, Mark.CHOSEN, written(value), [value])
+            if variable in self._givens:
+                self._draw(variable)
         self._network.show_solution(values)
 
     def _step(self, *lines: str) -> None:
@@ -246,8 +251,11 @@ class _Run:
 
     def _draw(self, variable: int, mark: Mark | None = None) -> None:
         domain = self._domains[variable]
+        mark = mark or (Mark.GIVEN if variable in self._givens else None)
         mark = mark or (Mark.DONE if variable in self._chosen else Mark.WAITING)
-        self._network.show_variable(variable, mark if domain else Mark.PRUNED, values_text(domain))
+        self._network.show_variable(
+            variable, mark if domain else Mark.PRUNED, values_text(domain), domain
+        )
 
     def _tabulate(self, remarks: dict[int, str]) -> None:
         self._network.tabulate(remarks, possibilities_text([*map(len, self._domains)]))

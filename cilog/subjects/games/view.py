@@ -208,11 +208,13 @@ class GameTree:
         self.scene.step(f"{kind}: {moves}  " * bool(line) + f"value {number_text(value)}")
         position = self._view or self._root or self._add(Branch(self._start), LEAF, None)
         self._mark(position, Mark.CHOSEN, number_text(value))
+        self.scene.line = [position.node]
         for move in line:
             if move not in position.children:
                 break
             position = position.children[move]
             self._mark(position, Mark.CHOSEN)
+            self.scene.line.append(position.node)
 
     def _enter(self, branch: Branch, role: str) -> TreeNode:
         return self._add(branch, role, self._path[-1] if self._path else self._view)

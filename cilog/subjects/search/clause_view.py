@@ -181,6 +181,7 @@ class Round:
     is_first: bool
     is_answer: bool
     chosen: Item | None = None
+    after: list[Item] | None = None  # the next call's frontier
     added: list[Item] = field(default_factory=list)
     pruned: list[Item] = field(default_factory=list)  # for reaching a node that is not new
     dropped: list[Item] = field(default_factory=list)  # from the frontier, and never considered
@@ -245,7 +246,7 @@ class Rounds:
         reached = self._reached.copy() if self._form.path else self._reached
         inner.term()
         after = [old or self._item(term, chosen) for old, term in zip(stayed, terms, strict=True)]
-        self._frontiers[inner] = after
+        self._frontiers[inner] = result.after = after
         result.added = [item for item in after if item not in staying]
         if chosen:
             result.pruned = self._pruned(call, inner, chosen, result.added, reached)
@@ -386,6 +387,8 @@ def clause_scenes(replay: Replay, hints: DrawingHints) -> list[Scene]:
             tree.prune(tip(item), "a cycle" if item.is_cycle else "another path reaches this node")
         for item in one.dropped:
             tree.prune(tip(item), "dropped by the program")
+        if one.after is not None:
+            tree.tabulate([*map(tip, one.after)])
     if not is_whole:
         tree.scene.note = left_out(len(steps))
     return [tree.scene]

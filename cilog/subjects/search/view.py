@@ -8,7 +8,18 @@ from functools import cache
 from math import isqrt
 
 from cilog.pictures.hints import DrawingHints, square_of, terrain_around
-from cilog.pictures.scene import MAX_STEPS, Board, Edge, Grid, Mark, Node, Scene, left_out
+from cilog.pictures.scene import (
+    MAX_STEPS,
+    Board,
+    Edge,
+    Grid,
+    Listing,
+    Mark,
+    Node,
+    Row,
+    Scene,
+    left_out,
+)
 from cilog.pictures.text import number_text, shortened, shortened_list
 from cilog.session.subject import Observed
 from cilog.subjects.search.problem import (
@@ -30,6 +41,7 @@ from cilog.terms.frozen import thaw
 from cilog.terms.model import ATOMIC, NIL, Term, split_list
 
 MAX_PATHS = 10_000
+MAX_LISTED = 30  # of the paths that wait, and of those that one step adds
 MAX_NODE_CHARS = 100
 MAX_PATH_CHARS = 80
 MAX_FRONTIER_CHARS = 200
@@ -38,6 +50,7 @@ BOARD_SIDES = range(3, 9)
 
 LEGEND = {
     Mark.CURRENT: "being considered",
+    Mark.NEW: "just added",
     Mark.WAITING: "frontier",
     Mark.DONE: "expanded",
     Mark.PRUNED: "pruned",
@@ -73,7 +86,10 @@ class SearchTree:
         self.scene = Scene(title, legend=LEGEND, has_paths=True)
         self._hints = hints
         self._current: PathNode | None = None
-        self._answer: list[PathNode] = []
+        self._answers: list[PathNode] = []
+        self._marked: list[PathNode] = []  # the paths on the way to those
+        self._added: list[PathNode] = []
+        self._pruned: list[tuple[PathNode, str]] = []
 
     def tip(
         self,
@@ -100,32 +116,73 @@ class SearchTree:
         """Begin a step in which a path is taken from the frontier, unless that is empty."""
         self.scene.step(*filter(None, [heading]))
         self.scene.say(
-            f"frontier: {shortened_list(frontier, PathNode.in_frontier, MAX_FRONTIER_CHARS)}"
+            f"frontier: {shortened_list(frontier, PathNode.in_frontier, MAX_FRONTIER_CHARS)}",
+            is_listed=True,
         )
-        for tip in [*self._answer, *filter(None, [self._current])]:
+        for tip in self._added:
+            if self.scene.style(tip.node).mark is Mark.NEW:
+                self._mark(tip, Mark.WAITING)
+        for tip in [*self._marked, *filter(None, [self._current])]:
             if self.scene.style(tip.node).mark is not Mark.PRUNED:
                 self._mark(tip, Mark.DONE)
-        self._current, self._answer = path, []
+        self._current, self._marked, self._added, self._pruned = path, [], [], []
         for tip in frontier:
             if self.scene.style(tip.node).mark is Mark.HIDDEN:
-                self.add(tip)
+                self._mark(tip, Mark.WAITING)
         if path:
-            self.scene.say(f"path being considered: {path.in_full()}")
+            self.scene.say(f"path being considered: {path.in_full()}", is_listed=True)
             self._mark(path, Mark.CURRENT)
+            self.tabulate([tip for tip in frontier if tip is not path])
+        else:
+            self.scene.steps[-1].caption = "The frontier is empty."
+            self._mark_answers()
+
+    def tabulate(self, frontier: Sequence[PathNode]) -> None:
+        """List the path taken, the frontier as the step leaves it, and the paths pruned."""
+        if (taken := self._current) is None:
+            return
+        names = [*taken.figures]
+
+        def row(status: str, path: PathNode, mark: Mark) -> Row:
+            figures = (number_text(path.figures[n]) if n in path.figures else "" for n in names)
+            return Row((status, path.write(), *figures), mark, path.node)
+
+        rows = [row("answer" if taken in self._answers else "taken", taken, Mark.CURRENT)]
+        added, count = set(self._added[:MAX_LISTED]), len(frontier)
+        listed = [(n, p) for n, p in enumerate(frontier, 1) if n <= MAX_LISTED or p in added]
+        for place, path in listed:
+            status, mark = (
+                (f"{place} new", Mark.NEW) if path in added else (f"{place}", Mark.WAITING)
+            )
+            rows.append(row(status, path, mark))
+        if count > len(listed):
+            rows.append(Row(("", f"and {count - len(listed):,} more"), Mark.HIDDEN))
+        for path, why in self._pruned[:MAX_LISTED]:
+            rows += [row("pruned", path, Mark.PRUNED), Row(("", why), Mark.HIDDEN)]
+        self.scene.steps[-1].listing = Listing(("", "path", *names), tuple(rows))
 
     def add(self, path: PathNode) -> None:
-        self._mark(path, Mark.WAITING)
+        self._added.append(path)
+        self._mark(path, Mark.NEW)
 
     def prune(self, path: PathNode, why: str) -> None:
-        self.scene.say(f"  pruned: {path.in_full()}  ({why})")
+        self.scene.say(f"  pruned: {path.in_full()}  ({why})", is_listed=True)
+        self._pruned.append((path, why))
         self._mark(path, Mark.PRUNED)
 
     def found(self, path: PathNode) -> None:
-        tip: PathNode | None = path
-        while tip:
-            self._answer.append(tip)
-            self._mark(tip, Mark.CHOSEN)
-            tip = tip.parent
+        self._answers.append(path)
+        self._mark_answers()
+
+    def _mark_answers(self) -> None:
+        for answer in self._answers:
+            line = [answer]
+            while parent := line[-1].parent:
+                line.append(parent)
+            for tip in line:
+                self._mark(tip, Mark.CHOSEN)
+            self._marked += line
+            self.scene.line = [tip.node for tip in reversed(line)]
 
     def _mark(self, path: PathNode, mark: Mark) -> None:
         self.scene.mark(path.node, mark, " ".join(path.written_figures()))
@@ -222,6 +279,9 @@ class _SearchView:
                 self.tree.found(self._tip(path))
             case Exhausted():
                 self.tree.consider([], None)
+        if isinstance(event, Expanded | Pruned | Found):
+            waiting = sorted(self._ranks, key=self._ranks.__getitem__)
+            self.tree.tabulate([self._tips[path] for path in waiting])
 
     def _tell_of_tie(self, winner: Path, rivals: Iterable[Path], verb: str = "takes") -> None:
         """Name the tie rule, if only that put a path before some of its rivals."""

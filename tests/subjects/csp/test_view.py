@@ -93,7 +93,7 @@ def test_a_run_between_the_answers_of_another(inner):
     screen = screen_with("load australia.")
     (alone,) = screen.scenes("solve_csp([], [wa=red|_])")
     first, *others = screen.scenes(f"solve_csp([], S) & {inner} & S = [wa=red|_]")
-    assert len(others) > 1
+    assert len(others) == 1  # those that were backtracked over are left out
     assert [step.lines for step in first.steps] == [step.lines for step in alone.steps]
 
 
