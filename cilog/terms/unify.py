@@ -21,9 +21,10 @@ class Assignment:
     """
 
     __slots__ = ("key", "mapping", "new", "old")
-
-    def __init__(self, mapping: dict[Any, Any], key: object, new: object) -> None:
-        self.mapping, self.key, self.old, self.new = mapping, key, mapping.get(key), new
+    mapping: dict[Any, Any]
+    key: object
+    old: object
+    new: object
 
     def _apply(self, redo: bool | None) -> None:
         if (value := self.new if redo else self.old) is None:
@@ -74,8 +75,16 @@ class Bindings:
 
     def assign(self, mapping: dict[Any, Any], key: object, value: object) -> None:
         """Set an entry of a dict, or with None remove it, until backtracking."""
-        self.trail.append(change := Assignment(mapping, key, value))
-        change.ref = True
+        change = Assignment()  # an `__init__` would double the cost of this, the hottest call
+        change.mapping = mapping
+        change.key = key
+        change.old = mapping.get(key)
+        change.new = value
+        self.trail.append(change)
+        if value is None:
+            mapping.pop(key, None)
+        else:
+            mapping[key] = value
 
     def mark(self) -> Any:
         """Return what `rewinding` needs to come back to this point."""
@@ -203,7 +212,7 @@ class Bindings:
 
     def post(self, suspension: Suspension) -> None:
         """Note a suspension, so that answers show it for as long as it is undecided."""
-        self.assign(self.state, Suspension, (suspension, self.suspensions))
+        self.assign(self.state, Suspension, (suspension, self.state.get(Suspension)))
 
     def residual_goals(self, since: Any = None) -> list[Term]:
         """Return the undecided goals, oldest first, less those in an earlier `suspensions`."""

@@ -37,9 +37,9 @@ def _store(context: Context) -> Store:
 
 
 def _post(context: Context, goal: Term, *parsed: Sum | None) -> bool:
-    store, trail = _store(context), context.bindings.trail
+    store, trail = context.bindings.state.get(Store) or _store(context), context.bindings.trail
     mark = len(trail)
-    holds = store.post(goal, IMPOSERS[goal[0]], *parsed)
+    holds: bool = store.post(goal, IMPOSERS[goal[0]], *parsed)
     # A call that repeats an earlier one is no loop if the constraints have changed.
     context.bound.inputs += len(trail) > mark
     return holds
@@ -47,8 +47,9 @@ def _post(context: Context, goal: Term, *parsed: Sum | None) -> bool:
 
 def _compare(context: Context, goal: Term) -> bool:
     """A test, or an equation in one unknown, needs no store unless it may have to be explained."""
-    total, relation = linear_form(goal), COMPARISONS[goal[0]][2]
+    total = linear_form(goal)
     if total and len(total.terms) < 2 and not isinstance(context.bindings, Timeline):
+        relation = COMPARISONS[goal[0]][2]
         if not total.terms:
             return relation.holds(total.constant)
         [(variable, a)] = total.terms.items()

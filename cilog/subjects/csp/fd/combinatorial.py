@@ -11,6 +11,7 @@ from cilog.subjects.csp.fd.domains import (
     size,
     union,
     values,
+    without,
 )
 from cilog.subjects.csp.fd.store import Propagator, Store
 from cilog.subjects.csp.network import by_matching
@@ -28,19 +29,22 @@ class Excludes(Propagator):
 
     def run(self, store: Store) -> None:
         own = deref(self.operands[self.index])
-        others = [*self.operands[: self.index], *self.operands[self.index + 1 :]]
-        if type(own) is int:
-            for other in others:
-                value = other.ref if type(other) is Var else other
-                if type(value) is not int or value == own:
-                    store.exclude(other, own)
-        elif own in map(deref, others):
-            raise Wipeout
+        if type(own) is not int:
+            if sum(deref(operand) is own for operand in self.operands) > 1:
+                raise Wipeout
+            return
+        domains = store.domains
+        for index, other in enumerate(self.operands):
+            if type(other) is Var and other.ref is None:
+                if (new := without(old := domains[other], own)) is not old:
+                    store.shrink(other, old, new)
+            elif index != self.index and ((value := deref(other)) == own or type(value) is Var):
+                store.exclude(other, own)
 
     def is_entailed(self, store: Store) -> bool:
-        own, *others = (deref(self.operands[self.index - n]) for n in range(len(self.operands)))
-        if type(own) is int:
+        if type(own := deref(self.operands[self.index])) is int:
             return True
+        others = [*self.operands[: self.index], *self.operands[self.index + 1 :]]
         return not any(intersection(store.domain(own), store.domain(other)) for other in others)
 
 

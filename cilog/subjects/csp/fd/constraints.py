@@ -14,7 +14,7 @@ from cilog.subjects.csp.fd.combinatorial import (
     Occurrences,
     Table,
 )
-from cilog.subjects.csp.fd.domains import of_values, read_domain
+from cilog.subjects.csp.fd.domains import INTEGERS, of_values, read_domain, size
 from cilog.subjects.csp.fd.expressions import (
     COMPARISONS,
     CONNECTIVES,
@@ -63,8 +63,9 @@ def _comparison(term: Term, allowed: list[str], kind: str) -> str:
 
 def _in(store: Store, goal: Term) -> None:
     domain = read_domain(goal[2])
+    first = domain if size(domain) > 1 else INTEGERS  # with one value it must be bound
     for item in _items(goal, goal[1]) if goal[0] == "ins" else [goal[1]]:
-        store.narrow(_operand(store, item), domain)
+        store.narrow(store.declared(read_operand(item), first), domain)
 
 
 def _all_different(store: Store, goal: Term) -> None:

@@ -92,15 +92,23 @@ def without(domain: Domain, value: int) -> Domain:
     place = bisect_right(domain, value)
     if not place % 2:
         return domain
-    before = domain[: place - 1] if domain[place - 1] == value else (*domain[:place], value)
-    after = domain[place + 1 :] if domain[place] == value + 1 else (value + 1, *domain[place:])
-    return before + after
+    if domain[place - 1] == value:
+        if domain[place] == value + 1:
+            return domain[: place - 1] + domain[place + 1 :]
+        return (*domain[: place - 1], value + 1, *domain[place:])
+    if domain[place] == value + 1:
+        return (*domain[:place], value, *domain[place + 1 :])
+    return (*domain[:place], value, value + 1, *domain[place:])
 
 
 def clamped(domain: Domain, low: Bound, high: Bound) -> Domain:
     """Return the members from `low` to `high`."""
     if low > high:
         return ()
+    if len(domain) == 2:
+        start, end = domain
+        start, end = low if low > start else start, high + 1 if high < end else end
+        return (start, end) if start < end else ()
     start, end = bisect_right(domain, low), bisect_left(domain, high + 1)
     return (low,) * (start % 2) + domain[start:end] + (high + 1,) * (end % 2)
 
@@ -155,6 +163,8 @@ def domain_term(domain: Domain) -> Term:
 
 def read_domain(term: Term) -> Domain:
     """Read an integer, `Low..High`, or several of those joined by `\\/`."""
+    if has_functor(term := deref(term), "..", 2) and type(term[1]) is type(term[2]) is int:
+        return interval(term[1], term[2])
     parts = []
     for part in operands(term, "\\/"):
         low, high = map(deref, part[1:]) if has_functor(part, "..", 2) else (part, part)

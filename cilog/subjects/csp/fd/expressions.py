@@ -260,19 +260,17 @@ def impose_comparison(store: Store, goal: Term, total: Sum | None = None) -> Non
     if total:
         impose_linear(store, _declared(store, total), COMPARISONS[goal[0]][2])
         return
-    name, left, right = goal[0], deref(goal[1]), deref(goal[2])
-    distance, other = (right, left) if type(left) is int else (left, right)
+    name, distance, other = goal[0], deref(goal[1]), deref(goal[2])
+    if type(distance) is int:
+        distance, other = other, distance
     if name == "#\\=" and type(other) is int and other >= 0 and has_functor(distance, "abs", 1):
         # Two disequations remove values that an auxiliary variable's bounds would not.
-        inside = as_sum(Expressions(store).value(distance[1]))
-        terms, constant = inside.current()
-        if len(terms) > 1:
-            impose_unequal(store, terms, [constant - other, constant + other])
+        inside = _flattened([(distance[1], 1)])
+        if inside and len(inside.terms) > 1 and all(inside.terms.values()):
+            constants = (inside.constant - other, inside.constant + other)
+            impose_unequal(store, _declared(store, inside).terms, constants)
             return
-        for offset in (other, -other):
-            impose_linear(store, Sum(terms, constant + offset), Relation.UNEQUAL)
-    else:
-        impose_linear(store, *Expressions(store).compared(name, left, right))
+    impose_linear(store, *Expressions(store).compared(*goal))
 
 
 def impose_formula(store: Store, goal: Term) -> None:

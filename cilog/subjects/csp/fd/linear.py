@@ -17,6 +17,7 @@ from cilog.subjects.csp.fd.domains import (
     SUP,
     Bound,
     Domain,
+    clamped,
     complement,
     contains,
     intersection,
@@ -25,6 +26,7 @@ from cilog.subjects.csp.fd.domains import (
     shifted,
     size,
     values,
+    without,
 )
 from cilog.subjects.csp.fd.store import Propagator, Store
 from cilog.terms.model import Term, Var, deref
@@ -151,6 +153,26 @@ def _keep_at_most_zero(store: Store, terms: Terms, constant: int, sign: int) -> 
                 store.clamp(variable, best - slack // -a, SUP)
 
 
+def _keep_zero(store: Store, terms: Terms, constant: int) -> None:
+    """Narrow the bounds so that a sum can be 0. With finite domains one pass does both sides."""
+    above, below, parts, domains = -constant, constant, [], store.domains
+    for variable, a in terms.items():
+        domain = domains[variable]
+        low, high = domain[0], domain[-1] - 1
+        above -= a * (low if a > 0 else high)
+        below += a * (high if a > 0 else low)
+        parts.append((variable, a, low, high, domain))
+    if type(above) is not int or type(below) is not int:
+        _keep_at_most_zero(store, terms, constant, 1)
+        _keep_at_most_zero(store, terms, constant, -1)
+        return
+    # The sum may rise `above` its least value, and fall `below` its greatest, by so much.
+    for variable, a, low, high, domain in parts:
+        rise, fall = (above // a, below // a) if a > 0 else (below // -a, above // -a)
+        if rise < high - low or fall < high - low:
+            store.shrink(variable, domain, clamped(domain, high - fall, low + rise))
+
+
 def _keep_supported(store: Store, terms: Terms, constant: int) -> None:
     """Make an equation in two variables arc consistent, by trying the smaller domain's values."""
     (x, a), (y, b) = sorted(terms.items(), key=lambda term: size(store.domains[term[0]]))
@@ -221,9 +243,7 @@ class Equation(_Linear):
             _keep_supported(store, terms, constant)
             store.rest(self)
         else:
-            _keep_at_most_zero(store, terms, constant, 1)
-            store.rest(self)  # only a change that the second pass makes can undo the first's work
-            _keep_at_most_zero(store, terms, constant, -1)
+            _keep_zero(store, terms, constant)
 
 
 class Inequality(_Linear):
@@ -269,22 +289,30 @@ class Apart(Propagator):
             x = x.ref
         while type(y) is Var and y.ref is not None:
             y = y.ref
-        if type(x) is not int:
+        if type(x) is int:
             if type(y) is int:
-                for offset in self.offsets:
-                    store.exclude(x, y + offset)
-            elif x is y and 0 in self.offsets:
-                raise Wipeout
-        elif type(y) is not int:
-            for offset in self.offsets:
-                store.exclude(y, x - offset)
-        elif x - y in self.offsets:
-            raise Wipeout(self.operands[1])
+                if x - y in self.offsets:
+                    raise Wipeout(self.operands[1])
+                return
+            target, value, sign = y, x, -1
+        elif type(y) is int:
+            target, value, sign = x, y, 1
+        elif x is y and 0 in self.offsets:
+            raise Wipeout
+        else:
+            return
+        old = new = store.domains[target]
+        for offset in self.offsets:
+            new = without(new, value + sign * offset)
+        if new is not old:
+            store.shrink(target, old, new)
 
     def is_entailed(self, store: Store) -> bool:
-        xs, ys = map(store.domain, self.operands)
-        is_one = deref(self.operands[0]) is deref(self.operands[1])
-        return is_one or not any(intersection(xs, shifted(ys, each)) for each in self.offsets)
+        x, y = self.operands
+        if type(x.ref) is int or type(y.ref) is int or deref(x) is deref(y):
+            return True
+        xs, ys = store.domain(x), store.domain(y)
+        return not any(intersection(xs, shifted(ys, offset)) for offset in self.offsets)
 
 
 class ReifiedLinear(Propagator):

@@ -35,7 +35,7 @@ MAX_INFINITE_NARROWINGS = 8
 MAX_CREEPING_BITS = 10_000
 
 
-_DOMAIN, _BOUNDS, _VALUE = Change  # looking a member up in its class is slow
+_DOMAIN, _BOUNDS = Change.DOMAIN, Change.BOUNDS  # looking a member up in its class is slow
 
 
 class Propagator:
@@ -61,14 +61,16 @@ class Propagator:
 class Constraint(Suspension):
     """A goal as the program wrote it, which is how answers and explanations show it."""
 
-    __slots__ = ("goal", "impose", "store")
+    __slots__ = ("goal", "impose", "propagators", "store")
 
     def __init__(self, store: Store, goal: Term, impose: Callable[[Store, Term], None]) -> None:
         self.store, self.goal, self.impose = store, goal, impose
+        self.propagators: list[Propagator] = []  # complete before any branch can share it
 
     def residual(self, bindings: Bindings) -> Term | None:
         store = self.store
-        for propagator in _linked(store.propagators.get(self)):
+        later = store.successors.get(self)
+        for propagator in [*self.propagators, *_linked(later)] if later else self.propagators:
             if propagator not in store.retired and not propagator.is_entailed(store):
                 return self.goal
         return None
@@ -128,13 +130,13 @@ class Store(Suspension):
         # The program's variable that each stands for. An auxiliary variable has none.
         self.origins: dict[Var, Var] = {}
         # These hold linked lists `(newest, older)` of propagators.
-        self.propagators: dict[Constraint, Any] = {}
+        self.successors: dict[Constraint, Any] = {}  # that were added after it was posted
         self._subscribers: tuple[dict[Var, Any], ...] = ({}, {}, {})
-        self._woken_by = [self._subscribers[:end] for end in (1, 2, 2)]
         self._infinite_narrowings: dict[Var, int] = {}
         self.retired: dict[Propagator, bool] = {}
         # The rest lasts for one propagation.
         self.active: Constraint | None = None  # whose propagator is running
+        self._posting: Constraint | None = None
         self._is_propagating = False
         self._bound_queue: deque[Any] = deque()  # of the subscribers to values, which go first
         self._queues: tuple[deque[Propagator], ...] = (deque(), deque())  # cheap, then costly
@@ -157,9 +159,12 @@ class Store(Suspension):
 
     def post(self, goal: Term, impose: Callable[..., None], *parsed: Any) -> bool:
         """Add a constraint, which `impose` turns into domains and propagators."""
-        constraint = Constraint(self, goal, impose)
-        holds = self.settle(constraint, impose, self, goal, *parsed)
-        if holds and constraint in self.propagators:
+        self._posting = constraint = Constraint(self, goal, impose)
+        try:
+            holds = self.settle(constraint, impose, self, goal, *parsed)
+        finally:
+            self._posting = None
+        if holds and constraint.propagators:
             self.bindings.post(constraint)
         return holds
 
@@ -219,12 +224,12 @@ class Store(Suspension):
 
     # For use during a propagation.
 
-    def declared(self, operand: Operand) -> Operand:
-        """Dereference one of the program's operands, and give it a domain if it needs one."""
+    def declared(self, operand: Operand, domain: Domain = INTEGERS) -> Operand:
+        """Dereference one of the program's operands, and give it a domain if it has none."""
         operand = deref(operand)
         if type(operand) is Var and operand not in self.origins:
             if operand not in self.domains:
-                self._give_domain(operand, INTEGERS)
+                self._give_domain(operand, domain)
             self.bindings.assign(self.origins, operand, operand)
             self.bindings.post(_Declared(self, operand))
         return operand
@@ -240,11 +245,17 @@ class Store(Suspension):
         """Run a propagator now, and whenever one of `triggers`, or else its operands, changes."""
         assert self.active
         assign, subscribers = self.bindings.assign, self._subscribers[propagator.wakes_on]
-        propagator.constraint = self.active
-        assign(self.propagators, self.active, (propagator, self.propagators.get(self.active)))
+        propagator.constraint = constraint = self.active
+        if constraint is self._posting:
+            constraint.propagators.append(propagator)
+        else:
+            assign(self.successors, constraint, (propagator, self.successors.get(constraint)))
         for operand in propagator.operands if triggers is None else triggers:
-            if type(operand := deref(operand)) is Var:
-                assign(subscribers, operand, (propagator, subscribers.get(operand)))
+            while type(operand) is Var:
+                if operand.ref is None:
+                    assign(subscribers, operand, (propagator, subscribers.get(operand)))
+                    break
+                operand = operand.ref
         if runs:
             self._enqueue(propagator)
 
@@ -262,21 +273,19 @@ class Store(Suspension):
 
     def narrow(self, operand: Operand, allowed: Domain) -> None:
         old = self.domain(operand)
-        if (new := intersection(old, allowed)) != old:
-            self._shrink(operand, old, new)
+        if old is not allowed and (new := intersection(old, allowed)) != old:
+            self.shrink(operand, old, new)
 
     def clamp(self, operand: Operand, low: Bound, high: Bound) -> None:
         old = self.domain(operand)
         if low > old[0] or high < old[-1] - 1:
-            self._shrink(operand, old, clamped(old, low, high))
+            self.shrink(operand, old, clamped(old, low, high))
 
     def exclude(self, operand: Operand, value: int) -> None:
-        if type(operand) is Var and operand.ref is None:
-            old = self.domains[operand]
-        else:
-            old = self.domain(operand)
+        is_plain = type(operand) is Var and operand.ref is None
+        old = self.domains[operand] if is_plain else self.domain(operand)
         if (new := without(old, value)) is not old:
-            self._shrink(operand, old, new)
+            self.shrink(operand, old, new)
 
     def _enqueue(self, propagator: Propagator) -> None:
         if propagator not in self._queued:
@@ -287,19 +296,29 @@ class Store(Suspension):
         self.bindings.assign(self.domains, variable, domain)
         self.bindings.watch(variable, self)
 
-    def _shrink(self, operand: Operand, old: Domain, new: Domain) -> None:
+    def shrink(self, variable: Operand, old: Domain, new: Domain) -> None:
+        """Replace an operand's domain by a smaller one."""
         if not new:
-            raise Wipeout(operand)
-        variable, width = deref(operand), new[-1] - new[0]
-        if width == 1:
-            self.equate(variable, new[0])
+            raise Wipeout(variable)
+        while variable.ref is not None:
+            variable = variable.ref
+        if (width := new[-1] - new[0]) == 1:
+            variable.ref = new[0]
+            self.bindings.trail.append(variable)
+            if not self.bindings.wake(variable):
+                raise Wipeout
             return
         self.bindings.assign(self.domains, variable, new)
         if self.observer:
             self.observer.narrowed(self, variable, old, new)
-        if width < WIDE or not self._is_creeping(variable, new):
-            keeps_bounds = new[0] == old[0] and new[-1] == old[-1]
-            self._schedule(variable, _DOMAIN if keeps_bounds else _BOUNDS)
+        if width >= WIDE and self._is_creeping(variable, new):
+            return
+        if link := self._subscribers[_DOMAIN].get(variable):
+            self._schedule(link)
+        if (link := self._subscribers[_BOUNDS].get(variable)) and (
+            new[0] != old[0] or new[-1] != old[-1]
+        ):
+            self._schedule(link)
 
     def _is_creeping(self, variable: Var, domain: Domain) -> bool:
         count = self._narrowings[variable] = self._narrowings.get(variable, 0) + 1
@@ -310,29 +329,34 @@ class Store(Suspension):
         is_huge = any(type(end) is int and end.bit_length() > MAX_CREEPING_BITS for end in domain)
         return total > MAX_INFINITE_NARROWINGS or (is_huge and count > 1)
 
-    def _schedule(self, variable: Var, change: Change) -> None:
+    def _schedule(self, link: Any) -> None:
         queued, queues = self._queued, self._queues
-        if change is _VALUE and (link := self._subscribers[change].get(variable)):
+        while link:
+            propagator, link = link
+            if propagator not in queued:
+                queued.add(propagator)
+                queues[propagator.is_costly].append(propagator)
+
+    def _schedule_all(self, variable: Var) -> None:
+        on_domain, on_bounds, on_value = self._subscribers
+        if link := on_value.get(variable):
             self._bound_queue.append(link)
-        for subscribers in self._woken_by[change]:
-            link = subscribers.get(variable)
-            while link:
-                propagator, link = link
-                if propagator not in queued:
-                    queued.add(propagator)
-                    queues[propagator.is_costly].append(propagator)
+        if link := on_domain.get(variable):
+            self._schedule(link)
+        if link := on_bounds.get(variable):
+            self._schedule(link)
 
     def _bound(self, variable: Var, value: Term) -> None:
         """Follow the binding of a variable that has a domain."""
         domain = self.domains[variable]
         if type(value) is Var:
             self._hand_over(variable, value, self.domains[value])
-            self._schedule(value, _VALUE)
+            self._schedule_all(value)
             self.narrow(value, domain)
         elif type(value) is int and contains(domain, value):
             if self.observer:
                 self.observer.narrowed(self, variable, domain, (value, value + 1))
-            self._schedule(variable, _VALUE)
+            self._schedule_all(variable)
         else:
             raise Wipeout(variable)
 
