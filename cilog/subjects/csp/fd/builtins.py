@@ -10,9 +10,16 @@ from cilog.subjects.csp.fd import labeling
 from cilog.subjects.csp.fd.conflicts import Objector
 from cilog.subjects.csp.fd.constraints import IMPOSERS
 from cilog.subjects.csp.fd.domains import Domain, bound_term, domain_term, size
-from cilog.subjects.csp.fd.expressions import COMPARISONS, linear_form, read_operand
+from cilog.subjects.csp.fd.expressions import (
+    COMPARISONS,
+    disequations,
+    impose_comparison,
+    impose_disequations,
+    linear_form,
+    read_operand,
+)
 from cilog.subjects.csp.fd.linear import Relation, Sum
-from cilog.subjects.csp.fd.store import Observer, Store, store_of
+from cilog.subjects.csp.fd.store import Constraint, Observer, Store, store_of
 from cilog.terms.model import Term, Var, deref
 from cilog.terms.unify import Bindings
 
@@ -77,7 +84,13 @@ def _constraint(signature: str, text: str, goal: str, reply: str) -> DeclaredBui
                 return _TESTS[name](left, value)
             if type(left) is Var and name == "#=":
                 return bindings.unify(left, value)
-        return _compare(context, (name, left, right))
+        goal = (name, left, right)
+        if name == "#\\=" and type(context.bindings) is Bindings and (form := disequations(goal)):
+            store = store_of(context.bindings)
+            store.attach(Constraint(store, goal, impose_comparison), impose_disequations, *form)
+            context.bound.inputs += 1
+            return True
+        return _compare(context, goal)
 
     function = compare if name in COMPARISONS else post
     return DeclaredBuiltin(form, function, f"{text}\n\n{_IMPORT}\ncilog: ?- {goal}.\n{reply}", None)

@@ -35,10 +35,11 @@ class Excludes(Propagator):
             return
         domains = store.domains
         for index, other in enumerate(self.operands):
-            if type(other) is Var and other.ref is None:
+            value = other.ref if type(other) is Var else other
+            if value is None:
                 if (new := without(old := domains[other], own)) is not old:
                     store.shrink(other, old, new)
-            elif index != self.index and ((value := deref(other)) == own or type(value) is Var):
+            elif (value == own or type(value) is Var) and index != self.index:
                 store.exclude(other, own)
 
     def is_entailed(self, store: Store) -> bool:

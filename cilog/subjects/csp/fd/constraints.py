@@ -26,7 +26,8 @@ from cilog.subjects.csp.fd.expressions import (
     impose_formula,
     read_operand,
 )
-from cilog.subjects.csp.fd.linear import AwaitedOrder, Ordering, Relation, impose_linear
+from cilog.subjects.csp.fd.linear import Relation, impose_linear
+from cilog.subjects.csp.fd.reified import AwaitedOrder, Ordering
 from cilog.subjects.csp.fd.store import Store
 from cilog.terms.model import Term, Var, deref, has_functor
 

@@ -84,6 +84,8 @@ def is_finite(domain: Domain) -> bool:
 
 
 def size(domain: Domain) -> Bound:
+    if len(domain) == 2:
+        return domain[1] - domain[0]
     return sum(domain[1::2]) - sum(domain[::2]) if is_finite(domain) else SUP
 
 

@@ -11,8 +11,6 @@ from cilog.library.declare import shown
 from cilog.subjects.csp.fd.changes import Operand, Wipeout
 from cilog.subjects.csp.fd.domains import BOOLEANS, read_domain
 from cilog.subjects.csp.fd.linear import (
-    ReifiedLinear,
-    ReifiedMembership,
     Relation,
     Sum,
     Terms,
@@ -21,6 +19,7 @@ from cilog.subjects.csp.fd.linear import (
     truth,
 )
 from cilog.subjects.csp.fd.nonlinear import DIVISIONS, OPERATIONS, Absolute, Function
+from cilog.subjects.csp.fd.reified import ReifiedLinear, ReifiedMembership
 from cilog.subjects.csp.fd.store import Store
 from cilog.terms.cycles import is_cyclic
 from cilog.terms.model import Float, Key, Term, Var, deref, has_functor
@@ -148,7 +147,8 @@ class Expressions:
     def value(self, term: Term) -> Value:
         """Return an expression's value. Its variables are the program's own."""
         if total := _flattened([(term, 1)]):
-            return _declared(self._store, total) if total.terms else total.constant
+            _declare(self._store, total.terms)
+            return total if total.terms else total.constant
         return _fold(term, _ARITHMETIC, self._leaf, self._apply)
 
     def compared(self, name: str, left: Term, right: Term) -> tuple[Sum, Relation]:
@@ -248,29 +248,51 @@ def linear_form(goal: Term) -> Sum | None:
     return _flattened([(goal[1], sign), (goal[2], -sign)], offset)
 
 
-def _declared(store: Store, total: Sum) -> Sum:
-    for variable in total.terms:
+def _declare(store: Store, terms: Terms) -> None:
+    for variable in terms:
         if variable not in store.origins:
             store.declared(variable)
-    return total
+
+
+def disequations(goal: Term) -> tuple[Terms, list[int]] | None:
+    """Return `#\\=` as linear terms in several variables, and constants that they must not cancel.
+
+    `abs(Sum) #\\= N` has two, which remove values that an auxiliary variable's bounds would not.
+    """
+    left, right = deref(goal[1]), deref(goal[2])
+    if type(left) is int:
+        left, right = right, left
+    if type(right) is int and right >= 0 and has_functor(left, "abs", 1):
+        inside = left[1]
+        if type(inside) is tuple and len(inside) == 3 and inside[0] == "-":  # a distance
+            x, y = deref(inside[1]), deref(inside[2])
+            if type(x) is type(y) is Var and x is not y:
+                return {x: -1, y: 1}, [right, -right]
+        total = _flattened([(inside, 1)])
+        constants = [total.constant - right, total.constant + right] if total else []
+    else:
+        total = _flattened([(left, 1), (right, -1)])
+        constants = [total.constant] if total else []
+    if total and len(total.terms) > 1 and 0 not in total.terms.values():
+        return total.terms, constants
+    return None
 
 
 def impose_comparison(store: Store, goal: Term, total: Sum | None = None) -> None:
     """Impose `Left #= Right` or one of its like. `total` is its linear form, if that is known."""
     if total:
-        impose_linear(store, _declared(store, total), COMPARISONS[goal[0]][2])
-        return
-    name, distance, other = goal[0], deref(goal[1]), deref(goal[2])
-    if type(distance) is int:
-        distance, other = other, distance
-    if name == "#\\=" and type(other) is int and other >= 0 and has_functor(distance, "abs", 1):
-        # Two disequations remove values that an auxiliary variable's bounds would not.
-        inside = _flattened([(distance[1], 1)])
-        if inside and len(inside.terms) > 1 and all(inside.terms.values()):
-            constants = (inside.constant - other, inside.constant + other)
-            impose_unequal(store, _declared(store, inside).terms, constants)
-            return
-    impose_linear(store, *Expressions(store).compared(*goal))
+        _declare(store, total.terms)
+        impose_linear(store, total, COMPARISONS[goal[0]][2])
+    elif goal[0] == "#\\=" and (form := disequations(goal)):
+        impose_disequations(store, *form)
+    else:
+        impose_linear(store, *Expressions(store).compared(*goal))
+
+
+def impose_disequations(store: Store, terms: Terms, constants: list[int]) -> None:
+    """Impose what `disequations` gave. This narrows nothing, and wakes nothing."""
+    _declare(store, terms)
+    impose_unequal(store, terms, constants)
 
 
 def impose_formula(store: Store, goal: Term) -> None:

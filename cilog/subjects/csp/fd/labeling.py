@@ -1,6 +1,7 @@
 """Labelling: depth-first search that propagates each choice, with branch and bound for optima."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
 from cilog.errors import GoalError, UnboundError
@@ -180,8 +181,8 @@ class _Search:
             return None
         variable = deref(operands[done])
         if rank := _RANKS.get(self._options.selection):
-            unbound = (operand for operand in map(deref, operands[done:]) if type(operand) is Var)
-            variable = min(unbound, key=lambda operand: rank(store, operand))
+            unbound = [operand for operand in map(deref, operands[done:]) if type(operand) is Var]
+            variable = min(unbound, key=partial(rank, store))
         return self._split(variable, store.domains[variable]), done
 
     def _split(self, variable: Var, domain: Domain) -> Branches:

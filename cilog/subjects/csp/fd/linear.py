@@ -1,4 +1,4 @@
-"""Linear constraints, and the reification that gives a constraint's truth to a 0..1 variable.
+"""Linear constraints.
 
 A linear constraint is `sum RELATION 0`. Equations and inequalities reach bounds consistency. An
 equation in two variables is arc consistent if it is `X = ±Y + c`, or has few values to try. A
@@ -7,18 +7,17 @@ disequation waits until one variable is left.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from bisect import bisect_right
 from enum import Enum
 from math import gcd
 
-from cilog.subjects.csp.fd.changes import Change, Operand, Wipeout
+from cilog.subjects.csp.fd.changes import Change, Operand, Wipeout, representative
 from cilog.subjects.csp.fd.domains import (
     INF,
     SUP,
     Bound,
     Domain,
     clamped,
-    complement,
     contains,
     intersection,
     negated,
@@ -29,8 +28,7 @@ from cilog.subjects.csp.fd.domains import (
     without,
 )
 from cilog.subjects.csp.fd.store import Propagator, Store
-from cilog.terms.model import Term, Var, deref
-from cilog.terms.unify import Bindings, Suspension
+from cilog.terms.model import Var, deref
 
 MAX_TRIED = 32  # values of one variable
 
@@ -88,12 +86,13 @@ def impose_linear(store: Store, total: Sum, relation: Relation) -> None:
         store.add((Equation if relation is Relation.EQUAL else Inequality)(Sum(terms, constant)))
 
 
-def impose_unequal(store: Store, terms: Terms, constants: Iterable[int]) -> None:
-    """Impose that a sum of unbound variables differs from 0, with each constant added in turn."""
+def impose_unequal(store: Store, terms: Terms, constants: list[int]) -> None:
+    """Impose that a sum of several variables differs from 0, with each constant added in turn."""
     if len(terms) == 2:
         (x, a), (y, b) = terms.items()
         if a * b == -1:
-            store.add(Apart(x, y, [b * constant for constant in constants]), runs=False)
+            offsets = constants if b > 0 else [-constant for constant in constants]
+            store.add(Apart(x, y, offsets), runs=False)
             return
     for constant in constants:
         store.add(Disequation(Sum(terms, constant)), runs=False)
@@ -284,26 +283,27 @@ class Apart(Propagator):
         self.operands, self.offsets = (x, y), offsets
 
     def run(self, store: Store) -> None:
-        x, y = self.operands
-        while type(x) is Var and x.ref is not None:
-            x = x.ref
-        while type(y) is Var and y.ref is not None:
-            y = y.ref
-        if type(x) is int:
-            if type(y) is int:
-                if x - y in self.offsets:
-                    raise Wipeout(self.operands[1])
+        first, second = self.operands
+        x, y = first.ref, second.ref
+        if type(x) is Var or type(y) is Var:
+            first, second = representative(first), representative(second)
+            x, y = first.ref, second.ref
+        if x is None:
+            if y is None:
+                if first is second and 0 in self.offsets:
+                    raise Wipeout
                 return
-            target, value, sign = y, x, -1
-        elif type(y) is int:
-            target, value, sign = x, y, 1
-        elif x is y and 0 in self.offsets:
-            raise Wipeout
+            target, value, sign = first, y, 1
+        elif y is None:
+            target, value, sign = second, x, -1
+        elif x - y in self.offsets:
+            raise Wipeout(second)
         else:
             return
         old = new = store.domains[target]
         for offset in self.offsets:
-            new = without(new, value + sign * offset)
+            if bisect_right(new, offset := value + sign * offset) % 2:  # `contains`, but quicker
+                new = without(new, offset)
         if new is not old:
             store.shrink(target, old, new)
 
@@ -313,88 +313,3 @@ class Apart(Propagator):
             return True
         xs, ys = store.domain(x), store.domain(y)
         return not any(intersection(xs, shifted(ys, offset)) for offset in self.offsets)
-
-
-class ReifiedLinear(Propagator):
-    """`flag` is 1 if `total RELATION 0` holds, and 0 if not."""
-
-    __slots__ = ("flag", "relation", "total")
-
-    def __init__(self, flag: Var, total: Sum, relation: Relation) -> None:
-        self.flag, self.total, self.relation = flag, total, relation
-        self.operands = (flag, *total.terms)
-
-    def run(self, store: Store) -> None:
-        flag, total, relation = deref(self.flag), self.total, self.relation
-        if type(flag) is int:
-            store.retire(self)
-            impose_linear(store, *((total, relation) if flag else opposite(total, relation)))
-        elif (holds := truth(store, total, relation)) is not None:
-            store.retire(self)
-            store.equate(flag, int(holds))
-
-
-def opposite(total: Sum, relation: Relation) -> tuple[Sum, Relation]:
-    """Return the linear constraint that holds exactly when this one does not."""
-    if relation is Relation.AT_MOST:
-        return total.scaled(-1, 1), relation
-    return total, Relation.UNEQUAL if relation is Relation.EQUAL else Relation.EQUAL
-
-
-class ReifiedMembership(Propagator):
-    """`flag` is 1 if an operand is in a domain, and 0 if not."""
-
-    __slots__ = ("sides",)
-
-    def __init__(self, flag: Var, operand: Operand, domain: Domain) -> None:
-        self.operands, self.sides = (flag, operand), (complement(domain), domain)
-
-    def run(self, store: Store) -> None:
-        flag, operand = self.operands
-        for value, side in enumerate(self.sides):
-            if not intersection(store.domain(operand), side):
-                store.exclude(flag, value)
-        if type(flag := deref(flag)) is int:
-            store.retire(self)
-            store.narrow(operand, self.sides[flag])
-
-
-class Ordering(Propagator):
-    """`order` is `<`, `=` or `>`, as a difference is negative, zero or positive."""
-
-    __slots__ = ("meanings", "order")
-
-    def __init__(self, order: Term, difference: Sum) -> None:
-        self.order, self.operands = order, tuple(difference.terms)
-        self.meanings = {
-            "<": (difference.scaled(1, 1), Relation.AT_MOST),
-            "=": (difference, Relation.EQUAL),
-            ">": (difference.scaled(-1, 1), Relation.AT_MOST),
-        }
-
-    def run(self, store: Store) -> None:
-        order = deref(self.order)
-        if type(order) is Var:
-            for name, meaning in self.meanings.items():
-                if truth(store, *meaning):
-                    store.equate(order, name)
-        elif type(order) is str and order in self.meanings:
-            store.retire(self)
-            impose_linear(store, *self.meanings[order])
-        else:
-            raise Wipeout
-
-
-class AwaitedOrder(Suspension):
-    """Watches the order of an Ordering, which is not an integer and so has no domain."""
-
-    __slots__ = ("ordering",)
-
-    def __init__(self, ordering: Ordering) -> None:
-        self.ordering = ordering
-
-    def wake(self, bindings: Bindings, variable: Var) -> bool:
-        if type(order := deref(variable)) is Var:
-            bindings.watch(order, self)
-            return True
-        return self.ordering.constraint.store.rerun(self.ordering)

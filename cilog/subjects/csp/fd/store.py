@@ -168,6 +168,13 @@ class Store(Suspension):
             self.bindings.post(constraint)
         return holds
 
+    def attach(self, constraint: Constraint, add: Callable[..., None], *parsed: Any) -> None:
+        """Post a constraint that has nothing to propagate yet, when nothing observes the store."""
+        self.active = self._posting = constraint
+        add(self, *parsed)
+        self._posting = None
+        self.bindings.post(constraint)
+
     def wake(self, bindings: Bindings, variable: Var) -> bool:
         value = deref(variable)
         if type(value) is Var and value not in self.domains:

@@ -130,6 +130,10 @@ def global_constraint(random):
             (f"circuit({items})", lambda xs, n: xs in ([2, 3, 1], [3, 1, 2])),
             (f"lex_chain([[{a}, {b}], [{c}, {d}]])", lambda xs, n: xs[:2] <= [xs[2], n]),
             (f"zcompare({order}, {a}, {d})", lambda xs, n: (xs[0] > n) - (xs[0] < n) == sign),
+            (f"abs({a} - {b}) #\\= {i}", lambda xs, n: abs(xs[0] - xs[1]) != i),
+            (f"abs({a} + {b} - 1) #\\= {i}", lambda xs, n: abs(xs[0] + xs[1] - 1) != i),
+            (f"{a} #\\= {b} + ({i})", lambda xs, n: xs[0] != xs[1] + i),
+            (f"2 * {a} #= 3 * {b} - {c}", lambda xs, n: 2 * xs[0] == 3 * xs[1] - xs[2]),
             (f"{a} = {d}", lambda xs, n: xs[0] == n),
         ]
     )
