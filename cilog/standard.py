@@ -21,6 +21,7 @@ from cilog.subjects.abduction.subject import SUBJECT as ABDUCTION
 from cilog.subjects.csp.subject import SUBJECT as CSP
 from cilog.subjects.games.subject import SUBJECT as GAMES
 from cilog.subjects.probability.subject import SUBJECT as PROBABILITY
+from cilog.subjects.proofs.subject import SUBJECT as PROOFS
 from cilog.subjects.search.subject import SUBJECT as SEARCH
 from cilog.terms.clause import Language
 from cilog.terms.model import Term
@@ -28,11 +29,12 @@ from cilog.terms.model import Term
 if TYPE_CHECKING:
     from cilog.session.repl import Session
 
-SUBJECTS = (SEARCH, GAMES, CSP, ABDUCTION, PROBABILITY)
+SUBJECTS = (SEARCH, GAMES, CSP, ABDUCTION, PROBABILITY, PROOFS)
 
 # `help` lists any other command after these.
 HELP_ORDER = """
     ask bound strategy occurs_check seed stats show draw play proof explain whynot trace compare
+    derivation sld consequences unify
     conventions check_heuristic conflict abduce conflicts diagnoses create_nogoods nogoods
     endgame save_endgame read_endgame book save_book
     predict observe unobserve observations explanations worlds prob_threshold

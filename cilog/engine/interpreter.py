@@ -117,7 +117,9 @@ class Interpreter:
             resolvent, moment = (self._woken(woken, state), state.resolvent), self.bindings.branch()
             self.state = state = state._replace(resolvent=resolvent, moment=moment)
             self.bindings.move_to(moment)
-            search.frontier.add(self._children(state))
+            children = self._children(state)
+            self.tracer.woken(state, children)
+            search.frontier.add(children)
         elif state.resolvent:
             self.tracer.called(state)
             children = self._children(state)

@@ -167,7 +167,9 @@ class PrologInterpreter(Interpreter):
                 children = self._resolved(state, Rule.CONTROL, [_opaque(goal.node.parts[1])])
                 del self.searches[self.searches.index(barrier.search) + 1 :]
                 self.tracer.pruned(thrower, self._remove(barrier))
-                barrier.search.frontier.add(children * (barrier.cut_offs == self.run.cut_offs))
+                children *= barrier.cut_offs == self.run.cut_offs
+                self.tracer.caught(state, children)
+                barrier.search.frontier.add(children)
                 return True
         self.bindings.move_to(thrower.moment)
         return False

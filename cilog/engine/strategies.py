@@ -164,6 +164,12 @@ class Tracer:
     def expanded(self, state: State, children: list[State]) -> None:
         """That goal gave these children."""
 
+    def woken(self, state: State, children: list[State]) -> None:
+        """A delayed goal was put first in the selected state, and gave these children."""
+
+    def caught(self, state: State, children: list[State]) -> None:
+        """The catch/3 that was this state's first goal took an exception, and goes on here."""
+
     def pruned(self, state: State, removed: list[State]) -> None:
         """A cut, or an exception, in its first goal took these states from the frontier."""
 

@@ -206,7 +206,7 @@ def next_outcome(state: SessionState, query: Query) -> Dialog[Outcome | None]:
             outcome = query.next()
         except GoalError as error:
             seconds += time.process_time() - started
-            if not (yield from _settle(state, query, error)):
+            if not (yield from settle(state, query, error)):
                 return None
         except Halt as halt:
             state.exit_status = halt.status
@@ -223,7 +223,7 @@ def next_outcome(state: SessionState, query: Query) -> Dialog[Outcome | None]:
             return outcome
 
 
-def _settle(state: SessionState, query: Query, error: GoalError) -> Dialog[bool]:
+def settle(state: SessionState, query: Query, error: GoalError) -> Dialog[bool]:
     """Settle what stopped a query, and say whether it is to go on."""
     if isinstance(error, LineWanted):
         typed = yield INPUT_PROMPT

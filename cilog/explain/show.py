@@ -70,18 +70,7 @@ class ShownQuery:
         or else the proof.
         Call this, or `new_pages`, once for each outcome.
         """
-        self._is_proof = False
-        if isinstance(outcome, Answer):
-            self._answers += answer_lines(outcome)
-            calls = {one.call for one in self._recorder.events}
-            self._answering |= {call for call in calls if call.is_on_branch}
-        self.latest = self._native_scenes() or self._replayed_scenes(outcome)
-        for scene in self.latest:
-            scene.query = format_term(self.query.goal, limit=MAX_QUERY_LENGTH)
-        if self.latest and self._answers:
-            self.latest[-1].verdict = "\n".join(self._answers)
-        elif self.latest and isinstance(outcome, Exhausted):
-            self.latest[-1].verdict = refuted(self.query.goal)
+        self.latest = self._scenes(outcome)
         if self._keep:
             self._keep(self.latest)
         return self.latest
@@ -96,6 +85,21 @@ class ShownQuery:
             if old != new:
                 return [new.removeprefix(f"{old}\n"), *texts[index + 1 :]]
         return texts[len(shown) :]
+
+    def _scenes(self, outcome: Outcome | None) -> list[Scene]:
+        self._is_proof = False
+        if isinstance(outcome, Answer):
+            self._answers += answer_lines(outcome)
+            calls = {one.call for one in self._recorder.events}
+            self._answering |= {call for call in calls if call.is_on_branch}
+        scenes = self._native_scenes() or self._replayed_scenes(outcome)
+        for scene in scenes:
+            scene.query = format_term(self.query.goal, limit=MAX_QUERY_LENGTH)
+        if scenes and self._answers:
+            scenes[-1].verdict = "\n".join(self._answers)
+        elif scenes and isinstance(outcome, Exhausted):
+            scenes[-1].verdict = refuted(self.query.goal)
+        return scenes
 
     def _hints(self) -> DrawingHints:
         relation = self.query.new_run().relation  # which is silent
@@ -181,10 +185,10 @@ def proof_scene(proof: ProofNode) -> Scene:
     return scene
 
 
-def watched(state: SessionState, query: Query) -> Advance:
+def watched(state: SessionState, query: Query, kind: type[ShownQuery] = ShownQuery) -> Advance:
     """Return the way to go on to a query's next outcome, showing the steps that lead there."""
     keep = state.recent.begin(state.workspace).update
-    return partial(_shown_outcome, state, ShownQuery(query, state.subjects, keep))
+    return partial(_shown_outcome, state, kind(query, state.subjects, keep))
 
 
 def _shown_outcome(state: SessionState, shown: ShownQuery) -> Dialog[Outcome | None]:

@@ -64,6 +64,7 @@ class Edge:
     target: Node
     label: str = ""
     is_one_way: bool = False  # so that it needs an arrowhead
+    max_length: int = 18  # of the label as it is drawn, in characters
 
 
 class Grid(NamedTuple):

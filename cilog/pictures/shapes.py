@@ -123,7 +123,7 @@ def edge_shapes(mark: Mark, route: Sequence[Point], has_arrow: bool) -> list[Sha
 
 
 def edge_text(edge: Edge) -> str:
-    return "".join(wrapped(edge.label, 18, 1))
+    return "".join(wrapped(edge.label, edge.max_length, 1))
 
 
 def label_size(edge: Edge) -> Point:

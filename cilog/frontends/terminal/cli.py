@@ -82,6 +82,8 @@ def _check_pictures(parser: ArgumentParser, options: Namespace) -> None:
             parser.error(f'--{flag} needs a query and a file, as in --ask "p(X)" --{flag} p.{flag}')
     if len(set(options.pictures.values())) < len(options.pictures):
         parser.error("each picture needs a file of its own")
+    if options.view and not (options.show or options.pictures):
+        parser.error(f'--view needs --show or a picture: --ask "p(X)" --view {options.view} --show')
     if options.beside is not None and not options.pictures:
         parser.error('--beside needs a picture, as in --beside "load dfs" --html both.html')
     if options.beside is not None and options.json:
@@ -120,6 +122,7 @@ def _parser() -> ArgumentParser:
     how_many("--all", action="store_true", help="print every answer")
     how_many("--max", type=_count, metavar="N", help="print at most N answers")
     add("--show", action="store_true", help="print the steps that lead to each answer")
+    add("--view", choices=("derivation", "sld"), help="what --show and the pictures give")
     add("--html", metavar="FILE", help="write a page that steps through the run")
     add("--svg", metavar="FILE", help="write a picture of the run")
     add("--dot", metavar="FILE", help="write the run as a graph for Graphviz")
