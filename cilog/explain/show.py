@@ -9,7 +9,7 @@ from cilog.explain.ask import Advance, next_outcome
 from cilog.explain.proof import MAX_LINES, ProofNode, in_preorder, note_on, proof_in, tree_lines
 from cilog.explain.replay import MAX_INFERENCES, Replay
 from cilog.pictures.hints import DrawingHints
-from cilog.pictures.scene import Edge, Mark, Node, Recorder, RecordFull, Scene, left_out
+from cilog.pictures.scene import Edge, Mark, Node, Recorder, Scene, left_out
 from cilog.pictures.text import pages
 from cilog.session.command import SessionState
 from cilog.session.dialog import Dialog
@@ -43,7 +43,8 @@ class ShownQuery:
         self._views = [one.view() for one in subjects if one.view]
         self._keep = keep
         self.latest: list[Scene] = []  # what `scenes` last returned
-        self._recorder = Recorder()
+        results = tuple(kind for view in self._views for kind in view.results)
+        self._recorder = Recorder(lambda one: isinstance(one.event, results))
         query.new_observer = self._recorder.new_observer
         self._replay: Replay | None = None
         self._is_proof = False
@@ -53,15 +54,7 @@ class ShownQuery:
 
     def next(self) -> Outcome:
         """Return the query's next outcome."""
-        try:
-            return self.query.next()
-        except RecordFull:
-            self.stop_recording()
-            return self.query.next()
-
-    def stop_recording(self) -> None:
-        """Let the query go on unwatched, after it has raised RecordFull."""
-        self.query.new_observer = None
+        return self.query.next()
 
     def scenes(self, outcome: Outcome | None) -> list[Scene]:
         """Return the run from its start to its latest outcome, or with None to where it stopped.
@@ -110,6 +103,7 @@ class ShownQuery:
             costs=relation("cost", 2, 1),
             grid_size=relation("grid_size", 0, 2),
             walls=relation("wall", 2, 0),
+            moves=relation("move", 2, 1),
             goals=relation("is_goal", 1, 0),
         )
 
@@ -195,9 +189,6 @@ def _shown_outcome(state: SessionState, shown: ShownQuery) -> Dialog[Outcome | N
     """Search on and show the steps, even if the search is stopped: they tell why it was long."""
     try:
         outcome = yield from _with_steps_before_errors(state, shown)
-    except RecordFull:
-        shown.stop_recording()
-        return (yield from _shown_outcome(state, shown))
     except KeyboardInterrupt as stop:
         stop.__traceback__ = None  # it holds the frames of the search, and so all its memory
         yield from _steps(shown, None)

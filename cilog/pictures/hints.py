@@ -31,6 +31,7 @@ class DrawingHints(NamedTuple):
     costs: Relation | None = None
     grid_size: Relation | None = None
     walls: Relation | None = None
+    moves: Relation | None = None
     goals: Relation | None = None
 
     def board(self, state: Term) -> Board:

@@ -7,7 +7,7 @@ a style, which starts out hidden. A step lists the styles that it changes.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Any, NamedTuple, TypeAlias
@@ -19,6 +19,8 @@ Square: TypeAlias = tuple[int, int]  # a column and a row, and (1, 1) is the top
 Board: TypeAlias = tuple[tuple[str, ...], ...]  # rows of squares
 
 SOLUTION = "solution"  # the role of a board that stands beside a constraint network
+
+GAP = "The middle of the run is left out."
 
 MAX_EVENTS = 20_000
 MAX_STEPS = 300  # that a view puts in its scenes, all told
@@ -186,9 +188,10 @@ class RecordFull(Exception):
 
 
 class Recorder:
-    """The events of a query's latest run."""
+    """The events of a query's latest run: the first of them, and then only its results."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_result: Callable[[Any], bool]) -> None:
+        self._is_result = is_result
         self.events: list[Any] = []
         self.is_full = False
 
@@ -198,9 +201,10 @@ class Recorder:
         return self._record
 
     def _record(self, event: object) -> None:
-        if len(self.events) == MAX_EVENTS:
+        if len(self.events) >= MAX_EVENTS:
             self.is_full = True
-            raise RecordFull
+            if not self._is_result(event) or len(self.events) >= MAX_EVENTS + MAX_STEPS:
+                return
         self.events.append(event)
 
 

@@ -83,6 +83,7 @@ class View(NamedTuple):
     of_calls: Callable[[Replay, DrawingHints], list[Scene]] | None = None
     # Returns a test of whether a replay already holds all that could be drawn.
     is_full: Callable[[Replay], Callable[[], bool]] | None = None
+    results: tuple[type, ...] = ()  # the events that are kept however long a run is
     on_replay: Callable[[Replay], None] | None = None  # is given each replay before it starts
 
 

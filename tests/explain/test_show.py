@@ -134,9 +134,10 @@ def test_a_long_run_is_capped_and_still_answers(query, monkeypatch):
     screen = loaded("dfs")
     screen.type("replace neighbors(N, [M]) <- M is N + 1.", "replace is_goal(2000).")
     *shown, note, answer = screen.type(f"show {query}.").splitlines()
-    assert len(shown) == 2 * MAX_STEPS
+    is_native = query.startswith("search")
+    assert len(shown) == 2 * MAX_STEPS + is_native
     assert max(map(len, shown)) < 140
-    assert "Only the first 300 steps" in note
+    assert ("middle of the run" if is_native else "Only the first 300 steps") in note
     assert answer.startswith("Answer")
 
 

@@ -1,6 +1,7 @@
 """A constraint network and its table of domains, as the parts of a scene and as lines of text."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby
 from math import log10, prod
 
@@ -72,6 +73,22 @@ class NetworkDiagram:
         self.scene.nodes += hubs
         self.scene.edges += edges
         self._drawings.append([*hubs, *edges])
+
+    def set_on_board(self, domains: Sequence[Sequence[Value]]) -> None:
+        """Give each variable a row, if its value is a piece's column on the program's board."""
+        columns = range(1, len(domains) + 1)
+        if not 2 < len(domains) <= MAX_SIDE or not all({*d} <= {*columns} for d in domains):
+            return
+        diagonal = make_list([("=", *pair) for pair in zip(self._variables, columns, strict=True)])
+        board = self._hints.board(diagonal)
+        if [*map(len, board)] != [len(domains)] * len(domains):
+            return
+        piece = board[0][0]
+        if all((s == piece) == (x == y) for y, row in enumerate(board) for x, s in enumerate(row)):
+            self.scene.terrain = Grid(len(domains), len(domains), piece=piece)
+            self.scene.nodes[:] = [
+                replace(node, at=(1, row)) for row, node in enumerate(self.scene.nodes, 1)
+            ]
 
     def reveal(self) -> None:
         """Show the constraints and the table's names."""

@@ -172,10 +172,10 @@ def _commands() -> Iterable[ModuleType]:
 
 def _view() -> View:
     from cilog.subjects.csp.fd.view import record, recorded_scenes
-    from cilog.subjects.csp.problem import Event
+    from cilog.subjects.csp.problem import Event, Solved
     from cilog.subjects.csp.view import csp_scenes
 
-    return View(Event, csp_scenes, of_calls=recorded_scenes, on_replay=record)
+    return View(Event, csp_scenes, of_calls=recorded_scenes, on_replay=record, results=(Solved,))
 
 
 def _constraints(method: Term, start: Term, options: list[Term]) -> Term:

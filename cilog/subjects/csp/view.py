@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from cilog.pictures.hints import DrawingHints
-from cilog.pictures.scene import MAX_STEPS, Mark, Scene, left_out
+from cilog.pictures.scene import GAP, MAX_STEPS, Mark, Scene, left_out
 from cilog.pictures.text import shortened
 from cilog.session.subject import Observed
 from cilog.subjects.csp.arc_view import TITLE, ArcTable
@@ -51,11 +51,13 @@ def csp_scenes(recorded: Iterable[Observed], hints: DrawingHints) -> list[Scene]
     runs: dict[object, _Run] = {}
     steps = 0
     for call, event in recorded:
-        if not isinstance(event, Detail):
-            if steps == MAX_STEPS:
-                [*runs.values()][-1].scene.note = left_out(steps)
-                break
-            steps += 1
+        steps += not isinstance(event, Detail)
+        if steps > MAX_STEPS:
+            scene = [*runs.values()][-1].scene
+            scene.note = scene.note or left_out(MAX_STEPS)
+            if not isinstance(event, Solved) or call not in runs:
+                continue
+            runs[call].scene.note = GAP
         if isinstance(event, Started):
             runs[call] = _Run(event, hints)
         else:
@@ -86,6 +88,7 @@ class _Run:
         self.scene = self._network.scene
         if not started.searches and started.settings.inference is Inference.NONE:
             self.scene.only_for = "propagate"  # solvers in clauses call it to check the problem
+        self._network.set_on_board(self._domains)
         self._givens = {n for n, values in enumerate(self._domains) if len(values) == 1}
         self._begin(problem.constraints)
 

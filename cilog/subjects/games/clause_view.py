@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from math import fsum, inf, isclose
 
 from cilog.engine.builtin import CutOff
@@ -54,14 +55,16 @@ def clause_scenes(replay: Replay, query: Query, answer: Answer, hints: DrawingHi
     game = program_game(query.new_run())
     try:
         root = _tree(replay, game)
-        told = list(_back_up(root, game))
+        told = list(_back_up(root, game, -inf, inf))
     except (_NoSearch, GoalError, LimitError, CutOff):
         return []
     given = (part for goal in operands(answer.goal, "&") for part in arguments_of(goal))
     values = _numbers(answer.values.values()) or _numbers(given)
     if root.low != root.high or not any(isclose(n, root.value, abs_tol=1e-9) for n in values):
         return []
-    started = events.Started("the search", root.branch.state, prunes=False)
+    cuts = [before for before, event in pairwise(told) if isinstance(event, events.Cutoff)]
+    prunes = bool(cuts) and all(isinstance(c, events.Improved) and c.alpha >= c.beta for c in cuts)
+    started = events.Started("alpha-beta" if prunes else "the search", root.branch.state, prunes)
     return game_scenes([Observed(root, event) for event in (started, *told)], hints)
 
 
@@ -119,9 +122,9 @@ def _move_to(state: State, path: list[_Visit], in_hand: set[State]) -> None:
         raise _NoSearch
 
 
-def _back_up(visit: _Visit, game: Game) -> Iterator[Event]:
+def _back_up(visit: _Visit, game: Game, alpha: float, beta: float) -> Iterator[Event]:
     state = visit.branch.state
-    yield events.Entered(visit.branch, -inf, inf)
+    yield events.Entered(visit.branch, alpha, beta)
     if not visit.children:
         final = game.terminal(state)
         visit.low = visit.high = visit.value = game.evaluate(state) if final is None else final
@@ -132,10 +135,12 @@ def _back_up(visit: _Visit, game: Game) -> Iterator[Event]:
     yield events.Expanded(player)
     sign, best = -1 if player is Player.MIN else 1, None
     for child in visit.children:
-        yield from _back_up(child, game)
+        window = (-inf, inf) if player is Player.CHANCE else (alpha, beta)
+        yield from _back_up(child, game, *window)
         if player is not Player.CHANCE and (best is None or sign * child.value > sign * best):
             best = child.value
-            yield events.Improved(child.branch.move, best, -inf, inf)
+            alpha, beta = (max(alpha, best), beta) if sign > 0 else (alpha, min(beta, best))
+            yield events.Improved(child.branch.move, best, alpha, beta)
     if visit.untried:
         yield events.Cutoff(tuple(visit.untried))
     _combine(visit, player)

@@ -8,19 +8,21 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from cilog.pictures.hints import DrawingHints
-from cilog.pictures.scene import MAX_STEPS, Cell, Edge, Mark, Node, Scene, Table, left_out
+from cilog.pictures.hints import DrawingHints, first_answer
+from cilog.pictures.scene import MAX_STEPS, Cell, Edge, Mark, Node, Scene, Style, Table, left_out
 from cilog.pictures.text import Column, board_lines, heading_lines, number_text, row_line, shortened
 from cilog.session.subject import Observed
 from cilog.subjects.games import events
 from cilog.subjects.games.events import Average, BoundType, Branch, Event, ValueSource
 from cilog.subjects.games.problem import Move, Player
 from cilog.syntax.printer import format_term
-from cilog.terms.frozen import Frozen, thaw
+from cilog.terms.frozen import Frozen, freeze, thaw
+from cilog.terms.model import has_functor, split_list
 
 MAX_STATE_CHARS = 72
 MAX_CHILDREN = 50  # that are drawn for one cut, or one summary
 MAX_INDENT = 20
+MAX_GIVEN_NODES = 200
 LEAF = "leaf"  # the role of a node that is valued without its children
 
 SOURCES = {
@@ -30,7 +32,8 @@ SOURCES = {
 }
 
 LEGEND = {
-    Mark.CURRENT: "just reached",
+    Mark.UNSEEN: "not reached",
+    Mark.CURRENT: "this step",
     Mark.WAITING: "open",
     Mark.DONE: "valued",
     Mark.PRUNED: "cut",
@@ -44,6 +47,7 @@ class TreeNode:
 
     node: Node
     edge: Edge | None
+    state: Frozen
     window: tuple[float, float] | None = None
     best: Move | None = None
     children: dict[Move, TreeNode] = field(default_factory=dict)
@@ -78,6 +82,7 @@ class GameTree:
         self._path: list[TreeNode] = []  # the open nodes, from the root down
         self._root: TreeNode | None = None  # of the last tree that was finished
         self._view: TreeNode | None = None  # what the deals hang from
+        self._valued: TreeNode | None = None
         self._deal = ""  # the probability of the latest
         self._heading: list[str] = []
         self._entered: events.Entered | None = None  # until the next event says if it is a leaf
@@ -97,22 +102,35 @@ class GameTree:
                     self.scene.say(f"  {_tie_text(tied[0], tied[1:])}")
                 self._playouts = {}
             case events.Decided(value, line, from_book):
+                self._sum_up()
                 self._decide(value, line, from_book)
             case _ if has_room:
                 self._grow(event)
             case _ if not self.scene.note:
                 self.scene.note = f"Only the first {MAX_STEPS} steps of the tree are shown."
                 self._root = self._path[0] if self._path else None
-                self._path, self._heading = [], []
+                unfinished, self._path, self._heading = self._path, [], []
                 self._step("...")
+                for position in unfinished:
+                    self._mark(position, Mark.DONE, "...")
 
     def stop(self) -> None:
+        """Finish the scene. A tree that was written out in full is there from the first step."""
+        self._sum_up()
+        scene = self.scene
+        if _subtrees(self._start) and scene.steps and len(scene.nodes) <= MAX_GIVEN_NODES:
+            parts: list[Node | Edge] = [*scene.nodes, *scene.edges]
+            for part in parts:
+                scene.steps[0].changes.setdefault(part, Style(Mark.UNSEEN))
+
+    def _sum_up(self) -> None:
         """Sum up the playouts of a search whose end was not recorded."""
         if self._playouts and self.scene.note == "":
             averages = [Average(m, sum(v) / len(v), len(v)) for m, v in self._playouts.items()]
             self._weigh(None, averages)
             count = sum(map(len, self._playouts.values()))
             self.scene.note = f"Only the first {count:,} playouts are counted."
+        self._playouts = {}
 
     def _grow(self, event: Event) -> None:
         entered, self._entered = self._entered, None
@@ -176,8 +194,13 @@ class GameTree:
         is_closed = position.window and position.window[0] >= position.window[1]
         why = f"  ({_window_text(position.window)})" if is_closed else ""
         self._step(f"cut: {names}{why}")
-        for branch in branches[:MAX_CHILDREN]:
-            self._mark(self._add(branch, "", position), Mark.PRUNED)
+        cut = [(position, branch) for branch in branches[:MAX_CHILDREN]]
+        for parent, branch in cut:
+            subtrees = _subtrees(branch.state)
+            child = self._add(branch, thaw(branch.state)[0] if subtrees else "", parent)
+            self._mark(child, Mark.PRUNED)
+            if len(self.scene.nodes) < MAX_GIVEN_NODES:
+                cut += [(child, subtree) for subtree in subtrees[:MAX_CHILDREN]]
 
     def _close(self, valued: events.Valued) -> None:
         position, value = self._path.pop(), _value_text(valued)
@@ -210,10 +233,13 @@ class GameTree:
         self._mark(position, Mark.CHOSEN, number_text(value))
         self.scene.line = [position.node]
         for move in line:
-            if move not in position.children:
-                break
+            if move not in position.children:  # it lies in the part that is left out
+                state = first_answer(self._hints.moves, freeze, thaw(position.state), thaw(move))
+                if state is None or not self.scene.note:
+                    break
+                self._add(Branch(state, move), LEAF, position)
             position = position.children[move]
-            self._mark(position, Mark.CHOSEN)
+            self._mark(position, Mark.CHOSEN, number_text(value) if self.scene.note else None)
             self.scene.line.append(position.node)
 
     def _enter(self, branch: Branch, role: str) -> TreeNode:
@@ -222,7 +248,7 @@ class GameTree:
     def _add(self, branch: Branch, role: str, parent: TreeNode | None) -> TreeNode:
         node = Node(written(branch.state), self._hints.board(thaw(branch.state)), role=role)
         edge = Edge(parent.node, node, _branch_text(branch) or self._deal) if parent else None
-        position = TreeNode(node, edge)
+        position = TreeNode(node, edge, branch.state)
         self.scene.nodes.append(node)
         if parent and edge:
             self.scene.edges.append(edge)
@@ -245,6 +271,7 @@ class GameTree:
         depth = len(self._path)
         indent = "|  " * min(depth, MAX_INDENT) + f"({depth}) " * (depth > MAX_INDENT)
         self.scene.step(*self._heading, indent + text)
+        self._settle()
         self._heading = []
         if self._view:
             self._mark(self._view, Mark.WAITING)
@@ -252,9 +279,18 @@ class GameTree:
             self._mark(self._path[-1], Mark.WAITING)
 
     def _finish(self, position: TreeNode, value: str) -> None:
-        self._mark(position, Mark.DONE, value)
-        if not self._path:
+        if self._path:
+            self._mark(position, Mark.CURRENT, value)
+            self._valued = position
+        else:
+            self._mark(position, Mark.DONE, value)
             self._root = position
+
+    def _settle(self) -> None:
+        """Stop picking out the node that the step before gave a value."""
+        if self._valued:
+            self._mark(self._valued, Mark.DONE)
+        self._valued = None
 
     def _mark(self, position: TreeNode, mark: Mark, label: str | None = None) -> None:
         self.scene.mark(position.node, mark, label)
@@ -265,6 +301,14 @@ class GameTree:
 def written(frozen: Frozen) -> str:
     """Return a state or a move as text."""
     return format_term(thaw(frozen), priority=999, limit=MAX_STATE_CHARS)
+
+
+def _subtrees(state: Frozen) -> list[Branch]:
+    """Return the children of a state that is a tree written out, such as `max([3, 5])`."""
+    term = thaw(state)
+    if has_functor(term, "max", 1) or has_functor(term, "min", 1):
+        return [Branch(freeze(tree), n) for n, tree in enumerate(split_list(term[1])[0], 1)]
+    return []
 
 
 def _branch_text(branch: Branch) -> str:

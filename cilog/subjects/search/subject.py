@@ -241,10 +241,12 @@ def _commands() -> Iterable[ModuleType]:
 
 def _view() -> View:
     from cilog.subjects.search.clause_view import clause_scenes, enough_rounds
-    from cilog.subjects.search.problem import Event
+    from cilog.subjects.search.problem import Event, Found
     from cilog.subjects.search.view import search_scenes
 
-    return View(Event, search_scenes, of_calls=clause_scenes, is_full=enough_rounds)
+    return View(
+        Event, search_scenes, of_calls=clause_scenes, is_full=enough_rounds, results=(Found,)
+    )
 
 
 def _search(method: Term, start: Term, options: list[Term]) -> Term:

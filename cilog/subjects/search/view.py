@@ -9,6 +9,7 @@ from math import isqrt
 
 from cilog.pictures.hints import DrawingHints, square_of, terrain_around
 from cilog.pictures.scene import (
+    GAP,
     MAX_STEPS,
     Board,
     Edge,
@@ -174,6 +175,13 @@ class SearchTree:
         self._answers.append(path)
         self._mark_answers()
 
+    def skip_to(self, answer: PathNode) -> None:
+        self.scene.step(f"answer: {answer.in_full()}")
+        self.scene.note = GAP
+        if self._current and self.scene.style(self._current.node).mark is Mark.CURRENT:
+            self._mark(self._current, Mark.DONE)
+        self.found(answer)
+
     def _mark_answers(self) -> None:
         for answer in self._answers:
             line = [answer]
@@ -224,14 +232,17 @@ def search_scenes(recorded: Iterable[Observed], hints: DrawingHints) -> list[Sce
     """Return a scene for each search, in the order that they began."""
     searches: dict[object, _SearchView] = {}
     scenes: list[Scene] = []
-    steps = 0
+    steps, is_full = 0, False
     for call, event in recorded:
         is_step = isinstance(event, Selected | Started)
         growth = len(event.children) if isinstance(event, Expanded) else 0
         paths = sum(len(scene.nodes) for scene in scenes)
-        if (is_step and steps == MAX_STEPS) or paths + growth > MAX_PATHS:
-            scenes[-1].note = left_out(steps)
-            break
+        if not is_full and ((is_step and steps == MAX_STEPS) or paths + growth > MAX_PATHS):
+            scenes[-1].note, is_full = left_out(steps), True
+        if is_full:
+            if isinstance(event, Found) and call in searches and paths < 2 * MAX_PATHS:
+                searches[call].skip_to(event.path)
+            continue
         steps += isinstance(event, Selected)
         if isinstance(event, Started):
             searches[call] = _SearchView(event, hints)
@@ -294,6 +305,14 @@ class _SearchView:
             losers = shortened(tied, lambda path: self._tips[path].write(), MAX_PATH_CHARS)
             choice = f"{verb} {self._tips[winner].write()} over {losers}"
             self.tree.scene.say(f"  tie: ties({self._started.ties}) {choice}")
+
+    def skip_to(self, answer: Path) -> None:
+        """Show an answer that was found in the part of the run that is left out."""
+        unseen = [answer]
+        while (parent := unseen[-1].parent) and parent not in self._tips:
+            unseen.append(parent)
+        tip = [*map(self._tip, reversed(unseen))][-1]
+        self.tree.skip_to(tip)
 
     def _take_child(self, child: Added | Pruned) -> None:
         if isinstance(child, Pruned):

@@ -50,6 +50,12 @@ def test_every_value_shown_is_true_and_clauses_cut_the_same_branches(seed):
     assert cuts[0] == cuts[1]
 
 
+def test_clauses_show_the_same_alpha_and_beta_as_the_native_search():
+    tree = "max([min([3,5]), min([2,9,max([1,4])])])"
+    native = pages(scenes(f"best_move(alphabeta, {tree}, [], M, V)", "game_tree"))
+    assert pages(scenes(f"alphabeta({tree}, inf, M, V)", "game_tree", "alphabeta")) == native[:-1]
+
+
 def test_a_cut_value_is_not_a_tie():
     [scene] = scenes("best_move(alphabeta, max([min([3,5]), min([3,1])]), [], M, V)", "game_tree")
     seen = looks(scene)
