@@ -89,8 +89,8 @@ def _branches(
     labels: dict[Edge, Area] = {}
     floors: dict[int, float] = {}  # of the tallest node at each level, by the level's top
     for (_, y), (_, height) in nodes.values():
-        top = round(y - height / 2)
-        floors[top] = max(floors.get(top, y), y + height / 2)
+        level = round(y - height / 2)
+        floors[level] = max(floors.get(level, y), y + height / 2)
     stalk = SMALL + 12 if any(edge.label for edge in edges) else 0
     for edge in edges:
         (x, y), (_, height) = nodes[edge.source]
