@@ -20,6 +20,7 @@ from cilog.session.workspace import Workspace
 from cilog.subjects.abduction.subject import SUBJECT as ABDUCTION
 from cilog.subjects.csp.subject import SUBJECT as CSP
 from cilog.subjects.games.subject import SUBJECT as GAMES
+from cilog.subjects.marking.subject import SUBJECT as MARKING
 from cilog.subjects.probability.subject import SUBJECT as PROBABILITY
 from cilog.subjects.proofs.subject import SUBJECT as PROOFS
 from cilog.subjects.search.subject import SUBJECT as SEARCH
@@ -29,11 +30,12 @@ from cilog.terms.model import Term
 if TYPE_CHECKING:
     from cilog.session.repl import Session
 
-SUBJECTS = (SEARCH, GAMES, CSP, ABDUCTION, PROBABILITY, PROOFS)
+SUBJECTS = (SEARCH, GAMES, CSP, ABDUCTION, PROBABILITY, PROOFS, MARKING)
 
 # `help` lists any other command after these.
 HELP_ORDER = """
     ask bound strategy occurs_check seed stats show draw play proof explain whynot trace compare
+    mark quiz
     derivation sld consequences unify
     conventions check_heuristic conflict abduce conflicts diagnoses create_nogoods nogoods
     endgame save_endgame read_endgame book save_book

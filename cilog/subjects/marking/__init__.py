@@ -1,0 +1,1 @@
+"""Marking a hand trace of a search, a game search or a constraint solver."""
