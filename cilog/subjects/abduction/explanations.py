@@ -113,8 +113,12 @@ def _covers(terms: tuple[Term, ...], provided: tuple[Term, ...], answer: Answer)
     parts = _parts(answer)
     if Nogood(terms, provided).is_among(parts):
         return True
-    mirrored = [(name, right, left) for name, left, right in answer.waiting]
+    mirrored = [(goal[0], goal[2], goal[1]) for goal in answer.waiting if _is_disequality(goal)]
     return bool(provided) and Nogood((*terms, *provided)).is_among([*parts, *mirrored])
+
+
+def _is_disequality(goal: Term) -> bool:
+    return goal[0] in ("\\=", "dif")
 
 
 def _without_idle_conditions(answer: Answer) -> Answer:
@@ -126,5 +130,9 @@ def _without_idle_conditions(answer: Answer) -> Answer:
         variable: variable if variable in used else ("$other", number)
         for number, variable in enumerate(variables(make_list(answer.waiting)))
     }
-    waiting = tuple(goal for goal in answer.waiting if unifiable(*copy(goal, values)[1:]))
+    waiting = tuple(
+        goal
+        for goal in answer.waiting
+        if not _is_disequality(goal) or unifiable(*copy(goal, values)[1:])
+    )
     return replace(answer, waiting=waiting)

@@ -258,6 +258,8 @@ def labeling_(context: Context, options: list[Term], items: list[Term]) -> Itera
     """
     chosen, operands = labeling.read_options(options), [*map(read_operand, items)]
     if Var not in map(type, operands) and not chosen.objectives:
+        if observer := context.bindings.state.get(Observer):
+            observer.labelled(_store(context), is_solved=True)
         return [True]
     labeling.check_finite(store := _store(context), operands)
     return labeling.solutions(store, operands, chosen)

@@ -106,7 +106,8 @@ class Recording:
 
     def labelled(self, store: Store, is_solved: bool, cost: int | None = None) -> None:
         kind = Kind.EXHAUSTED if not is_solved else Kind.SOLVED if cost is None else Kind.IMPROVED
-        self._keep(Round(kind, cost, store.bindings.state.get(Recording), self._domains(store)))
+        if parent := store.bindings.state.get(Recording):
+            self._keep(Round(kind, cost, parent, self._domains(store)))
 
     def _keep(self, latest: Round) -> None:
         self._steps += not latest.is_quiet
