@@ -15,7 +15,7 @@ from cilog.engine.delay import awaited_variable, opened
 from cilog.engine.goals import And, Call, IfThenElse, MetaCall, Not, Or, Scope, extended, goal_tree
 from cilog.engine.predicate import Predicate
 from cilog.engine.run import Run
-from cilog.errors import GoalError
+from cilog.errors import GoalError, LimitError
 from cilog.subjects.probability.choices import ChoiceReached, choices_in
 from cilog.subjects.probability.formulas import (
     TRUE,
@@ -26,6 +26,7 @@ from cilog.subjects.probability.formulas import (
     outcome_of,
 )
 from cilog.subjects.probability.tables import CUT_OFF, Result, Tables, Task, finish, merged, union
+from cilog.syntax.printer import format_term
 from cilog.terms.model import Key, Term, arguments_of, deref, has_functor, is_callable, key_of
 from cilog.terms.unify import Bindings
 from cilog.terms.walk import copy, is_ground, subterms, variant_key
@@ -154,7 +155,7 @@ class _Grounder:
         older = bindings.suspensions
 
         def keep() -> None:
-            waiting = [("goal", one, 0) for one in bindings.residual_goals(older)]
+            waiting = [("goal", _kept(one), 0) for one in bindings.residual_goals(older)]
             answers.append((copy(("answer", goal, *waiting)), TRUE))
 
         try:
@@ -236,6 +237,16 @@ def _reaching_choices(database: Database) -> set[Key]:
 def still_waiting(answer: Term) -> list[Term]:
     """Return the `~` goals that an answer has left undecided."""
     return [goal for _, goal, _ in answer[2:] if has_functor(goal, "~", 1)]
+
+
+def _kept(residual: Term) -> Term:
+    """Return a residual goal in the form that waits here. Only a disequality has one."""
+    if residual[0] in ("\\=", "dif"):
+        return ("\\=", *residual[1:])
+    raise LimitError(
+        f"a probability cannot depend on {format_term(residual, limit=200)}, which is undecided; "
+        "put it, and the goals that decide it, in a predicate that uses no probability"
+    )
 
 
 def _waits(goal: Term) -> bool:

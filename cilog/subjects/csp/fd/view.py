@@ -1,7 +1,7 @@
 """Draws a recording of `library(clpfd)` as the constraint network that `solve_csp` has."""
 
 from cilog.pictures.hints import DrawingHints
-from cilog.pictures.scene import Mark, Scene, left_out
+from cilog.pictures.scene import MAX_STEPS, Mark, Scene, left_out
 from cilog.pictures.text import shortened
 from cilog.session.subject import Replay
 from cilog.subjects.csp.fd.domains import (
@@ -104,6 +104,9 @@ class _Drawing:
             else:
                 runs.append([each])
         for run in runs:
+            if len(self.scene.steps) + 2 > MAX_STEPS:  # a run may need a backtrack too
+                self.scene.note = left_out(len(self.scene.steps))
+                return
             first = run[0]
             if first.parent is not self._latest and first.kind is not Kind.EXHAUSTED:
                 self._backtrack(first.parent)

@@ -132,3 +132,27 @@ def test_labelling_gives_the_order_of_swi_prolog(answers, tmp_path):
     command = ["swipl", "-q", "-f", "none", "-g", goal, "-t", "halt", tmp_path / "cases.pl"]
     lines = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
     assert [str(each).replace(" ", "") for each in found] == lines
+
+
+def test_scheduling_constraints_forbid_exactly_the_overlaps(answers):
+    lengths, uses = [2, 1, 3], [2, 1, 2]
+
+    def loads(starts, amounts):
+        spans = [range(start, start + n) for start, n in zip(starts, lengths, strict=True)]
+        return [sum(a for a, s in zip(amounts, spans, strict=True) if t in s) for t in range(9)]
+
+    def squares(xs):
+        boxes = zip(xs, lengths, [(0, 1), (1,), (2, 1)], strict=True)
+        return [(x + i, y) for x, width, ys in boxes for i in range(width) for y in ys]
+
+    tasks = "[task(A, 2, _, 2, a), task(B, 1, _, 1, b), task(C, 3, _, 2, c)]"
+    cases = {
+        f"serialized(Result, {lengths})": lambda xs: max(loads(xs, [1, 1, 1])) == 1,
+        f"cumulative({tasks}, [limit(3)])": lambda xs: max(loads(xs, uses)) <= 3,
+        "disjoint2([r(A, 2, 0, 2), r(B, 1, 1, 1), r(C, 3, 1, 2)])": (
+            lambda xs: len(set(squares(xs))) == len(squares(xs))
+        ),
+    }
+    found = answers([f"Result = [A, B, C], Result ins 0..5, {c}, label(Result)" for c in cases])
+    every = [list(xs) for xs in product(range(6), repeat=3)]
+    assert found == [list(filter(holds, every)) for holds in cases.values()]
