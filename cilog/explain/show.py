@@ -141,7 +141,6 @@ class ShownQuery:
         for view in self._views:
             if (
                 answer
-                and is_proved
                 and view.of_answer
                 and (scenes := view.of_answer(replay, self.query, answer, hints))
             ):

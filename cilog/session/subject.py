@@ -78,7 +78,7 @@ class View(NamedTuple):
     events: UnionType  # what its native algorithms send
     of_events: Callable[[list[Observed], DrawingHints], list[Scene]]
     # These two look for the algorithm in a replay, and give no scenes if it is not there.
-    # The first is tried on a replay that has reached an answer, and then the second on any.
+    # The first is tried if there is an answer, which the replay may be behind; then the second.
     of_answer: Callable[[Replay, Query, Answer, DrawingHints], list[Scene]] | None = None
     of_calls: Callable[[Replay, DrawingHints], list[Scene]] | None = None
     # Returns a test of whether a replay already holds all that could be drawn.

@@ -38,3 +38,14 @@ def test_the_domains_left_are_the_solution(program):
     scene, answer = last_step(program, "solve_csp([], S)", *commands)
     pairs = (f"{n.label}={scene.style(n).label}" for n in scene.nodes if n.role == "variable")
     assert answer.endswith(f"[{', '.join(pairs)}]")
+
+
+@pytest.mark.parametrize(
+    "query", ["backtracking(M)", "arc_consistency(M)", "arc_consistent([sa=blue, q=red], D)"]
+)
+def test_a_solver_in_clauses_ends_in_its_own_answer(query):
+    scene, answer = last_step("australia", query, "load backtracking.", "load arc_consistency.")
+    form = "{}=[{}]" if query.endswith("D)") else "{}={}"
+    pairs = (form.format(node.label, scene.style(node).label) for node in scene.nodes)
+    assert answer.endswith(f"[{', '.join(pairs)}]")
+    assert len(scene.steps) > 6

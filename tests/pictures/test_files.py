@@ -32,7 +32,10 @@ def test_json_stays_as_it_is():
 
 @pytest.mark.parametrize(
     ("beside", "title"),
-    [("load dfs", "psearch, with dfs"), ("search(depth_first, a, P)", "depth_first from a")],
+    [
+        ("load dfs", "depth-first search by psearch"),
+        ("search(depth_first, a, P)", "depth_first from a"),
+    ],
 )
 def test_a_second_run_stands_beside_the_first(beside, title):
     assert run_cilog(*ASK, "--beside", beside, "--svg", "a.svg").returncode == 0
@@ -40,7 +43,7 @@ def test_a_second_run_stands_beside_the_first(beside, title):
     assert read("a.svg").count("<title>a</title>") == 2
 
 
-@pytest.mark.parametrize("name", ["missing/a.svg", ".", "mine.cil"])
+@pytest.mark.parametrize("name", ["missing/a.svg", ".", "mine.cil", "g.tex", "g.html"])
 def test_a_file_that_cannot_be_written_is_found_before_the_run(name):
     Path("mine.cil").write_text("p.")
     done = run_cilog("--ask", "write(ran)", "--svg", name)

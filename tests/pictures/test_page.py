@@ -1,9 +1,12 @@
 """The page, in Chromium."""
 
+import pytest
 from browser import browser, page  # noqa: F401
 from transcripts import Screen
 
 # ruff: noqa: F811
+
+pytestmark = pytest.mark.thorough
 
 DEMO = "load psearch.", "show psearch([[a]], X).", "load dfs.", "show psearch([[a]], X)."
 

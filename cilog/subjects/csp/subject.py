@@ -171,11 +171,19 @@ def _commands() -> Iterable[ModuleType]:
 
 
 def _view() -> View:
+    from cilog.subjects.csp.clause_view import clause_scenes
     from cilog.subjects.csp.fd.view import record, recorded_scenes
     from cilog.subjects.csp.problem import Event, Solved
     from cilog.subjects.csp.view import csp_scenes
 
-    return View(Event, csp_scenes, of_calls=recorded_scenes, on_replay=record, results=(Solved,))
+    return View(
+        Event,
+        csp_scenes,
+        clause_scenes,
+        of_calls=recorded_scenes,
+        on_replay=record,
+        results=(Solved,),
+    )
 
 
 def _constraints(method: Term, start: Term, options: list[Term]) -> Term:

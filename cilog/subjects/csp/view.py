@@ -48,7 +48,7 @@ Detail = Selected | Removed | WipedOut | Violated
 
 def csp_scenes(recorded: Iterable[Observed], hints: DrawingHints) -> list[Scene]:
     """Return a scene for each call of the solver, in the order that they began."""
-    runs: dict[object, _Run] = {}
+    runs: dict[object, DomainRun] = {}
     steps = 0
     for call, event in recorded:
         steps += not isinstance(event, Detail)
@@ -59,7 +59,7 @@ def csp_scenes(recorded: Iterable[Observed], hints: DrawingHints) -> list[Scene]
                 continue
             runs[call].scene.note = GAP
         if isinstance(event, Started):
-            runs[call] = _Run(event, hints)
+            runs[call] = DomainRun(event, hints)
         else:
             runs[call].take(event)
     for run in runs.values():
@@ -67,7 +67,7 @@ def csp_scenes(recorded: Iterable[Observed], hints: DrawingHints) -> list[Scene]
     return [run.scene for run in runs.values()]
 
 
-class _Run:
+class DomainRun:
     """Keeps up with one run's domains."""
 
     def __init__(self, started: Started, hints: DrawingHints) -> None:
@@ -124,6 +124,21 @@ class _Run:
                 self._step("no choices are left to try")
             case Propagated():
                 self._step("propagation ends")
+
+    def follow(self, domains: Sequence[tuple[Value, ...]]) -> None:
+        """Show the domains that a solver in clauses now holds, if they have changed."""
+        changes = {n: new for n, new in enumerate(domains) if {*new} != {*self._domains[n]}}
+        if not changes:
+            return
+        goes_back = any({*new} - {*self._domains[n]} for n, new in changes.items())
+        names = self._network.names
+        parts = [f"{names[n]} to {values_text(new)}" for n, new in changes.items()]
+        verb = "backtrack, and set" if goes_back else "narrow"
+        self._step(f"{verb} {shortened(parts, str, MAX_REASONS_CHARS)}")
+        self._chosen = {n for n, new in enumerate(domains) if len(new) == 1}
+        for variable, new in changes.items():
+            self._set(variable, new)
+        self._tabulate(dict.fromkeys(changes, ""))
 
     def end_round(self) -> None:
         """Show what the round has removed, if one is under way."""

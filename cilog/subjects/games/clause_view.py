@@ -50,7 +50,7 @@ class _Visit:
 
 def clause_scenes(replay: Replay, query: Query, answer: Answer, hints: DrawingHints) -> list[Scene]:
     """Return the scene of the search that led to an answer; none if there was no such search."""
-    if ("move", 3) not in replay.calls:
+    if replay.is_behind or ("move", 3) not in replay.calls:
         return []
     game = program_game(query.new_run())
     try:

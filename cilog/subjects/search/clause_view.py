@@ -391,4 +391,6 @@ def clause_scenes(replay: Replay, hints: DrawingHints) -> list[Scene]:
             tree.tabulate([*map(tip, one.after)])
     if not is_whole:
         tree.scene.note = left_out(len(steps))
+    if tree.orders and tree.orders != ["breadth-first", "depth-first"]:
+        tree.scene.title = f"{tree.orders[0]} search by {node_text(form.key[0])}"
     return [tree.scene]

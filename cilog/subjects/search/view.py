@@ -47,6 +47,15 @@ MAX_NODE_CHARS = 100
 MAX_PATH_CHARS = 80
 MAX_FRONTIER_CHARS = 200
 
+# The figure that each strategy takes the least of. The others go by the length of a path.
+ORDERS = {
+    "A*": "f",
+    "lowest-cost-first": "g",
+    "best-first": "h",
+    "breadth-first": "",
+    "depth-first": "",
+}
+
 BOARD_SIDES = range(3, 9)
 
 LEGEND = {
@@ -69,6 +78,7 @@ class PathNode:
     parent: PathNode | None
     node: Node
     edge: Edge | None
+    arcs: int
 
     def in_frontier(self) -> str:
         return " ".join([self.write(), *self.written_figures()[-1:]])
@@ -87,6 +97,7 @@ class SearchTree:
         self.scene = Scene(title, legend=LEGEND, has_paths=True)
         self._hints = hints
         self._current: PathNode | None = None
+        self.orders = [*ORDERS]  # those that every choice so far has followed
         self._answers: list[PathNode] = []
         self._marked: list[PathNode] = []  # the paths on the way to those
         self._added: list[PathNode] = []
@@ -109,7 +120,7 @@ class SearchTree:
         edge = Edge(parent.node, drawn) if parent else None
         self.scene.nodes.append(drawn)
         self.scene.edges += [edge] if edge else []
-        return PathNode(write, figures, parent, drawn, edge)
+        return PathNode(write, figures, parent, drawn, edge, parent.arcs + 1 if parent else 0)
 
     def consider(
         self, frontier: Sequence[PathNode], path: PathNode | None, heading: str = ""
@@ -131,6 +142,7 @@ class SearchTree:
             if self.scene.style(tip.node).mark is Mark.HIDDEN:
                 self._mark(tip, Mark.WAITING)
         if path:
+            self.orders = [name for name in self.orders if _is_first(path, frontier, name)]
             self.scene.say(f"path being considered: {path.in_full()}", is_listed=True)
             self._mark(path, Mark.CURRENT)
             self.tabulate([tip for tip in frontier if tip is not path])
@@ -196,6 +208,15 @@ class SearchTree:
         self.scene.mark(path.node, mark, " ".join(path.written_figures()))
         if path.edge:
             self.scene.mark(path.edge, mark)
+
+
+def _is_first(path: PathNode, frontier: Sequence[PathNode], order: str) -> bool:
+    """Say whether a strategy could take this path from the frontier."""
+    if figure := ORDERS[order]:
+        own = path.figures.get(figure)
+        return own is not None and all(own <= other.figures.get(figure, own) for other in frontier)
+    best = min if order == "breadth-first" else max
+    return path.arcs == best((other.arcs for other in frontier), default=path.arcs)
 
 
 def figures_of(cost: float | None, estimate: float | None) -> dict[str, float]:
