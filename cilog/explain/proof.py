@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from cilog.engine.bound import Bound
 from cilog.engine.derivation import Inference, Rule, State, Subgoal, ancestors
-from cilog.engine.goals import And, MetaCall
+from cilog.engine.goals import And, ByClauses, MetaCall
 from cilog.engine.interpreter import Interpreter
 from cilog.engine.query import Query
 from cilog.syntax.printer import format_term
@@ -107,7 +107,10 @@ class ProofNode:
     @property
     def term(self) -> Term:
         """The goal, to be printed or copied before another proof's is read."""
-        return self._own.value(self._goal.term) if self._goal else "yes"
+        if self._goal is None:
+            return "yes"
+        term = self._own.value(self._goal.term)
+        return deref(term[1]) if isinstance(self._goal.node, ByClauses) else term
 
     @property
     def bound(self) -> Bound:

@@ -11,6 +11,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from typing import Any
 
+from cilog.engine.blame import blame
 from cilog.engine.builtin import Rewrite
 from cilog.engine.database import Database
 from cilog.engine.outcomes import MAX_SOLUTIONS, Hypotheses
@@ -172,11 +173,19 @@ def store_answer(context: Context, table: Table, template: Term) -> bool:
 def _refuse_conditions(context: Context, table: Table) -> None:
     bindings, (suspensions, assumed) = context.bindings, table.context
     if bindings.residual_goals(suspensions) or bindings.state.get(Hypotheses) is not assumed:
-        raise GoalError(
+        error = GoalError(
             f"an answer to {format_term(table.goal, limit=200)} rests on an assumption, or on a "
             "goal that still waits, and a table holds only answers that are simply true",
             "Give the variables values inside the tabled predicate, or do not table it.",
         )
+        raise _blamed(error, table, context.database)
+
+
+def _blamed(error: GoalError, table: Table, database: Database) -> GoalError:
+    """Pin an error on a tabled call. The goal that raised it holds a Table, which is no term."""
+    declarations = database.predicates[key_of(table.goal)].declarations
+    position = next(one.position for one in declarations if one.kind == TABLE)
+    return blame(error, table.goal, table.goal, table.goal, position)
 
 
 @builtin("needs_round(@Table)", private=True)
@@ -219,7 +228,7 @@ def _join_cycle(context: Context, table: Table) -> None:
     leader = _tables(context).leader_of(table)
     assert leader
     if reader.negated_level > leader.level or _negates(context, reader, table):
-        raise _unstratified(leader, reader, table)
+        raise _blamed(_unstratified(leader, reader, table), table, context.database)
     if reader.leader is None or leader.level < reader.leader.level:
         reader.leader = leader
 
