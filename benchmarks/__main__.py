@@ -18,6 +18,7 @@ from benchmarks import (
     games,
     growth,
     loading,
+    prolog,
     resolution,
     search,
     startup,
@@ -29,6 +30,7 @@ from benchmarks.comparison import Setting, report
 # To add a comparison, write a module that defines one, and list it here.
 COMPARISONS = (
     resolution.COMPARISON,
+    prolog.COMPARISON,
     bound.COMPARISON,
     growth.COMPARISON,
     dynamic.COMPARISON,

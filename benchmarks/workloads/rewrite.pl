@@ -1,4 +1,4 @@
-% Term rewriting with cuts: the seventh derivative of a quotient, simplified at each stage.
+% Term rewriting with cuts: the fifth derivative of a quotient, simplified at each stage.
 d(U+V, X, A+B) :- !, d(U, X, A), d(V, X, B).
 d(U-V, X, A-B) :- !, d(U, X, A), d(V, X, B).
 d(U*V, X, A*V+U*B) :- !, d(U, X, A), d(V, X, B).
@@ -17,7 +17,7 @@ joined(*, X, 1, X) :- !.
 joined(F, X, Y, E) :- E =.. [F, X, Y].
 nth(0, E, E) :- !.
 nth(N, E, R) :- d(E, x, D), simpler(D, S), M is N-1, nth(M, S, R).
-bench :- nth(7, (x*x+1)/(x-2), E), X = 3, value(E, X, V), abs(V + 25200) < 0.001.
+bench :- nth(5, (x*x+1)/(x-2), E), X = 3, value(E, X, V), abs(V + 600) < 0.001.
 value(x, X, X) :- !.
 value(N, _, N) :- number(N), !.
 value(E, X, V) :- E =.. [F, A, B], value(A, X, C), value(B, X, D), G =.. [F, C, D], V is G.

@@ -77,7 +77,10 @@ class Machine(DirectTrampoline):
         else:
             name, parts = goal, tuple(arguments[1:])
         shape: Any = ((name, len(parts)),)
-        if type(name) is str and name not in ("[]", ":") and shape[0] not in linker.connectives:
+        is_plain = (
+            type(name) is str and name not in ("[]", ":") and shape[0] not in linker.connectives
+        )
+        if is_plain:
             if outputs:
                 outputs = tuple([len(parts) - len(arguments) + position for position in outputs])
         else:
@@ -93,6 +96,8 @@ class Machine(DirectTrampoline):
                 return k if self.override(error, location) else None
         language = location[0].language or self.run.language
         version = linker.entry(shape, outputs, self.is_coroutining, language)
+        if is_plain:
+            linker.remember(location[0], goal, version)
         return (enter, version.home[version.name], (*parts, d, k))
 
     def undefined(self, location: Location, arguments: Sequence[Term], d: int, k: Frame) -> Frame:

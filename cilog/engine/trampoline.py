@@ -58,6 +58,7 @@ class Trampoline:
         needs_check = run.checks_occurs(Language.CILOG) and not bindings.occurs_check
         self._registers = {
             "run": run,
+            "enter": enter,
             "choicepoints": self.choicepoints,
             "push": self.choicepoints.append,
             "bindings": bindings,

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from cilog.engine.builtin import PROTECTED, Control
+from cilog.engine.compiler.matchers import matcher
 from cilog.engine.database import DYNAMIC, Database
 from cilog.engine.predicate import Predicate
 from cilog.engine.run import Context
@@ -18,7 +19,6 @@ from cilog.terms.model import (
     Term,
     Var,
     arguments_of,
-    conjunction,
     deref,
     has_functor,
     is_callable,
@@ -200,8 +200,7 @@ def _matching(
         if clause.is_row:
             holds = bindings.unify(head, clause.head, False) and bindings.unify(body, "true")
         else:
-            written = (":-", clause.head, conjunction(clause.body, joiner))
-            holds = bindings.unify((":-", head, body), copy(written))
+            holds = matcher(clause, joiner).unifies(bindings, head, body)
         if holds:
             yield clause
         bindings.undo(mark)

@@ -12,5 +12,6 @@ each mode: the set of its arguments that are outputs.
     lower      goal trees to steps            inline   `=`, `\\=` and arithmetic
     optimize   factoring and specialisation   body     calls and continuations
     index      clause selection               emit     whole functions
-    linker     names, lazy compilation and invalidation
+    linker     names and lazy compilation     matchers `clause/2`
+    direct/    plain functions, for the predicates that need none of this
 """

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
 from cilog.engine.compiler.code import Code, Shape, build, packed, stored
-from cilog.engine.compiler.inline import INLINE, is_test, location, write_inline
+from cilog.engine.compiler.inline import INLINE, dereferenced, is_test, location, write_inline
 from cilog.engine.compiler.steps import CallTerm, Commit, Delegate, Invoke, Negate, Rule, Step
 from cilog.engine.delay import is_local
 from cilog.terms.model import Term, Var, make_list, new_var, split_list
@@ -99,6 +99,8 @@ class Body:
             return self._invoke(emitter, step)
         if isinstance(step, CallTerm):
             return self._call_term(emitter, step)
+        if isinstance(step, Delegate) and _is_arg(step):
+            return self._arg(emitter, step)
         if isinstance(step, Delegate):
             return self._delegate(emitter, step)
         assert isinstance(step, Negate)
@@ -116,8 +118,20 @@ class Body:
     def _call_term(self, emitter: Emitter, step: CallTerm) -> None:
         outputs = {position: v for position, v in self._outputs(step).items() if position}
         arguments, continuation = self._prepared(emitter, step, outputs)
-        where = location(self.code, step.site)
-        self.code.line(
+        code, where = self.code, location(self.code, step.site)
+        if type(step.arguments[0]) is Var and not emitter.is_coroutining:
+            arguments, continuation = (
+                [stored(code, a) for a in arguments],
+                stored(code, continuation),
+            )
+            goal, added = dereferenced(code, arguments[0]), [*arguments[1:], "d", continuation]
+            cache, entry = code.constant(step.site.targets), "target.home[target.name]"
+            with code.block(f"if type({goal}) is str and (target := {cache}.get({goal}))"):
+                code.line(f"return (enter, {entry}, {packed(*added)})")
+            key = f"({goal}[0], len({goal}))"
+            with code.block(f"if type({goal}) is tuple and (target := {cache}.get({key}))"):
+                code.line(f"return (enter, {entry}, {goal}[1:] + {packed(*added)})")
+        code.line(
             f"return call({where}, {packed(*arguments)}, {tuple(outputs)}, d, {continuation})"
         )
 
@@ -139,6 +153,27 @@ class Body:
         self._store_outputs(self._is_complete)
         continuation = self._continuation(emitter, {})
         self.code.line(f"return {step.method}({', '.join([*arguments, 'd', continuation])})")
+
+    def _arg(self, emitter: Emitter, step: Delegate) -> None:
+        """Write arg/3, whose usual call has one solution and needs no new variable."""
+        assert step.site
+        code, (number, compound, result) = self.code, step.arguments
+        n, term = (dereferenced(code, build(code, one)) for one in (number, compound))
+        code.line(
+            f"is_usual = type({n}) is int and type({term}) is tuple and 0 < {n} < len({term})"
+        )
+        then = ""
+        if type(result) is Var and result not in code.locals and not is_local(result):
+            local = code.define(result)
+            code.line(f"if is_usual: {local} = {term}[{n}]")
+            code.line(f"else: {local} = Var(); {local}.ref = None")
+        else:
+            local = stored(code, build(code, result))
+            then = f" if bindings.unify({local}, {term}[{n}]) else None"
+        self._store_outputs(self._is_complete)
+        code.line(f"then = {self._continuation(emitter, {})}")
+        code.line(f"if is_usual: return then{then}")
+        code.line(f"return solve({location(code, step.site)}, ({n}, {term}, {local}), d, then)")
 
     def _negate(self, emitter: Emitter, step: Negate) -> None:
         code = self.code
@@ -244,3 +279,8 @@ class Body:
             *(destinations[variable] for variable in received),
             *(output.destination for output in self.pending),
         )
+
+
+def _is_arg(step: Delegate) -> bool:
+    builtin: Any = step.method == "solve" and step.site and step.site.meaning
+    return bool(builtin) and builtin.key == ("arg", 3) and not builtin.is_users

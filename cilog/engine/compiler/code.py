@@ -6,12 +6,13 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import Enum
-from itertools import count
+from itertools import count, islice
 from typing import Any
 
+from cilog.engine.bound import DEPTH_MASK
 from cilog.engine.delay import is_local
 from cilog.terms.model import Term, Var, name_of
-from cilog.terms.walk import is_ground, subterms
+from cilog.terms.walk import is_ground, subterms, variables
 
 CONSTANT_PREFIX = "constant"
 _READABLE_NAME = re.compile(r"[A-Z][A-Za-z0-9]{0,20}")
@@ -20,6 +21,10 @@ _MAX_LITERAL = 10**18
 MAX_NESTING = 12
 # A larger pattern is built whole and unified, which takes less code than taking it apart.
 MAX_PATTERN = 120
+MAX_WRITTEN = 7  # parts of a pattern that has code for a variable, as well as for a structure
+# Whether a call must be shown to the depth bound. Once a sample has ended, and `limit` is no longer
+# 0, the serial numbers that it left in some depths are dropped here.
+IS_DEEP = f"d >= limit and (d := d & {DEPTH_MASK} if limit else d) >= limit"
 
 
 class Shape(Enum):
@@ -192,7 +197,10 @@ def match(code: Code, pattern: Term, local: str, functor_known: bool = False) ->
             _match_variable(code, part, value)
         elif type(part) is list or type(part) is tuple:
             known = functor_known and part is pattern
-            pending += reversed(_take_apart(code, part, value, known))
+            if known or next(islice(subterms(part), MAX_WRITTEN, None), None) is not None:
+                pending += reversed(_take_apart(code, part, value, known))
+            else:
+                _read_or_write(code, part, value)
         else:
             _match_constant(code, code.literal(part), value)
 
@@ -224,6 +232,29 @@ def _match_constant(code: Code, constant: str, value: str) -> None:
     with code.block(f"elif {value}.ref is None and not watched"):
         code.line(f"{value}.ref = {constant}; trail.append({value})")
     code.line(f"elif not unify({value}, {constant}): {code.failure}")
+
+
+def _read_or_write(code: Code, pattern: Term, value: str) -> None:
+    """Take a structure apart, or else bind a variable to the whole pattern: the WAM's two modes."""
+    code.may_bind = True
+    local, kind, older = code.temporary(), type(pattern).__name__, set(code.locals)
+    is_bound = f"type({local} := {value}) is {kind} or type({local} := deref({local})) is {kind}"
+    with code.block(f"if {is_bound}"):
+        if type(pattern) is tuple:
+            name = code.literal(pattern[0])
+            code.fail_if(f"{local}[0] != {name} or len({local}) != {len(pattern)}")
+        for part, held in _take_apart(code, pattern, local, known=True):
+            match(code, part, held)
+    with code.block("else"):
+        code.fail_if(f"type({local}) is not Var")
+        new = [code.locals[v] for v in variables(pattern) if v not in older]
+        code.extend(f"{name} = Var(); {name}.ref = None" for name in new)
+        whole = build(code, pattern)
+        if len(new) < len(variables(pattern)):
+            code.fail_if(f"not {code.unify}({local}, {whole})")
+        else:
+            code.line(f"if not watched: {local}.ref = {whole}; trail.append({local})")
+            code.line(f"elif not unify({local}, {whole}, False): {code.failure}")
 
 
 def _take_apart(code: Code, pattern: Term, value: str, known: bool) -> list[tuple[Term, str]]:

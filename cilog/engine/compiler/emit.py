@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
 from cilog.engine.compiler.body import Body, Output, Resumption
-from cilog.engine.compiler.code import Code, match, packed
+from cilog.engine.compiler.code import IS_DEEP, Code, match, packed
 from cilog.engine.compiler.index import (
     Case,
     Selector,
@@ -288,7 +288,7 @@ def write_depth_check(code: Code, version: Version) -> None:
         parameters = enumerate(version.parameters[:-2])
         arguments = [name if p not in version.outputs else "None" for p, name in parameters]
         call = f"deeper({', '.join(['d', repr(version.key), *arguments])})"
-        code.line(f"if d >= limit and (d := {call}) is None: return None")
+        code.line(f"if {IS_DEEP} and (d := {call}) is None: return None")
         code.line("d += 1")
 
 

@@ -7,9 +7,10 @@ from collections.abc import Container
 from dataclasses import dataclass, field
 
 from cilog.engine.compiler.code import Code, Shape, build, match, packed, stored
+from cilog.engine.compiler.shortcuts import is_blank, shortcut
 from cilog.engine.compiler.steps import Commit, Compute, Differ, Fetch, Site, Step, Unify
 from cilog.terms.model import ATOMIC, Term, Var
-from cilog.terms.walk import subterms
+from cilog.terms.walk import occurrences, subterms
 
 INLINE = (Unify, Differ, Compute, Commit, Fetch)
 
@@ -29,6 +30,16 @@ OPERATIONS = {
     ("abs", 1): "abs({})",
     ("-", 1): "(-{})",
 }
+# Each is given a dereferenced term.
+TYPE_TESTS = {
+    "var": "type({0}) is Var",
+    "nonvar": "type({0}) is not Var",
+    "integer": "type({0}) is int",
+    "number": "(type({0}) is int or type({0}) is Float)",
+    "atomic": "(type({0}) in ATOMIC or type({0}) not in (Var, tuple, list))",
+    "compound": "(type({0}) is tuple or type({0}) is list)",
+}
+IDENTITIES = {"==": "==", "\\==": "!="}
 DIVISIONS = ("mod", "div", "//")
 MAX_EXPRESSION = 40
 # Larger factors go to the evaluator, which enforces the limit on the size of integers.
@@ -111,6 +122,8 @@ def write_inline(code: Code, step: Step) -> None:
             written = _evaluate(code, step)
         elif is_comparison(step):
             written = _compare(code, step)
+        elif not step.builtin.is_users:
+            written = _test(code, step)
         if not written:
             _compute(code, step)
 
@@ -162,14 +175,56 @@ def _differ(code: Code, left: Term, right: Term, function: str) -> None:
     code.fail_if(same)
 
 
+def _test(code: Code, step: Compute) -> bool:
+    """Write the commonest tests on terms, if this is one of them."""
+    (name, arity), arguments = step.builtin.key, step.arguments
+    is_known = name in (*TYPE_TESTS, "atom") if arity == 1 else name in IDENTITIES and arity == 2
+    is_simple = (type(t) in ATOMIC or (type(t) is Var and t in code.locals) for t in arguments)
+    if not is_known or not all(is_simple):
+        return False
+    values = [dereferenced(code, build(code, term)) for term in arguments]
+    slowly = f"{_call(code, step)} is not None"
+    if name == "atom":  # the languages differ on `[]`
+        test = f"type({values[0]}) is str and ({values[0]} != '[]' or {slowly})"
+    elif arity == 1:
+        test = TYPE_TESTS[name].format(*values)
+    else:
+        simple = " or ".join(f"type({value}) in ATOMIC or type({value}) is Var" for value in values)
+        test = f"{values[0]} {IDENTITIES[name]} {values[1]} if {simple} else {slowly}"
+    code.fail_if(f"not ({test})")
+    return True
+
+
+def dereferenced(code: Code, expression: str) -> str:
+    """Return a new local that holds a value, dereferenced."""
+    code.line(f"{(local := code.temporary())} = {expression}")
+    code.line(f"while type({local}) is Var and {local}.ref is not None: {local} = {local}.ref")
+    return local
+
+
 def _compute(code: Code, step: Compute) -> None:
     code.may_bind |= step.builtin.uses_context
-    code.fail_if(f"(solution := {_call(code, step)}) is None")
+    if quick := shortcut(step.builtin):
+        terms, uses = step.arguments, occurrences(("goal", *step.arguments))
+        new = {v for v in uses if v not in code.locals and uses.count(v) == 1}
+        given = [
+            "None" if is_blank(step.builtin, p, term, new) else build(code, term)
+            for p, term in enumerate(terms)
+        ]
+        known = dict(code.locals)
+        with code.block(f"if not (solution := {code.constant(quick)}({', '.join(given)}))"):
+            code.fail_if(f"(solution := {_call(code, step)}) is None")
+        code.locals = known  # any variable that was made for the builtin is in its solution
+    else:
+        code.fail_if(f"(solution := {_call(code, step)}) is None")
     results = [code.temporary() for _ in step.builtin.outputs]
     if results:
         code.line(f"{', '.join(results)}, = solution")
     for position, result in zip(step.builtin.outputs, results, strict=True):
-        match(code, step.arguments[position], result)
+        term = step.arguments[position]
+        is_echo = position in step.builtin.inputs and type(term) is Var and term in code.locals
+        with code.block(f"if {result} is not {code.locals[term]}" if is_echo else None):
+            match(code, term, result)
 
 
 def _call(code: Code, step: Compute) -> str:

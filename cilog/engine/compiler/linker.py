@@ -20,15 +20,16 @@ from cilog.engine.compiler.emit import TWIN, Functions, Version, table_source
 from cilog.engine.compiler.inline import quotient
 from cilog.engine.compiler.lower import lower
 from cilog.engine.compiler.optimize import definition_of, factored, provenance
-from cilog.engine.compiler.steps import Definition, Procedure
+from cilog.engine.compiler.steps import Definition, Procedure, Site
 from cilog.engine.database import Database
 from cilog.engine.delay import enter_subsearch
 from cilog.engine.goals import Scope, body_of, goal_tree
-from cilog.engine.predicate import Predicate
+from cilog.engine.predicate import Predicate, index_key
 from cilog.terms.clause import Clause, Language
 from cilog.terms.cycles import steps_over
 from cilog.terms.model import (
     ATOMIC,
+    Float,
     Key,
     Term,
     Var,
@@ -55,9 +56,10 @@ CONNECTIVES = [
     if CONTROLS[key] in (Control.AND, Control.OR, Control.IF, Control.SOFT_IF)
 ]
 
-_PYTHON = ("abs", "int", "iter", "len", "list", "max", "min", "next", "tuple", "type")
+_PYTHON = ("abs", "int", "iter", "len", "list", "max", "min", "next", "str", "tuple", "type")
 _RUNTIME = {name: getattr(builtins, name) for name in _PYTHON} | {
     "ATOMIC": ATOMIC,
+    "Float": Float,
     "Var": Var,
     "deref": deref,
     "enter_subsearch": enter_subsearch,
@@ -74,6 +76,7 @@ class Linker:
         self.registers: dict[str, Any] = dict(_RUNTIME)
         self.machine: Any = None  # whose state the registers now hold
         self._numbers = count()
+        self._caches: list[dict[Any, Version]] = []  # of the call sites that have one in use
         self._closed: frozenset[Any] | None = None
         self._linked: dict[Version, None] = {}
         self._exports: dict[tuple[Predicate, frozenset[int], bool], Version] = {}
@@ -82,6 +85,8 @@ class Linker:
     def reset(self) -> None:
         """Forget the entries, as a name that one of them uses has changed."""
         self._entries = {}
+        while self._caches:
+            self._caches.pop().clear()
         self.__dict__.pop("connectives", None)
 
     def named(self, version: Version, level: int, home: dict[str, Any]) -> Version:
@@ -221,6 +226,15 @@ class Linker:
             version = Module(self).local(procedure, frozenset(outputs), is_coroutining)
         self._entries[mode] = version
         return version
+
+    def remember(self, site: Site, goal: Term, version: Version) -> None:
+        """Keep the entry for a goal's functor at the site that called it: an inline cache."""
+        callee = version.callee
+        # What a builtin's name means to the library depends on the language of the whole program.
+        is_settled = site.language or (isinstance(callee, Predicate) and not callee.in_library)
+        if is_settled and not version.is_coroutining:
+            self._caches += [] if site.targets else [site.targets]
+            site.targets[index_key(goal)] = version
 
     def _skeleton(self, shape: Shape, connectives: Container[Key]) -> Term:
         stack: list[Term] = []

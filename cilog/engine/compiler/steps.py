@@ -55,6 +55,7 @@ class Site:
         self.position = position
         self.meaning = meaning  # its builtin, predicate or handler
         self.variables = variables(goal)
+        self.targets: dict[Any, Any] = {}  # the versions that a `call` here has led to, by functor
 
 
 class Step:

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import NamedTuple
 
-from cilog.engine.compiler.code import Code, packed
+from cilog.engine.compiler.code import IS_DEEP, Code, packed
 from cilog.engine.compiler.direct import plan as steps
 from cilog.engine.compiler.direct.determinism import enumerates
 from cilog.engine.compiler.direct.expressions import Expressions, Test
@@ -86,7 +86,7 @@ class Function:
     def _enter(self) -> None:
         if key := self.plan.key:
             arguments = [self.python.term(a) if a else "None" for a in self.plan.arguments]
-            self.code.line(f"if d >= limit: d = descend({', '.join(['d', repr(key), *arguments])})")
+            self.code.line(f"if {IS_DEEP}: d = descend({', '.join(['d', repr(key), *arguments])})")
             self.code.line("d += 1")
         self._body(self.plan.body, Place())
 

@@ -7,18 +7,10 @@ from cilog.engine.compiler.code import Code, Shape, build, packed
 from cilog.engine.compiler.direct import plan as steps
 from cilog.engine.compiler.direct.kinds import Kind, Variant
 from cilog.engine.compiler.direct.matching import MAX_PARTS
-from cilog.engine.compiler.inline import IntegerCode
+from cilog.engine.compiler.inline import TYPE_TESTS, IntegerCode
+from cilog.engine.compiler.shortcuts import shortcut
 from cilog.engine.outcomes import MAX_SOLUTIONS
 from cilog.terms.model import Term, Var
-
-# A type test on a value that is no Var, by its builtin's name.
-TYPE_TESTS = {
-    "var": "False",
-    "nonvar": "True",
-    "integer": "type({0}) is int",
-    "compound": "(type({0}) is tuple or type({0}) is list)",
-    "number": "(type({0}) is int or type({0}) is Float)",
-}
 
 
 class Test(NamedTuple):
@@ -168,13 +160,16 @@ class Expressions:
     def _builtin(self, step: steps.Apply) -> Test:
         name, arity = step.builtin.key
         solution = f"sole({self.apply(step)})" if step.builtin.many else self.apply(step)
+        if quick := shortcut(step.builtin):
+            given = ", ".join("None" if term is None else self.term(term) for term in step.terms)
+            solution = f"{self.code.constant(quick)}({given}) or {solution}"
         if not step.results:
             test = f"{solution} is not None"
             if arity == 1 and name in TYPE_TESTS and type(local := step.terms[0]) is Var:
-                quick = TYPE_TESTS[name].format(held := self.term(local))
+                inline = TYPE_TESTS[name].format(held := self.term(local))
                 if self.variant.kind(local) is not Kind.ANY:
-                    return Test(quick)
-                return Test(f"({quick} if type({held}) is not Var else {test})")
+                    return Test(inline)
+                return Test(f"({inline} if type({held}) is not Var else {test})")
             return Test(test)
         if len(step.results) == 1:
             return Test(f"(answer := {solution})", self.results(step), "answer[0]")

@@ -18,6 +18,7 @@ from cilog.engine.compiler.direct.closures import Closures, closures_in, unfolde
 from cilog.engine.compiler.direct.matching import Locals, Stretch
 from cilog.engine.compiler.direct.plan import FAIL, Body, Plan, Refusal
 from cilog.engine.compiler.inline import COMPARISONS
+from cilog.engine.compiler.shortcuts import is_blank
 from cilog.engine.database import Database
 from cilog.engine.delay import is_local
 from cilog.engine.goals import Goal, body_of, has_cut
@@ -252,13 +253,14 @@ class Planner:
     def _applied(
         self, stretch: Stretch, builtin: Builtin, arguments: Sequence[Term], results: list[Var]
     ) -> steps.Apply:
-        """An argument that is both given and returned is None if it is a free variable."""
+        """An argument that is both given and returned is None if it is blank."""
         resolved = stretch.resolved(("goal", *arguments))
         uses = Counter(occurrences(resolved))
+        new = {variable for variable in stretch.free(resolved) if uses[variable] == 1}
         free = {
             position
             for position, term in enumerate(resolved[1:])
-            if type(term) is Var and stretch.free(term) and uses[term] == 1
+            if is_blank(builtin, position, term, new)
             if position in builtin.outputs or not results
         }
         inputs = [None if p in free else stretch.read([arguments[p]])[0] for p in builtin.inputs]

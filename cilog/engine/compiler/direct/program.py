@@ -17,14 +17,14 @@ from cilog.engine.compiler.direct.plan import Compare, Evaluate, Ground, Plan, R
 from cilog.engine.compiler.emit import Version
 from cilog.engine.database import Database
 from cilog.engine.predicate import Predicate, index_key
-from cilog.terms.model import Float, new_var
+from cilog.terms.model import new_var
 from cilog.terms.walk import variables
 
 Mode: TypeAlias = tuple[Predicate, frozenset[int], Closures]
 
 _RUNTIME = {
     **{name: getattr(runtime, name) for name in runtime.__all__},
-    **{"Float": Float, "index_key": index_key, "new_var": new_var},
+    **{"index_key": index_key, "new_var": new_var},
     "no_context": runtime.NoContext(),
 }
 
