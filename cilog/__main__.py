@@ -18,6 +18,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
             from cilog.frontends.grading.cli import main as grade
 
             return grade(rest)
+        case ["exam", *rest]:
+            from cilog.frontends.exam import main as exam
+
+            return exam(rest)
         case everything:
             from cilog.frontends.terminal.cli import main as terminal
 

@@ -4,24 +4,19 @@ An SVG still has no style sheet or script. Graphviz's DOT language gives scenes 
 their last step. The web page is in `page`.
 """
 
-import sys
 from collections.abc import Iterator
 from dataclasses import replace
 
 from cilog.pictures.cropping import cropped
-from cilog.pictures.figure import LEGEND_ROW, Figure, legend_entries
-from cilog.pictures.ink import LEADING, PALETTE, SMALL, TITLE, WHITE, Text, width_of, wrapped
+from cilog.pictures.ink import PALETTE, WHITE
 from cilog.pictures.layout import Graphviz
-from cilog.pictures.markup import element, escaped, moved, piece_markup, rendered
+from cilog.pictures.markup import element, escaped, moved, piece_markup
 from cilog.pictures.page import html
-from cilog.pictures.scene import Mark, Point, RoadMap, Scene
+from cilog.pictures.scene import Mark, RoadMap, Scene
+from cilog.pictures.still import still
 from cilog.pictures.text import board_lines, printable
 
 __all__ = ["dot", "html", "svg"]
-
-BORDER = 24  # of a still
-MIN_WIDTH = 540
-SWATCH_ROOM = 56
 
 SHAPES = {"max": "house", "min": "invhouse", "chance": "ellipse"}
 STYLES = {Mark.WAITING: "dashed", Mark.PRUNED: "dotted"}
@@ -29,47 +24,14 @@ STYLES = {Mark.WAITING: "dashed", Mark.PRUNED: "dotted"}
 
 def svg(*scenes: Scene, steps: int | None = None, graphviz: Graphviz | None = None) -> str:
     """Return a still of scenes side by side, after so many steps or all, over one legend."""
-    steps = sys.maxsize if steps is None else max(steps, 0)
-    figures = [Figure(scene, graphviz) for scene in scenes]
-    drawn: list[str] = []
-    right = bottom = 0.0
-    for figure in figures:
-        panel, (width, height) = _panel(figure, min(steps, len(figure.scene.steps)))
-        drawn.append(moved(panel, (right + BORDER, BORDER)))
-        right, bottom = right + width + 2 * BORDER, max(bottom, height + 2 * BORDER)
-    x: float = BORDER
-    for words, swatch in legend_entries(figures, steps).items():
-        width = SWATCH_ROOM + width_of(words, SMALL) + 16
-        if x + width > right:
-            x, bottom = BORDER, bottom + LEGEND_ROW
-        meaning = Text(words, (SWATCH_ROOM, LEGEND_ROW / 2), SMALL, left=True)
-        drawn.append(moved(rendered([*swatch, meaning]), (x, bottom)))
-        x += width
-    size = right, bottom + LEGEND_ROW + BORDER / 2
+    size, groups = still(scenes, steps, graphviz)
+    drawn = [
+        moved("\n".join(f"<g>{piece_markup(piece)}</g>" for piece in pieces), origin)
+        for origin, pieces in groups
+    ]
     paper = f'<rect width="100%" height="100%" fill="{WHITE}"/>'
     title = f"<title>{escaped('; '.join(scene.title for scene in scenes))}</title>"
     return element("\n".join([title, paper, *drawn]), size) + "\n"
-
-
-def _panel(figure: Figure, steps: int) -> tuple[str, Point]:
-    """Return a figure between its title and its note. A wide one has larger type for them."""
-    width, y = max(figure.size[0], MIN_WIDTH), 0.0
-    zoom, words = max(1, width / 1600), []
-    for row in _fitted(figure.scene.title, TITLE * zoom, width, 2):
-        words.append(Text(row, (width / 2, y + TITLE * zoom / 2), TITLE * zoom, bold=True))
-        y += TITLE * zoom * LEADING
-    shown = (f"<g>{piece_markup(piece)}</g>" for piece in figure.pieces if piece.shows_after(steps))
-    drawing = moved("\n".join(shown), ((width - figure.size[0]) / 2, y + BORDER))
-    y += BORDER + figure.size[1]
-    for row in _fitted(figure.scene.note, SMALL * zoom, width, 8):
-        y += SMALL * zoom * 1.4
-        words.append(Text(row, (0, y), SMALL * zoom, left=True))
-    return f"{rendered(words)}\n{drawing}", (width, y)
-
-
-def _fitted(words: str, size: float, width: float, max_lines: int) -> list[str]:
-    average = width_of(words, size) / len(printable(words)) if words else size
-    return wrapped(words, int(width / average / 1.05), max_lines)
 
 
 def dot(*scenes: Scene) -> str:

@@ -98,12 +98,18 @@ def row_line(columns: Sequence[Column], cells: Sequence[CellValue], form: str) -
         return csv_line(cells)
     texts = [_text(cell) for cell in cells]
     if form == "markdown":
-        texts = [re.sub(r"([\\|*`<&\[])", r"\\\1", text) for text in texts]
+        texts = [*map(markdown_escaped, texts)]
     padded = [
         text.rjust(_width(column)) if column.is_numeric else text.ljust(_width(column))
         for column, text in zip(columns, texts, strict=True)
     ]
     return f"| {' | '.join(padded)} |" if form == "markdown" else "  ".join(padded).rstrip()
+
+
+def markdown_escaped(text: str) -> str:
+    """An underscore inside a word means nothing to Markdown, so it stays as it is."""
+    special = r"[\\|*`<&\[$~]|(?<![^\W_])_|_(?![^\W_])"
+    return re.sub(special, r"\\\g<0>", text)
 
 
 def csv_line(cells: Sequence[CellValue]) -> str:

@@ -48,6 +48,7 @@ examples:
   cilog sprinkler --observe wet_grass --predict rain
 
 other commands, each with its own --help:
+  cilog exam         write variants of a question, with worked keys
   cilog playground   serve or build a page that runs cilog in a browser
   cilog test         run a file of checks, on one program or many submissions
 

@@ -39,7 +39,7 @@ class ArcTable:
         if removed:
             self.removals.append(Removed(arc.variable, removed, arc.constraint))
         self._add_row(
-            self._name(arc),
+            self.name_of(arc),
             constraint_text(arc.constraint),
             f"{values_text(removed)} from {written(arc.variable)}" if removed else "-",
             self._names(put_back) or "-",
@@ -67,9 +67,9 @@ class ArcTable:
         self._scene.say("")
 
     def _names(self, arcs: Sequence[Arc]) -> str:
-        return shortened(arcs, self._name, MAX_ARCS_CHARS)
+        return shortened(arcs, self.name_of, MAX_ARCS_CHARS)
 
-    def _name(self, arc: Arc) -> str:
+    def name_of(self, arc: Arc) -> str:
         """An arc points to the other variable, if that is enough to tell its constraint."""
         scope = frozenset(arc.constraint.variables)
         if len(scope) == 2 and self._scopes[scope] == 1:

@@ -311,6 +311,14 @@ def _subtrees(state: Frozen) -> list[Branch]:
     return []
 
 
+def state_name(state: Frozen) -> str:
+    """Return a state as text, or just the name that a node of a written tree was given."""
+    match thaw(state):
+        case ("max" | "min" | "chance" | "leaf", str(name), _) as tree if type(tree) is tuple:
+            return format_term(name, limit=MAX_STATE_CHARS)
+    return written(state)
+
+
 def _branch_text(branch: Branch) -> str:
     parts = [] if branch.move is None else [written(branch.move)]
     parts += [] if branch.probability is None else [f"p={number_text(branch.probability)}"]

@@ -1,0 +1,1 @@
+"""Exercises: questions with keys, and the marking of hand traces."""

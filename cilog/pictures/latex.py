@@ -1,0 +1,108 @@
+"""Text and tables for LaTeX. They need no package, and no font encoding but the default."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+from unicodedata import name, normalize
+
+from cilog.pictures.text import printable
+
+LINE_CHARS = 80  # of a table's type, on a line of an article
+
+_SPELLINGS = {
+    **{c: f"\\{c}" for c in "#%&"},
+    # The typewriter font has all of ASCII, each character at its own code.
+    **{c: f"\\texttt{{\\char{ord(c)}}}" for c in '\\{}_^~"'},
+    **{c: f"{{{c}}}" for c in "[]*"},  # which a preceding \\ would take as its own
+    **{c: f"{c}{{}}" for c in "-,"},  # which form ligatures
+    "$": r"{\char36}",
+    "'": r"\texttt{\char13}",
+    "`": r"\texttt{\char18}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "…": r"\ldots{}",
+    "\N{EN DASH}": "--{}",
+    "\N{EM DASH}": "---{}",
+    "\N{LEFT SINGLE QUOTATION MARK}": "{`}",
+    "\N{RIGHT SINGLE QUOTATION MARK}": "{'}",
+    "“": "{``}",
+    "”": "{''}",
+}
+_LETTERS = {"ß": "ss", "æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE", "ø": "o", "Ø": "O"}
+_LETTERS |= {"ł": "l", "Ł": "L", "\N{LATIN SMALL LETTER DOTLESS I}": "i"}
+_SPELLINGS |= {letter: f"{{\\{command}}}" for letter, command in _LETTERS.items()}
+_SYMBOLS = {
+    "≤": "leq",
+    "≥": "geq",
+    "≠": "neq",
+    "∞": "infty",
+    "→": "rightarrow",
+    "←": "leftarrow",
+    "↑": "uparrow",
+    "↓": "downarrow",
+    "\N{MULTIPLICATION SIGN}": "times",
+    "·": "cdot",
+    "¬": "neg",
+    "∧": "wedge",
+    "\N{LOGICAL OR}": "vee",
+    "•": "bullet",
+    "●": "bullet",
+    "○": "circ",
+    "★": "star",
+    "♠": "spadesuit",
+    "♥": "heartsuit",
+    "♦": "diamondsuit",
+    "♣": "clubsuit",
+    "λ": "lambda",
+    "Λ": "Lambda",
+}
+_SYMBOLS |= {c: name(c).split()[-1].lower() for c in "αβγδεζηθικμνξπρστυφχψω"}
+_SYMBOLS |= {c: name(c).split()[-1].title() for c in "ΓΔΘΞΠΣΦΨΩ"}
+_SPELLINGS |= {c: f"\\ensuremath{{\\{command}}}" for c, command in _SYMBOLS.items()}
+_SPELLINGS |= dict.fromkeys("♛♕", "Q")
+_ACCENTS = dict(
+    zip(
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327",
+        "`'^~=u.\"rHvdc",
+        strict=True,
+    )
+)
+
+
+def escaped(text: str) -> str:
+    """Return LaTeX that prints this text. A character that TeX's fonts lack is given by number."""
+    spelled = "".join(map(_spelled, normalize("NFC", printable(text))))
+    return spelled.replace(",{} ", ", ")
+
+
+def verbatim(text: str) -> str:
+    """Like `escaped`, in the typewriter font and with every space kept."""
+    symbols = {c: f"{{\\char{ord(c)}}}" for c in '\\{}_^~"<>|'} | {" ": "\\ ", ",": ","}
+    spelled = (symbols.get(c) or _spelled(c) for c in normalize("NFC", printable(text)))
+    return f"\\texttt{{{''.join(spelled)}}}"
+
+
+def _spelled(character: str) -> str:
+    if character in _SPELLINGS or character.isascii():
+        return _SPELLINGS.get(character, character)
+    letter, *accents = normalize("NFD", character)
+    if letter.isascii() and letter.isalpha() and len(accents) == 1 and accents[0] in _ACCENTS:
+        return f"\\{_ACCENTS[accents[0]]}{{{letter}}}"
+    return f"{{[U+{ord(character):04X}]}}"
+
+
+def row_line(cells: Sequence[str], wrap: Sequence[bool] = ()) -> str:
+    """Return a row of a table. A cell's leading spaces are kept, as they may show a tree."""
+    texts = []
+    for cell, wraps in zip_longest(cells, wrap):
+        indent = len(cell) - len(cell.lstrip(" "))
+        margin = f"\\hspace*{{{indent / 2:g}em}}" * bool(indent)
+        texts.append("\\raggedright " * bool(wraps) + margin + escaped(cell.strip(" ")))
+    return " & ".join(texts) + r" \tabularnewline"
+
+
+def column_types(widths: Sequence[int]) -> list[str]:
+    """Return the types of columns that hold so many characters. The widest wrap, if they must."""
+    room = LINE_CHARS - 3 * len(widths)
+    most = max((w for w in range(4, room + 1) if sum(min(w, n) for n in widths) <= room), default=4)
+    return ["l" if n <= most else f"p{{{most / LINE_CHARS:.2f}\\linewidth}}" for n in widths]
