@@ -34,7 +34,7 @@ class ModedWriter:
         if names and self.chance(0.75):
             return self.pick(*names, names[-1])
         if kind == "n":
-            return self.pick("0", "1", "2", "3")
+            return self.pick("0", "1", "2", "3", "0", "1", "2", "3", "0.5", "1.0e308")
         one = self.value(self.pick("n", "n", "t"), known, depth - 1) if depth > 0 else "a"
         if kind == "l":
             return (
@@ -107,6 +107,10 @@ class ModedWriter:
             ("l", f"include(q({number}, 1), {items}, %s)"),
             ("t", f"functor(%s, f, {number})"),
             ("t", f"%s = {term}"),
+            ("t", f"functor({term}, %s, _)"),
+            ("t", f"arg({number}, g({term}, b), %s)"),
+            ("t", f"{term} =.. [_, %s]"),
+            ("t", f"%s =.. [f, {term}]"),
             ("t", f"memberchk(%s, {items})"),
         ]
         kind, form = self.pick(*forms)
@@ -145,8 +149,12 @@ class ModedWriter:
                 shared = []
                 head = [self.pattern(kind, shared) for kind in inputs]
                 one, two = self.value("n", shared), self.value("n", shared)
+                probe = self.pick(self.call(list(shared), "r"), f"({self.test(shared)})")
             known = list(shared)
             goals = [f"{one} {self.pick('<', '>=', '>', '=<', '=')} {two}"] * self.chance(0.4)
+            if self.chance(0.25):  # a goal in one clause, and its negation in another
+                sign = "\\+ " if self.is_prolog else "~"
+                goals = [self.pick("", sign) + probe]
             goals += [self.body(known, 1, name)] if self.chance(0.6) else []
             whole = f"{name}({', '.join(head + [self.value(kind, known) for kind in outputs])})"
             clauses.append(f"{whole} {self.neck} {self.comma.join(goals)}" if goals else whole)

@@ -31,6 +31,7 @@ DONE = ("done",)  # the continuation of the query, or of a call from a native al
 SLICE = 2048  # steps between two reports of work
 MAX_NEEDLESS_TRAIL = 50_000
 WORK_BEFORE_DIRECT_CODE: float = SLICE  # a shorter query is not worth the analysis
+PREDICATES_PER_WAIT = 16  # a larger program waits that long again for each so many
 MAX_RECURSION_LIMIT = 5_000  # if the host has set a higher one, nested generators could crash it
 
 
@@ -94,7 +95,8 @@ class Trampoline:
 
     def open_gates(self, work: float) -> None:
         """Let calls reach direct code, if there has been enough work."""
-        is_due = self.closed is None and work >= WORK_BEFORE_DIRECT_CODE
+        waits = 1 + len(self.run.database.predicates) // PREDICATES_PER_WAIT
+        is_due = self.closed is None and work >= WORK_BEFORE_DIRECT_CODE * waits
         if is_due and sys.getrecursionlimit() <= MAX_RECURSION_LIMIT:
             self.closed = frozenset()
         self.linker.admit(self.closed)

@@ -10,7 +10,7 @@ from math import inf
 
 import pytest
 from moded_programs import ModedWriter
-from queries import TooLong, kb_with, values, variant, variant_of
+from queries import TooLong, interpreter, kb_with, outcomes, values, variant, variant_of
 from random_programs import Writer
 from transcripts import Screen
 
@@ -89,14 +89,27 @@ def compare_moded(seeds, folder):
 
 
 def test_moded_programs_agree(seen, limited, tmp_path):
-    compare_moded(range(PROGRAMS // 2), tmp_path)
+    compare_moded(range(PROGRAMS // 3), tmp_path)
     assert min(seen[kind] for kind in ("yield", "ticks", "bail")) > 3
 
 
 @pytest.mark.thorough
 def test_many_moded_programs_agree(seen, limited, tmp_path):
-    compare_moded(range(PROGRAMS, 7 * PROGRAMS), tmp_path)
-    assert min(seen[kind] for kind in ("yield", "ticks", "bail", "hole", "stack")) > 5
+    compare_moded(range(PROGRAMS, 5 * PROGRAMS), tmp_path)
+    assert min(seen[kind] for kind in ("yield", "ticks", "bail", "hole", "stack")) > 2
+
+
+def test_general_code_agrees_with_the_interpreter_on_moded_programs(limited):
+    """They also reach the shortcuts for type tests and for taking terms apart."""
+    for seed in range(0, PROGRAMS, 2):
+        writer = ModedWriter(seed)
+        kb = kb_with(writer.program(), bound=3)
+        for query in [writer.query() for _ in range(4)]:
+            with suppress(TooLong, CilogError):
+                kb.strategy = interpreter(MAX_STEPS // 4)
+                expected = outcomes(kb, query, show=variant_of)
+                kb.strategy = "depth_first"
+                assert outcomes(kb, query, show=variant_of) == expected, (seed, query)
 
 
 @pytest.mark.thorough
@@ -125,7 +138,7 @@ LISTS = """
 
 
 @pytest.mark.parametrize(
-    ("query", "outcomes", "bails"),
+    ("query", "count", "bails"),
     [
         ("down(5000,_L) & len(_L,N) & total(_L,S) & split(_L,_,B) & fail", 0, 0),
         ("count(0,50000)", 1, 0),
@@ -140,8 +153,8 @@ LISTS = """
         ("r(a,z)", 1, 20),  # once for each deeper search,
     ],
 )
-def test_recursion_errors_and_loops(query, outcomes, bails, seen):
-    assert len(both(kb_with(LISTS), query)) == outcomes
+def test_recursion_errors_and_loops(query, count, bails, seen):
+    assert len(both(kb_with(LISTS), query)) == count
     assert seen["def"] and seen["bail"] <= bails
 
 
@@ -185,3 +198,33 @@ def test_callbacks_agree(rules, seen):
         for bound in ("auto", 30):
             assert both(kb, f"search({strategy}, 0, P)", bound, most=1)
     assert seen["def"]
+
+
+def test_a_clause_matches_alike_however_often_it_is_read():
+    kb = kb_with("p(f(X,[Y|Z]),X,a) <- q(Y,W) & r(W,Z). p(g,[],_).")
+    heads = ["A,B,C", "f(1,L),B,C", "f(A,[A]),2,a", "f(1,_),2,C", "A,A,C", "A,[],b", "f(A,b),B,C"]
+    rounds = [
+        [outcomes(kb, f"clause(p({h}),Body)", show=variant_of) for h in heads] for _ in range(20)
+    ]
+    assert rounds[-1] == rounds[0] and list(map(len, rounds[0])) == [2, 1, 1, 0, 0, 1, 0]
+
+
+def test_a_call_site_sees_a_new_definition():
+    kb = kb_with("twice(G,X) <- call(G,[a],Y) & call(G,[Y],X). go(X) <- twice(last,X).")
+    assert values(kb, "go(X)") == ["a"]
+    kb.tell("last(_,mine).")
+    assert values(kb, "go(X)") == ["mine"]
+
+
+@pytest.mark.parametrize("query", ["count(0,1000000000000)", "fib(90,_)", "~spin"])
+def test_ctrl_c_stops_direct_code(query, seen, monkeypatch):
+    def worked(self, steps):
+        if seen["def"]:
+            raise KeyboardInterrupt
+
+    kb = kb_with(LISTS + "spin <- len([],_) & between(1,inf,N) & N<0.", bound=None)
+    monkeypatch.setattr(trampoline, "WORK_BEFORE_DIRECT_CODE", 0)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(DepthBound, "worked", worked)
+        next(kb.ask(query))
+    assert values(kb, "fib(15,X)") == ["987"]

@@ -215,7 +215,7 @@ class Functions:
         with self.code.block("while True" if falls_through else None):
             self.code.extend(code.lines)
         if marked:
-            self.code.line("if len(trail) > mark: undo(mark)")
+            self.code.line("while len(trail) > mark: trail.pop().ref = None")
         return falls_through
 
     def _head(self, code: Code, selector: Selector) -> Body:

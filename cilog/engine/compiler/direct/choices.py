@@ -10,19 +10,22 @@ from itertools import groupby, takewhile
 from cilog.engine.compiler.direct.plan import (
     FAIL,
     Body,
+    Call,
     Choice,
     Commit,
     Compare,
     Different,
     Evaluate,
     Expect,
+    Ground,
+    Negation,
     Same,
     Step,
     Unpack,
 )
 from cilog.engine.predicate import index_key
 from cilog.terms.model import Term, Var
-from cilog.terms.walk import identical, is_ground
+from cilog.terms.walk import identical, is_ground, variables
 
 # The signs that `Left - Right` can have when a comparison holds.
 SIGNS = {"<": {-1}, "=<": {-1, 0}, "=:=": {0}, ">=": {0, 1}, ">": {1}, "=\\=": {-1, 1}}
@@ -38,14 +41,18 @@ def selection(clauses: list[Body]) -> Body:
 
 
 def _guard(body: Body) -> list[Step]:
-    tests = (Unpack, Same, Different, Compare, Evaluate)
-    return list(takewhile(lambda step: isinstance(step, tests), body))
+    return list(takewhile(_is_test, body))
+
+
+def _is_test(step: Step) -> bool:
+    tests = (Unpack, Same, Different, Compare, Evaluate, Ground, Negation)
+    return isinstance(step, tests) or (type(step) is Call and not step.results)
 
 
 def _with_cut(body: Body, later: Sequence[Body]) -> Body:
     """Put a cut after the shortest part of a clause's guard that rules out all the later ones."""
     guard, length = _guard(body), 0
-    if not later or isinstance(body[len(guard)], Commit):
+    if not later:
         return body
     expected: list[Step] = []
     for other in later:
@@ -54,24 +61,40 @@ def _with_cut(body: Body, later: Sequence[Body]) -> Body:
             return body
         length = max(length, found[0])
         expected += found[1]
-    return (*body[:length], *expected, Commit(), *body[length:])
+    if isinstance(body[length], Commit):
+        return body
+    cut = Commit([step.plan for step in guard[:length] if isinstance(step, Call)])
+    return (*body[:length], *dict.fromkeys(expected), cut, *body[length:])
 
 
 def _exclusion(guard: list[Step], other: list[Step]) -> tuple[int, list[Step]] | None:
     """Return how much of a guard makes another fail, and what must be checked at run time."""
     needed = 0
-    for test in other:
+    checks: list[Step] = []
+    for test, following in zip(other, [*other[1:], None], strict=False):
+        if isinstance(test, Ground):  # if the `~` had to wait, its clause would go on
+            read = {
+                v for one in guard if following and _negates(following, one) for v in _read(one)
+            }
+            if not read.issuperset(_read(test)):
+                break
+            checks.append(test)
+            continue
         if test in guard:
             needed = max(needed, guard.index(test) + 1)
             continue
         for length, known in enumerate(guard, 1):
             if _contradicts(known, test):
-                return max(needed, length), []
+                return max(needed, length), checks
             if isinstance(known, Same) and isinstance(test, Compare) and _is_strict(known, test):
                 return max(needed, length), [Expect((test,))]  # they may not be numbers
-        if isinstance(test, Compare | Evaluate):
+        if not isinstance(test, Unpack | Same | Different):
             break  # it may give an error, which a cut would hide
     return None
+
+
+def _read(step: Step) -> list[Var]:
+    return variables(("terms", *step.terms))
 
 
 def _is_strict(known: Same, test: Compare) -> bool:
@@ -80,6 +103,8 @@ def _is_strict(known: Same, test: Compare) -> bool:
 
 def _contradicts(known: Step, test: Step) -> bool:
     """Say whether a test is sure to fail, without an error, once another has passed."""
+    if _negates(known, test) or _negates(test, known):
+        return True
     if isinstance(known, Compare) and isinstance(test, Compare):
         direction = _direction(known, test)
         signs = {direction * sign for sign in SIGNS[known.builtin.key[0]]}
@@ -89,9 +114,19 @@ def _contradicts(known: Step, test: Step) -> bool:
     if isinstance(known, Same) and isinstance(test, Compare):
         return _is_false(test, *known.terms)
     if isinstance(known, Compare) and isinstance(test, Same):
-        return _is_false(known, *test.terms)
+        is_apart = known.builtin.key[0] in ("<", ">") and _direction(known, test) != 0
+        return is_apart or _is_false(known, *test.terms)
     functors = _functor(known), _functor(test)
     return all(functors) and known.terms[0] is test.terms[0] and functors[0] != functors[1]
+
+
+def _negates(negation: Step, test: Step) -> bool:
+    if not isinstance(negation, Negation) or len(negation.condition) != 1:
+        return False
+    (negated,) = negation.condition
+    if type(negated) is Call and type(test) is Call:
+        return negated.plan is test.plan and all(map(identical, negated.terms, test.terms))
+    return negated is test
 
 
 def _direction(one: Step, other: Step) -> int:

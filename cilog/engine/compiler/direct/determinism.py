@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cilog.engine.compiler.direct.plan import Apply, Call, Commit, Lookup, Plan, Step, paths
+from cilog.engine.compiler.direct.plan import Apply, Call, Lookup, Plan, Step, cuts, paths
 
 # Python refuses more than 20 loops, or 100 indents, one inside another.
 MAX_LOOPS = 16
@@ -62,7 +62,7 @@ def _open_steps(plan: Plan) -> list[list[Step]]:
     for path in paths(plan.body):
         steps: list[Step] = []
         for step, is_open in path:
-            if isinstance(step, Commit):
+            if cuts(step):
                 steps = []
             elif is_open or enumerates(step):
                 steps.append(step)

@@ -123,7 +123,7 @@ class Function:
                 if step in self.handed_over:
                     arguments = ", ".join([*map(self.python.term, step.terms), "d"])
                     return self._yield(f"[{self.name}_steps({arguments}), {place.flag}]", place)
-                if isinstance(step, steps.Commit):
+                if steps.cuts(step):
                     place = Place()
                 elif isinstance(step, steps.Lookup):
                     place = self._lookup(step, place, blocks)
@@ -136,7 +136,7 @@ class Function:
     def _is_enough(self, step: steps.Step, following: steps.Step) -> bool:
         """Say whether only the first answer of a call can matter."""
         is_end = isinstance(following, steps.Succeed) and not self.is_generator
-        return isinstance(step, steps.Call) and (is_end or isinstance(following, steps.Commit))
+        return isinstance(step, steps.Call) and (is_end or steps.cuts(following))
 
     def _test(self, test: Test, place: Place, blocks: ExitStack) -> None:
         if test.condition and place.failure:

@@ -7,10 +7,20 @@ from cilog.engine.compiler.code import Code, Shape, build, packed
 from cilog.engine.compiler.direct import plan as steps
 from cilog.engine.compiler.direct.kinds import Kind, Variant
 from cilog.engine.compiler.direct.matching import MAX_PARTS
-from cilog.engine.compiler.inline import TYPE_TESTS, IntegerCode
+from cilog.engine.compiler.inline import COMPARISONS, MAX_EXPRESSION, TYPE_TESTS, IntegerCode
 from cilog.engine.compiler.shortcuts import shortcut
 from cilog.engine.outcomes import MAX_SOLUTIONS
-from cilog.terms.model import Term, Var
+from cilog.terms.model import Float, Term, Var
+from cilog.terms.walk import subterms
+
+REAL_OPERATIONS = {
+    ("+", 2): "({} + {})",
+    ("-", 2): "({} - {})",
+    ("*", 2): "multiply({}, {})",
+    ("/", 2): "divide({}, finite({}))",
+    ("-", 1): "(-{})",
+    ("abs", 1): "abs({})",
+}
 
 
 class Test(NamedTuple):
@@ -78,6 +88,8 @@ class Expressions:
     def test(self, step: steps.Step) -> Test:
         results = self.results(step)
         match step:
+            case steps.Commit():
+                return Test("")  # one that turned out not to be green
             case steps.Let():
                 return Test("", results, self.term(step.terms[0]))
             case steps.Unpack():
@@ -145,7 +157,7 @@ class Expressions:
         return Test(" and ".join(tests))
 
     def _arithmetic(self, step: steps.Apply) -> Test:
-        """Integers use Python's own operators. Anything else goes to the builtin."""
+        """Integers need only a guard, and floats are unboxed. The rest goes to the builtin."""
         integers = IntegerCode(self.code.locals, self.code.shapes, fixed=())
         if isinstance(step, steps.Compare):
             quick = integers.comparison(step.builtin.key[0], *step.terms)
@@ -153,9 +165,30 @@ class Expressions:
             quick = integers.expression(step.terms[0])
         whole = quick
         if not quick or integers.condition:
-            slow = self.apply(step) + ("[0]" if step.results else " is not None")
+            slow = self._real(step) or self.apply(step) + (
+                "[0]" if step.results else " is not None"
+            )
             whole = f"{quick} if {integers.condition} else {slow}" if quick else slow
         return Test("", self.results(step), f"({whole})") if step.results else Test(f"({whole})")
+
+    def _real(self, step: steps.Apply) -> str | None:
+        """Return Python for arithmetic on any numbers, if it has only the simplest operations."""
+        stack: list[str] = []
+        parts = list(subterms(("sides", *step.terms)))[1:]
+        if len(parts) > MAX_EXPRESSION or (step.results and len(parts) == 1):
+            return None
+        for part in reversed(parts):
+            if type(part) is tuple and (form := REAL_OPERATIONS.get((part[0], len(part) - 1))):
+                stack.append(form.format(*[stack.pop() for _ in part[1:]]))
+            elif type(part) is Var:
+                stack.append(f"unboxed({self.term(part)})")
+            elif type(part) is int or type(part) is Float:
+                stack.append(self.code.literal(part if type(part) is int else part.value))
+            else:
+                return None
+        if step.results:
+            return f"boxed({stack[0]})"
+        return f"finite({stack[1]}) {COMPARISONS[step.builtin.key[0]]} finite({stack[0]})"
 
     def _builtin(self, step: steps.Apply) -> Test:
         name, arity = step.builtin.key

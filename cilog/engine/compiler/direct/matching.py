@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from cilog.engine.compiler.direct.plan import FAIL, Let, Refusal, Same, Step, Unpack
 from cilog.engine.predicate import index_key
@@ -33,7 +33,7 @@ class Locals:
     def shared(self, step: SomeStep, *details: Hashable) -> SomeStep:
         """Return the first step that was made like this one. This is value numbering."""
         parts = subterms(("terms", *step.terms))
-        key = (type(step), *details, *(p if type(p) is Var else index_key(p) for p in parts))
+        key: Any = (type(step), *details, *(p if type(p) is Var else index_key(p) for p in parts))
         earlier = self._steps.setdefault(key, step)
         assert isinstance(earlier, type(step))
         return earlier
@@ -68,7 +68,9 @@ class Stretch:
 
     def free(self, term: Term) -> list[Var]:
         """Return the variables in a term that have no value yet."""
-        return [v for v in variables(self.resolved(term)) if v not in self.local.all]
+        term = self.resolved(term)
+        inside = variables(term) if _parts(term) else [term] * (type(term) is Var)
+        return [variable for variable in inside if variable not in self.local.all]
 
     def read(self, terms: Iterable[Term]) -> list[Term]:
         """Return terms whose values are needed now."""
@@ -76,7 +78,7 @@ class Stretch:
         for term in resolved:
             if free := self.free(term):
                 raise Refusal(f"{name_of(free[0]) or 'a variable'} is used before it has a value")
-            if _is_larger(term, MAX_PARTS) and not is_ground(term):
+            if _parts(term) and _is_larger(term, MAX_PARTS) and not is_ground(term):
                 raise Refusal("it has a very large term")
         return resolved
 

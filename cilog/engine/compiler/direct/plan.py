@@ -113,7 +113,18 @@ class Expect(Negation):
 
 
 class Commit(Step):
-    """A cut: it discards every alternative of this call of the plan."""
+    """A cut: it discards every alternative of this call of the plan.
+
+    A green cut after some calls holds only if none of them can have a second answer.
+    """
+
+    def __init__(self, after: Sequence[Plan] = ()) -> None:
+        super().__init__()
+        self.after = after
+
+
+def cuts(step: Step) -> bool:
+    return isinstance(step, Commit) and all(plan.is_semidet for plan in step.after)
 
 
 class Succeed(Step):

@@ -14,9 +14,9 @@ from cilog.engine.compiler.direct.plan import (
     Body,
     Call,
     Choice,
-    Commit,
     Step,
     Succeed,
+    cuts,
     paths,
     steps_in,
 )
@@ -81,9 +81,9 @@ def _last_chances(variant: Variant, whole: Body) -> dict[Step, Body]:
         for n, step in enumerate(body):
             if type(step) is Call and variant.callees[step] is variant and not is_open:
                 sites[step] = body[n + 1 :]
-            if enumerates(step) and not (type(step) is Call and isinstance(body[n + 1], Commit)):
+            if enumerates(step) and not (type(step) is Call and cuts(body[n + 1])):
                 break  # the rest is inside a `for`
-            is_open = is_open and not isinstance(step, Commit)
+            is_open = is_open and not cuts(step)
         else:
             last = body[-1]
             alternatives = last.alternatives if isinstance(last, Choice) else ()

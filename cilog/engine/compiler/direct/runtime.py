@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from math import isfinite
 from typing import Any, NoReturn
 
+from cilog.engine.arithmetic import FUNCTIONS, Number
 from cilog.errors import GoalError
-from cilog.terms.model import ATOMIC, NIL, Term, Var, deref
+from cilog.terms.model import ATOMIC, NIL, Float, Term, Var, deref
 from cilog.terms.walk import copy
 
 __all__ = ["BAILS", "Bail", "bail", "collect", "driven", "has_several", "same", "sole", "value"]
+__all__ += ["boxed", "divide", "finite", "multiply", "unboxed"]
 
 MAX_BOUND_VARIABLES = 100_000  # in terms that are compared; with more, they may be cyclic
 MAX_SUSPENDED = 100_000  # generators, each of which is larger than a choicepoint
@@ -19,7 +22,7 @@ class Bail(Exception):
 
 
 # What makes general code redo a call. It then meets any error itself, and reports it.
-BAILS = (Bail, GoalError, RecursionError)
+BAILS = (Bail, GoalError, ArithmeticError, RecursionError)
 
 
 class NoContext:
@@ -81,6 +84,26 @@ def same(left: Term, right: Term) -> bool:
         left, right, pending = pending
 
 
+def unboxed(term: Term) -> Number:
+    if type(term) is Var:
+        term = value(term)
+    if type(term) is Float:
+        return term.value
+    return term if type(term) is int else bail()
+
+
+def finite(number: Number) -> Number:
+    """Bail out at a float that general code may report as an overflow, or as undefined."""
+    return number if type(number) is int or isfinite(number) else bail()
+
+
+def boxed(number: Number) -> Term:
+    return number if type(number) is int else Float(number) if isfinite(number) else bail()
+
+
+multiply, divide = FUNCTIONS["*", 2].compute, FUNCTIONS["/", 2].compute
+
+
 def sole(solutions: Iterable[Any]) -> Any:
     """Return the solution of a builtin that was expected to have one at most, or None."""
     found = solutions if type(solutions) is list else list(islice(solutions, 2))
@@ -114,7 +137,8 @@ def driven(first: Iterator[Any]) -> Iterator[Any]:
 
 def collect(answers: Iterable[tuple[Term, bool]], most: int) -> Term:
     """Return the list of a generator's outputs. They are copied, as it reuses its list cells."""
-    root = last = [None, NIL]
+    root: Term = [None, NIL]
+    last = root
     for item, _ in answers:
         last[1] = last = [item if type(item) in ATOMIC else copy(item), NIL]
         if (most := most - 1) < 0:
