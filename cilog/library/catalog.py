@@ -72,6 +72,7 @@ CORE_TOPICS = (
     Topic("Global variables", module=".global_variables"),
     Topic("Coroutines", "coroutines.cil", ".coroutines"),
     Topic("Tabling", "tabling.cil", ".tabling"),
+    Topic("Unit tests", module=".plunit"),
     Topic("Older names, in Prolog only", "older.pl", language=Language.PROLOG),
 )
 

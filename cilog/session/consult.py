@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from cilog.engine.builtin import CONTROLS, PROTECTED
 from cilog.engine.database import Entry
@@ -10,7 +11,14 @@ from cilog.engine.outcomes import Answer
 from cilog.errors import Diagnostic, GoalError, Halt, ProgramError, Source
 from cilog.session import directives
 from cilog.session.command import Ask, Effect, Include, Provide, Tell
-from cilog.session.directives import Conditionals, Loads, is_loading
+from cilog.session.directives import (
+    Conditionals,
+    Loads,
+    is_directive,
+    is_loading,
+    keys_in,
+    unqualified,
+)
 from cilog.session.messages import format_key
 from cilog.session.reader import MULTIFILE, Consult, effect_of
 from cilog.session.statements import refusal
@@ -33,6 +41,9 @@ from cilog.terms.model import (
     split_list,
 )
 from cilog.terms.walk import subterms
+
+if TYPE_CHECKING:
+    from cilog.session.units import OpenUnit
 
 # ISO lets a program define the rest of what CILog protects.
 RESERVED = (PROTECTED | {(name, 2) for name in (";", "->", "*->", "=", ":-")}) - {
@@ -63,6 +74,7 @@ class Consultation:
         self._may_be_apart: set[Key] = set()
         self._unchecked: set[str] = set()  # the warnings that style_check/1 has turned off
         self._conditionals = Conditionals()
+        self._unit: OpenUnit | None = None
         self._initializations: list[tuple[Statement, Term]] = []
 
     @property
@@ -89,6 +101,7 @@ class Consultation:
                 entry.origin = self._origin
 
     def _finish(self) -> None:
+        self._end_tests()
         self._errors += self._conditionals.unended()
         if len(self._errors) > MAX_ERRORS:
             raise ProgramError(*too_many_errors(self._step.source, self._errors, "Prolog"))
@@ -122,7 +135,7 @@ class Consultation:
 
     def _take(self, statement: Statement) -> None:
         term, claim = statement.term, self._step.claim
-        if _is_directive(term) and is_callable(term[1]) and key_of(term[1]) in Conditionals.KEYS:
+        if is_directive(term) and is_callable(term[1]) and key_of(term[1]) in Conditionals.KEYS:
             self._conditionals.take(statement, term[1], partial(self._holds, statement))
         elif not self._conditionals.is_active:
             return
@@ -147,9 +160,9 @@ class Consultation:
         return [replace(statement, term=term, variables={}, is_row=False) for term in terms]
 
     def _take_expanded(self, statement: Statement) -> None:
-        if _is_directive(statement.term):
+        if is_directive(statement.term):
             self._directive(statement, statement.term[1])
-        elif statement.is_row:
+        elif statement.is_row and not self._unit:
             term, source, offset = statement.term, statement.source, statement.offset
             self._add(
                 Clause(term, (), source, offset, self._origin, True, Language.PROLOG), statement
@@ -158,21 +171,23 @@ class Consultation:
             self._clause(statement)
 
     def _clause(self, statement: Statement) -> None:
-        term = _unqualified(statement.term)
+        term = unqualified(statement.term)
         if has_functor(term, "-->", 2):
             try:
                 term = dcg.translate_rule(term)
             except GoalError as error:
                 raise refusal(statement, error.message, error.repair) from None
         elif has_functor(term, ":-", 2):
-            term = (":-", _unqualified(term[1]), term[2])
+            term = (":-", unqualified(term[1]), term[2])
         if errors := prolog_lint.clause_errors(statement.with_term(term)):
             raise ProgramError(*errors)
         self._warnings += prolog_lint.clause_warnings(statement, "singleton" not in self._unchecked)
         clause = clause_from(
             term, statement.source, statement.offset, self._origin, Language.PROLOG
         )
-        if self._add(clause, statement) and clause.body and statement.variables:
+        if self._unit:
+            self._warnings += self._unit.take(clause, statement)
+        elif self._add(clause, statement) and clause.body and statement.variables:
             self._rules.append((statement, clause, len(self._clauses[clause.key])))
 
     def _add(self, clause: Clause, statement: Statement) -> bool:
@@ -222,6 +237,8 @@ class Consultation:
 
     def _flush(self) -> None:
         """Bring the database and the user up to this point in the file."""
+        for clause, statement in self._unit.release() if self._unit else ():
+            self._add(clause, statement)
         if not self._errors:
             self._database.add(self._pending)
             self._state.workspace.report_all(sorted(self._warnings, key=_line))
@@ -231,7 +248,7 @@ class Consultation:
         """Carry out the goals that only a loader can, and prove each run of the others."""
         self._flush()
         plain: list[Term] = []
-        for part in map(_unqualified, operands(goal, ",")):
+        for part in map(unqualified, operands(goal, ",")):
             if is_loading(part) or (is_callable(part) and key_of(part) in _DECLARATIONS):
                 self._prove(statement, plain)
                 self._declare(statement, part)
@@ -277,17 +294,29 @@ class Consultation:
         self._prove(statement, [one for one in split_list(goal[2])[0] if has_functor(one, "op", 3)])
 
     def _discontiguous(self, statement: Statement, goal: Term) -> None:
-        self._may_be_apart.update(_keys_in(goal))
+        self._may_be_apart.update(keys_in(goal))
 
     def _multifile(self, statement: Statement, goal: Term) -> None:
         self._discontiguous(statement, goal)
         settings = self._database.settings
-        settings[MULTIFILE] = settings.get(MULTIFILE, frozenset()) | _keys_in(goal)
+        settings[MULTIFILE] = settings.get(MULTIFILE, frozenset()) | keys_in(goal)
 
     def _table(self, statement: Statement, goal: Term) -> None:
         declaration = replace(statement, command="table", term=goal[1])
         self._pending += self._state.workspace.entries_in(declaration, self._origin)
         self._flush()
+
+    def _begin_tests(self, statement: Statement, goal: Term) -> None:
+        from cilog.session.units import OpenUnit
+
+        self._end_tests()
+        self._unit = OpenUnit(statement, goal, self._database)
+
+    def _end_tests(self, *_: object) -> None:
+        if self._unit:
+            self._flush()
+            self._unit.close()
+            self._unit = None
 
     def _style_check(self, statement: Statement, goal: Term) -> None:
         self._unchecked.update(
@@ -324,7 +353,10 @@ class Consultation:
             statement = text.read(self._database.operators.with_cilog)[0]
             is_cilog = statement.command or has_functor(statement.term, "<-", 2)
             if is_cilog and text.offset == prolog.offset:
-                self._apply(effect_of(self._state, statement), statement)
+                effect = self._step.claim(statement) if self._step.claim else None
+                self._apply(
+                    effect_of(self._state, statement) if effect is None else effect, statement
+                )
                 return True
         return False
 
@@ -350,6 +382,9 @@ _DECLARATIONS = {
     ("module", 2): Consultation._module,
     ("discontiguous", 1): Consultation._discontiguous,
     ("style_check", 1): Consultation._style_check,
+    ("begin_tests", 1): Consultation._begin_tests,
+    ("begin_tests", 2): Consultation._begin_tests,
+    ("end_tests", 1): Consultation._end_tests,
     ("table", 1): Consultation._table,
     ("multifile", 1): Consultation._multifile,
     **{
@@ -358,27 +393,6 @@ _DECLARATIONS = {
     },
     **{(name, 1): Consultation._ignore for name in ("license", "mode", "det")},
 }
-
-
-def _is_directive(term: Term) -> bool:
-    return type(term) is tuple and len(term) == 2 and term[0] in (":-", "?-")
-
-
-def _unqualified(term: Term) -> Term:
-    """Drop `Module:`, as all modules share one name space."""
-    while has_functor(term, ":", 2) and type(term[1]) is str and is_callable(term[2]):
-        term = term[2]
-    return term
-
-
-def _keys_in(term: Term) -> frozenset[Key]:
-    """Return the predicates that a declaration names as `p/2`, or as the nonterminal `p//0`."""
-    return frozenset(
-        (part[1], part[2] + 2 * (part[0] == "//"))
-        for part in subterms(term)
-        if has_functor(part, "/", 2) or has_functor(part, "//", 2)
-        if type(part[1]) is str and type(part[2]) is int
-    )
 
 
 def _line(diagnostic: Diagnostic) -> int:

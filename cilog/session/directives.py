@@ -17,6 +17,7 @@ from cilog.syntax.printer import format_term
 from cilog.syntax.statements import Statement
 from cilog.terms.clause import Language
 from cilog.terms.model import NIL, Key, Term, has_functor, is_callable, key_of, split_list
+from cilog.terms.walk import subterms
 
 # For each goal that loads files, whether it loads one again that this load has been through.
 LOADING_GOALS: dict[Key, bool] = {
@@ -88,6 +89,28 @@ class Conditionals:
         return [
             Diagnostic("this if never ends", one.statement.position, repair) for one in self._open
         ]
+
+
+def is_directive(term: Term) -> bool:
+    """Say whether a term is `:- Goal` or `?- Goal`."""
+    return type(term) is tuple and len(term) == 2 and term[0] in (":-", "?-")
+
+
+def unqualified(term: Term) -> Term:
+    """Drop `Module:`, as all modules share one name space."""
+    while has_functor(term, ":", 2) and type(term[1]) is str and is_callable(term[2]):
+        term = term[2]
+    return term
+
+
+def keys_in(term: Term) -> frozenset[Key]:
+    """Return the predicates that a declaration names as `p/2`, or as the nonterminal `p//0`."""
+    return frozenset(
+        (part[1], part[2] + 2 * (part[0] == "//"))
+        for part in subterms(term)
+        if has_functor(part, "/", 2) or has_functor(part, "//", 2)
+        if type(part[1]) is str and type(part[2]) is int
+    )
 
 
 def is_loading(goal: Term) -> bool:
