@@ -42,6 +42,8 @@ class TranscriptFile(pytest.File):
         for case in cases:
             title, _, body = case.partition("\n")
             test = _test_of(f"{opening.rstrip()}\n{body}")
+            if title.endswith("(thorough)"):
+                test = pytest.mark.thorough(test)
             yield pytest.Function.from_parent(self, name=title, callobj=test)
 
 

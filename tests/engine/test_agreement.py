@@ -72,7 +72,9 @@ def verdict(text):
     return text.split()[0], variant(re.sub(r"\nAssuming: .*", "", text)), atoms
 
 
-@pytest.mark.parametrize("batch", range(BATCHES))
+@pytest.mark.parametrize(
+    "batch", [0, *(pytest.param(n, marks=pytest.mark.thorough) for n in range(1, BATCHES))]
+)
 def test_engines_agree_on_random_programs(batch, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     seen = Counter()
@@ -111,6 +113,7 @@ def loaded(program):
     return screen
 
 
+@pytest.mark.thorough
 def test_bound_auto_gives_each_proof_once_after_a_long_deep_search():
     # A search at depth 30 is cut off in `deep`, with many choicepoints, before it reaches the goal.
     prefix = (

@@ -41,6 +41,7 @@ def test_deep_chain_is_shortened(screen):
     assert len(re.findall(r"(?m)^    fact\(\d+, ", said)) + left_out == 3000, said
 
 
+@pytest.mark.thorough
 def test_says_when_the_replay_is_partial(screen):
     said = screen.type("explain between(1, 200000, X) & X<0.")
     assert re.search(r"the first [\d,]+ steps", said)

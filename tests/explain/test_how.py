@@ -49,6 +49,7 @@ def test_every_rule_in_a_proof_is_an_instance_of_its_clause(tmp_path):
     assert checked > 50
 
 
+@pytest.mark.thorough
 def test_how_reaches_the_bottom_of_a_very_deep_proof():
     kb = KnowledgeBase()
     kb.tell("walk([]). walk([_|T]) <- walk(T).")

@@ -70,6 +70,7 @@ def test_a_refusal_is_clear_and_keeps_the_clauses(tmp_path, typed, refusal):
     [("numlist(1, 1000000, T)", "999999, 1000000]"), ("nest(100000, T)", "z" + ")" * 100_000)],
     ids=["long", "deep"],
 )
+@pytest.mark.thorough
 def test_huge_terms_are_copied_unified_compared_sorted_and_written(tmp_path, making, ending):
     done = run(tmp_path, typed=f"tell go <- {making} & {COMPARED}.\nask go.\n")
     assert ending in done.stdout.replace(",1000000]", ", 1000000]")

@@ -161,6 +161,7 @@ def test_search_mates_on_the_real_board_in_the_plies_that_the_table_says():
     assert answer["N"] == answer["P"] > 10
 
 
+@pytest.mark.thorough
 def test_the_full_board_gives_the_published_counts():
     kb = king_rook(8)
     assert published.black_to_move(kb) == (published.DRAWN, published.MATES)

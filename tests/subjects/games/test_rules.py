@@ -102,6 +102,7 @@ def test_hexapawn_on_other_boards(height, width, tmp_path):
     assert only(kb, "game_value(alphabeta, S, [table], V)", S=state)["V"] in (10, -10)
 
 
+@pytest.mark.thorough
 def test_othello_move_sequences():
     kb = loaded("othello")
     kb.tell("""
@@ -157,6 +158,7 @@ def test_othello_pass():
     ("name", "chance"),
     [("one_each", 3 / 4), ("one_roll", 19 / 36), ("two_each", 0.604045), ("three_each", 0.638512)],
 )
+@pytest.mark.thorough
 def test_bear_off_chances(name, chance):
     """Each side's turns are asked for once, as the native table would take seconds."""
     kb = loaded("bear_off")

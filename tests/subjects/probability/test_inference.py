@@ -142,6 +142,7 @@ def test_filtering_agrees_with_the_forward_algorithm(order):
     assert [low for low, _ in found.values()] == pytest.approx([p / sum(belief) for p in belief])
 
 
+@pytest.mark.thorough
 def test_a_robot_among_sixteen_places_agrees_with_the_forward_algorithm():
     places, doors, random = range(16), (2, 4, 7, 11), Random(2)
     weights = [50, 400, 37] + [1] * 13
