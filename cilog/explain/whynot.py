@@ -4,7 +4,7 @@ from collections.abc import Generator, Sequence
 from itertools import count
 from typing import Any, TypeAlias
 
-from cilog.engine.askables import Reply, Value
+from cilog.engine.askables import Reply
 from cilog.engine.bound import Bound
 from cilog.engine.delay import awaited_variable, opened
 from cilog.engine.goals import (
@@ -29,8 +29,21 @@ from cilog.explain.cuts import CutSite, commitment_in, split_at_cut
 from cilog.explain.how import how_dialog
 from cilog.explain.mismatch import cited, shown
 from cilog.explain.proof import proof_of
+from cilog.explain.whynot_prompts import (
+    GOAL_PROMPT,
+    PROOF_HELP,
+    PROOF_PROMPT,
+    RULE_PROMPT,
+    TRACE_HELP,
+    Left,
+    choice_at,
+    cut_off,
+    difference_lines,
+    is_undecided,
+    told,
+)
 from cilog.session.command import SessionState
-from cilog.session.dialog import Dialog, Leave, Prompt, line, table, unknown_reply
+from cilog.session.dialog import Dialog, Leave, Prompt, line
 from cilog.session.messages import Message
 from cilog.syntax.printer import format_clause
 from cilog.terms.clause import Clause, Language
@@ -44,40 +57,13 @@ from cilog.terms.model import (
     make_list,
     operands,
 )
-from cilog.terms.unify import Bindings, unifiable
-from cilog.terms.walk import copy, identical, is_ground
+from cilog.terms.unify import Bindings
+from cilog.terms.walk import copy, is_ground
 
-TRACE_CHOICES = ("yes", "no", "up", "ok", "help")
-RULE_PROMPT = Prompt("    Trace this rule? [yes,no,up,help]: ", TRACE_CHOICES)
-GOAL_PROMPT = Prompt("    Trace this goal? [yes,no,up,help]: ", TRACE_CHOICES)
-TRACE_HELP = (
-    ("yes.", "this should have succeeded: look inside it"),
-    ("no.", "this is right to fail: go on to the next"),
-    ("up.", "go back to the rule that led here"),
-    ("ok.", "leave whynot"),
-)
-PROOF_PROMPT = Prompt(
-    "   Should this answer lead to a successful proof? [yes,no,debug,help]: ",
-    ("yes", "no", "debug", "up", "ok", "help"),
-)
-PROOF_HELP = (
-    ("yes.", "this answer is the right one: go on to the goals after it"),
-    ("no.", "it is true, but not the one that is needed: look for another"),
-    ("debug.", "it should be false: show how it was proved"),
-    ("up.", "go back to the rule that led here"),
-    ("ok.", "leave whynot"),
-)
 COLLECTORS = (("findall", 3), ("bagof", 3), ("setof", 3))
 
 # A dialog that can also yield another, which runs to its end first. So nesting takes no stack.
 Inquiry: TypeAlias = Generator["Message | Prompt | Inquiry", Any, None]
-
-
-class _Left(Exception):
-    """The user has left the whole dialog."""
-
-    def __init__(self, leave: Leave) -> None:
-        self.leave = leave
 
 
 def whynot_dialog(
@@ -92,7 +78,7 @@ def whynot_dialog(
         except StopIteration:
             inquiries.pop()
             reply = None
-        except _Left as left:
+        except Left as left:
             return left.leave
         else:
             if isinstance(step, Message | Prompt):
@@ -126,7 +112,7 @@ class _Examiner:
 
     def _must_wait(self, goal: Term) -> bool:
         if has_functor(goal, "\\=", 2):
-            return self._language is Language.CILOG and _is_undecided(goal)
+            return self._language is Language.CILOG and is_undecided(goal)
         return has_functor(goal, "~", 1) and awaited_variable(goal[1]) is not None
 
     def _up_to_cut(
@@ -200,7 +186,7 @@ class _Examiner:
 
     def _judged(self, said: str, query: Query) -> Dialog[str]:
         """Ask whether a query's latest answer is the right one: yes, no or up."""
-        while (choice := (yield from _choice(said, PROOF_PROMPT, PROOF_HELP))) == "debug":
+        while (choice := (yield from choice_at(said, PROOF_PROMPT, PROOF_HELP))) == "debug":
             if (yield from self._how(query)) is Leave.RETRY:
                 return "no"
         return choice
@@ -214,7 +200,7 @@ class _Examiner:
             case Not():
                 return self._negation(goal, node.waits, bound)
             case Differ():
-                return _difference(goal, node.waits)
+                return difference_lines(goal, node.waits)
             case Catch():
                 return self._parts("It tries", [goal[1]], bound)
             case IfThenElse(parts=(condition, then, *otherwise)):
@@ -236,10 +222,10 @@ class _Examiner:
             if self._prover.replies.recall(goal) is None:
                 yield from self._first(goal, bound)
             if (reply := self._prover.replies.recall(goal)) is not Reply.UNKNOWN:
-                yield line(f"   {_told(goal, reply)}")
+                yield line(f"   {told(goal, reply)}")
                 return
         if bound == 0:
-            yield _cut_off(goal)
+            yield cut_off(goal)
         elif predicate is None:
             yield line(f"  There is no applicable rule for {shown(goal)}.")
             self._prover.listener.undefined(key_of(goal))
@@ -298,7 +284,7 @@ class _Examiner:
         self, said: str, prompt: Prompt, body: Term, bound: Bound
     ) -> Generator[Any, Any, bool]:
         """Examine a body as often as the user likes. Say whether to go on to the next."""
-        while (choice := (yield from _choice(said, prompt, TRACE_HELP))) == "yes":
+        while (choice := (yield from choice_at(said, prompt, TRACE_HELP))) == "yes":
             yield self.body(body, bound)
         return choice == "no"
 
@@ -316,7 +302,7 @@ class _Examiner:
             instance = self._instance(condition, outcome.goal, [*outcome.waiting, then])
             yield self.body(conjunction(instance or ()), bound)
         elif isinstance(outcome, BoundReached):
-            yield _cut_off(condition)
+            yield cut_off(condition)
             yield self._parts("The condition is", [condition], bound)
         else:
             said = f"  The condition {shown(condition)} fails."
@@ -330,7 +316,7 @@ class _Examiner:
         query = self._query(opened(goal[1]), bound)
         outcome = yield from self._next(query)
         if isinstance(outcome, BoundReached):
-            yield _cut_off(goal)
+            yield cut_off(goal)
         elif not isinstance(outcome, Answer):
             yield line(f"    {shown(goal)} succeeds, as {shown(goal[1])} finitely fails.")
         while isinstance(outcome, Answer):
@@ -344,7 +330,7 @@ class _Examiner:
     def _builtin(self, goal: Term, bound: Bound) -> Inquiry:
         outcome = yield from self._first(goal, bound)
         if isinstance(outcome, BoundReached):
-            yield _cut_off(goal)
+            yield cut_off(goal)
         elif isinstance(outcome, Answer):
             yield line(f"   {shown(outcome.goal)} is built-in and succeeds.")
         else:
@@ -361,13 +347,13 @@ class _Examiner:
     def _next(self, query: Query) -> Dialog[Outcome]:
         outcome = yield from next_outcome(self._state, query)
         if outcome is None:
-            raise _Left(Leave.PROMPT)
+            raise Left(Leave.PROMPT)
         return outcome
 
     def _how(self, query: Query) -> Dialog[Leave]:
         leave = yield from how_dialog(self._state, proof_of(query))
         if leave in (Leave.OK, Leave.PROMPT):
-            raise _Left(leave)
+            raise Left(leave)
         return leave
 
     def _instance(self, goal: Term, other: Term, terms: list[Term]) -> list[Term] | None:
@@ -377,42 +363,3 @@ class _Examiner:
             return list(copy(("all", *terms))[1:]) if bindings.unify(goal, other) else None
         finally:
             bindings.undo(0)
-
-
-def _choice(said: str, prompt: Prompt, choices: Sequence[tuple[str, str]]) -> Dialog[str]:
-    """Repeat a line and a prompt until the reply is one that moves on."""
-    while True:
-        yield line(said)
-        reply = yield prompt
-        if reply.choice == "ok":
-            raise _Left(Leave.OK)
-        if reply.choice in prompt.choices and reply.choice != "help":
-            return str(reply.choice)
-        yield table(choices) if reply.choice == "help" else unknown_reply(reply)
-
-
-def _is_undecided(difference: Term) -> bool:
-    return unifiable(difference[1], difference[2]) and not identical(difference[1], difference[2])
-
-
-def _difference(goal: Term, waits: bool) -> Inquiry:
-    if identical(goal[1], goal[2]):
-        yield line(f"   {shown(goal)} fails as they are identical.")
-    elif _is_undecided(goal) and waits:
-        yield line(f"   {shown(goal)} waits, and fails only if they become identical.")
-    elif _is_undecided(goal):
-        yield line(f"   {shown(goal)} fails as they can unify. dif/2 would wait for their values.")
-    else:
-        yield line(f"   {shown(goal)} succeeds as they can never unify.")
-
-
-def _told(goal: Term, reply: Reply | Value | None) -> str:
-    if isinstance(reply, Value):
-        return f"You told me {shown(goal[1])} is {shown(reply.term)}."
-    if reply is None:
-        return f"{shown(goal)} is askable, and no reply is remembered."
-    return f"You told me {shown(goal)} is {'true' if reply is Reply.YES else 'false'}."
-
-
-def _cut_off(goal: Term) -> Message:
-    return line(f"   {shown(goal)} fails because of the depth-bound.")
