@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from cilog.frontends.grading.checks import read_checks
+from cilog.frontends.grading.checks_file import read_checks
 from cilog.frontends.grading.worker import run_check
 
 TESTS = Path(__file__).parent

@@ -215,6 +215,7 @@ class Run:
         self.cut_offs = 0  # branches left unexplored, so that failure no longer means false
         self.cut_off_call: Term = None  # the latest that a native algorithm made
         self.nesting = 0  # calls from native algorithms that are under way
+        self.has_called_back = False  # a builtin has called clauses, which no tracer sees
         self.column = 0  # of the user's output
         self.place: Place | None = None  # in the input, once it has read any
         self.is_silent = is_silent
@@ -235,11 +236,12 @@ class Run:
 
     def relation(self, goal: Term, inputs: int, outputs: int) -> Relation | None:
         """Return the goal with inputs added, then up to two outputs; None if it is undefined."""
+        self.has_called_back = True
         return self.caller.relation(goal, inputs, outputs)
 
     def query(self, goal: Term) -> Any:
         """Return a Query of its own, for a builtin that needs what each answer assumes."""
-        inner = self.log.start_query(goal)
+        inner, self.has_called_back = self.log.start_query(goal), True
         inner.log.overrides, inner.log.outer = self.log.overrides, self
         if self.database is not self.log.store.database:
             inner.use(self.database)

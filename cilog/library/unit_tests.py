@@ -69,8 +69,9 @@ class Judgement(NamedTuple):
     expected: str = ""
     goal: Term = None  # that went wrong, as it was called
     trouble: GoalError | BoundReached | None = None
-    is_proved: bool = False  # the goal has an answer
-    answers: tuple[Term, ...] | None = None  # for all and set: the instances of it that should hold
+    proof: int | None = None  # the number of its first wrong answer, from 0
+    missing: Term = None  # an instance of it that should hold, and may not
+    setups: tuple[Term, ...] = ()  # that were proved before it
 
 
 def units_of(database: Database) -> Mapping[str, Unit]:
@@ -163,7 +164,7 @@ def _proved(goal: Term, ask: Ask, shown: Term = None) -> Term:
     _, instance, ball = outcome.goal[2][1]
     if type(indicator := ball[1][2]) is not Var:
         trouble = _Trouble(shown, f"an error, as {_shown(indicator)} has no clauses")
-        trouble.ball = ball
+        trouble.ball, trouble.judgement = ball, trouble.judgement._replace(missing=shown)
         raise trouble
     return instance
 
@@ -194,10 +195,13 @@ def _within(
                 yield judgement._replace(status=status) if is_skipped else judgement
                 return
             if instance is None:
-                yield Judgement(status, f"its {name} {_shown(goal)} failed", goal=goal)
+                yield Judgement(
+                    status, f"its {name} {_shown(goal)} failed", goal=goal, missing=goal
+                )
                 return
             options = _given(options, goal, instance)
-    yield from run(options)
+    setups = (options["setup"],) if "setup" in options else ()
+    yield from (one._replace(setups=(*setups, *one.setups)) for one in run(options))
     if "cleanup" in options:
         with suppress(_Trouble):
             _proved(options["cleanup"], ask)
@@ -261,27 +265,35 @@ def _first_answer(options: Options, ask: Ask) -> Judgement:
     instance = _proved((",", ("->", ("call", body), "true"), tested), ask, body)
     if instance is None:
         status = Status.PASSED if "fail" in options else Status.FAILED
-        return Judgement(status, "no answer", goal=body)
+        return Judgement(status, "no answer", goal=body, missing=body)
     if options.keys() & {"fail", "throws"}:
-        return Judgement(Status.FAILED, "an answer", goal=body, is_proved=True)
+        return Judgement(Status.FAILED, "an answer", goal=body, proof=0)
     (_, _, (_, (_, (_, test), _), (_, holds, _))) = instance
     if holds == "true":
         return Judgement(Status.PASSED)
-    return Judgement(Status.FAILED, f"{_shown(test)}, which is false", goal=body, is_proved=True)
+    return Judgement(Status.FAILED, f"{_shown(test)}, which is false", goal=body, proof=0)
 
 
 def _every_answer(options: Options, ask: Ask) -> Judgement:
     body, (name, template, written) = options["body"], options.get("all") or options["set"]
-    found, wanted = _answers(body, ask, template), split_list(written)[0]
-    actual = _shown(make_list(found))
+    answers, expected = _answers(body, ask, template), split_list(written)[0]
+    found, wanted = answers, expected
     if "set" in options:
         found, wanted = sort_terms(found, unique=True), sort_terms(wanted, unique=True)
     if len(found) == len(wanted):
         comparisons = [(name, *pair) for pair in zip(found, wanted, strict=True)]
         if all(_proved(goal, ask, body) is not None for goal in _in_batches(comparisons)):
             return Judgement(Status.PASSED)
-    instances = tuple(_given({"body": body}, template, copy(value))["body"] for value in wanted)
-    return Judgement(Status.FAILED, actual, goal=body, is_proved=bool(found), answers=instances)
+    got, allowed = [*map(variant_key, answers)], [*map(variant_key, expected)]
+    as_set = set(allowed)
+    wrong = (n for n, key in enumerate(got) if key not in as_set)
+    if "all" in options:
+        wrong = (n for n, key in enumerate(got) if allowed[n : n + 1] != [key])
+    absent = [*filter(as_set.difference(got).__contains__, allowed)]
+    value = copy(expected[allowed.index(absent[0])]) if absent else None
+    missing = None if value is None else _given({"body": body}, template, value)["body"]
+    actual = _shown(make_list(answers))
+    return Judgement(Status.FAILED, actual, goal=body, proof=next(wrong, None), missing=missing)
 
 
 def _in_batches(goals: list[Term], size: int = 50) -> Iterator[Term]:

@@ -105,6 +105,7 @@ class Reader:
     ) -> CheckedFile:
         if known := self._programs.get((file.identity, is_prolog)):
             return known
+        source = source or self._state.workspace.sources.get(file.name)
         source = source or files.read_source(file.path, file.name)
         program = CheckedFile(file, is_prolog, [Part(Origin(file.identity))])
         operators = self._state.workspace.database.operators

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from cilog.engine.database import Database, Entry
 from cilog.engine.prover import Prover
 from cilog.engine.run import Listener, SubjectState
-from cilog.errors import Diagnostic
+from cilog.errors import Diagnostic, Source
 from cilog.library.catalog import StandardLibrary
 from cilog.session import advice
 from cilog.session import loops as recursion_notes
@@ -47,6 +47,7 @@ class Workspace:
         self.report = report
         self.folder = WORKING_FOLDER  # where files are looked for, which `cd` changes
         self.fence: Fence | None = None  # if set, it limits which files a load can find
+        self.sources: dict[str, Source] = {}  # what to read in place of the files of these names
         # The files loaded by name, in the order of their last load, and whether each is Prolog.
         self.files: list[tuple[ProgramFile, bool]] = []
 

@@ -30,6 +30,7 @@ ERROR_TOKENS = {
 }
 # After these words comes a file's name, in which a backslash or a period is only itself.
 PATH_COMMANDS = ("load", "prload", "cd")
+TWO_WORD_COMMANDS = ("check predict",)
 _PATH = re.compile(
     r"""\s+('(?:[^'\n]|'')*'|"[^"\n]*"|(?!/\*)[\w./~\\](?:[-\w.~\\:+]|/(?!\*))*?)"""
     r"(?=[ \t]*\.(?:[\s%]|/\*|\Z))"
@@ -141,6 +142,9 @@ def with_roles(tokens: list[Token], may_be_command: bool, operators: Operators) 
     pending = tokens[::-1]
     if may_be_command and _opens_with_command(tokens, operators):
         done.append(in_role("COMMAND", pending.pop()))
+        words = f"{tokens[0].text} {tokens[1].text}"
+        if words in TWO_WORD_COMMANDS and _opens_with_command(tokens[1:], operators):
+            done[0] = Token("COMMAND", words, tokens[0].start, pending.pop().end)
     separators: list[tuple[str, ...]] = [()]  # for each open bracket, the marks that divide it
     while len(pending) > 1:
         token = pending.pop()

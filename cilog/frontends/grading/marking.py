@@ -1,30 +1,30 @@
-"""Supervises the workers, replacing any that overruns or dies, and reports the marks."""
+"""Supervises the workers, and replaces any that overruns or dies."""
 
 import math
 import multiprocessing
 import sys
 import time
 from collections import deque
-from collections.abc import Generator, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass, field, replace
 from multiprocessing.connection import wait
-from pathlib import Path
-from xml.etree import ElementTree
 
-from cilog.frontends.grading.checks import Check, Checks
+from cilog.frontends.grading.checks import CheckResult, Checks
 from cilog.frontends.grading.worker import (
     OUT_OF_MEMORY,
-    CheckResult,
-    Limits,
     Loaded,
     Provisional,
     Refused,
+    Started,
+    Task,
     WorkerMessage,
     work,
 )
-from cilog.pictures.text import CellValue, csv_line, printable
 
 NOT_RUN = CheckResult(False, "not run, as the submission did not load")
+MAX_START_SECONDS = 300  # for Python, the checks and the reference, which no student pays for
+# Forking saves importing the engine for each submission, but is safe only on Linux.
+START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 
 
 @dataclass
@@ -35,28 +35,42 @@ class Marks:
     results: list[CheckResult] = field(default_factory=list)  # one for each check
     notes: tuple[str, ...] = ()
     load_error: str | None = None
+    clauses: tuple[str, ...] = ()  # the place and head of each of its own
 
     @property
     def passed(self) -> bool:
-        return all(result.passed for result in self.results)
+        return not any(result.has_failed for result in self.results)
+
+    @property
+    def unused(self) -> list[str]:
+        """The clauses that no check used, as far as that is certain."""
+        if any(result.used is None for result in self.results):
+            return []
+        used = set[int]().union(*(result.used or () for result in self.results))
+        return [clause for number, clause in enumerate(self.clauses) if number not in used]
 
     def points(self, checks: Checks) -> list[float]:
         """Return what it earned by each check."""
         pairs = zip(checks.checks, self.results, strict=True)
-        return [check.points * result.passed for check, result in pairs]
+        return [check.points * (result.passed or result.credit) for check, result in pairs]
 
     def score(self, checks: Checks) -> float:
         return math.fsum(self.points(checks))
+
+    def out_of(self, checks: Checks) -> float:
+        """Return the points of the checks that were not skipped."""
+        pairs = zip(checks.checks, self.results, strict=True)
+        return math.fsum(check.points for check, result in pairs if not result.is_skipped)
 
 
 class _Job:
     """One submission on its way through the checks."""
 
-    def __init__(self, checks: Checks, submission: Path | None, limits: Limits) -> None:
+    def __init__(self, checks: Checks, task: Task) -> None:
         self._checks = checks
-        self._submission = submission
-        self._limits = limits
-        self.marks = Marks(_name_of(submission) if submission else checks.file.name)
+        self._task = task
+        self._limits = task.limits
+        self.marks = Marks(task.submission.title if task.submission else checks.file.name)
 
     @property
     def is_done(self) -> bool:
@@ -64,19 +78,15 @@ class _Job:
 
     def start(self) -> None:
         """Start a process for the checks that have no result yet."""
-        # Forking saves importing the engine for each submission, but is safe only on Linux.
-        if sys.platform == "linux":
-            new_process = multiprocessing.get_context("fork").Process
-        else:
-            new_process = multiprocessing.get_context("spawn").Process
+        new_process = multiprocessing.get_context(START_METHOD).Process  # type: ignore[attr-defined]
         self.pipe, far_end = multiprocessing.Pipe(duplex=False)
-        task = (Path(self._checks.file.name), self._submission, len(self.marks.results))
-        self._process = new_process(target=work, args=(far_end, *task, self._limits), daemon=True)
+        task = replace(self._task, start=len(self.marks.results))
+        self._process = new_process(target=work, args=(far_end, task), daemon=True)
         self._process.start()
         far_end.close()
         self._is_loaded = False
         self._decided: CheckResult | None = None
-        self.deadline = time.monotonic() + self._limits.seconds
+        self.deadline = time.monotonic() + MAX_START_SECONDS
 
     def stop(self) -> None:
         self._process.kill()
@@ -103,20 +113,32 @@ class _Job:
     def _take(self, message: WorkerMessage) -> None:
         self.deadline = time.monotonic() + self._limits.seconds
         match message:
-            case Loaded(notes):
-                self._is_loaded, self.marks.notes = True, notes
+            case Started():
+                pass
+            case Loaded(notes, clauses):
+                self._is_loaded, self.marks.notes, self.marks.clauses = True, notes, clauses
             case Refused(reason):
                 self._refuse(reason)
             case Provisional(result):
                 self._decided = result
             case CheckResult():
-                self._decided = None
-                self.marks.results.append(message)
+                self._record(message)
+
+    def _record(self, result: CheckResult) -> None:
+        self._decided, self._task = None, replace(self._task, overrun=None)
+        self.marks.results.append(result)
 
     def _give_up(self, cause: str) -> None:
+        """Start again: to explain the check, to go on with the next, or to load in another way."""
         self.stop()
-        if self._is_loaded:
-            self.marks.results.append(self._decided or CheckResult(False, cause))
+        if self._is_loaded and self._decided:
+            self._record(self._decided)
+        elif self._is_loaded and self._task.overrun:
+            self._record(CheckResult(False, self._task.overrun))
+        elif self._is_loaded:
+            self._task = replace(self._task, overrun=cause)
+        elif self._task.runs_directives:
+            self._task = replace(self._task, runs_directives=False)
         else:
             self._refuse(f"error: the load did not finish: {cause}")
         if not self.is_done:
@@ -127,11 +149,9 @@ class _Job:
         self.marks.results += [NOT_RUN] * (len(self._checks.checks) - len(self.marks.results))
 
 
-def mark_all(
-    checks: Checks, submissions: Sequence[Path | None], limits: Limits, jobs: int
-) -> Generator[Marks, None, None]:
+def mark_all(checks: Checks, tasks: Sequence[Task], jobs: int) -> Generator[Marks, None, None]:
     """Yield each submission's marks, in the order given. Closing this ends its processes."""
-    unreported = deque(_Job(checks, submission, limits) for submission in submissions)
+    unreported = deque(_Job(checks, task) for task in tasks)
     waiting = deque(unreported)
     running: list[_Job] = []
     try:
@@ -149,101 +169,3 @@ def mark_all(
     finally:
         for marking in running:
             marking.stop()
-
-
-def _name_of(submission: Path) -> str:
-    """Return a submission's name. A folder's ends in a slash, so 007/ is never read as a number."""
-    return submission.as_posix() + ("/" if submission.is_dir() else "")
-
-
-REPORT_VERSION = 1
-
-
-def counted(count: float, noun: str) -> str:
-    """Return `1 check` or `2 checks`."""
-    return f"{_number(count)} {noun}{'' if count == 1 else 's'}"
-
-
-def text_lines(marks: Marks, checks: Checks) -> Iterator[str]:
-    """Yield a submission's score and, unless it passed everything, what went wrong."""
-    passed = sum(result.passed for result in marks.results)
-    yield (
-        f"{printable(marks.name)}: {_number(marks.score(checks))} of "
-        f"{counted(checks.points, 'point')}, {passed} of {counted(len(checks.checks), 'check')}"
-    )
-    yield from _indented("\n".join(f"note: {note}" for note in marks.notes), 2)
-    yield from _indented(marks.load_error or "", 2)
-    for check, result in zip(checks.checks, marks.results, strict=True):
-        if not result.passed and result is not NOT_RUN:
-            yield printable(f"  FAILED {check.name} ({checks.file.name}:{check.line})")
-            yield from _indented(_failure(check, result), 4)
-
-
-def as_csv(all_marks: Sequence[Marks], checks: Checks) -> str:
-    """Return a row for each submission, with the points that it earned by each check."""
-    names = [printable(check.name) for check in checks.checks]
-    rows: list[list[CellValue]] = [
-        ["submission", "score", "out of", *names, "load error", "version"]
-    ]
-    for marks in all_marks:
-        points = map(_number, [marks.score(checks), checks.points, *marks.points(checks)])
-        error = printable((marks.load_error or "").partition("\n")[0])
-        rows.append([printable(marks.name), *points, error, REPORT_VERSION])
-    return "".join(f"{csv_line(row)}\r\n" for row in rows)
-
-
-def as_junit(all_marks: Sequence[Marks], checks: Checks) -> str:
-    """Return a test suite for each submission, with a test case for each check."""
-    results = [result for marks in all_marks for result in marks.results]
-    root = ElementTree.Element("testsuites", _counts(results), name=printable(checks.file.name))
-    root.extend(_suite(marks, checks) for marks in all_marks)
-    ElementTree.indent(root)
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
-
-
-def _suite(marks: Marks, checks: Checks) -> ElementTree.Element:
-    name = printable(marks.name)
-    suite = ElementTree.Element("testsuite", _counts(marks.results), name=name)
-    properties = ElementTree.SubElement(suite, "properties")
-    figures = {"version": REPORT_VERSION, "score": marks.score(checks), "out of": checks.points}
-    for key, value in figures.items():
-        ElementTree.SubElement(properties, "property", name=key, value=str(_number(value)))
-    for check, result in zip(checks.checks, marks.results, strict=True):
-        case = ElementTree.SubElement(suite, "testcase", classname=name, name=printable(check.name))
-        if result is NOT_RUN:
-            _add_text(case, "error", marks.load_error or "", message=result.actual)
-        elif not result.passed:
-            message = printable(f"expected {check.expected}, but got {result.actual}")
-            _add_text(case, "failure", _failure(check, result), message=message)
-    if marks.notes:
-        _add_text(suite, "system-err", "\n".join(marks.notes))
-    return suite
-
-
-def _add_text(parent: ElementTree.Element, tag: str, text: str, **attributes: str) -> None:
-    ElementTree.SubElement(parent, tag, attributes).text = "\n".join(_indented(text, 0))
-
-
-def _counts(results: Sequence[CheckResult]) -> dict[str, str]:
-    errors = sum(result is NOT_RUN for result in results)
-    failures = sum(not result.passed for result in results) - errors
-    return {"tests": str(len(results)), "failures": str(failures), "errors": str(errors)}
-
-
-def _failure(check: Check, result: CheckResult) -> str:
-    lines = [] if check.name == check.query else [f"query:    {check.query}"]
-    lines += [f"expected: {check.expected}", f"actual:   {result.actual}"]
-    if result.details:
-        lines.append(result.details)
-    # The bar keeps what a program prints from passing for a line of the report.
-    lines += [f"printed | {line}" for line in result.output.splitlines()]
-    return "\n".join(lines)
-
-
-def _indented(text: str, columns: int) -> list[str]:
-    return [" " * columns + printable(line) for line in text.split("\n")] if text else []
-
-
-def _number(value: float) -> int | float:
-    rounded = round(value, 6)
-    return int(rounded) if rounded == int(rounded) else rounded

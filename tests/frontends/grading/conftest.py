@@ -2,8 +2,10 @@ from pathlib import Path
 
 import pytest
 
-from cilog.frontends.grading.checks import read_checks
-from cilog.frontends.grading.worker import add_submission, run_check
+from cilog.frontends.grading.checks_file import read_checks
+from cilog.frontends.grading.intake import Submission
+from cilog.frontends.grading.submission import add_submission
+from cilog.frontends.grading.worker import run_check
 
 
 @pytest.fixture
@@ -27,7 +29,8 @@ def grade(write):
     def grade(checks, submission=""):
         found = read_checks(write("checks.cil", checks))
         is_text = isinstance(submission, str)
-        add_submission(write("student.cil", submission) if is_text else submission, found)
+        path = write("student.cil", submission) if is_text else submission
+        add_submission(Submission(path, str(path)), found)
         return [run_check(check, found.workspace) for check in found.checks]
 
     return grade

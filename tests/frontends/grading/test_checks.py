@@ -3,7 +3,7 @@
 import pytest
 
 from cilog.errors import ProgramError
-from cilog.frontends.grading.checks import read_checks
+from cilog.frontends.grading.checks_file import read_checks
 
 PROGRAM = """
 p(a). p(b). p(a). pair(a, 1). pair(b, f(X, X)).
