@@ -174,4 +174,6 @@ class ModedWriter:
             term = f"[{known[0][1]},1]"
             before = [f"{self.fresh('l', known)} = {term}"]
             before += [f"{known[0][1]} = 2"] * self.chance(0.7)
-        return " & ".join([*before, *(self.call(known) for _ in range(self.pick(1, 1, 2)))])
+        form = self.pick("{}", "{}", "call({})")  # which makes real variables of the outputs
+        calls = [form.format(self.call(known)) for _ in range(self.pick(1, 1, 2))]
+        return " & ".join(before + calls)

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from cilog.engine.compiler.direct.runtime import BAILS, Bail
 from cilog.engine.trampoline import SLICE, Frame, Trampoline, enter
-from cilog.terms.model import ATOMIC, Key, Term, Var
+from cilog.terms.model import ATOMIC, Key, Term, Var, deref
 
 # A version, its plan, and then the arguments of its general code, which end with `d` and `k`.
 GateCall: TypeAlias = tuple[Any, ...]
@@ -20,7 +20,15 @@ MAX_SUSPENDED = 1_000  # choicepoints under a generator, which is larger than on
 class DirectTrampoline(Trampoline):
     """A trampoline whose calls can pass through gates to direct code."""
 
-    METHODS = (*Trampoline.METHODS, "descend", "tick", "has_no_var", "first_answer", "redo")
+    METHODS = (
+        *Trampoline.METHODS,
+        "descend",
+        "tick",
+        "has_no_var",
+        "first_answer",
+        "redo",
+        "with_outputs",
+    )
 
     _parts_checked = 0
 
@@ -53,6 +61,24 @@ class DirectTrampoline(Trampoline):
             part = None
         self._parts_checked += len(parts) * (allowance > 0)
         return part is None
+
+    def with_outputs(self, call: GateCall) -> Frame:
+        """Call in the mode where the unbound arguments are outputs, if no other can share them."""
+        version, _, *arguments, d, k = call
+        given = {position: deref(arguments[position]) for position in version.inputs}
+        free = {term: position for position, term in given.items() if type(term) is Var}
+        outputs = version.outputs.union(free.values())
+        other = self.linker.export(version.callee, outputs, self.is_coroutining)
+        inputs = [given[position] for position in other.inputs]
+        if self.bindings.watched or not (self.linker.open_plan(other) and self.has_no_var(*inputs)):
+            return self.redo(Bail(), call)
+        for position, term in given.items():
+            arguments[position] = [term, None] if position in outputs else term
+        k = (self._bind_outputs, [arguments[position] for position in free.values()], k)
+        return (enter, other.home[other.name], (*arguments, d, k))
+
+    def _bind_outputs(self, frame: Frame) -> Frame:
+        return frame[2] if all(self.bindings.unify(*pair, False) for pair in frame[1]) else None
 
     def first_answer(self, answers: Iterator[Any], call: GateCall) -> Frame:
         if len(self.choicepoints) > MAX_SUSPENDED:

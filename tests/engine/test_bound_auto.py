@@ -10,10 +10,17 @@ from queries import kb_with, outcomes
 from transcripts import Kind, Screen
 
 from cilog import CilogWarning, LimitError
+from cilog.engine import trampoline
 
 DOWN = "d(0). d(N) <- N>0 & M is N-1 & d(M). "
 CYCLE = "e(a,b). e(b,a). e(b,c). "
 MEMBER = "mem(X,[X|_]). mem(X,[_|T]) <- mem(X,T). "
+
+
+@pytest.fixture(autouse=True, params=["later", pytest.param("at once", marks=pytest.mark.thorough)])
+def direct_code(request, monkeypatch):
+    if request.param == "at once":
+        monkeypatch.setattr(trampoline, "WORK_BEFORE_DIRECT_CODE", 0)
 
 
 def run(program, query, bound="auto", most=20):

@@ -142,6 +142,8 @@ LISTS = """
     [
         ("down(5000,_L) & len(_L,N) & total(_L,S) & split(_L,_,B) & fail", 0, 0),
         ("count(0,50000)", 1, 0),
+        ("call(down(50,L)) & call(split(L,A,B))", 1, 0),
+        ("down(1,_) & call(split([1,9],A,A))", 0, 1),
         ("down(5000,_L) & even(_L) & fail", 0, 2),  # too deep for Python, once for each gate
         ("count(a,a)", 2, 1),  # an answer, and then an error
         ("count(0.5,2.5)", 1, 0),

@@ -122,6 +122,8 @@ class Program:
         inputs = [f"a{position}" for position in version.inputs]
         start = f"({self._chosen(plan, inputs)})({', '.join([*inputs, 'd'])})"
         with code.block(f"def {name}({listed})"):
+            if free := [f"type({one}) is Var and type(deref({one})) is Var" for one in inputs]:
+                code.line(f"if {' or '.join(free)}: return with_outputs({call})")
             if not plan.is_semidet:
                 code.line(f"return first_answer({start}, {call})")
                 return "\n".join(code.lines)
