@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from cilog.engine.run import NeedsInput
 from cilog.errors import CilogError, Diagnostic, LimitError
 from cilog.exercises.exam import folder
 from cilog.exercises.exam.documents import FORMATS
@@ -48,6 +49,12 @@ def main(arguments: Sequence[str]) -> int:
         return Status.SUCCESS
     except KeyboardInterrupt:
         return Status.STOPPED
+    except NeedsInput:
+        asks = refusal(
+            "the program asks a question, so it has no one key", "State the reply as a fact."
+        )
+        console.show(messages.Message(messages.Kind.ERROR, str(asks)))
+        return Status.ERROR
     except CilogError as error:
         text = f"error: {error}" if isinstance(error, LimitError) else str(error)
         console.show(messages.Message(messages.Kind.ERROR, text))

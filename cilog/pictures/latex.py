@@ -6,7 +6,7 @@ from unicodedata import name, normalize
 
 from cilog.pictures.text import printable
 
-LINE_CHARS = 80  # of a table's type, on a line of an article
+LINE_CHARS = 88  # of a table's type, on a line of an article
 
 _SPELLINGS = {
     **{c: f"\\{c}" for c in "#%&"},
@@ -101,8 +101,15 @@ def row_line(cells: Sequence[str], wrap: Sequence[bool] = ()) -> str:
     return " & ".join(texts) + r" \tabularnewline"
 
 
-def column_types(widths: Sequence[int]) -> list[str]:
-    """Return the types of columns that hold so many characters. The widest wrap, if they must."""
-    room = LINE_CHARS - 3 * len(widths)
+def column_types(widths: Sequence[int], is_fixed: bool = False) -> list[str]:
+    """Return the types of columns that hold so many characters. The widest wrap, if they must.
+
+    A `longtable` needs fixed widths if it is to line up after one run of LaTeX.
+    """
+    room = LINE_CHARS - 3 * len(widths) - 1
+    widths = [width + 2 for width in widths]  # for letters that are wider than most
     most = max((w for w in range(4, room + 1) if sum(min(w, n) for n in widths) <= room), default=4)
-    return ["l" if n <= most else f"p{{{most / LINE_CHARS:.2f}\\linewidth}}" for n in widths]
+    return [
+        f"p{{{min(width, most) / LINE_CHARS:.3f}\\linewidth}}" if is_fixed or width > most else "l"
+        for width in widths
+    ]

@@ -25,7 +25,7 @@ def latex_table(
     headings: Sequence[str], rows: Sequence[Sequence[str]], environment: str = "tabular"
 ) -> str:
     """Return a `tabular`, or a `longtable`, which runs on from page to page."""
-    types = latex.column_types(_widths(headings, rows))
+    types = latex.column_types(_widths(headings, rows), is_fixed=environment == "longtable")
     lines = [f"\\begin{{{environment}}}{{{''.join(types)}}}", r"\hline", latex.row_line(headings)]
     lines += [r"\hline", *[r"\endhead"] * (environment == "longtable")]
     lines += (latex.row_line(row, [kind != "l" for kind in types]) for row in rows)

@@ -94,6 +94,7 @@ class Latex(Document):
     """The pictures stand in the text, so that it compiles from any folder."""
 
     ending = ".tex"
+    _questions = 0  # so far; each has a page of its own
     PREAMBLE = r"""\documentclass[11pt]{article}
 \usepackage[margin=2.2cm]{geometry}
 \usepackage{array,longtable,tikz}
@@ -109,7 +110,9 @@ class Latex(Document):
     def block(self, block: Block) -> str:
         match block:
             case Heading(text, level):
-                return f"\\{'sub' * (level - 1)}section*{{{self.text(text)}}}"
+                self._questions += level > 1
+                new_page = "\\newpage\n" * (level > 1 and self._questions > 1)
+                return f"{new_page}\\{'sub' * (level - 1)}section*{{{self.text(text)}}}"
             case Paragraph(words):
                 return self.words(words)
             case Bullets(items):
@@ -124,7 +127,7 @@ class Latex(Document):
         return f"\\begin{{center}}\n{tikz.picture(block.scene)}\n\\end{{center}}"
 
     def text(self, text: str) -> str:
-        return latex.escaped(text)
+        return latex.escaped(text.replace("'s", "\N{RIGHT SINGLE QUOTATION MARK}s"))
 
     def code(self, text: str) -> str:
         return latex.verbatim(text)

@@ -5,6 +5,7 @@ from difflib import get_close_matches
 
 from cilog.exercises.exam.constraints import ArcConsistencyKind, BacktrackingKind
 from cilog.exercises.exam.games import TITLES, GameKind
+from cilog.exercises.exam.logic import ConsequencesKind, SldKind, UnificationKind
 from cilog.exercises.exam.question import Kind, refusal
 from cilog.exercises.exam.search import SearchKind
 from cilog.subjects.search.strategies import STRATEGIES, beam, depth_bounded
@@ -20,6 +21,9 @@ KINDS: dict[str, Kind] = {
         *map(GameKind, TITLES),
         ArcConsistencyKind(),
         BacktrackingKind(),
+        UnificationKind(),
+        SldKind(),
+        ConsequencesKind(),
     )
 }
 

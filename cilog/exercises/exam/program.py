@@ -6,10 +6,10 @@ from typing import Any, NamedTuple, TypeAlias
 from cilog.engine.database import entry_key
 from cilog.engine.outcomes import Answer, Exhausted
 from cilog.engine.query import Query
-from cilog.engine.run import Context, NeedsInput, Observer
-from cilog.errors import Diagnostic, GoalError, LimitError
+from cilog.engine.run import Context, Observer
+from cilog.errors import Diagnostic, LimitError
 from cilog.pictures.scene import MAX_EVENTS
-from cilog.session import loader, statements
+from cilog.session import loader
 from cilog.session.clause_commands import entry_lines
 from cilog.session.command import SessionState
 from cilog.session.locate import Fence
@@ -17,6 +17,7 @@ from cilog.session.subject import CONVENTIONS, Convention
 from cilog.syntax import parser
 from cilog.syntax.operators import operators_in_use
 from cilog.syntax.printer import format_term
+from cilog.terms.clause import Language
 from cilog.terms.model import Key, Term
 
 # Returns an empty knowledge base, given where its warnings go.
@@ -65,27 +66,35 @@ class Program:
     def defines(self, key: Key) -> bool:
         return bool(self.workspace.definition(key))
 
-    def read(self, text: str, source: str = "<query>") -> Term:
-        """Read a term in the program's own language."""
-        database = self.workspace.database
-        operators = operators_in_use(is_prolog=self.is_prolog)
-        return parser.read_term(text, source, operators, database.double_quotes).term
+    @property
+    def language(self) -> Language:
+        return self.workspace.database.language
 
     @property
     def is_prolog(self) -> bool:
-        return self.workspace.database.language.name == "PROLOG"
+        return self.language is Language.PROLOG
+
+    def read(self, text: str, source: str = "<query>", is_prolog: bool = False) -> Term:
+        operators, database = operators_in_use(is_prolog=is_prolog), self.workspace.database
+        return parser.read_term(text, source, operators, database.double_quotes).term
 
     def query(self, goal: Term) -> Query:
-        return self.workspace.prover.query(goal)
+        return self.workspace.prover.query(goal, language=self.language)
 
     def context(self) -> Context:
         """Return the means to call the program's predicates, silently."""
         return self.query("true").new_run()
 
+    def solve_goal(self, goal: Term) -> Solved:
+        """Like `solve`, for a goal in the program's own language."""
+        text = format_term(goal, operators=operators_in_use(is_prolog=self.is_prolog))
+        return self.solve("?- " * self.is_prolog + text)
+
     def solve(self, text: str) -> Solved:
-        """Run a query as far as its first answer, watching its native algorithms."""
-        goal = statements.goal_of(parser.read_term(text, "<query>", operators_in_use()))
-        query, events = self.query(goal), list[Any]()
+        """Run a query as `--ask` would, and watch its native algorithms."""
+        language = Language.PROLOG if text.startswith("?-") else Language.CILOG
+        goal = self.read(text.removeprefix("?-"), is_prolog=language is Language.PROLOG)
+        query, events = self.workspace.prover.query(goal, language=language), list[Any]()
 
         def observe(observed: Any) -> None:
             if len(events) == MAX_EVENTS:
@@ -101,7 +110,7 @@ class Program:
 
     def values(self, text: str, name: str, most: int) -> list[Term]:
         """Return a variable's value in each of a query's first answers."""
-        query, found = self.query(self.read(text)), list[Term]()
+        query, found = self.workspace.prover.query(self.read(text)), list[Term]()
         while len(found) < most and (answer := next_answer(query)):
             found.append(answer.values[name])
         return found
@@ -109,10 +118,7 @@ class Program:
 
 def next_answer(query: Query) -> Answer | None:
     """Return None only if there is no other answer, as a key must not rest on a cut-off."""
-    try:
-        outcome = query.next()
-    except NeedsInput:
-        raise GoalError("the program asks a question", "State the reply as a fact.") from None
+    outcome = query.next()
     if not isinstance(outcome, Answer | Exhausted):
         raise LimitError("the search was cut off at the depth bound")
     return outcome if isinstance(outcome, Answer) else None

@@ -94,7 +94,8 @@ class Setter(NamedTuple):
         """Return a question on the course's own problem from each of so many starts."""
         course, option = self.course, kind.start_option
         with course.workspace.database.in_use():
-            terms = [course.read(text, f"<{option}>") for text in starts] or kind.starts_in(course)
+            terms = [course.read(text, f"<{option}>", course.is_prolog) for text in starts]
+            terms = terms or [*kind.starts_in(course)]
             if not terms:
                 example = "s" if option == "--start" else '"p(X)"'
                 message = f"the {kind.name} question on your program needs {option}"

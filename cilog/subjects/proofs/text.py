@@ -22,7 +22,7 @@ def counted(number: int, one: str, many: str | None = None) -> str:
 
 def unification_lines(work: Unification, notation: Notation) -> Iterator[str]:
     """Yield each equation taken, what was done with it and what is left, and then the result."""
-    notation = notation._replace(names=_names_in(("both", work.left, work.right)))
+    notation = notation._replace(names=names_in(("both", work.left, work.right)))
     for number, step in enumerate(work.steps, 1):
         yield f"{number}. {notation.equations([step.equation])}"
         margin = " " * (len(str(number)) + 2)
@@ -58,7 +58,7 @@ def _symbol(term: Term, notation: Notation) -> str:
     return f"{notation.term(name)}/{len(arguments)}" if arguments else notation.term(name)
 
 
-def _names_in(term: Term) -> dict[Var, str]:
+def names_in(term: Term) -> dict[Var, str]:
     """Name every variable, even a lone `_`, which may be mentioned again."""
     names: dict[Var, str] = {}
     Notation(names=names).term(("twice", *variables(term) * 2), limit=10**9)
@@ -72,7 +72,7 @@ def consequence_lines(found: Consequences) -> Iterator[str]:
     written: dict[Clause, str] = {}
     for (stratum, number), group in groupby(atoms, lambda one: (one.stratum, one.round)):
         yield f"Round {number}{f', in stratum {stratum}' * has_strata}:"
-        rows = [_row(one, written) for one in group]
+        rows = [consequence_row(one, written) for one in group]
         width = min(MAX_COLUMN, max(len(atom) for atom, _ in rows))
         yield from (f"  {atom:{width}}  {reason}" for atom, reason in rows)
     if found.limit is None:
@@ -84,7 +84,8 @@ def consequence_lines(found: Consequences) -> Iterator[str]:
     yield "These atoms do follow, but so may others. The model may be infinite."
 
 
-def _row(one: Consequence, written: dict[Clause, str]) -> tuple[str, str]:
+def consequence_row(one: Consequence, written: dict[Clause, str]) -> tuple[str, str]:
+    """Return an atom and the reason for it. `written` keeps the text of each clause."""
     clause = one.clause
     notation = Notation.of(clause.language)
     if not clause.body:
