@@ -10,10 +10,10 @@ from cilog.session.command import SessionState, command
 from cilog.session.dialog import Dialog, Request, line
 from cilog.session.loops import cut_off_lines
 from cilog.session.messages import format_key, listed
-from cilog.session.runs import MAX_RUNS, Format
+from cilog.session.runs import END, MAX_RUNS, STILLS, Format, Moment
 from cilog.session.statements import file_name_of, refusal
 from cilog.syntax.literals import format_atom
-from cilog.terms.model import Key, Term, operands
+from cilog.terms.model import Key, Term, has_functor, operands
 
 
 @command("show QUERY")
@@ -31,29 +31,50 @@ def show(state: SessionState, request: Request) -> Dialog[None]:
 
 @command("draw FILE")
 def draw(state: SessionState, request: Request) -> Dialog[None]:
-    """Draw the last "show" in an .html, .svg or .dot file.
+    """Draw the last "show" in an .html, .svg, .tex or .dot file, or as a table in .md or .csv.
 
-    The page steps forwards and backwards; the other two are stills of the last step.
+    The page steps forwards and backwards. An .svg or a .tex, which is TikZ, is a still of the
+    last step, of step(N), or with "blank" of the problem alone. "table" makes a .tex a table.
     Add a number to put the last few side by side:
         draw 'search.svg'.
         draw 'both.html', 2.
+        draw 'slide.tex', step(3).
     """
     file, *rest = operands(request.argument, ",")
-    name = file_name_of(request.statement, file)
-    count = rest[0] if rest else 1
-    form, recent = Format.of(name), state.recent
-    if form is None:
-        message = "a picture's name ends in .html, .svg or .dot"
-        raise refusal(request.typed, message, "For example: draw 'search.html'.")
-    if len(rest) > 1 or type(count) is not int or not 1 <= count <= MAX_RUNS:
-        message = f"after the file comes a number of runs, from 1 to {MAX_RUNS}"
-        raise refusal(request.typed, message, "For example: draw 'both.html', 2.")
+    name, recent = file_name_of(request.statement, file), state.recent
+    form, count, moment = _drawing(request, name, rest)
     if len(recent.runs) < count:
         message = f"only {len(recent.runs)} of the {count} runs" if recent.runs else "nothing"
         verb = "have" if len(recent.runs) > 1 else "has"
         raise refusal(request.typed, f"{message} {verb} been shown", 'Type "show QUERY." first.')
-    recent.write(name, form, count, state.workspace.folder)
+    recent.write(name, form, count, state.workspace.folder, moment)
     yield line(f"Wrote {name}.")
+
+
+def _drawing(request: Request, name: str, options: list[Term]) -> tuple[Format, int, Moment]:
+    """Return the format, the number of runs and the moment that `draw` is asked for."""
+    if (form := Format.of(name)) is None:
+        message = "a picture's name ends in .html, .svg, .tex or .dot, and a table's in .md or .csv"
+        raise refusal(request.typed, message, "For example: draw 'search.html'.")
+    counts, moments = list[int](), list[Moment]()
+    for option in options:
+        word = option if type(option) is str else None
+        if word == "table" and Format.TABLE.fits(name):
+            form = Format.TABLE
+        elif word == "blank":
+            moments.append(Moment(is_blank=True))
+        elif has_functor(option, "step", 1) and type(option[1]) is int and option[1] >= 0:
+            moments.append(Moment(option[1]))
+        elif type(option) is int and 1 <= option <= MAX_RUNS and not counts:
+            counts.append(option)
+        else:
+            message = f"after the file comes a number of runs, from 1 to {MAX_RUNS}"
+            repair = "For example: draw 'both.html', 2.\nA .tex also takes step(N), blank or table."
+            raise refusal(request.typed, message, repair)
+    if len(moments) > (form in STILLS):
+        message = "only an .svg or a .tex picture can be blank or at a step, and not both"
+        raise refusal(request.typed, message, "For example: draw 'slide.tex', step(3).")
+    return form, counts[0] if counts else 1, moments[0] if moments else END
 
 
 @command("proof [QUERY]")

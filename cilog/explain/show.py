@@ -1,10 +1,15 @@
 """Runs a query so that its steps can be shown: as text, in a file or in a notebook."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
+from typing import Any
 
+from cilog.engine.builtin import CutOff
 from cilog.engine.outcomes import Answer, Exhausted, Outcome
 from cilog.engine.query import Query
+from cilog.engine.run import Context, NeedsInput
+from cilog.errors import GoalError, LimitError
 from cilog.explain.ask import Advance, next_outcome
 from cilog.explain.proof import MAX_LINES, ProofNode, in_preorder, note_on, proof_in, tree_lines
 from cilog.explain.replay import MAX_INFERENCES, Replay
@@ -14,7 +19,7 @@ from cilog.pictures.text import pages
 from cilog.session.command import SessionState
 from cilog.session.dialog import Dialog
 from cilog.session.messages import Kind, Message, answer_lines, refuted
-from cilog.session.subject import Subject
+from cilog.session.subject import Subject, View
 from cilog.syntax.printer import format_term
 from cilog.terms.model import Var
 from cilog.terms.walk import subterms
@@ -51,6 +56,11 @@ class ShownQuery:
         self._shown: list[str] = []
         self._answers: list[str] = []
         self._answering: set[object] = set()  # the native calls that led to those
+
+    @property
+    def is_cumulative(self) -> bool:
+        """Whether the latest scenes take in the earlier ones, as a proof does not."""
+        return not self._is_proof
 
     def next(self) -> Outcome:
         """Return the query's next outcome."""
@@ -107,6 +117,18 @@ class ShownQuery:
             goals=relation("is_goal", 1, 0),
         )
 
+    def _with_problems(self, view: View, scenes: list[Scene]) -> list[Scene]:
+        for scene in scenes:
+            if view.problem and scene.start is not None:
+                scene.problem = partial(self._problem, view.problem, scene.start)
+        return scenes
+
+    def _problem(self, draw: Callable[[Any, Context], Scene | None], start: Any) -> Scene | None:
+        # The part of the problem that the run never reached may have an error in it.
+        with suppress(GoalError, LimitError, CutOff, NeedsInput):
+            return draw(start, self.query.new_run())
+        return None
+
     def _native_scenes(self) -> list[Scene]:
         """Draw the runs that led to an answer. If none did, draw them all."""
         recorded = self._recorder.events
@@ -114,7 +136,7 @@ class ShownQuery:
         scenes: list[Scene] = []
         for view in self._views:
             if events := [one for one in recorded if isinstance(one.event, view.events)]:
-                scenes += view.of_events(events, self._hints())
+                scenes += self._with_problems(view, view.of_events(events, self._hints()))
         named = {part[0] for part in subterms(self.query.goal) if type(part) is tuple}
         scenes = [scene for scene in scenes if not scene.only_for or scene.only_for in named]
         if scenes and self._recorder.is_full and not scenes[-1].note:
@@ -144,10 +166,10 @@ class ShownQuery:
                 and view.of_answer
                 and (scenes := view.of_answer(replay, self.query, answer, hints))
             ):
-                return scenes
+                return self._with_problems(view, scenes)
         for view in self._views:
             if view.of_calls and (scenes := view.of_calls(replay, hints)):
-                return scenes
+                return self._with_problems(view, scenes)
         if is_proved:
             self._is_proof = True
             return [proof_scene(proof_in(replay.search))]
@@ -169,6 +191,7 @@ def proof_scene(proof: ProofNode) -> Scene:
             scene.mark(scene.nodes[-1], Mark.DONE)
         node = Node(format_term(part.term, names, limit=MAX_LABEL_LENGTH))
         scene.nodes.append(node)
+        scene.record(depth=level, goal=node.label, reason=note_on(part))
         scene.mark(node, Mark.CURRENT, note_on(part))
         above[level:] = [node]
         if level:

@@ -1,5 +1,6 @@
 """Text and tables for LaTeX. They need no package, and no font encoding but the default."""
 
+import re
 from collections.abc import Sequence
 from itertools import zip_longest
 from unicodedata import name, normalize
@@ -8,21 +9,22 @@ from cilog.pictures.text import printable
 
 LINE_CHARS = 88  # of a table's type, on a line of an article
 
+# Without this, an underscore is a rule, which a search of the PDF cannot find.
+UNDERSCORE = r"\def\_{\texttt{\char95}}"
+
 _SPELLINGS = {
-    **{c: f"\\{c}" for c in "#%&"},
+    **{c: f"\\{c}" for c in "#$%&_{}"},
     # The typewriter font has all of ASCII, each character at its own code.
-    **{c: f"\\texttt{{\\char{ord(c)}}}" for c in '\\{}_^~"'},
-    **{c: f"{{{c}}}" for c in "[]*"},  # which a preceding \\ would take as its own
-    **{c: f"{c}{{}}" for c in "-,"},  # which form ligatures
-    "$": r"{\char36}",
+    **{c: f"\\texttt{{\\char{ord(c)}}}" for c in '^~"'},
+    "\\": r"\textbackslash{}",
     "'": r"\texttt{\char13}",
     "`": r"\texttt{\char18}",
     "<": r"\textless{}",
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
     "…": r"\ldots{}",
-    "\N{EN DASH}": "--{}",
-    "\N{EM DASH}": "---{}",
+    "\N{EN DASH}": r"\textendash{}",
+    "\N{EM DASH}": r"\textemdash{}",
     "\N{LEFT SINGLE QUOTATION MARK}": "{`}",
     "\N{RIGHT SINGLE QUOTATION MARK}": "{'}",
     "“": "{``}",
@@ -71,15 +73,19 @@ _ACCENTS = dict(
 
 def escaped(text: str) -> str:
     """Return LaTeX that prints this text. A character that TeX's fonts lack is given by number."""
-    spelled = "".join(map(_spelled, normalize("NFC", printable(text))))
-    return spelled.replace(",{} ", ", ")
+    return _guarded("".join(map(_spelled, normalize("NFC", printable(text)))))
+
+
+def _guarded(spelled: str) -> str:
+    """Part what would form a ligature, and hide what a line break before it would take."""
+    return re.sub(r"^(?=[\[*])|(?<=-)(?=-)|(?<=,)(?=,)", "{}", spelled)
 
 
 def verbatim(text: str) -> str:
     """Like `escaped`, in the typewriter font and with every space kept."""
-    symbols = {c: f"{{\\char{ord(c)}}}" for c in '\\{}_^~"<>|'} | {" ": "\\ ", ",": ","}
+    symbols = {c: f"{{\\char{ord(c)}}}" for c in '\\{}$_^~"<>|'} | {" ": "\\ "}
     spelled = (symbols.get(c) or _spelled(c) for c in normalize("NFC", printable(text)))
-    return f"\\texttt{{{''.join(spelled)}}}"
+    return f"\\texttt{{{_guarded(''.join(spelled))}}}"
 
 
 def _spelled(character: str) -> str:
@@ -98,7 +104,7 @@ def row_line(cells: Sequence[str], wrap: Sequence[bool] = ()) -> str:
         indent = len(cell) - len(cell.lstrip(" "))
         margin = f"\\hspace*{{{indent / 2:g}em}}" * bool(indent)
         texts.append("\\raggedright " * bool(wraps) + margin + escaped(cell.strip(" ")))
-    return " & ".join(texts) + r" \tabularnewline"
+    return " & ".join(texts) + (r" \tabularnewline" if any(wrap[-1:]) else r" \\")
 
 
 def column_types(widths: Sequence[int], is_fixed: bool = False) -> list[str]:

@@ -130,6 +130,8 @@ class Step:
     listing: Listing | None = None
     listed: set[int] = field(default_factory=set)  # the lines that a page leaves to the listing
     caption: str = ""  # what a page says in their place
+    # The same as data, for tables and JSON. A fact that is costly is a function that gives it.
+    facts: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(eq=False)
@@ -151,6 +153,8 @@ class Scene:
     line: list[Node] = field(default_factory=list)  # from the root of a tree to the latest answer
     only_for: str = ""  # if set, the run is worth showing only for a query that calls this by name
     images: Mapping[Part, Part] = field(default_factory=dict)  # of the parts, once projected
+    start: Any = None  # what the subject needs in order to draw the problem itself
+    problem: Callable[[], Scene | None] | None = None  # draws it, with none of the working
     _styles: dict[Part, Style] = field(default_factory=dict, repr=False)  # shared with a copy
 
     def unplayed(self) -> Scene:
@@ -167,6 +171,10 @@ class Scene:
         if is_listed:
             step.listed.add(len(step.lines))
         step.lines.append(line)
+
+    def record(self, **facts: Any) -> None:
+        """Add facts to the latest step."""
+        self.steps[-1].facts |= facts
 
     def mark(
         self, part: Part, mark: Mark, label: str | None = None, values: tuple[str, ...] = ()

@@ -1,11 +1,25 @@
-"""Whole tables of text, as Markdown or LaTeX."""
+"""Whole tables, as text, Markdown, CSV or LaTeX."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from cilog.pictures import latex
-from cilog.pictures.text import Column, heading_lines, row_line
+from cilog.pictures.text import CellValue, Column, cell_text, heading_lines, row_line
 
 MAX_PADDED = 40  # characters, to which Markdown's source is lined up
+
+
+def table_lines(
+    columns: Sequence[Column], rows: Iterable[Sequence[CellValue]], form: str
+) -> Iterator[str]:
+    """Yield a table in one of `text.FORMATS`, taking each row only when it is wanted."""
+    if form != "latex":
+        yield from heading_lines(columns, form)
+        yield from (row_line(columns, row, form) for row in rows)
+        return
+    yield f"\\begin{{tabular}}{{{''.join('r' if one.is_numeric else 'l' for one in columns)}}}"
+    yield from (r"\hline", latex.row_line([one.title for one in columns]), r"\hline")
+    yield from (latex.row_line([*map(cell_text, row)]) for row in rows)
+    yield from (r"\hline", r"\end{tabular}")
 
 
 def markdown_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:

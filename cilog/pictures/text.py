@@ -13,7 +13,7 @@ Item = TypeVar("Item")
 
 CellValue: TypeAlias = str | int | float | None
 
-FORMATS = ("text", "markdown", "csv")
+FORMATS = ("text", "markdown", "csv", "latex")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -96,7 +96,7 @@ def row_line(columns: Sequence[Column], cells: Sequence[CellValue], form: str) -
     """Return one row."""
     if form == "csv":
         return csv_line(cells)
-    texts = [_text(cell) for cell in cells]
+    texts = [cell_text(cell) for cell in cells]
     if form == "markdown":
         texts = [*map(markdown_escaped, texts)]
     padded = [
@@ -128,7 +128,7 @@ def _width(column: Column) -> int:
     return max(column.width, len(column.title), 3)
 
 
-def _text(cell: CellValue) -> str:
+def cell_text(cell: CellValue) -> str:
     if cell is None:
         return "-"
     return cell if isinstance(cell, str) else f"{cell:,}"

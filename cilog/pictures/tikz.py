@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from cilog.pictures.ink import Box, Line, Pen, Polygon, Shape, Text
-from cilog.pictures.latex import escaped
+from cilog.pictures.latex import UNDERSCORE, escaped
 from cilog.pictures.layout import Graphviz
 from cilog.pictures.scene import Point, Scene
 from cilog.pictures.still import Still, still
@@ -57,6 +57,7 @@ class _Drawing:
         lines = [
             rf"\begin{{tikzpicture}}[x=1pt, y=1pt, inner sep=0pt, line join=round, font={font}]",
             *(rf"\definecolor{{{n}}}{{HTML}}{{{c[1:].upper()}}}" for c, n in self._colours.items()),
+            UNDERSCORE,
             *commands,
             r"\end{tikzpicture}",
         ]

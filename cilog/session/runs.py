@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from cilog.errors import Diagnostic, ProgramError
 from cilog.session.locate import WORKING_FOLDER
@@ -17,7 +17,7 @@ from cilog.session.workspace import Workspace
 if TYPE_CHECKING:
     from cilog.pictures.scene import Scene
 
-OTHER_ENDINGS = (".tex", ".pdf", ".png", ".jpg", ".jpeg", ".gif", ".eps", ".ps")
+OTHER_ENDINGS = (".pdf", ".png", ".jpg", ".jpeg", ".gif", ".eps", ".ps")
 MAX_RUNS = 4  # side by side
 MAX_STILLS = 4  # of one run's scenes
 
@@ -28,10 +28,26 @@ class Format(Enum):
     SVG = (".svg",)
     HTML = (".html", ".htm")
     DOT = (".dot", ".gv")
+    TIKZ = (".tex", ".tikz")
+    TABLE = (".md", ".csv", ".tex")  # of the steps
 
     @classmethod
     def of(cls, name: str) -> Format | None:
-        return next((form for form in cls if name.lower().endswith(form.value)), None)
+        return next((form for form in cls if form.fits(name)), None)
+
+    def fits(self, name: str) -> bool:
+        return name.lower().endswith(self.value)
+
+
+class Moment(NamedTuple):
+    """What a still shows: the end of a run, the run after a step, or the problem alone."""
+
+    step: int | None = None
+    is_blank: bool = False
+
+
+END = Moment()
+STILLS = (Format.SVG, Format.TIKZ)
 
 
 @dataclass
@@ -39,6 +55,7 @@ class ShownRun:
     """A run so far, and the programs that were loaded when it began."""
 
     programs: list[str]
+    is_current: Callable[[], bool]  # whether the clauses are still those that it ran on
     scenes: Sequence[Scene] = ()
 
     def update(self, scenes: Sequence[Scene]) -> None:
@@ -55,38 +72,66 @@ class RecentRuns:
 
     def begin(self, workspace: Workspace) -> ShownRun:
         """Make room for another run."""
-        shown = ShownRun([Path(file.name).stem for file, _ in workspace.files])
+        names, entries = (
+            [Path(f.name).stem for f, _ in workspace.files],
+            [*workspace.database.entries],
+        )
+        shown = ShownRun(names, lambda: entries == [*workspace.database.entries])
         self.runs = [*self.runs, shown][-MAX_RUNS:]
         return shown
 
-    def write(self, name: str, form: Format, count: int, folder: Path = WORKING_FOLDER) -> None:
+    def write(
+        self,
+        name: str,
+        form: Format,
+        count: int,
+        folder: Path = WORKING_FOLDER,
+        moment: Moment = END,
+    ) -> None:
         """Draw the last so many runs in a file. Raise ProgramError if that cannot be done."""
         runs = _told_apart(self.runs[-count:])
         if not runs or not all(runs):
             repair = "A query needs a search or an answer to have a picture."
             raise _refusal(f"there is nothing to draw, so {name} was not written", repair)
         check_writable(name, form, folder)
-        picture = self._picture(runs, form).encode()
+        if moment.is_blank and not all(run.is_current() for run in self.runs[-count:]):
+            message = "the clauses have changed since the run, so its problem cannot be drawn"
+            raise _refusal(message, "Show the query again.")
+        most = max(len(scene.steps) for run in runs for scene in run)
+        if moment.step is not None and moment.step > most:
+            message = f"there is no step {moment.step:,}, so {name} was not written"
+            raise _refusal(message, f"The last step is {most:,}.")
+        picture = self._picture(runs, name, form, moment).encode()
         with _reporting(name):
             (folder / name).write_bytes(picture)
 
-    def _picture(self, runs: list[list[Scene]], form: Format) -> str:
+    def _picture(self, runs: list[list[Scene]], name: str, form: Format, moment: Moment) -> str:
+        from cilog.pictures.blanks import blank
         from cilog.pictures.formats import dot, html, svg
+        from cilog.pictures.tikz import tikz
+        from cilog.pictures.traces import trace_tables
 
         if form is Format.HTML:
             return html(*runs, graphviz=self.graphviz)
+        if form is Format.TABLE:
+            language = {".tex": "latex", ".csv": "csv"}.get(Path(name).suffix.lower(), "markdown")
+            return trace_tables([scene for run in runs for scene in run], language)
         scenes = [scene for run in runs for scene in _first_of(run)]
-        return dot(*scenes) if form is Format.DOT else svg(*scenes, graphviz=self.graphviz)
+        if form is Format.DOT:
+            return dot(*scenes)
+        scenes = [*map(blank, scenes)] if moment.is_blank else scenes
+        still = tikz if form is Format.TIKZ else svg
+        return still(*scenes, steps=moment.step, graphviz=self.graphviz)
 
 
 def check_writable(name: str, form: Format, folder: Path = WORKING_FOLDER) -> None:
     """Raise ProgramError if a picture could not be written here. It leaves no trace."""
     path = folder / name
-    if Format.of(name) not in (None, form) or name.lower().endswith(OTHER_ENDINGS):
+    if (Format.of(name) and not form.fits(name)) or name.lower().endswith(OTHER_ENDINGS):
         message = f"{name} would hold {form.name}, but its ending names another format"
         raise _refusal(message, f"Choose a name that ends in {form.value[0]}.")
     with _reporting(name):
-        if path.is_file() and path.stat().st_size and Format.of(name) is not form:
+        if path.is_file() and path.stat().st_size and not form.fits(name):
             repair = f"Choose a name that ends in {form.value[0]}."
             raise _refusal(f"{name} exists, and a picture would replace it", repair)
         if not os.path.lexists(path):

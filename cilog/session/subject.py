@@ -84,6 +84,8 @@ class View(NamedTuple):
     # Returns a test of whether a replay already holds all that could be drawn.
     is_full: Callable[[Replay], Callable[[], bool]] | None = None
     results: tuple[type, ...] = ()  # the events that are kept however long a run is
+    # Draws the problem from a scene's `start`, unless it is too large.
+    problem: Callable[[Any, Context], Scene | None] | None = None
     on_replay: Callable[[Replay], None] | None = None  # is given each replay before it starts
 
 

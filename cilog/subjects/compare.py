@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from cilog.engine.outcomes import Answer, BoundReached, Outcome
 from cilog.errors import LimitError
-from cilog.pictures.text import FORMATS, CellValue, Column, heading_lines, row_line
+from cilog.pictures.tables import table_lines
+from cilog.pictures.text import FORMATS, CellValue, Column
 from cilog.session.command import SessionState, command
 from cilog.session.dialog import Dialog, Request, line
 from cilog.session.messages import listed
@@ -96,11 +97,12 @@ class ComparisonTable:
             Column("ms", 6, is_numeric=True),
         ]
         first = 0 if comparison.starts else 1
-        yield from heading_lines(columns[first:], self._form)
-        for label, start in self._starts:
-            for method in self._methods:
-                cells = [label, method.label, *self._measure(method, start)]
-                yield row_line(columns[first:], cells[first:], self._form)
+        rows = (
+            [label, method.label, *self._measure(method, start)][first:]
+            for label, start in self._starts
+            for method in self._methods
+        )
+        yield from table_lines(columns[first:], rows, self._form)
 
     def _measure(self, method: Variant, start: Term) -> list[CellValue]:
         comparison, began = self._comparison, time.perf_counter()

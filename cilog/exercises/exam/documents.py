@@ -105,7 +105,8 @@ class Latex(Document):
 """
 
     def whole(self, title: str, body: str) -> str:
-        return f"{self.PREAMBLE}\\begin{{document}}\n\n{body}\n\n\\end{{document}}\n"
+        opening = f"{self.PREAMBLE}\\begin{{document}}\n{latex.UNDERSCORE}"
+        return f"{opening}\n\n{body}\n\n\\end{{document}}\n"
 
     def block(self, block: Block) -> str:
         match block:

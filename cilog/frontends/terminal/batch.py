@@ -27,6 +27,7 @@ from cilog.terms.model import Term, Var
 
 if TYPE_CHECKING:
     from cilog.explain.show import ShownQuery
+    from cilog.pictures.scene import Scene
     from cilog.subjects.probability.predicting import Prediction
 
 JSON_VERSION = 1
@@ -52,6 +53,7 @@ class Run:
     count: int = 0
     answers: list[dict[str, object]] = field(default_factory=list)  # kept only for JSON
     steps: list[list[str]] = field(default_factory=list)  # likewise
+    scenes: list[Scene] = field(default_factory=list)  # likewise
     message: str | None = None
     shown: ShownQuery | None = None
 
@@ -150,7 +152,7 @@ class Run:
     def _document(self, ending: Ending, output: str) -> str:
         import json
 
-        document = {
+        document: dict[str, object] = {
             "version": JSON_VERSION,
             "query": self.text,
             "answers": self.answers,
@@ -158,7 +160,12 @@ class Run:
             "message": self.message,
             "output": output,
         }
-        return json.dumps(document | ({"steps": self.steps} if self.options.show else {}), indent=2)
+        if self.options.show:
+            from cilog.pictures.traces import step_data
+
+            with self.session.workspace.database.in_use():
+                document |= {"steps": self.steps, "step_data": step_data(self.scenes)}
+        return json.dumps(document, indent=2)
 
     def _show_steps(self, outcome: Outcome | None) -> None:
         pages = self.shown.new_pages(outcome) if self.shown else []
@@ -166,6 +173,9 @@ class Run:
             return
         if self.options.json:
             self.steps += [page.split("\n") for page in pages]
+            if self.shown and self.shown.latest:
+                earlier = [] if self.shown.is_cumulative else self.scenes
+                self.scenes = [*earlier, *self.shown.latest]
         elif pages and self.shown:
             self.session.say(Message.of_steps(pages, self.shown.latest))
 

@@ -40,6 +40,8 @@ def _run(arguments: Sequence[str] | None, console: Console) -> int:
     return run(options, console)
 
 
+ENDINGS = {"tikz": "tex", "table": "md"}
+
 DESCRIPTION = "Load the programs, then show the prompt, or answer one query and exit."
 EPILOG = """\
 examples:
@@ -76,11 +78,14 @@ def parse_options(arguments: Sequence[str] | None) -> Namespace:
 
 
 def _check_pictures(parser: ArgumentParser, options: Namespace) -> None:
-    given = {flag: getattr(options, flag) for flag in ("html", "svg", "dot")}
+    given = {flag: getattr(options, flag) for flag in ("html", "svg", "dot", "tikz", "table")}
     options.pictures = {flag: name for flag, name in given.items() if name is not None}
     for flag, name in options.pictures.items():
         if options.ask is None or not name:
-            parser.error(f'--{flag} needs a query and a file, as in --ask "p(X)" --{flag} p.{flag}')
+            example = f'--ask "p(X)" --{flag} p.{ENDINGS.get(flag, flag)}'
+            parser.error(f"--{flag} needs a query and a file, as in {example}")
+    if (options.blank or options.step is not None) and not (options.svg or options.tikz):
+        parser.error("--blank and --step go with --svg FILE or --tikz FILE")
     if len(set(options.pictures.values())) < len(options.pictures):
         parser.error("each picture needs a file of its own")
     if options.view and not (options.show or options.pictures):
@@ -127,6 +132,11 @@ def _parser() -> ArgumentParser:
     add("--html", metavar="FILE", help="write a page that steps through the run")
     add("--svg", metavar="FILE", help="write a picture of the run")
     add("--dot", metavar="FILE", help="write the run as a graph for Graphviz")
+    add("--tikz", metavar="FILE", help="write a picture of the run for LaTeX")
+    moment = parser.add_mutually_exclusive_group().add_argument
+    moment("--step", type=_whole_number, metavar="N", help="draw --svg and --tikz after this step")
+    moment("--blank", action="store_true", help="draw them with the problem and no working")
+    add("--table", metavar="FILE", help="write the steps as a table: .md, .tex or .csv")
     add("--beside", metavar="QUERY", help='draw a second run: a query, or "load PROGRAM"')
     add("--json", action="store_true", help="print the answers as JSON")
     add("--bound", type=_bound, metavar="N|none|auto", help="the depth bound (default: auto)")

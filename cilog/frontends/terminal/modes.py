@@ -16,7 +16,7 @@ from cilog.frontends.terminal.batch import Run
 from cilog.frontends.terminal.watchdog import Watchdog
 from cilog.session.messages import Kind, Message
 from cilog.session.repl import Session
-from cilog.session.runs import Format, check_writable
+from cilog.session.runs import END, STILLS, Format, Moment, check_writable
 from cilog.standard import new_session
 
 
@@ -218,7 +218,9 @@ def _write_pictures(session: Session, options: Namespace, status: int) -> int:
     try:
         for flag, name in options.pictures.items():
             with session.workspace.database.in_use():
-                gallery.write(name, Format[flag.upper()], len(gallery.runs))
+                form = Format[flag.upper()]
+                moment = Moment(options.step, options.blank) if form in STILLS else END
+                gallery.write(name, form, len(gallery.runs), moment=moment)
     except ProgramError as error:
         session.say(Message(Kind.ERROR, str(error)))
         return Status.ERROR if has_scenes or status == Status.SUCCESS else status

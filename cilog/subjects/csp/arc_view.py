@@ -2,6 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Sequence
+from itertools import islice
 
 from cilog.pictures.scene import Cell, Mark, Scene, Step, Table
 from cilog.pictures.text import Column, row_line, shortened
@@ -9,6 +10,7 @@ from cilog.subjects.csp.network_view import constraint_text, values_text, writte
 from cilog.subjects.csp.problem import Arc, Constraint, Removed, Revised
 
 MAX_ARCS_CHARS = 200
+MAX_RECORDED = 100  # arcs of the queue, in a step's facts
 
 HEADINGS = ("arc", "constraint", "removed", "put back", "queue")
 TITLE = "arc consistency (AC-3): the queue is first in, first out, and x->y revises x against y"
@@ -28,6 +30,7 @@ class ArcTable:
         self._table = Table(HEADINGS)
         self._lines: list[tuple[Step, int, Sequence[str]]] = []  # where each row is said
         scene.tables.append(self._table)
+        scene.record(arc=None, removed=[], put_back=[])
         self._say(HEADINGS)
         self._add_row("", "", "", "")
 
@@ -38,6 +41,11 @@ class ArcTable:
         self.queue += put_back
         if removed:
             self.removals.append(Removed(arc.variable, removed, arc.constraint))
+        self._scene.record(
+            arc=self.name_of(arc),
+            removed=lambda: [*map(written, removed)],
+            put_back=lambda: [*map(self.name_of, put_back)],
+        )
         self._add_row(
             self.name_of(arc),
             constraint_text(arc.constraint),
@@ -53,6 +61,8 @@ class ArcTable:
             step.lines[index] = f"  {row_line(columns, row, 'text')}"
 
     def _add_row(self, *texts: str) -> None:
+        waiting = [*islice(self.queue, MAX_RECORDED)]
+        self._scene.record(queue=lambda: [*map(self.name_of, waiting)])
         row = (*texts, self._names(self.queue) or "(empty)")
         for cell in self._table.rows[-1] if self._table.rows else ():
             self._scene.mark(cell, Mark.WAITING)

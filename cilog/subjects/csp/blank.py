@@ -1,9 +1,12 @@
 """A constraint problem as it is set: the network, with every domain whole."""
 
+from cilog.engine.run import Context
 from cilog.pictures.hints import DrawingHints
 from cilog.pictures.scene import Mark, Scene
 from cilog.subjects.csp.network_view import NetworkDiagram, constraint_text, values_text
 from cilog.subjects.csp.problem import Problem
+
+MAX_CONSTRAINTS = 20
 
 
 def network_blank(problem: Problem, hints: DrawingHints) -> Scene:
@@ -23,3 +26,10 @@ def network_blank(problem: Problem, hints: DrawingHints) -> Scene:
         diagram.show_variable(number, mark, values_text(values), values)
     scene.tables, scene.legend = [], {}
     return scene
+
+
+def problem_scene(problem: Problem, context: Context) -> Scene | None:
+    """Return the network of a problem, unless that is too large to label in full."""
+    if len(problem.constraints) > MAX_CONSTRAINTS:
+        return None
+    return network_blank(problem, DrawingHints(positions=context.relation("position", 1, 2)))

@@ -171,6 +171,7 @@ def _commands() -> Iterable[ModuleType]:
 
 
 def _view() -> View:
+    from cilog.subjects.csp.blank import problem_scene
     from cilog.subjects.csp.clause_view import clause_scenes
     from cilog.subjects.csp.fd.view import record, recorded_scenes
     from cilog.subjects.csp.problem import Event, Solved
@@ -183,6 +184,7 @@ def _view() -> View:
         of_calls=recorded_scenes,
         on_replay=record,
         results=(Solved,),
+        problem=problem_scene,
     )
 
 

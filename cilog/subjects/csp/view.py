@@ -78,6 +78,7 @@ class DomainRun:
         self._constraints = {constraint: n for n, constraint in enumerate(problem.constraints)}
         self._domains = [tuple(values) for values in problem.domains.values()]
         self._branch: list[list[tuple[Value, ...]]] = []  # the domains before each choice
+        self._recorded: dict[int, tuple[Value, ...]] = {}  # as the steps' facts last gave them
         self._chosen: set[int] = set()
         self._current: list[int] = []  # the variables that the latest step is about
         self._selected: Selected | None = None
@@ -86,6 +87,7 @@ class DomainRun:
         total = "conflicts" if self._is_local else "possibilities"
         self._network = NetworkDiagram(_title(started), [*problem.domains], total, hints)
         self.scene = self._network.scene
+        self.scene.start = problem
         if not started.searches and started.settings.inference is Inference.NONE:
             self.scene.only_for = "propagate"  # solvers in clauses call it to check the problem
         self._network.set_on_board(self._domains)
@@ -177,6 +179,7 @@ class DomainRun:
         if len(constraints) > MAX_DRAWN_CONSTRAINTS:
             self.scene.say(f"  (a picture has only the first {MAX_DRAWN_CONSTRAINTS:,})")
         self._network.reveal()
+        self._record("start")
         for variable in range(len(self._domains)):
             self._draw(variable)
         if not self._is_local:
@@ -205,6 +208,7 @@ class DomainRun:
         self._tabulate({})
 
     def _fail(self, event: WipedOut | Violated) -> None:
+        self.scene.record(dead_end=True)
         if event.constraint:
             self._network.highlight([self._constraints[event.constraint]], Mark.PRUNED)
         if isinstance(event, Violated):
@@ -247,6 +251,9 @@ class DomainRun:
 
     def _solve(self, values: Sequence[Value]) -> None:
         self._step("solved")
+        names = self._network.names
+        pairs = zip(names, values, strict=True)
+        self.scene.steps[-1].facts["domains"] |= {name: [written(value)] for name, value in pairs}
         self._current = list(range(len(values)))
         for variable, value in enumerate(values):
             self._network.show_variable(variable, Mark.CHOSEN, written(value), [value])
@@ -257,10 +264,14 @@ class DomainRun:
     def _step(self, *lines: str) -> None:
         """Begin a step, in which nothing is picked out yet."""
         self.scene.step(*lines)
+        self._record("".join(lines[:1]).partition(": the queue")[0] or "revise")
         self._network.highlight([])
         for variable in self._current:
             self._draw(variable)
         self._current = []
+
+    def _record(self, action: str) -> None:
+        self.scene.record(action=action, domains={})
 
     def _set(self, variable: int, values: Iterable[Value]) -> None:
         self._domains[variable] = tuple(values)
@@ -269,6 +280,10 @@ class DomainRun:
 
     def _draw(self, variable: int, mark: Mark | None = None) -> None:
         domain = self._domains[variable]
+        if domain != self._recorded.get(variable):
+            self._recorded[variable] = domain
+            changed = self.scene.steps[-1].facts["domains"]
+            changed[self._network.names[variable]] = lambda: [*map(written, domain)]
         mark = mark or (Mark.GIVEN if variable in self._givens else None)
         mark = mark or (Mark.DONE if variable in self._chosen else Mark.WAITING)
         self._network.show_variable(

@@ -11,6 +11,7 @@ from cilog.pictures.text import number_text
 from cilog.subjects.games import events
 from cilog.subjects.games.events import Branch, Event
 from cilog.subjects.games.problem import Algorithm, Game, Player, Settings, State
+from cilog.subjects.games.program import program_game
 from cilog.subjects.games.solver import GameSearch
 from cilog.subjects.games.view import LEAF, state_name, written
 from cilog.subjects.limits import BudgetError
@@ -78,6 +79,12 @@ def tree_drawing(
         elif isinstance(event, events.Valued):
             path.pop()
     return TreeDrawing(positions)
+
+
+def problem_scene(start: tuple[State, int | None], context: Context) -> Scene | None:
+    """Return the whole tree from a state to a depth, unless it is too large."""
+    drawing = tree_drawing(context, program_game(context), *start)
+    return drawing.blank() if drawing else None
 
 
 def _position(

@@ -210,11 +210,12 @@ def _commands() -> Iterable[ModuleType]:
 
 
 def _view() -> View:
+    from cilog.subjects.games.blank import problem_scene
     from cilog.subjects.games.clause_view import clause_scenes
     from cilog.subjects.games.events import Decided, Event
     from cilog.subjects.games.view import game_scenes
 
-    return View(Event, game_scenes, clause_scenes, results=(Decided,))
+    return View(Event, game_scenes, clause_scenes, problem=problem_scene, results=(Decided,))
 
 
 def _game(method: Term, start: Term, options: list[Term]) -> Term:

@@ -24,6 +24,7 @@ MAX_CHILDREN = 50  # that are drawn for one cut, or one summary
 MAX_INDENT = 20
 MAX_GIVEN_NODES = 200
 LEAF = "leaf"  # the role of a node that is valued without its children
+NAMED = ("max", "min", "chance", LEAF)  # as in max(Name, Trees)
 
 SOURCES = {
     ValueSource.EVALUATION: " (estimate)",
@@ -75,7 +76,8 @@ class GameTree:
     """Builds the tree, with a step for going down to each node and one for backing its value up."""
 
     def __init__(self, started: events.Started, hints: DrawingHints) -> None:
-        self.scene = Scene(f"{started.algorithm} from {written(started.state)}", legend=LEGEND)
+        self.scene = Scene(f"{started.algorithm} from {state_name(started.state)}", legend=LEGEND)
+        self.scene.start = started.state, None
         self._start = started.state
         self._prunes = started.prunes
         self._hints = hints
@@ -168,6 +170,7 @@ class GameTree:
             position.window = entered.alpha, entered.beta
         window = _window_text(position.window)
         self._step(f"{self._arrival(position)}  {player.value} to move  {window}".rstrip())
+        self._record("enter", position)
         self._mark(position, Mark.CURRENT, window)
         self._path.append(position)
 
@@ -175,6 +178,10 @@ class GameTree:
         position = self._enter(branch, LEAF)
         value = _value_text(valued)
         self._step(f"{self._arrival(position)}  value {value}{SOURCES.get(valued.source, '')}")
+        self._record("leaf", position, valued)
+        if valued.source is ValueSource.EVALUATION:
+            plies = sum(one.node.role != Player.CHANCE.value for one in self._path)
+            self.scene.start = self._start, plies
         self._finish(position, value)
 
     def _improve(self, improved: events.Improved) -> None:
@@ -185,6 +192,7 @@ class GameTree:
             changes = [f"{name}={number_text(new)}" for name, old, new in pairs if old != new]
             self.scene.steps[-1].lines[-1] += f", so {' '.join(changes)}"
             position.window = window
+            self.scene.record(alpha=window[0], beta=window[1])
         label = _window_text(position.window) or f"{number_text(improved.value)} so far"
         self._mark(position, Mark.WAITING, label)
 
@@ -194,6 +202,8 @@ class GameTree:
         is_closed = position.window and position.window[0] >= position.window[1]
         why = f"  ({_window_text(position.window)})" if is_closed else ""
         self._step(f"cut: {names}{why}")
+        self._record("cut", position)
+        self.scene.record(cut=[_branch_text(branch) for branch in branches[:MAX_CHILDREN]])
         cut = [(position, branch) for branch in branches[:MAX_CHILDREN]]
         for parent, branch in cut:
             subtrees = _subtrees(branch.state)
@@ -207,6 +217,7 @@ class GameTree:
         # Under a bound, the move that looked best may be no better than the others.
         is_known = position.best is not None and valued.bound is BoundType.EXACT
         self._step(f"value {value}" + (f" by move {written(position.best)}" if is_known else ""))
+        self._record("back up", position, valued)
         self._finish(position, value)
 
     def _weigh(self, player: Player | None, averages: Sequence[Average]) -> None:
@@ -229,6 +240,7 @@ class GameTree:
         moves = shortened(line, written, 2 * MAX_STATE_CHARS)
         kind = "book move" if from_book else "best line" if len(line) > 1 else "best move"
         self.scene.step(f"{kind}: {moves}  " * bool(line) + f"value {number_text(value)}")
+        self.scene.record(action="decide", value=value, line=[*map(written, line)])
         position = self._view or self._root or self._add(Branch(self._start), LEAF, None)
         self._mark(position, Mark.CHOSEN, number_text(value))
         self.scene.line = [position.node]
@@ -246,7 +258,7 @@ class GameTree:
         return self._add(branch, role, self._path[-1] if self._path else self._view)
 
     def _add(self, branch: Branch, role: str, parent: TreeNode | None) -> TreeNode:
-        node = Node(written(branch.state), self._hints.board(thaw(branch.state)), role=role)
+        node = Node(state_name(branch.state), self._hints.board(thaw(branch.state)), role=role)
         edge = Edge(parent.node, node, _branch_text(branch) or self._deal) if parent else None
         position = TreeNode(node, edge, branch.state)
         self.scene.nodes.append(node)
@@ -278,6 +290,15 @@ class GameTree:
         if self._path:
             self._mark(self._path[-1], Mark.WAITING)
 
+    def _record(self, action: str, position: TreeNode, valued: events.Valued | None = None) -> None:
+        """Alpha and beta are those of the node that is open after the step."""
+        move = position.edge.label if position.edge else None
+        self.scene.record(action=action, node=position.node.label, move=move)
+        if valued:
+            self.scene.record(value=valued.value, bound=valued.bound.value.strip() or None)
+        if window := (self._path[-1] if valued and self._path else position).window:
+            self.scene.record(alpha=window[0], beta=window[1])
+
     def _finish(self, position: TreeNode, value: str) -> None:
         if self._path:
             self._mark(position, Mark.CURRENT, value)
@@ -306,16 +327,17 @@ def written(frozen: Frozen) -> str:
 def _subtrees(state: Frozen) -> list[Branch]:
     """Return the children of a state that is a tree written out, such as `max([3, 5])`."""
     term = thaw(state)
-    if has_functor(term, "max", 1) or has_functor(term, "min", 1):
-        return [Branch(freeze(tree), n) for n, tree in enumerate(split_list(term[1])[0], 1)]
+    if type(term) is tuple and term[0] in ("max", "min") and len(term) <= 3:
+        return [Branch(freeze(tree), n) for n, tree in enumerate(split_list(term[-1])[0], 1)]
     return []
 
 
 def state_name(state: Frozen) -> str:
     """Return a state as text, or just the name that a node of a written tree was given."""
-    match thaw(state):
-        case ("max" | "min" | "chance" | "leaf", str(name), _) as tree if type(tree) is tuple:
-            return format_term(name, limit=MAX_STATE_CHARS)
+    term = thaw(state)
+    if any(has_functor(term, kind, 2) for kind in NAMED) and type(term[1]) is str:
+        is_tree = type(term[2]) is list or term[0] == LEAF
+        return format_term(term[1] if is_tree else term, priority=999, limit=MAX_STATE_CHARS)
     return written(state)
 
 

@@ -62,6 +62,7 @@ def derivation_scene(nodes: list[Node], default: Language) -> Scene:
             _join(scene, scene.nodes[-2], drawn, _edge_label(step, notation), Mark.DONE)
         else:
             scene.step(clause)
+        scene.record(answer_clause=clause, **_facts(step, notation))
         scene.mark(drawn, Mark.CHOSEN if node.ending is Ending.SUCCESS else Mark.CURRENT)
     return scene
 
@@ -91,6 +92,7 @@ def tree_scene(root: Node, default: Language) -> Scene:
         line = f"{_margin(row.has_later)}{'sub-tree: ' * is_subtree}{text}"
         line += f"   [{_cited(step, notation)}]" if step else ""
         scene.step(line + f"   -- {note}" * bool(note))
+        scene.record(depth=len(row.has_later), resolvent=text, **_facts(step, notation), note=note)
         if previous:
             scene.mark(previous, Mark.DONE)
         scene.nodes.append(drawn := pictures.Node(text))
@@ -152,6 +154,13 @@ def _cited(step: Step, notation: Notation) -> str:
     if step.clause:
         return f"{format_key(step.clause.key)} clause {step.number}, {unifier}"
     return f"{step.reason.value}, {unifier}" if step.unifier else step.reason.value
+
+
+def _facts(step: Step | None, notation: Notation) -> dict[str, str | None]:
+    if step is None:
+        return {"clause": None, "unifier": None}
+    clause = Notation.of(step.clause.language).term(step.renamed) if step.clause else None
+    return {"clause": clause or step.reason.value, "unifier": notation.substitution(step.unifier)}
 
 
 def _edge_label(step: Step, notation: Notation) -> str:

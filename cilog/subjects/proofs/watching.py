@@ -57,6 +57,10 @@ class _Recorded(ShownQuery):
 class ShownDerivation(_Recorded):
     """Shows the derivation of each answer."""
 
+    @property
+    def is_cumulative(self) -> bool:
+        return False
+
     def derivation(self) -> list[Node]:
         """Return the answer clauses of the latest answer; none if it took too long to find."""
         if self.is_full or not self.recording:

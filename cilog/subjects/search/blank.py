@@ -11,8 +11,8 @@ from cilog.pictures.hints import DrawingHints
 from cilog.pictures.scene import Edge, Mark, Part, Point, Scene
 from cilog.pictures.text import number_text
 from cilog.subjects.search.problem import Node, Problem
-from cilog.subjects.search.program import standard_order
-from cilog.subjects.search.view import node_text
+from cilog.subjects.search.program import ProgramGraph, standard_order
+from cilog.subjects.search.view import Start, node_text
 from cilog.terms.frozen import thaw
 
 MAX_NODES = 40
@@ -96,6 +96,23 @@ def graph_drawing(
         back = None if is_one_way else edges.get((other, node))
         edges[node, other] = back or Edge(nodes[node], nodes[other], label, is_one_way)
     return GraphDrawing(neighbors, [*filter(problem.is_goal, found)], nodes, labels, edges)
+
+
+def problem_scene(start: Start, context: Context) -> Scene | None:
+    """Return the graph that a search ran on, unless it is too large or lies on a grid."""
+    if start.node is None or context.relation("grid_size", 0, 2):
+        return None
+    problem = ProgramGraph(
+        context, None if start.heuristic is None else thaw(start.heuristic)
+    ).problem
+    drawing = graph_drawing(
+        context, problem, start.node, "g" in start.figures, "h" in start.figures
+    )
+    if drawing is None:
+        return None
+    scene, goals = drawing.blank(), ", ".join(drawing.nodes[goal].label for goal in drawing.goals)
+    scene.note = f"Start: {drawing.nodes[start.node].label}. Goal: {goals or 'none'}. {scene.note}"
+    return scene
 
 
 def _in_columns(depths: dict[Node, int]) -> dict[Node, Point]:

@@ -34,6 +34,7 @@ class Problem(NamedTuple):
     is_goal: Callable[[Node], bool]
     cost: Callable[[Node, Node], float] | None = None
     estimate: Callable[[Node], float] | None = None
+    heuristic: Any = None  # what a view may know the estimate by
 
     def cost_of(self, path: Path) -> float:
         """Return the sum of the costs of a path's arcs."""
@@ -93,6 +94,7 @@ class Started(NamedTuple):
     uses_cost: bool
     uses_estimate: bool
     ties: str = "earliest"  # the name of the rule
+    heuristic: Any = None  # the problem's
 
 
 class Added(NamedTuple):

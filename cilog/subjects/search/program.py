@@ -101,6 +101,7 @@ class ProgramGraph:
             self.is_goal,
             self.cost if self._costs else None,
             self.estimate if self._estimates else None,
+            None if heuristic is None else freeze(heuristic),
         )
 
     def is_goal(self, node: Node) -> bool:

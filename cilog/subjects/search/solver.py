@@ -100,7 +100,11 @@ class Search:
         strategy, observe = self._strategy, self._observe
         if observe:
             uses = strategy.uses_cost, strategy.uses_estimate
-            observe(Started(strategy.name, self._start, *uses, self._ties.value))
+            observe(
+                Started(
+                    strategy.name, self._start, *uses, self._ties.value, self._problem.heuristic
+                )
+            )
         for path in self._answers():
             if observe:
                 observe(Found(path))

@@ -240,12 +240,18 @@ def _commands() -> Iterable[ModuleType]:
 
 
 def _view() -> View:
+    from cilog.subjects.search.blank import problem_scene
     from cilog.subjects.search.clause_view import clause_scenes, enough_rounds
     from cilog.subjects.search.problem import Event, Found
     from cilog.subjects.search.view import search_scenes
 
     return View(
-        Event, search_scenes, of_calls=clause_scenes, is_full=enough_rounds, results=(Found,)
+        Event,
+        search_scenes,
+        of_calls=clause_scenes,
+        is_full=enough_rounds,
+        results=(Found,),
+        problem=problem_scene,
     )
 
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from math import isqrt
+from typing import NamedTuple
 
 from cilog.pictures.hints import DrawingHints, square_of, terrain_around
 from cilog.pictures.scene import (
@@ -38,11 +39,12 @@ from cilog.subjects.search.problem import (
     Started,
 )
 from cilog.syntax.printer import format_term
-from cilog.terms.frozen import thaw
+from cilog.terms.frozen import Frozen, freeze, thaw
 from cilog.terms.model import ATOMIC, NIL, Term, split_list
 
 MAX_PATHS = 10_000
 MAX_LISTED = 30  # of the paths that wait, and of those that one step adds
+MAX_RECORDED = 100  # of those, in a step's facts
 MAX_NODE_CHARS = 100
 MAX_PATH_CHARS = 80
 MAX_FRONTIER_CHARS = 200
@@ -83,6 +85,12 @@ class PathNode:
     def in_frontier(self) -> str:
         return " ".join([self.write(), *self.written_figures()[-1:]])
 
+    def as_data(self, **others: str) -> dict[str, object]:
+        line = [self]
+        while parent := line[-1].parent:
+            line.append(parent)
+        return {"path": [tip.node.label for tip in reversed(line)], **self.figures, **others}
+
     def in_full(self) -> str:
         return f"{self.write()}  {' '.join(self.written_figures())}".rstrip()
 
@@ -90,11 +98,20 @@ class PathNode:
         return [f"{name}={number_text(value)}" for name, value in self.figures.items()]
 
 
+class Start(NamedTuple):
+    """Where a search starts, and which of g and h it uses."""
+
+    node: Frozen
+    figures: Collection[str]
+    heuristic: Frozen | None
+
+
 class SearchTree:
     """Builds the tree of paths, with a step for each path that is considered."""
 
-    def __init__(self, title: str, hints: DrawingHints) -> None:
+    def __init__(self, title: str, hints: DrawingHints, heuristic: Frozen | None = None) -> None:
         self.scene = Scene(title, legend=LEGEND, has_paths=True)
+        self._heuristic = heuristic
         self._hints = hints
         self._current: PathNode | None = None
         self.orders = [*ORDERS]  # those that every choice so far has followed
@@ -114,6 +131,7 @@ class SearchTree:
         board = self._hints.board(node) or _board(node)
         if not self.scene.nodes:
             self.scene.terrain = terrain_around(node, self._hints, node_text)
+            self.scene.start = Start(freeze(node), figures.keys(), self._heuristic)
         is_on_grid = isinstance(self.scene.terrain, Grid)
         at = square_of(node) if is_on_grid else self._hints.place(node)
         drawn = Node(node_text(node), board, at)
@@ -127,6 +145,8 @@ class SearchTree:
     ) -> None:
         """Begin a step in which a path is taken from the frontier, unless that is empty."""
         self.scene.step(*filter(None, [heading]))
+        if heading:
+            self.scene.record(begins=heading)
         self.scene.say(
             f"frontier: {shortened_list(frontier, PathNode.in_frontier, MAX_FRONTIER_CHARS)}",
             is_listed=True,
@@ -173,6 +193,15 @@ class SearchTree:
         for path, why in self._pruned[:MAX_LISTED]:
             rows += [row("pruned", path, Mark.PRUNED), Row(("", why), Mark.HIDDEN)]
         self.scene.steps[-1].listing = Listing(("", "path", *names), tuple(rows))
+        pruned = [*self._pruned]
+        self.scene.record(
+            selected=taken.as_data,
+            is_answer=taken in self._answers,
+            frontier=lambda: [path.as_data() for path in frontier[:MAX_RECORDED]],
+            pruned=lambda: [path.as_data(reason=why) for path, why in pruned[:MAX_RECORDED]],
+        )
+        if count > MAX_RECORDED:
+            self.scene.record(frontier_size=count)
 
     def add(self, path: PathNode) -> None:
         self._added.append(path)
@@ -277,7 +306,9 @@ class _SearchView:
     """Keeps up with one search's frontier."""
 
     def __init__(self, started: Started, hints: DrawingHints) -> None:
-        self.tree = SearchTree(f"{started.strategy} from {node_text(thaw(started.start))}", hints)
+        self.tree = SearchTree(
+            f"{started.strategy} from {node_text(thaw(started.start))}", hints, started.heuristic
+        )
         self._started = started
         self._tips: dict[Path, PathNode] = {}
         self._ranks: dict[Path, tuple[float, int]] = {}  # of the paths on the frontier
