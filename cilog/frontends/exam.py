@@ -9,12 +9,12 @@ from tempfile import TemporaryDirectory
 
 from cilog.engine.run import NeedsInput
 from cilog.errors import CilogError, Diagnostic, LimitError
-from cilog.exercises.exam import folder
-from cilog.exercises.exam.documents import FORMATS
-from cilog.exercises.exam.kinds import kind_called
-from cilog.exercises.exam.program import Program
-from cilog.exercises.exam.question import Kind, refusal
-from cilog.exercises.exam.variants import Setter, Variant
+from cilog.exams import folder
+from cilog.exams.documents import FORMATS
+from cilog.exams.kinds import kind_called
+from cilog.exams.program import Program
+from cilog.exams.question import Kind, refusal
+from cilog.exams.variants import Setter, Variant
 from cilog.frontends.streams import Console, Status, standard_streams
 from cilog.session import messages
 from cilog.session.command import SessionState

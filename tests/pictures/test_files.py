@@ -80,7 +80,7 @@ def test_draw_keeps_the_last_proof_and_outlasts_a_load():
 @pytest.mark.parametrize(
     ("typed", "said"),
     [
-        ("draw 'a.png'.", "ends in .html, .svg or .dot"),
+        ("draw 'a.png'.", "ends in .html, .svg, .tex or .dot"),
         ("draw 'a.svg', 2.", "only 1 of the 2 runs has been shown"),
         ("draw 'a.svg', two.", "a number of runs"),
         ("draw 'no/a.svg'.", "its folder does not exist"),

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from random import Random
 
-from cilog.exercises.exam import graphs
-from cilog.exercises.exam.program import Program
-from cilog.exercises.exam.question import (
+from cilog.exams import graphs
+from cilog.exams.program import Program
+from cilog.exams.question import (
     Block,
     Bullets,
     Code,
@@ -21,8 +21,8 @@ from cilog.exercises.exam.question import (
     tie_flaw,
     unworded,
 )
-from cilog.exercises.exam.search_rules import TITLES, rules_of
-from cilog.exercises.exam.search_working import Working, node_name
+from cilog.exams.search_rules import TITLES, rules_of
+from cilog.exams.search_working import Working, node_name
 from cilog.pictures.scene import Mark
 from cilog.pictures.text import number_text
 from cilog.session.subject import Convention

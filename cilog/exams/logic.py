@@ -6,8 +6,8 @@ from random import Random
 
 from cilog.engine.outcomes import Answer, Exhausted
 from cilog.errors import CilogError
-from cilog.exercises.exam.program import Program
-from cilog.exercises.exam.question import (
+from cilog.exams.program import Program
+from cilog.exams.question import (
     Block,
     Bullets,
     Code,

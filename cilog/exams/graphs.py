@@ -5,7 +5,7 @@ from math import ceil
 from random import Random
 from typing import NamedTuple
 
-from cilog.exercises.exam.question import Unfit
+from cilog.exams.question import Unfit
 from cilog.subjects.search.problem import Problem
 
 START, GOAL = "s", "g"

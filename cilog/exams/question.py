@@ -9,7 +9,7 @@ from random import Random
 from typing import NamedTuple, TypeAlias
 
 from cilog.errors import Diagnostic, ProgramError
-from cilog.exercises.exam.program import Program
+from cilog.exams.program import Program
 from cilog.pictures.scene import Scene
 from cilog.session.subject import Convention
 from cilog.syntax.printer import format_term

@@ -5,9 +5,9 @@ import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from cilog.exercises.exam.documents import Document
-from cilog.exercises.exam.question import Block, Heading, refusal
-from cilog.exercises.exam.variants import Variant
+from cilog.exams.documents import Document
+from cilog.exams.question import Block, Heading, refusal
+from cilog.exams.variants import Variant
 
 KEY_VERSION = 1
 

@@ -5,8 +5,8 @@ from math import cos, sin, tau
 from random import Random
 from string import ascii_lowercase
 
-from cilog.exercises.exam.program import Program, Solved
-from cilog.exercises.exam.question import (
+from cilog.exams.program import Program, Solved
+from cilog.exams.question import (
     Block,
     Bullets,
     Code,

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from cilog.exercises.exam.question import Words
+from cilog.exams.question import Words
 from cilog.subjects.search import strategies
 from cilog.subjects.search.blank import GraphDrawing
 from cilog.subjects.search.strategies import Prune, Strategy

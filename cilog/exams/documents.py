@@ -4,7 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
-from cilog.exercises.exam.question import (
+from cilog.exams.question import (
     Block,
     Bullets,
     Code,

@@ -6,9 +6,9 @@ from random import Random
 from string import ascii_lowercase
 
 from cilog.engine.arithmetic import to_term
-from cilog.exercises.exam.game_working import Working
-from cilog.exercises.exam.program import Program
-from cilog.exercises.exam.question import (
+from cilog.exams.game_working import Working
+from cilog.exams.program import Program
+from cilog.exams.question import (
     Block,
     Bullets,
     Code,

@@ -9,8 +9,8 @@ from random import Random
 from statistics import median_low
 from typing import NamedTuple
 
-from cilog.exercises.exam.program import NewState, Program
-from cilog.exercises.exam.question import Kind, Question, Unfit, refusal, tie_flaw
+from cilog.exams.program import NewState, Program
+from cilog.exams.question import Kind, Question, Unfit, refusal, tie_flaw
 from cilog.session.locate import is_bundled
 from cilog.syntax.printer import format_term
 

@@ -3,11 +3,11 @@
 import re
 from difflib import get_close_matches
 
-from cilog.exercises.exam.constraints import ArcConsistencyKind, BacktrackingKind
-from cilog.exercises.exam.games import TITLES, GameKind
-from cilog.exercises.exam.logic import ConsequencesKind, SldKind, UnificationKind
-from cilog.exercises.exam.question import Kind, refusal
-from cilog.exercises.exam.search import SearchKind
+from cilog.exams.constraints import ArcConsistencyKind, BacktrackingKind
+from cilog.exams.games import TITLES, GameKind
+from cilog.exams.logic import ConsequencesKind, SldKind, UnificationKind
+from cilog.exams.question import Kind, refusal
+from cilog.exams.search import SearchKind
 from cilog.subjects.search.strategies import STRATEGIES, beam, depth_bounded
 
 DEFAULT_ARGUMENTS = {"depth_bounded": 3, "beam": 2}

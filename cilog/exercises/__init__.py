@@ -1,1 +1,0 @@
-"""Exercises: questions with keys, and the marking of hand traces."""
