@@ -78,7 +78,7 @@ class DirectTrampoline(Trampoline):
         return (enter, other.home[other.name], (*arguments, d, k))
 
     def _bind_outputs(self, frame: Frame) -> Frame:
-        return frame[2] if all(self.bindings.unify(*pair, False) for pair in frame[1]) else None
+        return frame[2] if all(self.bindings.unify(*pair) for pair in frame[1]) else None
 
     def first_answer(self, answers: Iterator[Any], call: GateCall) -> Frame:
         if len(self.choicepoints) > MAX_SUSPENDED:

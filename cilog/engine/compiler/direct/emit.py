@@ -95,8 +95,7 @@ class Function:
         self._is_going_back = True
         code.line("")
         with code.block(f"def {self.name}_back(stack, result)"):
-            with code.block("while stack"):
-                code.line("frame = stack.pop()")
+            with code.block("for frame in reversed(stack)"):
                 for number, (call, rest) in enumerate(stacked.items(), 1):
                     with code.block(f"if frame[0] == {number}" if number < len(stacked) else None):
                         code.extend(

@@ -183,7 +183,7 @@ class Expressions:
             elif type(part) is Var:
                 stack.append(f"unboxed({self.term(part)})")
             elif type(part) is int or type(part) is Float:
-                stack.append(self.code.literal(part if type(part) is int else part.value))
+                stack.append(self.code.literal(part.value if type(part) is Float else part))
             else:
                 return None
         if step.results:

@@ -104,7 +104,9 @@ class Program:
     def culprits(self, error: BaseException) -> Iterator[Plan]:
         """Yield the plans that were running when direct code bailed out."""
         for frame, _ in walk_tb(error.__traceback__):
-            if owner := self._owners.get(frame.f_code.co_name.removesuffix("_steps")):
+            if owner := self._owners.get(
+                frame.f_code.co_name.removesuffix("_steps").removesuffix("_back")
+            ):
                 yield owner[0].plan
 
     def gate(self, version: Version, plan: Plan) -> Any:
