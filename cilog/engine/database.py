@@ -62,6 +62,9 @@ class Database:
         self._known: dict[Key | Clause, Predicate] = {}  # the library's by their first clauses
         self._dependents: dict[Key, dict[Dependent, None]] = {}
 
+    def __contains__(self, entry: Entry) -> bool:
+        return entry in self._ranks
+
     @property
     def entries(self) -> list[Entry]:
         """A new list of all the clauses and declarations, in order."""

@@ -69,10 +69,15 @@ CORE_TOPICS = (
     Topic("Operators and flags", module=".settings"),
     Topic("Random choices", "random.pl", ".arithmetic"),
     Topic("The dynamic database", module=".database"),
+    Topic("The dynamic database", module=".properties"),
+    Topic("Clause references, in Prolog only", module=".references", language=Language.PROLOG),
     Topic("Global variables", module=".global_variables"),
     Topic("Coroutines", "coroutines.cil", ".coroutines"),
     Topic("Tabling", "tabling.cil", ".tabling"),
     Topic("Unit tests", module=".plunit"),
+    Topic("Debugging, in Prolog only", "depth_limit.pl", ".debugging", language=Language.PROLOG),
+    Topic("Debugging, in Prolog only", "debugging.pl", language=Language.PROLOG),
+    Topic("Older names, in Prolog only", "edinburgh.pl", language=Language.PROLOG),
     Topic("Older names, in Prolog only", "older.pl", language=Language.PROLOG),
 )
 

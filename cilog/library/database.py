@@ -1,6 +1,6 @@
 """The dynamic database. A change lasts after the query that made it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from cilog.engine.builtin import PROTECTED, Control
 from cilog.engine.compiler.matchers import matcher
@@ -34,7 +34,7 @@ _CONNECTIVES = {(",", 2), (";", 2), ("->", 2), ("*->", 2), ("&", 2), ("\\+", 1)}
 _NOT_FACTS = (":-", "<-", ":")
 
 
-def _unqualified(term: Term) -> Term:
+def unqualified(term: Term) -> Term:
     steps = steps_over(term)
     while has_functor(term := deref(term), ":", 2):
         next(steps)
@@ -43,21 +43,21 @@ def _unqualified(term: Term) -> Term:
 
 
 def _head(term: Term) -> Term:
-    term = _unqualified(term)
+    term = unqualified(term)
     if type(term) is Var:
         raise UnboundError(term, "the head of a clause must be known")
     if not is_callable(term):
-        raise _wrong("callable", term, "the head of a clause", "A head is a name, as p or p(a).")
+        raise wrong("callable", term, "the head of a clause", "A head is a name, as p or p(a).")
     return term
 
 
-def _wrong(kind: str, term: Term, role: str, repair: str | None = None) -> GoalError:
+def wrong(kind: str, term: Term, role: str, repair: str | None = None) -> GoalError:
     message = f"{format_term(term, limit=200)} cannot be {role}"
     return GoalError(message, repair, ("type_error", kind, term))
 
 
 def _parts(clause: Term) -> tuple[Term, Term]:
-    clause = _unqualified(clause)
+    clause = unqualified(clause)
     if has_functor(clause, ":-", 2) or has_functor(clause, "<-", 2):
         return _head(clause[1]), deref(clause[2])
     return _head(clause), "true"
@@ -139,7 +139,7 @@ def _clause_for(term: Term, language: Language) -> Clause:
     if is_cyclic(term):
         formal = ("representation_error", "acyclic_term")
         raise GoalError("a clause that contains itself cannot be asserted", formal=formal)
-    head, body = _parts(term := copy(_unqualified(term)))
+    head, body = _parts(term := copy(unqualified(term)))
     if has_functor(term, "<-", 2):
         return clause_from(("<-", head, _as_body(body)))
     if has_functor(term, ":-", 2):
@@ -147,7 +147,7 @@ def _clause_for(term: Term, language: Language) -> Clause:
     return Clause(head, language=language)
 
 
-def _assert(context: Context, term: Term, first: bool) -> bool:
+def asserted(context: Context, term: Term, first: bool) -> Clause:
     if _is_flat_fact(term) or (type(term) is tuple and _is_flat_fact(term := (*map(deref, term),))):
         clause = Clause(term, (), None, 0, TOLD, True, context.language)
     else:
@@ -157,7 +157,7 @@ def _assert(context: Context, term: Term, first: bool) -> bool:
     if not (predicate and predicate.is_dynamic):
         predicate = _modifiable(database, key)
     database.insert(predicate, clause, first)
-    return True
+    return clause
 
 
 @builtin("assertz(+Clause)")
@@ -168,7 +168,7 @@ def assertz(context: Context, term: Term) -> bool:
     cilog: ask assertz(seen(a)) & assertz(seen(b)) & findall(X, seen(X), L).
     Answer: assertz(seen(a)) & assertz(seen(b)) & findall(X, seen(X), [a, b]).
     """
-    return _assert(context, term, False)
+    return bool(asserted(context, term, False))
 
 
 @builtin("assert(+Clause)")
@@ -178,7 +178,7 @@ def assert_(context: Context, term: Term) -> bool:
     cilog: ask assert(seen(a)) & seen(X).
     Answer: assert(seen(a)) & seen(a).
     """
-    return _assert(context, term, False)
+    return bool(asserted(context, term, False))
 
 
 @builtin("asserta(+Clause)")
@@ -188,7 +188,7 @@ def asserta(context: Context, term: Term) -> bool:
     cilog: ask asserta(seen(a)) & asserta(seen(b)) & findall(X, seen(X), L).
     Answer: asserta(seen(a)) & asserta(seen(b)) & findall(X, seen(X), [b, a]).
     """
-    return _assert(context, term, True)
+    return bool(asserted(context, term, True))
 
 
 def _matching(
@@ -256,17 +256,21 @@ def clause_(context: Context, head: Term, body: Term) -> Iterable[bool]:
     cilog: ask clause(likes(Who, tea), Body).
     Answer: clause(likes(ann, tea), true).
     """
+    return (True for _ in matching_clauses(context, head, body))
+
+
+def matching_clauses(context: Context, head: Term, body: Term) -> Iterable[Clause]:
     head, database = _head(head), context.database
     meaning = database.meaning(key := key_of(head), language=Language.PROLOG)
     if meaning is None:
         return []
-    if not isinstance(meaning, Predicate) or not _is_readable(meaning, database):
+    if not isinstance(meaning, Predicate) or not is_readable(meaning, database):
         raise _refused("access", "private_procedure", key, is_users=False)
     joiner = "," if context.language is Language.PROLOG else "&"
-    return (True for _ in _matching(context.bindings, meaning, head, body, joiner))
+    return _matching(context.bindings, meaning, head, body, joiner)
 
 
-def _is_readable(predicate: Predicate, database: Database) -> bool:
+def is_readable(predicate: Predicate, database: Database) -> bool:
     """Say whether a program could prove the bodies of some clauses for itself."""
     if not predicate.in_library:
         return True
@@ -277,19 +281,19 @@ def _is_readable(predicate: Predicate, database: Database) -> bool:
 
 def indicated(term: Term) -> Key:
     """Return the predicate that `Name/Arity`, or `Name//Arity` for a grammar rule, stands for."""
-    term = _unqualified(term)
+    term = unqualified(term)
     is_indicator = has_functor(term, "/", 2) or has_functor(term, "//", 2)
-    name, arity = (_unqualified(term[1]), deref(term[2])) if is_indicator else (term, term)
+    name, arity = (unqualified(term[1]), deref(term[2])) if is_indicator else (term, term)
     for part in (name, arity):
         if type(part) is Var:
             raise UnboundError(part, "a predicate is named as Name/Arity")
     example = "A predicate is named as Name/Arity, such as seen/1."
     if not is_indicator:
-        raise _wrong("predicate_indicator", term, "the name of a predicate", example)
+        raise wrong("predicate_indicator", term, "the name of a predicate", example)
     if type(name) is not str:
-        raise _wrong("atom", name, "the name of a predicate", example)
+        raise wrong("atom", name, "the name of a predicate", example)
     if type(arity) is not int:
-        raise _wrong("integer", arity, "a number of arguments", example)
+        raise wrong("integer", arity, "a number of arguments", example)
     if not 0 <= arity <= MAX_ARITY:
         too_low = ("domain_error", "not_less_than_zero", arity)
         formal = too_low if arity < 0 else ("representation_error", "max_procedure_arity")
@@ -302,7 +306,7 @@ def listed_in(term: Term) -> Iterator[Term]:
     pending, steps = [term], steps_over(term)
     while pending:
         next(steps)
-        term = _unqualified(pending.pop())
+        term = unqualified(pending.pop())
         if type(term) is list or has_functor(term, ",", 2):
             pending += (term[-1], term[-2])
         elif has_functor(term, "as", 2):
@@ -336,67 +340,3 @@ def abolish(context: Context, indicator: Term) -> bool:
     if predicate := database.predicates.get(key):
         database.discard([*predicate.declarations, *predicate.clauses])
     return True
-
-
-def _defined(database: Database) -> Sequence[Key]:
-    return [key for key, one in database.predicates.items() if one.clauses or one.is_dynamic]
-
-
-@builtin("current_predicate(?Predicate:term)")
-def current_predicate(context: Context, indicator: Term) -> Iterator[Term]:
-    """The program defines Name/Arity.
-
-    cilog: tell likes(ann, tea).
-    cilog: ask current_predicate(likes/N).
-    Answer: current_predicate(likes/2).
-    """
-    bare = _unqualified(indicator)
-    is_indicator = has_functor(bare, "/", 2)
-    name, arity = (_unqualified(bare[1]), deref(bare[2])) if is_indicator else (bare, bare)
-    if type(name) not in (Var, str) or type(arity) not in (Var, int):
-        raise _wrong("predicate_indicator", bare, "the name of a predicate")
-    bindings = context.bindings
-    for key in _defined(context.database):
-        mark = len(bindings.trail)
-        if bindings.unify(("/", name, arity) if is_indicator else bare, ("/", *key)):
-            yield indicator
-        bindings.undo(mark)
-
-
-@builtin("current_predicate(?Name, ?Head:term)")
-def current_predicate_head(context: Context, head: Term) -> Iterator[tuple[Term, Term]]:
-    """The program defines a predicate of this Name, whose most general goal is Head.
-
-    cilog: tell likes(ann, tea).
-    cilog: ask current_predicate(likes, likes(a, b)).
-    Answer: current_predicate(likes, likes(a, b)).
-    """
-    bare = _unqualified(head)
-    for key in _defined(context.database):
-        if type(bare) is Var:
-            yield key[0], most_general(key)
-        elif is_callable(bare) and key_of(bare) == key:
-            yield key[0], head
-
-
-@builtin("predicate_property(?Head:term, ?Property)")
-def predicate_property(context: Context, head: Term) -> Iterator[tuple[Term, Term]]:
-    """Property is defined, visible, built_in, static, dynamic, tabled or number_of_clauses(N).
-    A predicate of the library counts as built_in unless clause/2 can read it.
-
-    cilog: ask predicate_property(atom(a), built_in).
-    Answer: predicate_property(atom(a), built_in).
-    """
-    database, bare = context.database, _unqualified(head)
-    keys = _defined(database) if type(bare) is Var else [key_of(bare)] if is_callable(bare) else []
-    for key in keys:
-        predicate, properties = database.predicates.get(key), list[Term]()
-        if predicate:
-            properties += [DYNAMIC if predicate.is_dynamic else "static", "interpreted"]
-            properties += [("number_of_clauses", len(predicate.clauses))]
-            properties += ["tabled"] * any(one.kind == "table" for one in predicate.declarations)
-        elif meaning := database.meaning(key, language=Language.PROLOG):
-            is_open = isinstance(meaning, Predicate) and _is_readable(meaning, database)
-            properties += ["static", *(["interpreted"] if is_open else ["built_in", "system"])]
-        for found in ["defined", "visible", *properties] if properties else []:
-            yield most_general(key) if type(bare) is Var else head, found

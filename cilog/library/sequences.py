@@ -32,6 +32,7 @@ class _Tally(str):
     """
 
     proofs = 0
+    level = 0  # the deepest that call_with_depth_limit/3 has tried
 
     @cached_property
     def seen(self) -> set[Hashable]:
@@ -53,6 +54,20 @@ def tallied(tally: Term) -> int:
     """Counts one more proof."""
     tally.value.proofs += 1
     return int(tally.value.proofs)
+
+
+@builtin("note_level(@Tally, +Level:int)", private=True)
+def note_level(tally: Term, level: int) -> bool:
+    """Notes that a call at this level was tried."""
+    tally.value.level = max(tally.value.level, level)
+    return True
+
+
+@builtin("deepest_level(@Tally, -Level)", private=True)
+def deepest_level(tally: Term) -> int:
+    """Level is the deepest that was noted since this was last called, and at least 1."""
+    level, tally.value.level = tally.value.level, 0
+    return max(int(level), 1)
 
 
 @builtin("is_unseen(@Tally, @Term)", private=True)

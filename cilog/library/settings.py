@@ -38,6 +38,7 @@ _LIBRARY_NAMES = """
     main nb_set occurs option ordsets pairs plunit pprint prolog_stack quintus random rbtrees
     readutil solution_sequences sort statistics strings system tabling terms time ugraphs varnumbers
     when yall ansi_term date nb_rbtrees operators oset portray_text prolog_code writef
+    pio pure_input lazy_lists hashtable csv shell threadutil prolog_clause check sandbox
 """
 LIBRARIES = _LIBRARY_NAMES.split()
 

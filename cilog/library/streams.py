@@ -7,6 +7,7 @@ from cilog.engine.run import Context
 from cilog.engine.streams import Capture
 from cilog.errors import GoalError
 from cilog.library.declare import also, builtin, refusal
+from cilog.library.unsupported import unsupported
 from cilog.terms.model import NIL, Term, Text, Var, deref, has_functor, make_list
 from cilog.terms.walk import identical
 
@@ -157,3 +158,9 @@ def _set_output(context: Context, stream: Term) -> bool:
 
 
 set_output = also(set_input, "set_output(@Stream)", _set_output)
+
+
+@builtin("refused(+Name:atom, +Arity:int)", private=True)
+def refused(name: str, arity: int) -> bool:
+    """Raises the error for a predicate that would reach a file."""
+    return bool(unsupported((name, arity)).run())

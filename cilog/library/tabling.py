@@ -39,7 +39,7 @@ from cilog.terms.walk import copy, is_ground, variables, variant_key
 
 TABLE = "table"  # the kind of declaration
 # For each mode, whether a new value replaces the old, given how the two compare.
-MODES = {"min": (-1,), "max": (1,), "first": (), "-": (), "last": (-1, 1)}
+MODES = {"min": (-1,), "max": (1,), "first": (), "-": (), "last": (-1, 1), "lattice": (-1, 1)}
 # The goals whose truth may rest on a table's having no more answers.
 NEGATIONS = ("~", "\\+", "not", "tnot", "forall", "findall", "bagof", "setof", "aggregate_all")
 MAX_CYCLE_SHOWN = 10
@@ -105,7 +105,8 @@ def prove_tabled(context: Context, predicate: Predicate, goal: Term) -> Iterator
     """The handler: have a call's table read, after filling it if need be."""
     declaration = next(one for one in predicate.declarations if one.kind == TABLE)
     place = declaration.place
-    mode = declaration.pattern[place] if place else None
+    written = declaration.pattern[place] if place else None
+    mode = written and key_of(written)[0]
     general = (*goal[:place], new_var(), *goal[place + 1 :]) if mode else goal
     shared = [v for v in variables(general) if not mode or v is not general[place]]
     wanted = ("values", *shared, *goal[place : place + 1]) if mode else ("values", *shared)
@@ -124,7 +125,18 @@ def prove_tabled(context: Context, predicate: Predicate, goal: Term) -> Iterator
     tables.unfinished.append(table)
     # A copy, so that no constraint of the caller's keeps an answer out of the table.
     template = ("values", *shared, general[place]) if mode else wanted
-    yield Rewrite(("fill_table", table, *copy(("both", general, template))[1:], wanted))
+    _, general, template = copy(("both", general, template))
+    if mode == "lattice":
+        yield Rewrite(("fill_lattice", table, general, template, _joiner(written), wanted))
+    else:
+        yield Rewrite(("fill_table", table, general, template, wanted))
+
+
+def _joiner(mode: Term) -> Term:
+    """Return the name in `lattice(Name/3)` or `lattice(Name)`, and None for any other term."""
+    named = deref(mode[1]) if has_functor(mode, "lattice", 1) else None
+    name = deref(named[1]) if has_functor(named, "/", 2) else named
+    return name if type(name) is str else None
 
 
 @builtin("begin_round(@Table)", private=True)
@@ -168,6 +180,15 @@ def store_answer(context: Context, table: Table, template: Term) -> bool:
     table.places[key] = len(answers)
     answers.append(values)
     return True
+
+
+@builtin("rival_answer(@Table, @Template, -Old, -New, -Joined, -Replacement)", private=True)
+def rival_answer(table: Table, template: Term) -> tuple[Term, Term, Term, Term] | None:
+    """Table has Old where Template has New. Replacement is Template with Joined there."""
+    place, joined = table.places.get(_key(copy(template), table.mode)), new_var()
+    if place is None:
+        return None
+    return copy(table.answers[place][-1]), template[-1], joined, (*template[:-1], joined)
 
 
 def _refuse_conditions(context: Context, table: Table) -> None:
@@ -284,15 +305,20 @@ def table_declarations(
     return [replace(_declaration(item), origin=origin, position=position) for item in items]
 
 
+def _is_mode(term: Term) -> bool:
+    return term in MODES.keys() - {"lattice"} if type(term) is str else bool(_joiner(term))
+
+
 def _declaration(item: Term) -> Declaration:
     if type(item) is not tuple or (item[0] in ("/", "//") and len(item) == 3):
         return Declaration(TABLE, most_general(indicated(item)))
     arguments = enumerate(map(deref, item[1:]), 1)
     moded = [(place, one) for place, one in arguments if type(one) is not Var and one != "index"]
-    if len(moded) > 1 or any(type(mode) is not str or mode not in MODES for _, mode in moded):
+    if len(moded) > 1 or not all(_is_mode(mode) for _, mode in moded):
         raise GoalError(
             f"{format_term(item, limit=200)} is not a mode of tabling that cilog has",
-            "Mark one argument min, max, first or last, and the others _, as in path(_, _, min).",
+            "Mark one argument min, max, first, last or lattice(Name/3), and the others _, "
+            "as in path(_, _, min).",
             ("domain_error", "table_mode", item),
         )
     return Declaration(TABLE, copy(item), place=moded[0][0] if moded else 0)

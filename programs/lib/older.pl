@@ -30,12 +30,20 @@ new_record(Key, Term, Reference, '$recorded'(General, Number, Term)) :-
 
 %! erase(+Reference)
 %! instance(+Reference, -Term)
-% Removes the term that was recorded with this reference, or finds it.
+% Removes the recorded term or the clause that Reference stands for, or finds it.
 %
 % cilog: ?- forall(recordz(k, a, R), (instance(R, a), erase(R))), recorded(k, _).
 % No.
+erase(Reference) :- is_clause(Reference), !, erase_clause(Reference).
 erase(Reference) :- record_of(Reference, Number, _), retractall('$recorded'(_, Number, _)).
+instance(Reference, Term) :-
+    is_clause(Reference),
+    !,
+    clause(Head, Body, Reference),
+    Term = (Head :- Body).
 instance(Reference, Term) :- record_of(Reference, _, Found), Term = Found.
+
+is_clause(Reference) :- subsumes_term('$clause'(_), Reference).
 
 record_of(Reference, Number, Term) :-
     must_be(ground, Reference),
