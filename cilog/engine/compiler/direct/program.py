@@ -24,7 +24,7 @@ Mode: TypeAlias = tuple[Predicate, frozenset[int], Closures]
 
 _RUNTIME = {
     **{name: getattr(runtime, name) for name in runtime.__all__},
-    **{"index_key": index_key, "new_var": new_var},
+    **{"index_key": index_key, "new_var": new_var, "reversed": reversed},
     "no_context": runtime.NoContext(),
 }
 

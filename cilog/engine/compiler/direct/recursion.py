@@ -14,6 +14,8 @@ from cilog.engine.compiler.direct.plan import (
     Body,
     Call,
     Choice,
+    If,
+    Negation,
     Step,
     Succeed,
     cuts,
@@ -66,10 +68,23 @@ def handed_over(variant: Variant, loops: Loops) -> list[Step]:
 
 def kept_for(call: Step, rest: Body) -> list[Var]:
     """Return the locals that the steps after a call read, and that were made before it."""
-    steps = list(steps_in(rest))
-    made = {local for step in (call, *steps) for local in step.results}
-    read = variables(("read", *(term for step in steps for term in step.terms)))
-    return [local for local in read if local not in made]
+    return [local for local in _live(rest) if local not in call.results]
+
+
+def _live(body: Body) -> dict[Var, None]:
+    """Return the locals that a body reads before it gives them values."""
+    live: dict[Var, None] = {}
+    for step in reversed(body):
+        inner = [*step.branches]
+        if isinstance(step, If):
+            inner[0] = (*step.condition, *step.then)
+        elif isinstance(step, Negation):
+            inner.append(step.condition)
+        live = {local: None for local in live if local not in step.results}
+        live |= dict.fromkeys(variables(("read", *step.terms)))
+        for branch in inner:
+            live |= _live(branch)
+    return live
 
 
 def _last_chances(variant: Variant, whole: Body) -> dict[Step, Body]:
