@@ -11,7 +11,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     atexit.register(gc.freeze)  # a process that is ending need not look for garbage
     match list(sys.argv[1:] if arguments is None else arguments):
         case ["playground", *rest]:
-            from cilog.frontends.web.site import main as playground
+            from cilog.frontends.web.cli import main as playground
 
             return playground(rest)
         case ["test", *rest]:

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 MAX_EXCERPT_WIDTH = 100
 
@@ -57,6 +57,14 @@ class Position:
         return f"    {before}{shown}{after}\n    {' ' * (len(before) + self.column - 1 - start)}^"
 
 
+class Edit(NamedTuple):
+    """Text to put in the place of a span of a source."""
+
+    start: int
+    end: int
+    text: str
+
+
 @dataclass(frozen=True)
 class Diagnostic:
     """One error, warning or note: its cause, its place and a likely repair."""
@@ -65,6 +73,7 @@ class Diagnostic:
     position: Position | None = None
     repair: str | None = None
     severity: str = "error"
+    edit: Edit | None = None  # the repair, if an editor can make it
 
     def __str__(self) -> str:
         place = f"{self.position}: " if self.position else ""

@@ -11,7 +11,7 @@ from cilog.engine.query import Query
 from cilog.engine.run import AtBound, LineWanted
 from cilog.errors import GoalError, Halt, LimitError
 from cilog.explain.how import how_dialog, why_dialog
-from cilog.explain.proof import proof_of, tree_lines
+from cilog.explain.proof import proof_of, tree_message
 from cilog.session import advice
 from cilog.session.command import Ask, SessionState, command
 from cilog.session.dialog import (
@@ -145,7 +145,7 @@ def _wants_more(state: SessionState, query: Query, answer: Answer) -> Dialog[boo
             if left in (Leave.RETRY, Leave.PROMPT):
                 return left is Leave.RETRY
         elif reply.choice == "proof":
-            yield line("\n".join(tree_lines(proof())))
+            yield tree_message(proof())
         else:
             yield table(ANSWER_HELP) if reply.choice == "help" else unknown_reply(reply)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from cilog.engine.outcomes import Answer, BoundReached
 from cilog.explain.ask import answer_query, next_outcome, verdict
-from cilog.explain.proof import proof_of, tree_lines
+from cilog.explain.proof import proof_of, tree_message
 from cilog.session import statements
 from cilog.session.command import SessionState, command
 from cilog.session.dialog import Dialog, Request, line
@@ -93,7 +93,7 @@ def proof(state: SessionState, request: Request) -> Dialog[None]:
     if outcome := (yield from next_outcome(state, query)):
         yield from verdict(state.workspace, goal, outcome)
         if isinstance(outcome, Answer):
-            yield line("\n".join(tree_lines(proof_of(query))))
+            yield tree_message(proof_of(query))
 
 
 @command("explain [QUERY]")

@@ -10,7 +10,7 @@ from cilog.explain.proof import (
     ProofNode,
     Reason,
     open_rules,
-    tree_lines,
+    tree_message,
 )
 from cilog.session.command import SessionState
 from cilog.session.dialog import Dialog, Leave, Prompt, Request, line, table, unknown_reply
@@ -101,7 +101,7 @@ def _visit(state: SessionState, proof: ProofNode) -> Dialog[ProofNode | Leave]:
         elif reply.choice in WAYS_OUT:
             return WAYS_OUT[reply.choice]
         elif reply.choice == "proof":
-            yield line("\n".join(tree_lines(proof)))
+            yield tree_message(proof)
         elif reply.choice == "whynot" and is_list:
             left = yield from state.whynot(
                 state, _collected_goal(proof), proof.bound, proof.language

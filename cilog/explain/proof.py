@@ -12,6 +12,7 @@ from cilog.engine.derivation import Inference, Rule, State, Subgoal, ancestors
 from cilog.engine.goals import And, ByClauses, MetaCall
 from cilog.engine.interpreter import Interpreter
 from cilog.engine.query import Query
+from cilog.session.messages import Kind, Message, ProofRow
 from cilog.syntax.printer import format_term
 from cilog.terms.clause import Clause, Language
 from cilog.terms.model import Term, Var, deref, has_functor, split_list
@@ -255,15 +256,32 @@ def in_preorder(proof: ProofNode) -> Iterator[tuple[ProofNode, int]]:
 
 def tree_lines(proof: ProofNode) -> list[str]:
     """Return a line for each goal, under the goal that it helps to prove."""
+    return _lines(_rows(proof))
+
+
+def tree_message(proof: ProofNode) -> Message:
+    """Return those lines as a message, with their rows for a front end that draws a tree."""
+    rows = _rows(proof)
+    return Message(Kind.LINE, "\n".join(_lines(rows)), proof=tuple(rows))
+
+
+def _rows(proof: ProofNode) -> list[ProofRow]:
     names: dict[Var, str] = {}
-    rows: list[tuple[str, str]] = []
+    rows: list[ProofRow] = []
     for part, level in in_preorder(proof):
         if len(rows) == MAX_LINES:
-            rows.append((f'... The tree is cut at {MAX_LINES} lines; "how" reaches the rest.', ""))
-            break
-        indent = "  " * min(level, MAX_INDENT) + f"[{level}] " * (level > MAX_INDENT)
-        rows.append(
-            (indent + format_term(part.term, names, limit=MAX_PROOF_GOAL_LENGTH), note_on(part))
-        )
-    column = max((len(goal) for goal, _ in rows if len(goal) <= MAX_COLUMN_WIDTH), default=0)
-    return [f"{goal:{column}}  % {note}" if note else goal for goal, note in rows]
+            cut = f'... The tree is cut at {MAX_LINES} lines; "how" reaches the rest.'
+            return [*rows, ProofRow(0, cut, "")]
+        goal = format_term(part.term, names, limit=MAX_PROOF_GOAL_LENGTH)
+        at = part.clause.position if part.clause and part.clause.origin.file else None
+        rows.append(ProofRow(level, goal, note_on(part), at))
+    return rows
+
+
+def _lines(rows: list[ProofRow]) -> list[str]:
+    pairs = [
+        ("  " * min(level, MAX_INDENT) + f"[{level}] " * (level > MAX_INDENT) + goal, note)
+        for level, goal, note, _ in rows
+    ]
+    column = max((len(goal) for goal, _ in pairs if len(goal) <= MAX_COLUMN_WIDTH), default=0)
+    return [f"{goal:{column}}  % {note}" if note else goal for goal, note in pairs]

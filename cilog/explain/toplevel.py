@@ -9,7 +9,7 @@ from cilog.engine.outcomes import Answer, BoundReached
 from cilog.engine.query import Query
 from cilog.explain.ask import answer_query, likely_causes, traced
 from cilog.explain.how import how_dialog
-from cilog.explain.proof import proof_of, tree_lines
+from cilog.explain.proof import proof_of, tree_message
 from cilog.session import directives, loader
 from cilog.session.command import SessionState, command
 from cilog.session.dialog import Dialog, Leave, Prompt, Request, line
@@ -89,7 +89,7 @@ def _wants_more(state: SessionState, query: Query, answer: Answer) -> Dialog[boo
         if reply.choice in ("ok", "more"):
             return bool(reply.choice == "more")
         if reply.choice == "proof":
-            yield line("\n".join(tree_lines(proof())))
+            yield tree_message(proof())
         elif (left := (yield from how_dialog(state, proof()))) in (Leave.RETRY, Leave.PROMPT):
             return left is Leave.RETRY
 

@@ -183,6 +183,11 @@ class StandardLibrary:
                     titles[topic.title].append(Documented(*entry, topic.language))
         return [entry for entries in titles.values() for entry in entries]
 
+    def help_on(self, key: Key, language: Language, imported: Collection[str]) -> str | None:
+        """Return the signature and help of the predicate that a caller sees, loading no other."""
+        seen = [one for one, _ in self._visible(key, language, imported) if one.text]
+        return f"{seen[0].signature}\n{seen[0].text}" if seen and not seen[0].private else None
+
     def _has_help(self, export: Export, topic: Topic) -> bool:
         """A variant shares the help of the general definition."""
         languages = [other.language for other, _ in self._exports_of(export.key, topic.library)]

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import Enum
 from typing import TYPE_CHECKING, NamedTuple
 
 from cilog.engine.outcomes import Answer
-from cilog.errors import GoalError, LimitError
+from cilog.errors import GoalError, LimitError, Position
 from cilog.syntax.literals import format_atom
 from cilog.syntax.operators import SYMBOL_CHARACTERS
 from cilog.syntax.printer import format_term
 from cilog.terms.model import Key, Term, Var, make_list
 
 if TYPE_CHECKING:
-    from cilog.pictures.scene import Scene
+    from cilog.pictures.scene import Board, Scene
 
 MAX_GOAL_LENGTH = 200  # characters, in a report about a goal; an answer is never shortened
 
@@ -30,6 +30,23 @@ class Kind(Enum):
     HINT = "hint"
 
 
+class ProofRow(NamedTuple):
+    """One goal of a proof, what justifies it, and where that clause is."""
+
+    level: int
+    goal: str
+    note: str
+    position: Position | None = None
+
+
+class GamePosition(NamedTuple):
+    """A board, and for each legal move the reply that makes it and the board that it leaves."""
+
+    board: Board
+    is_labelled: bool  # its first row and column are not squares
+    moves: dict[str, Board]
+
+
 class Message(NamedTuple):
     """Some text. Apart from OUTPUT and PROMPT, it is whole lines without the last newline."""
 
@@ -37,6 +54,8 @@ class Message(NamedTuple):
     text: str
     pages: tuple[str, ...] = ()  # of STEPS: the same text, a step at a time
     scenes: tuple[Scene, ...] = ()  # of STEPS: the run so far, for a front end that draws
+    proof: tuple[ProofRow, ...] = ()  # what the text shows, in preorder
+    position: Callable[[], GamePosition] | None = None  # likewise; worked out only if it is wanted
 
     @classmethod
     def of_steps(cls, pages: Sequence[str], scenes: Sequence[Scene] = ()) -> Message:

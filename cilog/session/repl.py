@@ -61,6 +61,11 @@ class Session:
         return self._question.text if self._question else self.top_prompt
 
     @property
+    def choices(self) -> tuple[str, ...]:
+        """The replies that the waiting prompt offers."""
+        return self._question.choices if self._question else ()
+
+    @property
     def pending(self) -> bool:
         """Whether half a statement has been sent."""
         return bool(self._unfinished)
@@ -97,9 +102,8 @@ class Session:
 
     def completions(self, text_before_cursor: str) -> list[str]:
         """Return the words that the last word of some text could become."""
-        replies = self._question.choices if self._question else ()
         typed = self._unfinished + text_before_cursor
-        return completions(self.state, typed, replies)
+        return completions(self.state, typed, self.choices)
 
     def load(self, name: str) -> bool:
         """Load a program as `load` does, and say whether that worked."""
@@ -188,8 +192,7 @@ class Session:
         text = re.sub("%.*", "", text).strip()
         if NEEDS_NO_PERIOD.fullmatch(text):
             return True
-        choices = self._question.choices if self._question else ()
-        if text.replace(" ", "") in (choice.replace(" ", "") for choice in choices):
+        if text.replace(" ", "") in (choice.replace(" ", "") for choice in self.choices):
             return True
         command = self.state.commands.get(text)
         is_word = re.fullmatch(r"\w+", text) is not None

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from itertools import pairwise
 from typing import NamedTuple
 
-from cilog.errors import Diagnostic, Source
+from cilog.errors import Diagnostic, Edit, Source
 from cilog.syntax.grammar import CLOSERS, OPENERS, Token, Unreadable
 from cilog.syntax.lexer import PATH_COMMANDS
 from cilog.syntax.operators import COMPARISON_PRIORITY, LIBRARY_OPERATORS, Operators
@@ -134,13 +134,14 @@ def _two_arrows(source: Source, between: list[Token], arrow: Token, dialect: Dia
     message = f"this is the second {arrow.text} in one clause"
     repair = "A rule has one arrow. End the first rule with a period, "
     repair += f"or join goals with {dialect.joint_name}."
+    edit = None
     for last, joint in reversed(list(pairwise(between))):
         if joint.type == "INFIX" and joint.text in ("&", ",", ";"):
             line = source.position(joint.start).line
-            repaired = edited(source, last.end, joint.end, ".")
+            repaired = edited(source, *(edit := Edit(last.end, joint.end, ".")))
             repair = f"End the rule on line {line} with a period, not {joint.text}: {repaired}"
             break
-    return Diagnostic(message, source.position(arrow.start), repair)
+    return Diagnostic(message, source.position(arrow.start), repair, edit=edit)
 
 
 def _misspelt(source: Source, token: Token, written: str, dialect: Dialect) -> Diagnostic:
@@ -206,10 +207,10 @@ def _misplaced_mark(
 
 
 def _nothing_follows(source: Source, operator: Token, before: Token) -> Diagnostic:
-    repaired = edited(source, before.end, operator.end, "")
-    repair = f"Add what is missing, or remove it: {repaired}"
+    edit = Edit(before.end, operator.end, "")
+    repair = f"Add what is missing, or remove it: {edited(source, *edit)}"
     message = f"{operator.text} needs something after it"
-    return Diagnostic(message, source.position(operator.start), repair)
+    return Diagnostic(message, source.position(operator.start), repair, edit=edit)
 
 
 def _misplaced_bracket(source: Source, last: Token, token: Token) -> Diagnostic | None:

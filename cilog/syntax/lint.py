@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 from itertools import pairwise
 
-from cilog.errors import Diagnostic, Position
+from cilog.errors import Diagnostic, Edit, Position
 from cilog.syntax.diagnostics import dialect_of
 from cilog.syntax.grammar import Token
 from cilog.syntax.printer import format_term
@@ -233,8 +233,10 @@ def clause_warnings(statement: Statement, previous: Statement | None) -> list[Di
     return [*singletons(statement), *suspect_goals(statement)]
 
 
-def warning(statement: Statement, offset: int, message: str, repair: str) -> Diagnostic:
-    return Diagnostic(message, statement.source.position(offset), repair, "warning")
+def warning(
+    statement: Statement, offset: int, message: str, repair: str, edit: Edit | None = None
+) -> Diagnostic:
+    return Diagnostic(message, statement.source.position(offset), repair, "warning", edit)
 
 
 def _is_stray_goal(fact: Statement, rule: Statement) -> bool:
@@ -255,8 +257,9 @@ def _stray_goal(fact: Statement, rule: Statement) -> Diagnostic:
     message = f"the period above ends the rule, so {brief(fact.term)} is now {meaning}"
     end = rule.tokens()[-1].end
     period = rule.source.text.find(".", end)
-    repair = f"Was & meant? Write: {edited(rule.source, end, period + 1, ' &')}"
-    return warning(fact, fact.offset, message, repair)
+    edit = Edit(end, period + 1, " &")
+    repair = f"Was & meant? Write: {edited(rule.source, *edit)}"
+    return warning(fact, fact.offset, message, repair, edit)
 
 
 def singletons(statement: Statement) -> Iterator[Diagnostic]:
@@ -275,10 +278,11 @@ def singletons(statement: Statement) -> Iterator[Diagnostic]:
         token, other = tokens[name], near[name]
         if other and other in lone[index + 1 :] and near[other] == name:
             continue  # Of two spellings of one name, the later is taken to be the slip.
-        repaired = edited(statement.source, token.start, token.end, other or f"_{name}")
+        edit = Edit(token.start, token.end, other or f"_{name}")
+        repaired = edited(statement.source, *edit)
         advice = f"Did you mean {other}? Write" if other else "If any value will do, write"
         message = f"the variable {shortened(name)} is used only once"
-        yield warning(statement, token.start, message, f"{advice}: {repaired}")
+        yield warning(statement, token.start, message, f"{advice}: {repaired}", edit)
 
 
 def _arrows(statement: Statement) -> tuple[str, ...]:
@@ -301,12 +305,13 @@ def _general_fact(statement: Statement, singletons: list[Token]) -> Diagnostic:
     for token in singletons:
         pieces += (text[end : token.start], token.text.lower())
         end = token.end
-    repaired = edited(statement.source, singletons[0].start, end, "".join(pieces))
+    edit = Edit(singletons[0].start, end, "".join(pieces))
+    repaired = edited(statement.source, *edit)
     repair = (
         f"Capitals make variables. For names, write: {repaired}\n"
         f"If any value will do, write _{names[0]}."
     )
-    return warning(statement, singletons[0].start, message, repair)
+    return warning(statement, singletons[0].start, message, repair, edit)
 
 
 def suspect_goals(statement: Statement) -> Iterator[Diagnostic]:
@@ -350,7 +355,7 @@ def _comparison(statement: Statement, goal: Term) -> Diagnostic | None:
     tokens = statement.tokens()
     for first, operator in zip(tokens, tokens[2:], strict=False):
         if first.text == "<-" and operator.text == "<=":
-            repaired = edited(statement.source, operator.start, operator.end, "=<")
-            repair = f"To compare numbers, write: {repaired}"
-            return warning(statement, operator.start, "<= does not compare numbers", repair)
+            edit = Edit(operator.start, operator.end, "=<")
+            repair = f"To compare numbers, write: {edited(statement.source, *edit)}"
+            return warning(statement, operator.start, "<= does not compare numbers", repair, edit)
     return None

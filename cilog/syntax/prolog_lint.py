@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
 
-from cilog.errors import Diagnostic
+from cilog.errors import Diagnostic, Edit
 from cilog.syntax import lint
 from cilog.syntax.lint import brief, kind_of, position_of, warning
 from cilog.syntax.operators import PROLOG_OPERATORS
@@ -120,11 +120,11 @@ def _unified_not_evaluated(statement: Statement) -> Iterator[Diagnostic]:
             tokens = statement.tokens()
             for name, sign in zip(tokens, tokens[1:], strict=False):
                 if (name.text, sign.text) == (result.name, "="):
-                    line = edited(statement.source, name.end, sign.end, " is ").replace(
-                        "is  ", "is "
-                    )
+                    is_spaced = statement.source.text.startswith(" ", sign.end)
+                    edit = Edit(name.end, sign.end, " is" if is_spaced else " is ")
+                    repair = f"For its value, write: {edited(statement.source, *edit)}"
                     message = f"= does no arithmetic, so {name.text} is the term {brief(sum_)}"
-                    yield warning(statement, sign.start, message, f"For its value, write: {line}")
+                    yield warning(statement, sign.start, message, repair, edit)
                     return
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from cilog.errors import Diagnostic, Position, Source
+from cilog.errors import Diagnostic, Edit, Position, Source
 from cilog.syntax import prolog_lexer
 from cilog.syntax.grammar import Token
 from cilog.syntax.lexer import ended, scan_statement, with_roles
@@ -114,8 +114,9 @@ def edited(source: Source, start: int, end: int, replacement: str) -> str:
 
 def replacing(source: Source, token: Token, message: str, advice: str, text: str) -> Diagnostic:
     """Return an error at a token, whose repair shows the line with `text` in its place."""
-    repair = f"{advice}: {edited(source, token.start, token.end, text)}"
-    return Diagnostic(message, source.position(token.start), repair)
+    edit = Edit(token.start, token.end, text)
+    repair = f"{advice}: {edited(source, *edit)}"
+    return Diagnostic(message, source.position(token.start), repair, edit=edit)
 
 
 def span(start: int, end: int | None = None) -> Token:

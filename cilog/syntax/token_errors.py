@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 
-from cilog.errors import Diagnostic, Source
+from cilog.errors import Diagnostic, Edit, Source
 from cilog.syntax.diagnostics import Dialect, dialect_of
 from cilog.syntax.grammar import CLOSERS, OPENERS, Token
 from cilog.syntax.lexer import LOOKALIKES, is_pictograph
@@ -51,7 +51,7 @@ def _has_swallowed_period(source: Source, token: Token, operators: Operators) ->
 def _open_comment(source: Source, opening: Token, nests: bool) -> Diagnostic:
     text = source.text
     message = "this comment is never closed"
-    repair = "Put */ where the comment ends."
+    repair, edit = "Put */ where the comment ends.", None
     inner = text.find("/*", opening.end) if nests else -1
     if clause := _CLAUSE_AT_MARGIN.search(text, opening.end):
         line = source.position(clause.start()).line
@@ -59,16 +59,17 @@ def _open_comment(source: Source, opening: Token, nests: bool) -> Diagnostic:
     if clause or inner >= 0:
         stop = min(at for at in (clause.start() if clause else -1, inner) if at >= 0)
         end = len(text[:stop].rstrip())
-        line, closed = source.position(end).line, edited(source, end, end, " */")
+        edit = Edit(end, end, " */")
+        line, closed = source.position(end).line, edited(source, *edit)
         repair = f"A */ is probably missing on line {line}: {closed}"
     if inner >= 0:
         line = source.position(inner).line
         repair += f"\nComments nest: the /* on line {line} opens another, which needs its own */."
-    return Diagnostic(message, source.position(opening.start), repair)
+    return Diagnostic(message, source.position(opening.start), repair, edit=edit)
 
 
 def _open_quote(source: Source, opening: Token, before: Token | None) -> Diagnostic:
-    mark = opening.text[0]
+    mark, edit = opening.text[0], None
     message = f"this {mark} is not closed on its line"
     if mark == "'" and before and before.type == "WORD" and before.end == opening.start:
         ending = re.split(r"\W", opening.text[1:], maxsplit=1)[0]
@@ -76,15 +77,16 @@ def _open_quote(source: Source, opening: Token, before: Token | None) -> Diagnos
         repair = "Quotes come in pairs, as in 'York'. An apostrophe inside is doubled: 'it''s'."
         if ending:
             name = f"'{before.text}''{ending}'"
-            line = edited(source, before.start, opening.start + 1 + len(ending), name)
-            repair = f"Quote the name and double the apostrophe: {line}"
+            edit = Edit(before.start, opening.start + 1 + len(ending), name)
+            repair = f"Quote the name and double the apostrophe: {edited(source, *edit)}"
     elif f"\\{mark}" in opening.text:
         repair = f"\\{mark} does not close it. Write \\\\ for a backslash."
     else:
         inside = re.match(r"[^()]*(?=\) *[,&;])|.*", opening.text)  # stop before any later goal
         end = opening.start + len((inside[0] if inside else "").rstrip(" \t\r.,&)]"))
-        repair = f"Close it where the text ends, as in: {edited(source, end, end, mark)}"
-    return Diagnostic(message, source.position(opening.start), repair)
+        edit = Edit(end, end, mark)
+        repair = f"Close it where the text ends, as in: {edited(source, *edit)}"
+    return Diagnostic(message, source.position(opening.start), repair, edit=edit)
 
 
 def _is_foreign(token: Token, operators: Operators) -> bool:
@@ -172,9 +174,11 @@ def _unclosed(source: Source, inside: list[Token]) -> Diagnostic:
     if last.text == "." and _closes_later(source, last.end, closer):
         message = "this period ends the clause while a bracket is still open"
         return replacing(source, last, message, "Was a comma meant? Write", ",")
-    lines = [edited(source, end, end, closer) for end in _likely_ends(source, inside)]
+    edits = [Edit(end, end, closer) for end in _likely_ends(source, inside)]
+    lines = [edited(source, *edit) for edit in edits]
     repair = f"Add {closer} where it ends, as in: " + "\nor: ".join(lines)
-    return Diagnostic(f"this {opener.text} is never closed", source.position(opener.start), repair)
+    message = f"this {opener.text} is never closed"
+    return Diagnostic(message, source.position(opener.start), repair, edit=edits[0])
 
 
 def _closes_later(source: Source, offset: int, closer: str) -> bool:

@@ -1,21 +1,27 @@
 """Drives a session inside the page's worker. All that it says to the page is JSON.
 
-A static host cannot give a page the means to interrupt its worker, so Stop ends the worker. The
-page keeps each statement that changed the knowledge base, and has the next worker replay them.
+Where the host does not let a page interrupt its worker, Stop ends the worker. So the page keeps
+each statement that changed the knowledge base, and has the next worker replay them.
 """
 
 import json
 import time
 from collections import deque
 from collections.abc import Callable
+from typing import Any
 
-from cilog.session.messages import Kind, Message
+from cilog.errors import CilogError
+from cilog.explain.ask import AFTER_NO
+from cilog.frontends.web.loaded import LoadedFiles
+from cilog.session.dialog import hint
+from cilog.session.messages import Kind, Message, ProofRow
 from cilog.session.repl import TOP_PROMPT
 from cilog.standard import new_session
 
 BATCH_SECONDS = 0.2
 UNBATCHED = 40  # messages in that time that go at once, as nothing may follow to push them out
 MAX_CHARACTERS = 200_000  # in a batch; the page keeps no more
+AFTER_FAILURE = ("whynot", "explain")
 
 
 class BatchedOutput:
@@ -61,13 +67,17 @@ class Driver:
         self._post_json = post
         self._output = BatchedOutput(self._post, clock)
         self._is_replaying = False
-        self._session = new_session(self._show, self._record)
+        self._has_failed = False  # the last thing said was a No
+        self._game_prompt: str | None = None  # the one that followed a board with moves
+        self._offers_moves = False
+        self._begin()
 
     def replay(self, statement: str) -> None:
         """Run a recorded statement again, in silence."""
         self._is_replaying = True
         try:
             self._session.send(statement)
+            self._loaded.update()
         finally:
             self._is_replaying = False
 
@@ -81,27 +91,79 @@ class Driver:
             advice = "This is a fault in cilog itself. Please report it, with what you typed."
             self._show(Message(Kind.ERROR, f"internal error: {cause}\n  {advice}"))
         if self._session.finished:
-            self._session = new_session(self._show, self._record)
+            self._begin()
             self._post("forget")
-            self._show(Message(Kind.HINT, "Starting again, with an empty knowledge base."))
+            self._show(hint("Starting again, with an empty knowledge base."))
         self._ready()
 
-    def interrupt(self) -> None:
-        """Drop any half-typed statement and any dialog."""
+    def leave(self, is_asked: bool = False) -> None:
+        """Drop any half-typed statement and any dialog. A game is never left without a word."""
+        if self._is_playing or is_asked:
+            self._show(hint("You have left the game." if self._is_playing else "Stopped."))
         self._session.interrupt()
         self._ready()
 
+    def stopped(self) -> None:
+        """Recover from an interrupt that came while no statement was running."""
+        self._session.interrupt()
+        self._show(hint("Stopped. The knowledge base is kept."))
+        self._ready()
+
+    def consult(self, topic: str, *details: Any) -> str:
+        """Answer one of the editor's questions, in JSON. This changes nothing."""
+        if topic == "completions":
+            return json.dumps(self._session.completions(*details))
+        from cilog.frontends.web import editing
+
+        try:
+            return json.dumps(editing.TOPICS[topic](self._session.state, *details))
+        except CilogError:  # Load will report it
+            return "null"
+
+    def _begin(self) -> None:
+        self._session = new_session(self._show, self._record)
+        self._loaded = LoadedFiles(self._session.workspace)
+
+    @property
+    def _is_playing(self) -> bool:
+        return self._session.prompt == self._game_prompt
+
     def _ready(self) -> None:
-        """Tell the page which prompt is waiting."""
+        """Tell the page what is loaded, and which prompt is waiting."""
         self._output.flush()
         session = self._session
+        if self._offers_moves and session.choices:
+            self._game_prompt = session.prompt
+        self._offers_moves = False
+        self._loaded.update()
+        if (files := self._loaded.news()) is not None:
+            self._post("loaded", files=files)
         prompt = "...: ".rjust(len(TOP_PROMPT)) if session.pending else session.prompt
-        self._post("ready", prompt=prompt, inside=prompt != TOP_PROMPT)
+        choices = session.choices or (AFTER_FAILURE if self._has_failed else ())
+        waiting = {
+            "prompt": prompt,
+            "choices": [] if session.pending else choices,
+            "isInsideDialog": prompt != TOP_PROMPT,
+            "isPlaying": self._is_playing,
+        }
+        self._post("prompt", waiting=waiting)
 
     def _show(self, message: Message) -> None:
         if self._is_replaying or message.kind is Kind.PROMPT:
             return
-        self._output.add(message.kind, message.text + ("" if message.kind is Kind.OUTPUT else "\n"))
+        self._has_failed = message.text == AFTER_NO
+        if message.proof:
+            self._output.flush()
+            self._post("proof", rows=[*map(_proof_row, message.proof)])
+        elif message.position:
+            from cilog.frontends.web.boards import clickable
+
+            self._output.flush()
+            position = message.position()
+            self._offers_moves = bool(position.moves)
+            self._post("board", **clickable(position))
+        else:
+            self._output.add(message.kind, message.text + "\n" * (message.kind is not Kind.OUTPUT))
         if message.scenes:
             from cilog.pictures.formats import html
 
@@ -113,3 +175,8 @@ class Driver:
 
     def _post(self, event: str, **fields: object) -> None:
         self._post_json(json.dumps({"type": event, **fields}))
+
+
+def _proof_row(row: ProofRow) -> dict[str, object]:
+    place = {"file": row.position.file, "line": row.position.line} if row.position else {}
+    return {"level": row.level, "goal": row.goal, "note": row.note, **place}

@@ -3,8 +3,9 @@
 The opponent counts its work and never reads a clock, so play can be repeated.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import count
 from random import Random
 from typing import NamedTuple
@@ -17,7 +18,7 @@ from cilog.pictures.scene import Board
 from cilog.pictures.text import board_lines
 from cilog.session.dialog import Dialog, Prompt, Request, line, table
 from cilog.session.loops import cut_off_lines
-from cilog.session.messages import Message, format_key, listed
+from cilog.session.messages import GamePosition, Kind, Message, format_key, listed
 from cilog.session.workspace import Workspace
 from cilog.subjects.games.problem import Player, State
 from cilog.subjects.games.program import describe, program_game
@@ -135,6 +136,12 @@ class LoadedGame:
 
     def board(self, state: State) -> Board:
         return with_labels(self._hints.board(thaw(state)), self._labels)
+
+    def position(self, state: State, moves: Sequence[LegalMove]) -> GamePosition:
+        board = self.board(state)
+        replies = range(1, len(moves) + 1) if _is_numbered(moves) else moves
+        after = {str(one): self.board(move.next) for one, move in zip(replies, moves, strict=True)}
+        return GamePosition(board, board != self._hints.board(thaw(state)), after)
 
     def name(self, side: Player) -> str:
         values = self.solution(("side", side.value, new_var("Name")))
@@ -292,7 +299,7 @@ class GameDialog:
     def _users_turn(self, side: Player, moves: list[LegalMove]) -> Dialog[bool]:
         """Take replies until one changes the game, and say whether it is to go on."""
         prompt = Prompt(PROMPT, (*REPLIES, *map(str, moves)), takes_terms=True)
-        yield self._board()
+        yield self._board(moves)
         yield _menu(moves)
         while True:
             reply = yield prompt
@@ -323,9 +330,11 @@ class GameDialog:
             yield line(f'{reply} is not a legal move. Choose one of these, or type "stop."')
             yield _menu(moves)
 
-    def _board(self) -> Message:
-        lines = board_lines(self._rules.board(self._state))
-        return line("\n".join(lines) or f"  {describe(self._state)}")
+    def _board(self, moves: Sequence[LegalMove] = ()) -> Message:
+        if not (lines := board_lines(self._rules.board(self._state))):
+            return line(f"  {describe(self._state)}")
+        position = partial(self._rules.position, self._state, moves)
+        return Message(Kind.LINE, "\n".join(lines), position=position)
 
     def _sides(self, side: Player) -> Message:
         yours, mine = self._rules.name(side), self._rules.name(OPPONENT[side])
@@ -338,7 +347,7 @@ class GameDialog:
         return f"{verdict}. The value for {self._rules.name(Player.MAX)} is {value}."
 
 
-def _is_numbered(moves: list[LegalMove]) -> bool:
+def _is_numbered(moves: Sequence[LegalMove]) -> bool:
     """Moves that are numbers get no others, so that a number can mean only one thing."""
     return not any(type(move.name) is int for move in moves)
 

@@ -17,7 +17,7 @@ def of_type(events, name):
 def reply(driver, events, line):
     events.clear()
     driver.send(line)
-    assert events[-1]["type"] == "ready"
+    assert events[-1]["type"] == "prompt"
     return "".join(text for event in of_type(events, "text") for _, text in event["pieces"])
 
 
@@ -38,12 +38,12 @@ def test_replaying_the_record_restores_the_knowledge_base(lines, probe):
     first, events = started()
     for line in lines:
         first.send(line)
-    first.interrupt()
+    first.leave()
     second, later = started()
     for event in of_type(events, "record"):
         second.replay(event["statement"])
     assert later == []
-    second.interrupt()
+    second.leave()
     assert reply(second, later, probe) == reply(first, events, probe) != reply(*started(), probe)
 
 

@@ -1,17 +1,17 @@
-"""The built page in Chromium, under a sub-path of a plain static host."""
+"""The built page in Chromium. A test is a long visit, as each start of Python takes seconds."""
 
 import base64
-import os
-import threading
+import json
 import zlib
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
-from browser import opened_page
+from browser import browser, page_in  # noqa: F401
+from playground import Visitor, built_site, expect, own_host, static_host, without
 
-from cilog.__main__ import main
+pytestmark = pytest.mark.thorough
 
+RELEASED = Path(__file__).parents[2] / "released" / "playground.json"
 PROGRAM = """\
 % é <b>bold</b>
 loop <- loop.
@@ -24,123 +24,194 @@ deep <- nest(50000, X) & nest(50000, Y) & X = Y.
 
 
 @pytest.fixture
-def address(tmp_path):
-    pyodide = os.environ.get("CILOG_PYODIDE")
-    if not pyodide:
-        pytest.skip("needs CILOG_PYODIDE, the folder of the npm package `pyodide`")
-    assert main(["playground", "--build", str(tmp_path / "a" / "b"), "--pyodide", pyodide]) == 0
-    host = partial(SimpleHTTPRequestHandler, directory=tmp_path)
-    with ThreadingHTTPServer(("127.0.0.1", 0), host) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/a/b/"
-        server.shutdown()
+def user(browser):  # noqa: F811
+    with page_in(browser) as page:
+        yield (visitor := Visitor(page))
+    assert not visitor.faults
 
 
-def expect(locator):
-    from playwright.sync_api import expect
-
-    return expect(locator)
-
-
-def said(page, text):
-    expect(page.locator("#transcript")).to_contain_text(text, timeout=60_000)
-
-
-def enter(page, line, reply=None):
-    page.fill("#input", line)
-    page.press("#input", "Enter")
-    if reply:
-        said(page, reply)
+def demo(user):
+    user.page.click("#demo")
+    user.reads("Answer: psearch([[a]], [g, c, a]).")
+    user.reads("Answer: psearch([[a]], [g, e, d, b, a]).")
+    expect(user.page.frame_locator("#picture").locator("svg:visible").first).to_be_visible()
+    assert user.page.get_attribute("#picture", "sandbox") == "allow-scripts"
+    user.page.click("#show-program")
+    user.sees("#standing", "✓ Loaded")
+    user.enters("draw 'both.html'.")
+    with user.page.expect_download() as download:
+        user.page.get_by_role("link", name="Download both.html").click()
+    assert b"<svg" in download.value.path().read_bytes()
 
 
-def lecture(page):
-    page.select_option("#menu", "psearch")
-    page.click("#load")
-    said(page, "CILOG theory psearch loaded.")
-    enter(page, "ask psearch([[a]],X).", "Answer: psearch([[a]], [j, e, b, a]).")
-    expect(page.locator("#prompt")).to_have_text("[ok,more,how,help]:")
-    enter(page, "how.", "1: choose(")
-    enter(page, "how 1.", "is a fact")
-    enter(page, "load dfs.", "CILOG theory dfs loaded.")
-    page.press("#input", "ArrowUp")
-    page.press("#input", "ArrowUp")
-    assert page.input_value("#input") == "how 1."
+def explanations(user):
+    user.enters("ask psearch([[a]], P).")
+    user.replies("how")
+    user.reads("1: choose(")
+    user.replies("proof tree")
+    user.page.locator(".proof").get_by_role("link", name="at dfs.cil").first.click()
+    expect(user.page.locator("#menu")).to_have_value("dfs.cil")
+    user.sees(".cm-activeLine", "add_to_frontier(")
+    user.replies("ok")
+    user.replies("more")
+    user.enters("ask is_goal(a).")
+    user.replies("why not")
+    user.reads("cilog: whynot.")
 
 
-def picture(page):
-    enter(page, "show psearch([[a]],X).")
-    expect(page.frame_locator("#picture").locator("svg:visible").first).to_be_visible(
-        timeout=30_000
-    )
-    frame = page.frame_locator("#picture")
-    frame.get_by_role("button", name="Next").click()
-    expect(frame.locator("body")).to_contain_text("Step 2 of")
-    assert page.get_attribute("#picture", "sandbox") == "allow-scripts"
-    page.click("#show-program")
-
-
-def editing(page):
-    page.select_option("#menu", "program")
-    page.fill("#editor", "p(a).\np(b.\n")
+def editing(user):
+    page = user.page
+    user.chooses("add", "tiles")
+    user.writes("% 😀 The cat's own.\ncolour(cat, red)\ncolour(b, blue).\n")
+    user.sees("#problems", "a period is missing")
+    page.click("#problems button")
+    expect(page.locator("#problems li")).to_have_count(0)
+    user.sees("#standing", "Not loaded")
     page.press("#editor", "Control+Enter")
-    said(page, "program.cil:2:")
-    expect(page.locator("#gutter mark")).to_have_text("2")
-    page.fill("#editor", PROGRAM)
-    page.click("#load")
-    enter(page, "ask markup(X).", "Answer: markup('<img src=x>').")
-    assert page.locator("#transcript img").count() == 0
-    enter(page, "bound none. ask deep.", "Answer: deep.")
+    user.sees("#standing", "✓ Loaded")
+    page.click("#editor")
+    page.keyboard.press("Control+End")
+    page.keyboard.type("red(X) <- colo")
+    user.sees(".cm-tooltip-autocomplete", "colour")
+    page.wait_for_timeout(200)  # CodeMirror ignores keys just after the list opens
+    page.keyboard.press("Tab")
+    page.keyboard.type("(X, red) &\nmsort([], []).")
+    user.sees("#standing", "Edited since")
+    assert user.downloads().endswith("blue).\nred(X) <- colour(X, red) &\n    msort([], []).")
+    page.locator(".cm-line", has_text="msort").hover(position={"x": 70, "y": 10})
+    user.sees(".help", "msort(+")
+    page.click("#stale button")
+    user.enters("ask red(X).", "Answer: red(cat).")
+    user.chooses("rename", "my tiles")
+    assert user.own_files() == ["my tiles.cil", "program.cil"]
+    user.enters("load tiles.", "there is no file called 'tiles'")
+    user.chooses("remove")
+    assert user.own_files() == ["program.cil"]
 
 
-def stopping(page):
-    page.fill("#editor", PROGRAM + "never(loaded")
-    assert "could not go on" not in page.text_content("#transcript")
-    enter(page, "tell kept(yes). ask flood(0).", "Earlier output is not kept")
-    page.click("#stop")
-    said(page, "Stopped.")
-    assert len(page.text_content("#transcript")) < 250_000
-    enter(page, "ask kept(X) & markup(_) & add_to_frontier([new], [old], F).", "[new, old]).")
-    enter(page, "ask write(looping) & nl & loop.")
-    expect(page.locator("#transcript .output").last).to_have_text("looping")
-    page.keyboard.press("Escape")
-    expect(page.locator("#status")).to_have_text("Starting Python…")
+def prolog(user):
+    text = "% café\r\n:- op(700, xfx, likes).\r\nann likes tea.\r\nhi(X) :- read(X), X likes _.\r\n"
+    file = {"name": "hi.pl", "mimeType": "text/plain", "buffer": text.encode("utf-16")}
+    user.page.set_input_files("#chooser", file)
+    user.sees("#editor", "% café")
+    user.page.click("#load")
+    user.enters("?- hi(Who).")
+    user.sees("#prompt", "|:")
+    user.enters("ann.", "Answer: hi(ann).")
+    user.enters("how.", "hi(ann) :-")
+    expect(user.page.locator("#problems li")).to_have_count(0)
 
 
-def reloading_and_links(page, address):
-    page.fill("#editor", PROGRAM)
-    page.reload()
-    expect(page.locator("#editor")).to_have_value(PROGRAM)
-    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
-    page.click("#share")
-    expect(page.locator("#notice")).to_contain_text("clipboard")
-    link = page.evaluate("navigator.clipboard.readText()")
-    digits = link.removeprefix(f"{address}#v1=")
-    assert zlib.decompress(base64.urlsafe_b64decode(digits + "==")).decode() == PROGRAM
-
-    page.fill("#editor", "mine.")
-    too_long = base64.urlsafe_b64encode(zlib.compress(b"%" * 2_000_000)).decode()
-    refusals = {link[:-9]: "damaged", f"{address}#v2=a": "newer", f"{address}#v1={too_long}": "MB"}
-    for bad, reason in refusals.items():
-        page.goto(bad)
-        expect(page.locator("#notice")).to_contain_text(reason)
-    page.goto("about:blank")
-    page.goto(link)
-    expect(page.locator("#editor")).to_have_value(PROGRAM)
-    page.click("#load")
-    said(page, "CILOG theory link1 loaded.")
-    page.select_option("#menu", "program")
-    expect(page.locator("#editor")).to_have_value("mine.")
+def game(user):
+    user.enters("clear. play hexapawn.")
+    board = user.page.locator(".board").last
+    board.get_by_role("button", name="b1: W").click()
+    user.reads("I play ")
+    user.page.press("#editor", "Escape")
+    board.locator("button:enabled").first.wait_for()
+    user.page.press("#input", "Escape")
+    user.reads("You have left the game.")
+    expect(user.page.locator(".board button:enabled")).to_have_count(0)
 
 
-def test_a_class_in_the_browser(address):
-    """One visit, as each start of Python takes seconds."""
-    with opened_page() as page:
-        faults = []
-        page.on("pageerror", lambda fault: faults.append(fault))
+def stopping(user):
+    user.page.select_option("#menu", "program.cil")
+    user.writes(PROGRAM)
+    user.page.click("#load")
+    user.enters("ask markup(X).", "Answer: markup('<img src=x>').")
+    assert user.page.locator("#transcript img").count() == 0
+    user.writes(PROGRAM + "never(loaded")
+    user.enters("bound none. tell kept(yes). ask flood(0).", "Earlier output is not kept")
+    user.enters("tell late.")
+    user.sees("#waiting", "tell late.")
+    user.page.click("#stop")
+    user.reads("Stopped. The knowledge base is kept.")
+    user.reads("Dropped, not run: tell late.")
+    assert len(user.page.text_content("#transcript")) < 250_000
+    user.enters("ask kept(X) & markup(_).", "Answer: kept(yes)")
+    user.sees("#standing", "Edited since")
+
+
+def test_a_term_of_work_at_cilog_playground(user):
+    with own_host(built_site()) as address:
+        workers = []
+        user.page.on("worker", lambda worker: workers.append(worker))
+        user.page.goto(address)
+        for activity in (demo, explanations, editing, prolog, game, stopping):
+            activity(user)
+        user.enters("ask deep.", "Answer: deep.")
+        assert len(workers) == 1
+
+
+def test_a_phone_at_a_static_host_that_has_lost_codemirror(user, tmp_path):
+    page = user.page
+    page.set_viewport_size({"width": 390, "height": 720})
+    with static_host(without(built_site(), "codemirror/"), tmp_path) as address:
         page.goto(address)
-        lecture(page)
-        picture(page)
-        editing(page)
-        stopping(page)
-        reloading_and_links(page, address)
-        assert not faults
+        user.reads("the editor is a plain one")
+        user.writes("p(a)\np(b).\n")
+        page.click("#load")
+        page.get_by_role("link", name="program.cil:1:5").click()
+        page.keyboard.type(".")
+        expect(page.locator("#editor")).to_have_value("p(a).\np(b).\n")
+        stopping(user)
+        user.enters("load psearch. show psearch([[a]], P).")
+        expect(page.frame_locator("#picture").locator("svg:visible").first).to_be_visible()
+        assert page.locator("#picture").bounding_box()["height"] > 600
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+@pytest.mark.parametrize("lost", ["pyodide/pyodide.asm.wasm", "python.zip", "playground.json"])
+def test_a_missing_file_is_named(user, lost):
+    with own_host(without(built_site(), lost)) as address:
+        user.page.goto(address)
+        user.sees("body", Path(lost).name)
+
+
+def test_what_the_first_release_saved_and_linked_opens_whole(user):
+    page, released = user.page, json.loads(RELEASED.read_bytes())
+    with own_host(without(built_site(), "pyodide/")) as address:
+        page.goto(f"{address}NOTICES.txt")
+        page.evaluate("saved => Object.assign(localStorage, saved)", released["storage"])
+        page.goto(address)
+        expect(page.locator("#menu")).to_have_value(released["open"])
+        for name, text in released["texts"].items():
+            page.select_option("#menu", name)
+            assert user.downloads() == text
+        for link, text in released["links"].items():
+            page.goto("about:blank")
+            page.goto(address + link)
+            user.sees("#notice", "The link is open")
+            assert user.downloads() == text
+
+        page.goto(
+            address + next(one for one, text in released["links"].items() if "second" in text)
+        )
+        page.get_by_role("button", name="Open link2.cil").click()
+        assert user.downloads() == released["texts"]["link2.cil"]
+        user.chooses("remove")
+        page.reload()
+        user.sees("#menu", "link3.cil")
+        assert user.own_files() == ["link1.cil", "link3.cil", "program.cil"]
+        assert page.evaluate("({...localStorage})").items() >= released["storage"].items()
+
+
+def test_a_link_carries_a_prolog_file_and_a_bad_one_is_refused(user):
+    page = user.page
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    with own_host(without(built_site(), "pyodide/")) as address:
+        page.goto(address)
+        page.wait_for_selector(".cm-editor")
+        user.chooses("add", "pets.pl")
+        user.writes(PROGRAM)
+        user.chooses("share")
+        user.sees("#notice", "clipboard")
+        link = page.evaluate("navigator.clipboard.readText()")
+        user.chooses("remove")
+        long = base64.urlsafe_b64encode(zlib.compress(b"%" * 2_000_000)).decode()
+        bad = {link[:-9]: "damaged", f"{address}#v3=a": "newer", f"{address}#v1={long}": "MB"}
+        for followed, reason in (bad | {link: "open as pets.pl"}).items():
+            page.goto(followed)
+            user.sees("#notice", reason)
+        page.reload()
+        assert user.downloads() == PROGRAM

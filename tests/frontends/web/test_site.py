@@ -7,7 +7,14 @@ from http.client import HTTPConnection
 import pytest
 
 from cilog.__main__ import main
-from cilog.frontends.web.site import PYODIDE_FILES, PYODIDE_VERSION, open_server
+from cilog.frontends.web.server import open_server
+from cilog.frontends.web.third_party import PYODIDE_FILES, PYODIDE_VERSION
+
+
+@pytest.fixture(autouse=True)
+def no_compiler(monkeypatch):
+    """Bytecode takes seconds to make, so only the tests in a browser have it."""
+    monkeypatch.setattr("cilog.frontends.web.archive._compilers", lambda *_: ())
 
 
 def build(folder, *options):

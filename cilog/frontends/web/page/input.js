@@ -1,6 +1,7 @@
 // The line at the prompt. Enter sends it; the up and down arrows go through earlier lines.
+// Tab completes a word that has been begun, and otherwise moves on to the next control.
 
-export function attachInput(element, send) {
+export function attachInput(element, { send, completions, offer }) {
   const history = [];
   let place = 0;
   let draft = "";
@@ -29,11 +30,25 @@ export function attachInput(element, send) {
     show(history[place] ?? draft);
   }
 
+  async function complete() {
+    const { value, selectionStart } = element;
+    const typed = value.slice(0, selectionStart);
+    const words = (await completions(typed)) ?? [];
+    if (element.value !== value || !words.length) return;
+    let shared = words[0];
+    while (!words.every((word) => word.startsWith(shared))) shared = shared.slice(0, -1);
+    let overlap = shared.length;
+    while (!typed.endsWith(shared.slice(0, overlap))) overlap--;
+    element.setRangeText(shared.slice(overlap), selectionStart, selectionStart, "end");
+    if (words.length > 1 && overlap === shared.length) offer(words);
+  }
+
   element.addEventListener("input", fit);
   element.addEventListener("keydown", (event) => {
     if (event.isComposing || event.shiftKey || event.ctrlKey || event.metaKey) return;
     const { value, selectionStart, selectionEnd } = element;
     if (event.key === "Enter") enter();
+    else if (event.key === "Tab" && /\w$/.test(value.slice(0, selectionStart))) complete();
     else if (event.key === "ArrowUp" && !value.slice(0, selectionStart).includes("\n")) recall(-1);
     else if (event.key === "ArrowDown" && !value.slice(selectionEnd).includes("\n")) recall(1);
     else return;

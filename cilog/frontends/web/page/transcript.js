@@ -1,12 +1,14 @@
 // What the prompt has said. It is drawn once a frame at most, and only its end is kept.
 
+import { element } from "./dom.js";
+
 const MAX_CHARACTERS = 200_000;
 const MAX_BLOCKS = 2000;
 const BLOCK_CHARACTERS = 5000; // a full block is never laid out again
-const PLACE = /^(\w+)\.cil:(\d+):(\d+)/;
+const PLACE = /^([^:\n<]+):(\d+):(\d+)/;
 
 /** Return the program, line and column with which an error begins, if it does. */
-export function placeOf(text) {
+function placeOf(text) {
   const found = PLACE.exec(text);
   return found && { label: found[0], name: found[1], line: +found[2], column: +found[3] };
 }
@@ -22,8 +24,8 @@ export class Transcript {
   #isDue = false;
 
   /** `visit` is given the place of an error that the user picks. */
-  constructor(element, screen, visit) {
-    this.#element = element;
+  constructor(log, screen, visit) {
+    this.#element = log;
     this.#screen = screen;
     this.#visit = visit;
   }
@@ -38,6 +40,16 @@ export class Transcript {
     } else {
       this.#blocks.push({ kind, text });
     }
+    this.#grow(text);
+  }
+
+  /** Add an element, which counts towards the limit as its text does. */
+  addElement(kind, content) {
+    this.#blocks.push({ kind: `rich ${kind}`, text: content.textContent, content });
+    this.#grow(content.textContent);
+  }
+
+  #grow(text) {
     this.#characters += text.length;
     while (this.#isTooLong()) this.#dropFirst();
     if (!this.#isDue) requestAnimationFrame(() => this.#draw());
@@ -56,21 +68,21 @@ export class Transcript {
   }
 
   #dropFirst() {
-    const { text, element } = this.#blocks.shift();
-    this.#characters -= text.length;
-    if (element) this.#dropped.push(element);
+    const block = this.#blocks.shift();
+    this.#characters -= block.text.length;
+    if (block.element) this.#dropped.push(block.element);
     this.#isCut = true;
   }
 
   #draw() {
     this.#isDue = false;
-    for (const element of this.#dropped.splice(0)) element.remove();
+    for (const dropped of this.#dropped.splice(0)) dropped.remove();
     if (this.#isCut && !this.#element.querySelector(".cut")) {
       const note = { className: "hint cut", textContent: "(Earlier output is not kept.)" };
-      this.#element.prepend(Object.assign(document.createElement("div"), note));
+      this.#element.prepend(element("div", note));
     }
     for (const block of this.#blocks.filter((block) => !block.isDrawn)) {
-      block.element ??= this.#element.appendChild(document.createElement("div"));
+      block.element ??= this.#element.appendChild(element("div"));
       block.element.className = block.kind;
       block.element.replaceChildren(...this.#content(block));
       block.isDrawn = true;
@@ -78,14 +90,18 @@ export class Transcript {
     this.#screen.scrollTo(0, this.#screen.scrollHeight);
   }
 
-  #content({ kind, text }) {
+  #content({ kind, text, content }) {
+    if (content) return [content];
     const place = (kind === "error" || kind === "warning") && placeOf(text);
     if (!place) return [text];
-    const link = Object.assign(document.createElement("a"), { href: "", textContent: place.label });
-    link.onclick = (event) => {
-      event.preventDefault();
-      this.#visit(place);
-    };
-    return [link, text.slice(place.label.length)];
+    return [placeLink(place.label, () => this.#visit(place)), text.slice(place.label.length)];
   }
+}
+
+export function placeLink(label, visit) {
+  const onclick = (event) => {
+    event.preventDefault();
+    visit();
+  };
+  return element("a", { href: "", onclick }, label);
 }

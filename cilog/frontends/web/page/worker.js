@@ -1,53 +1,81 @@
-// Runs Python. The page sends one request at a time, and each ends in a "ready" event.
+// Runs Python. The page sends one request at a time, and each ends in "done" or "failed".
 
-const PACKAGES = "/packages";
-const HOME = "/home/pyodide";
+import { Disk, HOME, PACKAGES } from "./disk.js";
+import { unzip } from "./unzip.js";
 
-let python, driver;
-const written = new Map();
+let python, driver, disk;
 
-async function start({ pyodide, journal }) {
+async function fetched(address, method) {
+  const name = String(address).split("/").at(-1);
+  const response = await fetch(address, { method }).catch(() => {
+    throw new Error(`${name} could not be fetched`);
+  });
+  if ([403, 404, 410].includes(response.status) || (method === "GET" && !response.ok)) {
+    throw new Error(`${name}: ${response.status} ${response.statusText}`);
+  }
+  return response;
+}
+
+async function boot({ pyodide, pyodideFiles }) {
   const module = new URL(pyodide, import.meta.url);
-  const [{ loadPyodide }, archive] = await Promise.all([import(module), download("python.zip")]);
-  python = await loadPyodide({ indexURL: new URL(".", module).href, env: { HOME } });
-  python.unpackArchive(archive, "zip", { extractDir: PACKAGES });
+  const indexURL = new URL(".", module).href;
+  const archive = fetched("python.zip", "GET").then(async (response) => {
+    try {
+      return await unzip(await response.arrayBuffer());
+    } catch {
+      throw new Error("python.zip is damaged");
+    }
+  });
+  // Pyodide waits for ever, and says nothing, if one of its files is missing.
+  const addresses = [module, ...pyodideFiles.map((name) => indexURL + name)];
+  const present = Promise.all(addresses.map((address) => fetched(address, "HEAD")));
+  const loaded = import(module)
+    .then(({ loadPyodide }) => loadPyodide({ indexURL, env: { HOME } }))
+    .catch((error) => present.then(() => Promise.reject(error)));
+  [python] = await Promise.all([loaded, archive, present]);
+  disk = new Disk(python.FS);
+  disk.install(await archive);
   python.runPython(`import sys; sys.path.insert(0, "${PACKAGES}"); sys.dont_write_bytecode = True`);
-  driver = python.pyimport("cilog.frontends.web.driver").Driver((json) => postMessage(JSON.parse(json)));
-  for (const { statement, files } of journal) {
-    write(files);
-    driver.replay(statement);
-  }
-  driver.interrupt();
-}
-
-async function download(name) {
-  const response = await fetch(name);
-  if (!response.ok) throw new Error(`${name}: ${response.status} ${response.statusText}`);
-  return response.arrayBuffer();
-}
-
-// An edited bundled program takes the place of the original, so that `requires` finds it too.
-function write(files) {
-  for (const { name, topic, text } of files) {
-    if (written.get(name) === text) continue;
-    const folder = topic ? `${PACKAGES}/cilog/programs/${topic}` : HOME;
-    python.FS.writeFile(`${folder}/${name}.cil`, text);
-    written.set(name, text);
-  }
 }
 
 const requests = {
-  start,
-  interrupt: () => driver.interrupt(),
-  send({ line, files }) {
-    write(files);
-    driver.send(line);
+  async start({ site, signal, journal = [], written = [] }) {
+    await boot(site);
+    for (const [path, content] of written) disk.write(path, content);
+    const collector = python.pyimport("gc"); // importing makes no garbage that is worth a search
+    collector.disable();
+    const { Driver } = python.pyimport("cilog.frontends.web.driver");
+    collector.freeze();
+    collector.enable();
+    driver = Driver((json) => postMessage(JSON.parse(json)));
+    for (const { statement, files } of journal) {
+      disk.hold(files);
+      driver.replay(statement);
+    }
+    disk.written();
+    driver.leave(false);
+    if (signal) python.setInterruptBuffer(signal);
   },
+  leave: ({ isAsked = false }) => driver.leave(isAsked),
+  send: ({ line }) => driver.send(line),
+  consult: ({ topic, details }) => JSON.parse(driver.consult(topic, ...details)),
 };
+
+async function carryOut(request) {
+  if (request.files) disk.hold(request.files);
+  try {
+    return await requests[request.type](request);
+  } catch (error) {
+    if (error.type !== "KeyboardInterrupt") throw error;
+    driver.stopped(); // it came between statements, where the session does not catch it
+  }
+}
 
 onmessage = async ({ data }) => {
   try {
-    await requests[data.type](data);
+    const answer = await carryOut(data);
+    for (const file of disk.written()) postMessage({ type: "download", ...file });
+    postMessage({ type: "done", answer });
   } catch (error) {
     postMessage({ type: "failed", cause: String(error.message).trim().split("\n").at(-1) });
   }
