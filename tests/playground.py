@@ -1,5 +1,6 @@
 """A built playground on two kinds of host, and a visitor to it in Chromium."""
 
+import json
 import os
 import threading
 from contextlib import contextmanager
@@ -9,8 +10,9 @@ from pathlib import Path
 
 import pytest
 
+from cilog.frontends.web.course import Exercise, course_files
 from cilog.frontends.web.server import open_server
-from cilog.frontends.web.site import make_site, write_site
+from cilog.frontends.web.site import MANIFEST, make_site, write_site
 
 HOMEWORK = Path(__file__).parents[1] / "docs" / "homework"
 PATIENCE = 90_000  # milliseconds
@@ -21,7 +23,8 @@ def built_site():
     pyodide = os.environ.get("CILOG_PYODIDE")
     if not pyodide:
         pytest.skip("needs CILOG_PYODIDE, the npm package `pyodide`, with CodeMirror beside it")
-    return make_site(Path(pyodide), pytest.fail)
+    exercise = Exercise(HOMEWORK / "starter.cil", HOMEWORK / "checks.cil")
+    return make_site(Path(pyodide), pytest.fail, course_files([], [exercise]))
 
 
 @contextmanager
@@ -46,6 +49,13 @@ def static_host(site, folder):
     host = partial(SimpleHTTPRequestHandler, directory=folder)
     with serving(ThreadingHTTPServer(("127.0.0.1", 0), host)) as address:
         yield f"{address}a/b/"
+
+
+def plain_site():
+    """Return the site with no course."""
+    manifest = json.loads(built_site()[MANIFEST])
+    manifest["programs"] = [one for one in manifest["programs"] if "topic" in one]
+    return built_site() | {MANIFEST: json.dumps(manifest).encode()}
 
 
 def without(site, *prefixes):

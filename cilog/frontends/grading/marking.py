@@ -63,7 +63,7 @@ class Marks:
         return math.fsum(check.points for check, result in pairs if not result.is_skipped)
 
 
-class _Job:
+class Job:
     """One submission on its way through the checks."""
 
     def __init__(self, checks: Checks, task: Task) -> None:
@@ -84,6 +84,9 @@ class _Job:
         self._process = new_process(target=work, args=(far_end, task), daemon=True)
         self._process.start()
         far_end.close()
+        self._begin()
+
+    def _begin(self) -> None:
         self._is_loaded = False
         self._decided: CheckResult | None = None
         self.deadline = time.monotonic() + MAX_START_SECONDS
@@ -151,9 +154,9 @@ class _Job:
 
 def mark_all(checks: Checks, tasks: Sequence[Task], jobs: int) -> Generator[Marks, None, None]:
     """Yield each submission's marks, in the order given. Closing this ends its processes."""
-    unreported = deque(_Job(checks, task) for task in tasks)
+    unreported = deque(Job(checks, task) for task in tasks)
     waiting = deque(unreported)
-    running: list[_Job] = []
+    running: list[Job] = []
     try:
         while unreported:
             while waiting and len(running) < jobs:

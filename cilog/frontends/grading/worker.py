@@ -116,19 +116,20 @@ def work(pipe: Pipe, task: Task) -> None:
     """Carry out a task, in a process of its own."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to deal with
     try:
-        _run(pipe, task)
+        run_task(pipe, task, _restrict)
     except MemoryError:
         os._exit(OUT_OF_MEMORY)
     except Exception:  # noqa: BLE001 - the parent reports a crash, and no user sees a traceback
         os._exit(1)
 
 
-def _run(pipe: Pipe, task: Task) -> None:
+def run_task(pipe: Pipe, task: Task, restrict: Callable[[int, float], None]) -> None:
+    """Carry out a task here. `restrict` is given the bytes and the seconds that it may use."""
     limits = task.limits
     try:
         checks = read_checks(task.checks, task.everyone)
         # If the parent is killed, this ends a loop that nobody is timing any more.
-        _restrict(limits.megabytes * MEGABYTE, limits.seconds * 3 * (len(checks.checks) + 1))
+        restrict(limits.megabytes * MEGABYTE, limits.seconds * 3 * (len(checks.checks) + 1))
         pipe.send(Started())
         added = task.submission and add_submission(task.submission, checks, task.runs_directives)
     except CilogError as error:

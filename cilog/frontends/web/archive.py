@@ -1,8 +1,10 @@
 """The Python that a site ships: this package, lark, and bytecode for what a visit needs first."""
 
+import gzip
 import io
 import subprocess
 import sys
+import tarfile
 import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
@@ -106,10 +108,12 @@ def _compilers(folder: str, pyodide: Path | None) -> Iterator[list[str]]:
         yield ["node", "--input-type=module", "-e", IN_NODE, module, folder, COMPILE]
 
 
-def zipped(files: dict[str, bytes]) -> bytes:
-    """Return a zip file that holds no dates."""
+def packed(files: dict[str, bytes]) -> bytes:
+    """Return a gzipped tar file that holds no dates. A browser inflates one stream quickly."""
     buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
+    with tarfile.open(fileobj=buffer, mode="w", format=tarfile.USTAR_FORMAT) as archive:
         for name, content in sorted(files.items()):
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
+            entry = tarfile.TarInfo(name)
+            entry.size = len(content)
+            archive.addfile(entry, io.BytesIO(content))
+    return gzip.compress(buffer.getvalue(), compresslevel=6, mtime=0)

@@ -1,11 +1,13 @@
 """`cilog playground`: writes the site to a folder, or serves it locally."""
 
 import sys
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
+from cilog.errors import ProgramError
 from cilog.frontends.streams import Status
 from cilog.frontends.web.server import USUAL_PORT, open_server
 from cilog.frontends.web.site import Site, SiteError, make_site, write_site
@@ -15,12 +17,15 @@ def main(arguments: Sequence[str]) -> int:
     """Serve or build the playground, and return the exit status."""
     options = _parser().parse_args(arguments)
     try:
-        site = make_site(options.pyodide, _note)
+        site = make_site(options.pyodide, _note, _course(options))
         if options.build is None:
             _serve(site, options.port)
         else:
             write_site(site, options.build)
             print(f"The playground is in {options.build}. Copy that folder to any web host.")
+    except ProgramError as error:
+        print(error, file=sys.stderr)
+        return Status.ERROR
     except SiteError as error:
         print(f"error: {error}", file=sys.stderr)
         return Status.ERROR
@@ -30,6 +35,17 @@ def main(arguments: Sequence[str]) -> int:
     except KeyboardInterrupt:
         return Status.STOPPED
     return Status.SUCCESS
+
+
+def _course(options: Namespace) -> list[dict[str, object]]:
+    if not (options.programs or options.exercise):
+        return []
+    from cilog.frontends.web.course import Exercise, course_files
+
+    if any(len(paths) < 2 for paths in options.exercise):
+        raise SiteError("--exercise needs a program and its checks, as in: starter.cil checks.cil")
+    exercises = [Exercise(program, checks, needs) for program, checks, *needs in options.exercise]
+    return course_files(options.programs, exercises)
 
 
 def _note(text: str) -> None:
@@ -62,6 +78,13 @@ def _parser() -> ArgumentParser:
         metavar="DIR",
         help="copy in this Pyodide (the npm package) and the CodeMirror beside it, "
         "so that the page needs no other host",
+    )
+    add = partial(parser.add_argument, type=Path, nargs="+", default=[], metavar="FILE")
+    add("--programs", action="extend", help="put a course's own programs in the menu")
+    add(
+        "--exercise",
+        action="append",
+        help="a program to start from, the checks for its Check button, and files that they load",
     )
     return parser
 

@@ -8,6 +8,7 @@ import json
 import time
 from collections import deque
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from cilog.errors import CilogError
@@ -94,6 +95,21 @@ class Driver:
             self._begin()
             self._post("forget")
             self._show(hint("Starting again, with an empty knowledge base."))
+        self._ready()
+
+    def check(self, program: str, checks: str) -> None:
+        """Give the grader's feedback on a program. The checks are as the manifest has them."""
+        from cilog.frontends.web.checking import feedback
+
+        given = json.loads(checks)
+        try:
+            score, *details = feedback(Path(program), given["name"], given["files"])
+        except CilogError as error:
+            self._show(Message(Kind.ERROR, str(error)))
+        else:
+            self._show(Message(Kind.ANSWER, score))
+            for text in details:
+                self._show(Message(Kind.LINE, text))
         self._ready()
 
     def leave(self, is_asked: bool = False) -> None:

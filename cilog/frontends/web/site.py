@@ -1,7 +1,7 @@
 """Makes the static site, and writes it to a folder."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
@@ -14,6 +14,7 @@ from cilog.session.repl import BANNER
 Site: TypeAlias = dict[str, bytes]  # by relative path
 
 MANIFEST = "playground.json"
+ARCHIVE = "python.pack"  # a host might inflate a ".gz" itself
 FORMAT = "cilog playground"
 EMPTY_IMPORT_MAP = b'<script type="importmap">{}'
 
@@ -22,7 +23,11 @@ class SiteError(CilogError):
     """A site that cannot be made or written as asked."""
 
 
-def make_site(pyodide: Path | None = None, note: Callable[[str], None] = print) -> Site:
+def make_site(
+    pyodide: Path | None = None,
+    note: Callable[[str], None] = print,
+    course: Sequence[dict[str, object]] = (),
+) -> Site:
     """Return the site. With a local Pyodide, it holds all that the page asks for."""
     if pyodide and not third_party.is_pyodide(pyodide):
         raise SiteError(
@@ -35,6 +40,11 @@ def make_site(pyodide: Path | None = None, note: Callable[[str], None] = print) 
     python = archive.python_files() | (archive.standard_files(pyodide) if pyodide else {})
     if not (bytecode := archive.bytecode_of(python, pyodide)):
         note("the page will start sooner if it is built with Python 3.12, or --pyodide and Node.")
+    bundled = [
+        {"name": path.name, "topic": path.parent.name, "text": path.read_text(encoding="utf-8")}
+        for path in bundled_programs().values()
+        if all(path.name != one["name"] for one in course)
+    ]
     manifest = {
         "format": FORMAT,
         "version": 2,
@@ -42,10 +52,7 @@ def make_site(pyodide: Path | None = None, note: Callable[[str], None] = print) 
         "pyodide": code.pyodide,
         "pyodideFiles": third_party.PYODIDE_PARTS,
         "hasCodeMirror": bool(code.imports),
-        "programs": [
-            {"name": path.name, "topic": path.parent.name, "text": path.read_text(encoding="utf-8")}
-            for path in bundled_programs().values()
-        ],
+        "programs": [*course, *bundled],
     }
     page = {one.name: one.read_bytes() for one in sorted(archive.PAGE.iterdir()) if one.is_file()}
     import_map = EMPTY_IMPORT_MAP.replace(b"{}", json.dumps({"imports": code.imports}).encode())
@@ -53,7 +60,7 @@ def make_site(pyodide: Path | None = None, note: Callable[[str], None] = print) 
     return {
         MANIFEST: json.dumps(manifest).encode(),
         **page,
-        "python.zip": archive.zipped(python | bytecode),
+        ARCHIVE: archive.packed(python | bytecode),
         "NOTICES.txt": code.notices.encode(),
         **code.files,
     }

@@ -41,7 +41,7 @@ The folder pyodide/ holds Pyodide, unmodified, by the Pyodide contributors and M
 It is under the Mozilla Public License 2.0: https://mozilla.org/MPL/2.0/
 Its source code is at https://github.com/pyodide/pyodide/tree/{PYODIDE_VERSION}
 
-It includes CPython and its standard library, of which a few modules are also in python.zip:
+It includes CPython and its standard library, of which a few modules are also in python.pack:
 copyright (c) 2001 Python Software Foundation, all rights reserved. Their licence, with those of
 the software that they incorporate, is at
 https://docs.python.org/3.12/license.html
@@ -105,6 +105,6 @@ def _is_version(package: Path, version: str) -> bool:
 def _notices(others: dict[str, str]) -> str:
     lark = distribution("lark")
     licence = "".join(file.read_text() for file in lark.files or () if file.name == "LICENSE")
-    notices = {f"lark {lark.version}, in python.zip": licence or "MIT License\n", **others}
+    notices = {f"lark {lark.version}, in python.pack": licence or "MIT License\n", **others}
     sections = (f"{title}\n{'-' * len(title)}\n{text}" for title, text in notices.items())
     return "\n\n".join(["The third-party code in this site", *sections])

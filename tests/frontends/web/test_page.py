@@ -7,7 +7,16 @@ from pathlib import Path
 
 import pytest
 from browser import browser, page_in  # noqa: F401
-from playground import Visitor, built_site, expect, own_host, static_host, without
+from playground import (
+    HOMEWORK,
+    Visitor,
+    built_site,
+    expect,
+    own_host,
+    plain_site,
+    static_host,
+    without,
+)
 
 pytestmark = pytest.mark.thorough
 
@@ -133,7 +142,7 @@ def stopping(user):
 
 
 def test_a_term_of_work_at_cilog_playground(user):
-    with own_host(built_site()) as address:
+    with own_host(plain_site()) as address:
         workers = []
         user.page.on("worker", lambda worker: workers.append(worker))
         user.page.goto(address)
@@ -146,7 +155,7 @@ def test_a_term_of_work_at_cilog_playground(user):
 def test_a_phone_at_a_static_host_that_has_lost_codemirror(user, tmp_path):
     page = user.page
     page.set_viewport_size({"width": 390, "height": 720})
-    with static_host(without(built_site(), "codemirror/"), tmp_path) as address:
+    with static_host(without(plain_site(), "codemirror/"), tmp_path) as address:
         page.goto(address)
         user.reads("the editor is a plain one")
         user.writes("p(a)\np(b).\n")
@@ -161,16 +170,16 @@ def test_a_phone_at_a_static_host_that_has_lost_codemirror(user, tmp_path):
         assert page.evaluate("document.documentElement.scrollWidth") == 390
 
 
-@pytest.mark.parametrize("lost", ["pyodide/pyodide.asm.wasm", "python.zip", "playground.json"])
+@pytest.mark.parametrize("lost", ["pyodide/pyodide.asm.wasm", "python.pack", "playground.json"])
 def test_a_missing_file_is_named(user, lost):
-    with own_host(without(built_site(), lost)) as address:
+    with own_host(without(plain_site(), lost)) as address:
         user.page.goto(address)
         user.sees("body", Path(lost).name)
 
 
 def test_what_the_first_release_saved_and_linked_opens_whole(user):
     page, released = user.page, json.loads(RELEASED.read_bytes())
-    with own_host(without(built_site(), "pyodide/")) as address:
+    with own_host(without(plain_site(), "pyodide/")) as address:
         page.goto(f"{address}NOTICES.txt")
         page.evaluate("saved => Object.assign(localStorage, saved)", released["storage"])
         page.goto(address)
@@ -199,7 +208,7 @@ def test_what_the_first_release_saved_and_linked_opens_whole(user):
 def test_a_link_carries_a_prolog_file_and_a_bad_one_is_refused(user):
     page = user.page
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
-    with own_host(without(built_site(), "pyodide/")) as address:
+    with own_host(without(plain_site(), "pyodide/")) as address:
         page.goto(address)
         page.wait_for_selector(".cm-editor")
         user.chooses("add", "pets.pl")
@@ -215,3 +224,17 @@ def test_a_link_carries_a_prolog_file_and_a_bad_one_is_refused(user):
             user.sees("#notice", reason)
         page.reload()
         assert user.downloads() == PROGRAM
+
+
+def test_a_course_s_checks_give_the_grader_s_feedback(user, tmp_path):
+    solution = (HOMEWORK / "solution.cil").read_text()
+    with static_host(built_site(), tmp_path) as address:
+        user.page.goto(address)
+        user.page.wait_for_selector(".cm-editor")
+        user.page.click("#check")
+        user.reads("starter.cil: 0 of 10 points")
+        user.reads("FAILED Termini (checks.cil:")
+        user.writes("terminus(_) <- between(1, 1000000000000, N) & N < 0.\n" + solution)
+        user.page.click("#check")
+        user.reads("starter.cil: 8 of 10 points")
+        user.reads("stopped at the time limit")

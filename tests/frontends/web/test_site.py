@@ -24,7 +24,8 @@ def build(folder, *options):
 def test_the_archive_runs_with_nothing_installed(tmp_path):
     assert build(tmp_path) == 0
     script = (
-        "import sys, zipfile; zipfile.ZipFile('python.zip').extractall('p'); sys.path[:0] = ['p'];"
+        "import sys, shutil; shutil.unpack_archive('python.pack', 'p', 'gztar');"
+        "sys.path[:0] = ['p'];"
         "from cilog.frontends.web.driver import Driver;"
         "Driver(print).send('load psearch. ask psearch([[a]],X).')"
     )

@@ -53,7 +53,8 @@ export class Files {
   /** Return the name of the file to open. With none of the user's or a course's, one is made. */
   first() {
     const last = this.#storage.lastOpened;
-    const file = (last && this.named(last)) || this.all().find(({ topic }) => !topic);
+    const unbundled = this.all().filter(({ topic }) => !topic);
+    const file = (last && this.named(last)) || unbundled.find(({ isOwn }) => !isOwn) || unbundled[0];
     return file?.name ?? this.add(FIRST_FILE, STARTER);
   }
 

@@ -45,6 +45,12 @@ export class Interpreter {
     this.send(text, files);
   }
 
+  /** Run a file's checks, which leave the knowledge base as it is. */
+  check({ name, checks }, files) {
+    this.#queue.push({ type: "leave" }, { type: "check", line: `(Check ${name})`, name, checks, files });
+    this.#advance();
+  }
+
   /** Ask something for the editor, once Python is free. The answer is null if there is none. */
   consult(topic, details, files) {
     return new Promise((resolve) => {
@@ -56,7 +62,7 @@ export class Interpreter {
   }
 
   get waiting() {
-    return this.#queue.filter(({ type }) => type === "send").map(({ line }) => line);
+    return this.#queue.filter((request) => "line" in request).map(({ line }) => line);
   }
 
   get canStop() {
@@ -101,7 +107,7 @@ export class Interpreter {
     const request = this.#request ? null : (this.#queue.shift() ?? this.#questions.shift());
     if (request) {
       const { resolve, ...message } = request;
-      if (request.type === "send") this.#listener.note("typed", this.prompt + request.line);
+      if ("line" in request) this.#listener.note("typed", this.prompt + request.line);
       this.#begin(request, resolve ? "ready" : "running");
       this.#python.post(message);
     }

@@ -24,7 +24,8 @@ const site = await fetch("playground.json")
     throw error;
   });
 
-const storage = new Storage(site.course, () =>
+const hasCourse = site.programs.some(({ topic }) => !topic);
+const storage = new Storage(hasCourse && new URL(".", location.href).pathname, () =>
   notify("This browser will not save your text. Download it from the File menu before you leave."),
 );
 const files = new Files(site.programs, storage);
@@ -47,6 +48,7 @@ const interpreter = new Interpreter(site, {
 });
 const program = new ProgramPane(files, storage, interpreter, () => {
   enableFileActions(program.file);
+  part("check").hidden = !program.file.checks;
   const offer = (name) => [
     `Answers come from the old text of ${name}. `,
     button("Load the edits", () => load(name)),
@@ -87,6 +89,7 @@ attachInput(part("input"), {
   offer: (words) => dialog.note("hint", words.slice(0, MAX_OFFERED).join("  ")),
 });
 part("load").onclick = () => load(program.name);
+part("check").onclick = () => interpreter.check(program.file, files.forPython());
 part("stop").onclick = stop;
 part("demo").onclick = () => {
   part("welcome").hidden = true;
@@ -116,6 +119,7 @@ addEventListener("storage", () => program.catchUp());
 addEventListener("hashchange", () => showPicture(false));
 
 interpreter.start();
+part("welcome").hidden = !site.programs.some(({ name, topic }) => topic && name === "shortcut.cil");
 document.querySelector("main").hidden = false;
 part("input").focus();
 dialog.note("hint", site.banner);

@@ -12,7 +12,7 @@ export class Storage {
 
   /** Sites on one host share its storage, so a course keeps its files under its `scope`. */
   constructor(scope, cannotSave) {
-    this.#prefix = PREFIX + (scope ? `course/${scope}/` : "");
+    this.#prefix = PREFIX + (scope ? `course/${encodeURIComponent(scope)}/` : "");
     this.#cannotSave = cannotSave;
   }
 

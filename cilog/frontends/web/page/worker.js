@@ -1,9 +1,10 @@
 // Runs Python. The page sends one request at a time, and each ends in "done" or "failed".
 
+import { unpack } from "./archive.js";
+import { withAlarms } from "./clock.js";
 import { Disk, HOME, PACKAGES } from "./disk.js";
-import { unzip } from "./unzip.js";
 
-let python, driver, disk;
+let python, driver, disk, interrupts;
 
 async function fetched(address, method) {
   const name = String(address).split("/").at(-1);
@@ -19,13 +20,9 @@ async function fetched(address, method) {
 async function boot({ pyodide, pyodideFiles }) {
   const module = new URL(pyodide, import.meta.url);
   const indexURL = new URL(".", module).href;
-  const archive = fetched("python.zip", "GET").then(async (response) => {
-    try {
-      return await unzip(await response.arrayBuffer());
-    } catch {
-      throw new Error("python.zip is damaged");
-    }
-  });
+  const archive = fetched("python.pack", "GET").then((response) =>
+    unpack(response).catch(() => Promise.reject(new Error("python.pack is damaged"))),
+  );
   // Pyodide waits for ever, and says nothing, if one of its files is missing.
   const addresses = [module, ...pyodideFiles.map((name) => indexURL + name)];
   const present = Promise.all(addresses.map((address) => fetched(address, "HEAD")));
@@ -54,10 +51,18 @@ const requests = {
     }
     disk.written();
     driver.leave(false);
-    if (signal) python.setInterruptBuffer(signal);
+    python.setInterruptBuffer((interrupts = signal));
   },
   leave: ({ isAsked = false }) => driver.leave(isAsked),
   send: ({ line }) => driver.send(line),
+  check({ name, checks }) {
+    python.setInterruptBuffer(withAlarms(interrupts));
+    try {
+      driver.check(`${HOME}/${name}`, JSON.stringify(checks));
+    } finally {
+      python.setInterruptBuffer(interrupts);
+    }
+  },
   consult: ({ topic, details }) => JSON.parse(driver.consult(topic, ...details)),
 };
 
