@@ -230,3 +230,29 @@ def test_ctrl_c_stops_direct_code(query, seen, monkeypatch):
         patch.setattr(DepthBound, "worked", worked)
         next(kb.ask(query))
     assert values(kb, "fib(15,X)") == ["987"]
+
+
+def repeated(count, form, joiner=" & "):
+    return joiner.join(form.format(n=n, after=n + 1) for n in range(count))
+
+
+@pytest.mark.parametrize("size", [1, 15, 17, 39, 42, 58, 88, 130])
+def test_large_clauses_stay_within_pythons_limits(size):
+    items, nested = repeated(size, "X{n}", ","), "f(" * size + "N" + ")" * size
+    bodies = [
+        "X0 = N & " + repeated(size, "X{after} is X{n}+1 & X{after} > 0") + f" & R = X{size}",
+        repeated(size, "member(X{n}, [N])") + f" & R = [{items}]",
+        "(" + repeated(size, "N =:= {after} -> R = {n}", " ; ") + " ; R = none)",
+        repeated(min(size, 42), "(N > {n} -> X{n} = a ; X{n} = b)") + " & R = X0",
+        f"R = {nested}",
+        f"numlist(1, {size}, [{items}]) & R is " + repeated(size, "X{n}", "+"),
+        "~(" * min(size, 58) + "N = 1" + ")" * min(size, 58) + " & R = N",
+    ]
+    for body in bodies:
+        kb = kb_with(f"'a b'(N,R) <- {body}. 'a b'(_,last). go(R) <- 'a b'(1,R).")
+        assert "Error" not in str(both(kb, "go(R)"))
+
+
+def test_a_value_that_is_computed_twice_lasts_across_a_recursion(seen):
+    kb = kb_with("t(0,0). t(N,S) <- N>0 & M is N-1 & t(M,R) & U is R+M & K is N-1 & S is U+K.")
+    assert values(kb, "t(9000,X)") == [str(9000 * 8999)] and seen["stack"]

@@ -17,6 +17,7 @@ Case: TypeAlias = dict[int, Shape]  # what is known of some arguments
 MANY_CLAUSES = 4
 # Past this many different tests, leaving a choicepoint is cheaper than looking ahead.
 MAX_LOOKAHEAD_TESTS = 16
+COMPLEMENTS = ((" < ", " >= "), (" > ", " <= "), (" == ", " != "))
 
 
 def cases_for(rules: Sequence[Rule], inputs: Sequence[int]) -> list[Case]:
@@ -152,12 +153,24 @@ def _selector_guard(selector: Selector, first: dict[Var, int], case: Case) -> No
 
 def lookahead(current: Selector, later: Iterable[Selector], case: Case) -> str | None:
     """Return the test for whether a later clause may apply too: "" if one may always, or None."""
+    later = [s for s in later if not _is_complement(current, s)]
     tests = dict.fromkeys(s.test for s in later if not _excludes(current.rule, s.rule, case))
     if not tests:
         return None
     if "" in tests or current.test in tests or len(tests) > MAX_LOOKAHEAD_TESTS:
         return ""
     return " or ".join(tests)
+
+
+def _is_complement(one: Selector, other: Selector) -> bool:
+    """Say whether two guards compare the same integers, so that exactly one of them holds."""
+    if not (one.has_guard and other.has_guard):
+        return False
+    return any(
+        first in one.exact[-1] and one.exact[-1].replace(first, second) == other.exact[-1]
+        for pair in COMPLEMENTS
+        for first, second in (pair, pair[::-1])
+    )
 
 
 def _excludes(one: Rule, other: Rule, case: Case) -> bool:
