@@ -77,6 +77,7 @@ CORE_TOPICS = (
     Topic("Unit tests", module=".plunit"),
     Topic("Debugging, in Prolog only", "depth_limit.pl", ".debugging", language=Language.PROLOG),
     Topic("Debugging, in Prolog only", "debugging.pl", language=Language.PROLOG),
+    Topic("Scripts and macros, in Prolog only", "scripts.pl", language=Language.PROLOG),
     Topic("Older names, in Prolog only", "edinburgh.pl", language=Language.PROLOG),
     Topic("Older names, in Prolog only", "older.pl", language=Language.PROLOG),
 )

@@ -31,6 +31,7 @@ from cilog.terms.walk import copy
 
 MAX_ARITY = 1024
 _CONNECTIVES = {(",", 2), (";", 2), ("->", 2), ("*->", 2), ("&", 2), ("\\+", 1)}
+_ONLY_CILOGS = (("~", 1), ("&", 2))  # free for a Prolog program that declares the operator
 _NOT_FACTS = (":-", "<-", ":")
 
 
@@ -56,9 +57,15 @@ def wrong(kind: str, term: Term, role: str, repair: str | None = None) -> GoalEr
     return GoalError(message, repair, ("type_error", kind, term))
 
 
-def _parts(clause: Term) -> tuple[Term, Term]:
+def _is_cilog_rule(term: Term, database: Database) -> bool:
+    """A Prolog program that declares `<-`, as a meta-interpreter does, means a plain fact."""
+    is_declared = "<-" in database.operators or ("<-", 2) in database.predicates
+    return has_functor(term, "<-", 2) and not is_declared
+
+
+def _parts(clause: Term, database: Database) -> tuple[Term, Term]:
     clause = unqualified(clause)
-    if has_functor(clause, ":-", 2) or has_functor(clause, "<-", 2):
+    if has_functor(clause, ":-", 2) or _is_cilog_rule(clause, database):
         return _head(clause[1]), deref(clause[2])
     return _head(clause), "true"
 
@@ -74,7 +81,7 @@ def _refused(action: str, kind: str, key: Key, is_users: bool) -> GoalError:
 
 def _is_system(key: Key, database: Database) -> bool:
     """Say whether a predicate is one of Prolog's own, which no program can change."""
-    if key in database.predicates:
+    if key in database.predicates or (key in _ONLY_CILOGS and key[0] in database.operators):
         return False
     meaning = database.meaning(key, language=Language.PROLOG)
     return key in PROTECTED or isinstance(meaning, Control) or database.library.is_system(key)
@@ -135,12 +142,12 @@ def _is_flat_fact(term: Term) -> bool:
     return type(term) is tuple and term[0] not in _NOT_FACTS and ATOMIC.issuperset(map(type, term))
 
 
-def _clause_for(term: Term, language: Language) -> Clause:
+def _clause_for(term: Term, language: Language, database: Database) -> Clause:
     if is_cyclic(term):
         formal = ("representation_error", "acyclic_term")
         raise GoalError("a clause that contains itself cannot be asserted", formal=formal)
-    head, body = _parts(term := copy(unqualified(term)))
-    if has_functor(term, "<-", 2):
+    head, body = _parts(term := copy(unqualified(term)), database)
+    if _is_cilog_rule(term, database):
         return clause_from(("<-", head, _as_body(body)))
     if has_functor(term, ":-", 2):
         return clause_from((":-", head, _as_body(body)), language=Language.PROLOG)
@@ -151,7 +158,7 @@ def asserted(context: Context, term: Term, first: bool) -> Clause:
     if _is_flat_fact(term) or (type(term) is tuple and _is_flat_fact(term := (*map(deref, term),))):
         clause = Clause(term, (), None, 0, TOLD, True, context.language)
     else:
-        clause = _clause_for(term, context.language)
+        clause = _clause_for(term, context.language, context.database)
     database = context.changing()
     predicate = database.predicates.get(key := key_of(clause.head))
     if not (predicate and predicate.is_dynamic):
@@ -223,13 +230,13 @@ def retract(context: Context, term: Term) -> Iterable[bool]:
         if len(found) == 1 and (only := next(iter(found))).is_row:  # so it leaves no choicepoint
             is_match = context.bindings.unify(term, only.head, False)
             return [context.changing().delete(known, only)] if is_match else []
-    head, body = _parts(term)
+    head, body = _parts(term, database)
     predicate = database.predicates.get(key := key_of(head))
     if _is_static(predicate) if predicate else _is_system(key, database):
         raise _refused("modify", "static_procedure", key, is_users=bool(predicate))
     if predicate is None:
         return []
-    joiner = "&" if has_functor(term, "<-", 2) else ","
+    joiner = "&" if _is_cilog_rule(term, database) else ","
     matches = _matching(context.bindings, predicate, head, body, joiner)
     return (context.changing().delete(predicate, clause) for clause in matches)
 

@@ -19,6 +19,7 @@ from cilog.session.directives import (
     keys_in,
     unqualified,
 )
+from cilog.session.expansion import HOOKS, expansions
 from cilog.session.messages import format_key
 from cilog.session.reader import MULTIFILE, Consult, effect_of
 from cilog.session.statements import refusal
@@ -29,14 +30,12 @@ from cilog.syntax.parser import MAX_ERRORS, ProgramText, too_many_errors
 from cilog.syntax.statements import Statement
 from cilog.terms.clause import Clause, Language, Origin, clause_from
 from cilog.terms.model import (
-    NIL,
     Key,
     Term,
     conjunction,
     has_functor,
     is_callable,
     key_of,
-    new_var,
     operands,
     split_list,
 )
@@ -53,7 +52,6 @@ RESERVED = (PROTECTED | {(name, 2) for name in (";", "->", "*->", "=", ":-")}) -
 RESERVED |= {key for key in CONTROLS if key[0] in ("!", "\\+", "call", "catch")}
 # After an error no other directive runs, but these decide how the rest of the file is read.
 AFFECT_READING = (("op", 3), ("set_prolog_flag", 2))
-EXPANSION = ("term_expansion", 2)
 
 
 class Consultation:
@@ -141,23 +139,12 @@ class Consultation:
             return
         elif claim and (effect := claim(statement)) is not None:
             self._apply(effect, statement)
-        elif EXPANSION in self._clauses or EXPANSION in self._database.predicates:
-            for expanded in self._expansions(statement):
+        elif any(hook in self._clauses or hook in self._database.predicates for hook in HOOKS):
+            self._flush()
+            for expanded in [statement] if self._errors else expansions(self._state, statement):
                 self._take_expanded(expanded)
         else:
             self._take_expanded(statement)
-
-    def _expansions(self, statement: Statement) -> list[Statement]:
-        """Return what the program's own term_expansion/2 makes of a statement."""
-        self._flush()
-        goal = (EXPANSION[0], statement.term, new_var())
-        answer = not self._errors and directives.first_answer(self._state, statement, goal)
-        if not isinstance(answer, Answer):
-            return [statement]
-        result = answer.goal[2]
-        is_list = type(result) is list or (type(result) is str and result == NIL)
-        terms = split_list(result)[0] if is_list else [result]
-        return [replace(statement, term=term, variables={}, is_row=False) for term in terms]
 
     def _take_expanded(self, statement: Statement) -> None:
         if is_directive(statement.term):
@@ -174,7 +161,7 @@ class Consultation:
         term = unqualified(statement.term)
         if has_functor(term, "-->", 2):
             try:
-                term = dcg.translate_rule(term)
+                term = dcg.stored_rule(term)
             except GoalError as error:
                 raise refusal(statement, error.message, error.repair) from None
         elif has_functor(term, ":-", 2):

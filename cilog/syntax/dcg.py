@@ -10,11 +10,13 @@ from cilog.terms.model import (
     Term,
     Text,
     Var,
+    conjunction,
     deref,
     has_functor,
     is_callable,
     make_list,
     new_var,
+    operands,
     split_list,
 )
 
@@ -31,6 +33,15 @@ def translate_rule(rule: Term) -> Term:
     rest = next(lists)
     body = (",", _body(rule[2], start, rest, lists), _terminals(deref(head[2]), end, rest))
     return (":-", _nonterminal(deref(head[1]), start, end), body)
+
+
+def stored_rule(rule: Term) -> Term:
+    """Return the clause that a file's rule is stored as. Leading terminals go into its head."""
+    _, head, body = clause = translate_rule(rule)
+    first, *rest = operands(body, ",")
+    if has_functor(first, "=", 2) and first[1] is head[-2] and type(first[2]) is list:
+        return (":-", (*head[:-2], first[2], head[-1]), conjunction(rest, ","))
+    return clause
 
 
 def translate_body(body: Term, start: Term, end: Term) -> Term:
