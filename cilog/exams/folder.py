@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from cilog import saving
 from cilog.exams.documents import Document
 from cilog.exams.question import Block, Heading, refusal
 from cilog.exams.variants import Variant
@@ -57,7 +58,7 @@ def write(folder: Path, files: Mapping[str, bytes]) -> None:
             made.append(folder / top)
         for name, content in files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(content)
+            saving.save(folder / name, content)
     except BaseException as error:
         for path in made:
             shutil.rmtree(path, ignore_errors=True)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -10,6 +9,7 @@ from enum import Enum
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from cilog import saving
 from cilog.errors import Diagnostic, ProgramError
 from cilog.session.locate import WORKING_FOLDER
 from cilog.session.workspace import Workspace
@@ -103,7 +103,7 @@ class RecentRuns:
             raise _refusal(message, f"The last step is {most:,}.")
         picture = self._picture(runs, name, form, moment).encode()
         with _reporting(name):
-            (folder / name).write_bytes(picture)
+            saving.save(folder / name, picture)
 
     def _picture(self, runs: list[list[Scene]], name: str, form: Format, moment: Moment) -> str:
         from cilog.pictures.blanks import blank
@@ -134,11 +134,7 @@ def check_writable(name: str, form: Format, folder: Path = WORKING_FOLDER) -> No
         if path.is_file() and path.stat().st_size and not form.fits(name):
             repair = f"Choose a name that ends in {form.value[0]}."
             raise _refusal(f"{name} exists, and a picture would replace it", repair)
-        if not os.path.lexists(path):
-            path.touch(exist_ok=False)
-            path.unlink()
-        elif not path.is_fifo():  # opening a pipe would end its reader's input
-            path.open("ab").close()
+        saving.check_writable(path)
 
 
 def _told_apart(runs: Sequence[ShownRun]) -> list[list[Scene]]:

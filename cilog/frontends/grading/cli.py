@@ -12,6 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
+from cilog import saving
 from cilog.errors import CilogError, Diagnostic, ProgramError
 from cilog.frontends.streams import Status, discard, standard_streams
 
@@ -82,7 +83,7 @@ def _run(options: argparse.Namespace, room: Path) -> Status:
         (options.gradescope, reports.as_gradescope),
     ):
         if path:
-            path.write_bytes(report(all_marks, checks).encode())
+            saving.save(path, report(all_marks, checks))
     passed = sum(marks.passed for marks in all_marks)
     if len(all_marks) > 1:
         print(f"{passed} of {len(all_marks)} submissions passed every check.", flush=True)
@@ -121,7 +122,7 @@ def _check_paths(options: argparse.Namespace, submissions: Sequence[Submission])
             message = f"a report called {path} could overwrite a program or the other report"
             raise ProgramError(Diagnostic(message, repair="Give it a name such as marks.csv."))
         taken.add(os.path.realpath(path))
-        path.open("ab").close()
+        saving.check_writable(path)
 
 
 def _parser() -> argparse.ArgumentParser:

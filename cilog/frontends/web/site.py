@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
+from cilog import saving
 from cilog.errors import CilogError
 from cilog.frontends.web import archive, third_party
 from cilog.frontends.web.third_party import NPM_INSTALL, PYODIDE_VERSION, json_field
@@ -80,4 +81,4 @@ def write_site(site: Site, folder: Path) -> None:
         )
     for name, content in site.items():  # the manifest is first, so a broken build can be redone
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
+        saving.save(folder / name, content)

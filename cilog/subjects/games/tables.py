@@ -12,9 +12,9 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from hashlib import sha256
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
+from cilog import saving
 from cilog.engine.run import Context, Progress, Store
 from cilog.errors import Diagnostic, GoalError, LimitError, ProgramError
 from cilog.library.declare import shown
@@ -179,7 +179,7 @@ def save_table(store: Store, name: str, folder: Path) -> int:
         path = Path(os.path.realpath(folder / name))
         if path.exists() and not _is_table(path):
             raise _refusal(f"{name} exists and is not an endgame table", "Choose another name.")
-        _write_atomically(path, data)
+        saving.save(path, data)
     return len(rows)
 
 
@@ -216,7 +216,7 @@ def save_book(facts: Iterable[Term], name: str, folder: Path) -> None:
     text = f"% An opening book, for a search with the option book.\n\n{book_text(facts)}\n"
     check_is_new(name, folder)
     with _reporting(name, "written"):
-        _write_atomically(folder / name, text.encode())
+        saving.save(folder / name, text.encode())
 
 
 def _identifiable(store: Store) -> CachedTable:
@@ -256,16 +256,6 @@ def _is_table(path: Path) -> bool:
         return False
     with path.open("rb") as file:
         return file.read(len(MAGIC)) == MAGIC
-
-
-def _write_atomically(path: Path, data: bytes) -> None:
-    with TemporaryDirectory(dir=path.parent, prefix=".cilog") as folder:
-        temporary = Path(folder, "draft")
-        with temporary.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        temporary.replace(path)
 
 
 def _decode_table(rows: list[Any]) -> EndgameTable:
