@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 from cilog.engine.database import Database
 from cilog.engine.outcomes import Answer, BoundReached
 from cilog.engine.query import Query
-from cilog.errors import GoalError, Halt, Position
+from cilog.errors import GoalError, Position
 from cilog.syntax.printer import format_term
 from cilog.terms.model import (
     NIL,
@@ -151,8 +151,6 @@ def _proved(goal: Term, ask: Ask, shown: Term = None) -> Term:
     report = ("=", ("-", goal, unknown), new_var())
     try:
         outcome = ask((",", ("catch", ("call", goal), unknown, "true"), report)).next()
-    except Halt:
-        raise _Trouble(shown, "a call of halt") from None
     except GoalError as error:
         trouble = _Trouble(shown, "an error", error)
         trouble.ball = error.ball if error.is_catchable else None

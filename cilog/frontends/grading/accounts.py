@@ -9,7 +9,7 @@ from cilog.errors import CilogError
 from cilog.explain.dead_ends import mismatches
 from cilog.explain.failure import Verdict, account_lines, account_of
 from cilog.explain.mismatch import cited, nearest, shown, slips, swaps
-from cilog.explain.proof import proof_of, tree_lines
+from cilog.explain.proof import Reason, proof_of, tree_lines
 from cilog.frontends.grading.checks import Examiner
 from cilog.frontends.grading.expectations import (
     Actual,
@@ -100,7 +100,9 @@ def proof_lines(
     try:
         while isinstance(answer := query.next(), Answer):
             if is_it(number, answer):
-                lines = tree_lines(proof_of(query))
+                lines = tree_lines(proof := proof_of(query))
+                if proof.reason is Reason.PARTS and lines[0] == "yes":
+                    lines = [line.removeprefix("  ") for line in lines[1:]]
                 more = [f"... {len(lines) - MAX_PROOF_LINES:,} more lines"]
                 lines[MAX_PROOF_LINES:] = more * (len(lines) > MAX_PROOF_LINES)
                 return [f"  {line}" for line in lines]

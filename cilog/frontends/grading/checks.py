@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 
 from cilog.engine.prover import DEFAULT_SEED
 from cilog.engine.query import Query
-from cilog.errors import Diagnostic
+from cilog.errors import Diagnostic, Position
 from cilog.frontends.grading.forbidding import allowed
 from cilog.session.locate import ProgramFile
 from cilog.session.workspace import Workspace
@@ -92,9 +92,13 @@ class Check:
     question: Question
     name: str
     points: float
-    line: int
+    position: Position
     hint: str = ""
     visibility: str = VISIBLE  # in Gradescope's words
+
+    @property
+    def line(self) -> int:
+        return self.position.line
 
     @property
     def query(self) -> str:

@@ -115,6 +115,9 @@ class _Reading:
         self._directives = directives
         state = new_state(workspace, on_file_query=lambda goal: None)
         load_program(state, checks.file, claim=self._take)
+        if state.exit_status is not None:
+            message = f"{path} was not read to its end, as a directive called halt"
+            raise ProgramError(Diagnostic(message, repair="Remove that, or name the submission."))
         checks.checks += unit_checks(checks) if checks.is_plunit else ()
         if not checks.checks:
             example = "Each test stands between :- begin_tests(name). and :- end_tests(name)."
@@ -234,7 +237,7 @@ def _check_of(statement: Statement, number: int) -> Check:
     name = _text_of("name", options, statement) or default_name
     points = _points_of(options.get("points", (1,))[0], statement)
     hint = _text_of("hint", options, statement)
-    return Check(question, name, points, statement.position.line, hint, visibility)
+    return Check(question, name, points, statement.position, hint, visibility)
 
 
 def _functor(term: Term) -> Key | None:

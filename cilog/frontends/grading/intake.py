@@ -117,7 +117,8 @@ def _class_in(archive: Path, room: Path, warnings: list[str]) -> list[Submission
     for path in _listing(folder):
         name = str(archive / path.relative_to(top))
         if path.is_dir() or _is_program(path) or _is_zip(path):
-            submissions.append(_submission(path, name, room, allowance))
+            inner = _unwrapped(path) if path.is_dir() else path
+            submissions.append(_submission(inner, name, room, allowance))
         else:
             warnings.append(f"{name} is not a program, a folder or a zip, so it is not marked")
     if not submissions:

@@ -18,6 +18,7 @@ from cilog.frontends.grading.worker import (
     Started,
     Task,
     WorkerMessage,
+    warm_up,
     work,
 )
 
@@ -124,6 +125,7 @@ class Job:
                 self._refuse(reason)
             case Provisional(result):
                 self._decided = result
+                self.deadline = time.monotonic() + self._limits.account_seconds
             case CheckResult():
                 self._record(message)
 
@@ -154,6 +156,8 @@ class Job:
 
 def mark_all(checks: Checks, tasks: Sequence[Task], jobs: int) -> Generator[Marks, None, None]:
     """Yield each submission's marks, in the order given. Closing this ends its processes."""
+    if START_METHOD == "fork":
+        warm_up()
     unreported = deque(Job(checks, task) for task in tasks)
     waiting = deque(unreported)
     running: list[Job] = []

@@ -70,7 +70,7 @@ def unit_checks(checks: Checks) -> Iterator[Check]:
     """Yield a check, worth one point, for each test that has been loaded."""
     for unit in units_of(checks.workspace.database).values():
         for test in unit.tests:
-            yield Check(UnitQuestion(unit, test), f"{unit.name}:{test.name}", 1, test.position.line)
+            yield Check(UnitQuestion(unit, test), f"{unit.name}:{test.name}", 1, test.position)
 
 
 def syntax_of(submission: Submission) -> Database:

@@ -186,10 +186,9 @@ class ReferenceQuestion:
         return Finding(CheckResult(True, self.expected))
 
     def _account(self, number: int, account: Callable[[], Iterable[str]]) -> Iterator[str]:
-        agreed = f" They agree on the {number:,} before it." if number > 1 else ""
         yield (
-            f"Of {len(self.cases):,} inputs, this is the smallest on which the submission and "
-            f"the reference differ.{agreed}"
+            "This is the smallest input on which the submission differs from the reference "
+            f"({number + 1:,} of {len(self.cases):,})."
         )
         yield from account()
 
@@ -216,7 +215,11 @@ class UnitQuestion:
 
     def judge(self, examiner: Examiner) -> Finding:
         ask = partial(examiner.ask, language=Language.PROLOG)
-        (judgement,) = unit_tests.judged(self.unit, (self.test,), ask)
+        try:
+            (judgement,) = unit_tests.judged(self.unit, (self.test,), ask)
+        except CilogError as error:
+            cause = [str(error)]
+            return Finding(CheckResult(False, _ending_of(error).value), lambda: cause)
         actual = judgement.actual
         if isinstance(judgement.trouble, Forbidden):
             actual = Termination.FORBIDDEN.value

@@ -31,7 +31,7 @@ def text_lines(marks: Marks, checks: Checks) -> Iterator[str]:
     yield from _indented("\n".join(f"note: {note}" for note in _notes(marks)), 2)
     yield from _indented(marks.load_error or "", 2)
     for check, result in zip(checks.checks, marks.results, strict=True):
-        title = f"{check.name} ({checks.file.name}:{check.line})"
+        title = f"{check.name} ({check.position.file}:{check.line})"
         if result.is_skipped:
             yield printable(f"  SKIPPED {title}" + f": {result.actual}" * _is_shown(check))
         elif not result.passed and result is not NOT_RUN:

@@ -19,7 +19,7 @@ from cilog.session.locate import is_bundled
 from cilog.session.messages import format_key
 from cilog.session.renaming import renamed_entry
 from cilog.syntax.statements import goals_in
-from cilog.terms.clause import Clause, Declaration
+from cilog.terms.clause import Clause, Declaration, Language
 from cilog.terms.model import Key, is_callable, key_of, make_compound, new_var
 from cilog.terms.walk import subterms
 
@@ -116,6 +116,10 @@ def _asked(checks: Checks) -> list[Key]:
     return [*dict.fromkeys(key_of(query) for query in queries if is_callable(query))]
 
 
+def _is_public(key: Key, database: Database) -> bool:
+    return database.library.is_public(key, Language.CILOG, frozenset())
+
+
 def _is_original(key: Key, database: Database) -> bool:
     is_first = f"{key[0]}/{key[1]}" in _FIRST_INDICATORS or key[0] == "all_different"
     return is_first or key in CONTROLS or database.library.is_system(key)
@@ -126,7 +130,7 @@ def _implied_exercises(checks: Checks) -> list[Key]:
     database = checks.workspace.database
     if checks.is_plunit:
         return []
-    newer = {*_asked(checks)}.intersection(database.library.public_keys())
+    newer = {key for key in _asked(checks) if _is_public(key, database)}
     newer -= {*database.predicates, *checks.exercises, *checks.trusted}
     newer = {key for key in newer if not _is_original(key, database)}
     documented = checks.workspace.library.documentation() if newer else []
@@ -151,7 +155,7 @@ def _reserved(checks: Checks, keys: set[Key]) -> set[Key]:
     terms += [entry.as_term() for entry in database.entries if isinstance(entry, Clause)]
     parts = (part[0] if type(part) is tuple else part for term in terms for part in subterms(term))
     names = {part for part in parts if type(part) is str}
-    named = {key for key in keys.intersection(database.library.public_keys()) if key[0] in names}
+    named = {key for key in keys if key[0] in names and _is_public(key, database)}
     named = {key for key in named if _is_original(key, database)} | (keys & {*checks.trusted})
     # The library's neighbors/2 stands for the checks' move/2, and without that for nothing.
     derived = database.library.derived

@@ -14,6 +14,7 @@ from cilog.engine.recursion import reachable
 from cilog.engine.strategies import Tracer
 from cilog.explain.mismatch import cited, place_of, shown
 from cilog.frontends.grading.checks import Check, Examiner
+from cilog.frontends.grading.questions import ReferenceQuestion
 from cilog.library.catalog import StandardLibrary
 from cilog.session.loops import still_searching
 from cilog.session.workspace import Workspace
@@ -23,6 +24,7 @@ from cilog.terms.model import Key, Term, deref, is_callable, key_of
 from cilog.terms.walk import subterms
 
 MAX_STEPS = 10_000
+RUNAWAY_DEPTH = 200  # calls of one predicate, each inside the last
 MAX_CLAUSES_LISTED = 2_000
 READERS = (("clause", 2), ("retract", 1), ("retractall", 1))  # they use clauses as data
 
@@ -32,9 +34,10 @@ class _Enough(Exception):
 
 
 class _Watch(Tracer):
-    """The first steps of a check."""
+    """The first steps of a check, or of the first of its queries that is long."""
 
-    def __init__(self, check: Check, workspace: Workspace) -> None:
+    def __init__(self, check: Check, workspace: Workspace, is_per_query: bool = False) -> None:
+        self._is_per_query = is_per_query
         self.uses: Counter[Clause] = Counter()
         self.read: set[Key] = set()
         self.steps = 0
@@ -52,6 +55,8 @@ class _Watch(Tracer):
 
     def _watch(self, query: Query) -> None:
         self.query, query.on_start = query, self._start
+        if self._is_per_query:
+            self.uses, self.steps = Counter(), 0
 
     def _start(self, search: Interpreter) -> None:
         self._leave()
@@ -85,10 +90,12 @@ class Coverage:
         with self._workspace.database.in_use():
             return tuple(shown(clause.head) + place_of(clause) for clause in self._clauses)
 
-    def used_by(self, check: Check) -> frozenset[int]:
+    def used_by(self, check: Check, has_failed: bool) -> frozenset[int]:
         """Return the numbers of the clauses that a check uses, less some that earlier ones did."""
         if not self._unused:
             return frozenset()
+        if has_failed and isinstance(check.question, ReferenceQuestion):
+            return self.within_reach(check)  # as it did not get to its other inputs
         watch = _Watch(check, self._workspace)
         watch.reset()
         if watch.calls_natively:
@@ -126,22 +133,24 @@ def _native_keys() -> Iterator[Key]:
 
 def overrun_lines(check: Check, workspace: Workspace) -> list[str]:
     """Name the recursion, or else the clause, in which a check that was stopped spends its time."""
-    watch = _Watch(check, workspace)
+    watch = _Watch(check, workspace, is_per_query=True)
     with workspace.database.in_use():
-        lines = list(_busy_lines(watch))
+        lines = list(_busy_lines(check, watch))
     watch.reset()
     return lines
 
 
-def _busy_lines(watch: _Watch) -> Iterator[str]:
+def _busy_lines(check: Check, watch: _Watch) -> Iterator[str]:
     query, search = watch.query, watch.search
     if not (query and search) or watch.is_complete:
-        yield "Its time goes in a built-in predicate, and not in any one clause."
+        yield "No one clause is to blame: the work is in a built-in predicate, or in many queries."
         return
+    if isinstance(check.question, ReferenceQuestion):
+        yield f"The smallest input that takes long is in {shown(query.goal)}."
     chain = [goal for goal in ancestors(search.state.resolvent[0]) if not goal.in_library]
     depths = Counter(g.parent.clause.key for g in chain if g.parent.clause and g.parent.goal)
     restriction, database = search.run.bound.restriction, search.database
-    if not restriction.fault and depths and max(depths.values()) >= LOOP_BOUND:
+    if not restriction.fault and depths and max(depths.values()) >= RUNAWAY_DEPTH:
         ((key, _),) = depths.most_common(1)
         restriction = Restriction(LOOP_BOUND, reachable([key], database), Fault.GROWTH, key)
     if restriction.fault:
@@ -149,9 +158,11 @@ def _busy_lines(watch: _Watch) -> Iterator[str]:
         if cause := still_searching(found).repair:
             yield from (line for line in cause.splitlines() if '"bound none."' not in line)
             return
+    yield f"After {MAX_STEPS:,} steps it is at the goal {shown(chain[0].term)}"
+    caller = next((g.parent.clause for g in chain if g.parent.clause and g.parent.goal), None)
+    yield f"  in: {cited(caller)}" if caller else "  in the query"
     rules = Counter({one: n for one, n in watch.uses.items() if one.body and one.origin.file})
     for clause, count in rules.most_common(1):
-        times = "once" if count == 1 else f"{count:,} times"
-        yield f"In its first {MAX_STEPS:,} steps, the busiest rule is used {times}:"
-        yield f"  {cited(clause)}"
-    yield f"After {MAX_STEPS:,} steps it is at the goal {shown(chain[0].term)}."
+        if count > 1:
+            yield f"The busiest rule has been used {count:,} times by then:"
+            yield f"  {cited(clause)}"

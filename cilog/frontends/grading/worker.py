@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import Protocol
 
@@ -19,8 +20,11 @@ from cilog.frontends.grading.submission import add_submission
 from cilog.frontends.grading.watching import Coverage, overrun_lines
 from cilog.frontends.streams import MEGABYTE
 from cilog.session.workspace import Workspace
+from cilog.standard import new_workspace
+from cilog.syntax.parser import read_term
 
 MAX_OUTPUT = 500
+MIN_ACCOUNT_SECONDS = 5
 OUT_OF_MEMORY = 77  # the process's exit code
 UNEXPLAINED = "The search for an account of this did not finish within the limits either."
 
@@ -63,8 +67,13 @@ def run_check(
 
 @dataclass(frozen=True)
 class Limits:
-    seconds: float  # to load, and again for each check and each account of a failure
+    seconds: float  # to load, and again for each check
     megabytes: int
+
+    @property
+    def account_seconds(self) -> float:
+        """An account changes no mark, so a tight limit on the checks need not cost it."""
+        return max(self.seconds, MIN_ACCOUNT_SECONDS)
 
 
 @dataclass(frozen=True)
@@ -123,13 +132,23 @@ def work(pipe: Pipe, task: Task) -> None:
         os._exit(1)
 
 
+@cache
+def warm_up() -> None:
+    """Load what most checks need, which would otherwise be done in each student's time."""
+    goal = read_term("member(X, [1]) & ~X < 0 & length([X], _) & findall(X, true, _)").term
+    query = new_workspace(lambda text: None, lambda diagnostic: None).prover.query(goal)
+    query.next()
+    query.replay()()
+
+
 def run_task(pipe: Pipe, task: Task, restrict: Callable[[int, float], None]) -> None:
     """Carry out a task here. `restrict` is given the bytes and the seconds that it may use."""
     limits = task.limits
     try:
+        warm_up()
         checks = read_checks(task.checks, task.everyone)
         # If the parent is killed, this ends a loop that nobody is timing any more.
-        restrict(limits.megabytes * MEGABYTE, limits.seconds * 3 * (len(checks.checks) + 1))
+        restrict(limits.megabytes * MEGABYTE, limits.account_seconds * 3 * (len(checks.checks) + 1))
         pipe.send(Started())
         added = task.submission and add_submission(task.submission, checks, task.runs_directives)
     except CilogError as error:
@@ -147,7 +166,7 @@ def run_task(pipe: Pipe, task: Task, restrict: Callable[[int, float], None]) -> 
         else:
             result = run_check(check, workspace, lambda result: pipe.send(Provisional(result)))
             pipe.send(Provisional(result))
-            pipe.send(replace(result, used=coverage.used_by(check)))
+            pipe.send(replace(result, used=coverage.used_by(check, result.has_failed)))
 
 
 def _restrict(memory: int, processor_seconds: float) -> None:

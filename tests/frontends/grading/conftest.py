@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from cilog.frontends.grading import marking
 from cilog.frontends.grading.checks_file import read_checks
 from cilog.frontends.grading.intake import Submission
 from cilog.frontends.grading.submission import add_submission
@@ -26,11 +27,17 @@ def write(tmp_path, monkeypatch):
 def grade(write):
     """Give a function that runs checks on a text or a path, in this process."""
 
-    def grade(checks, submission=""):
-        found = read_checks(write("checks.cil", checks))
-        is_text = isinstance(submission, str)
-        path = write("student.cil", submission) if is_text else submission
-        add_submission(Submission(path, str(path)), found)
+    def grade(checks, submission="", name="student.cil", checks_name="checks.cil"):
+        path = write(name, submission) if isinstance(submission, str) else submission
+        found = read_checks(write(checks_name, checks), [given := Submission(path, str(path))])
+        add_submission(given, found)
         return [run_check(check, found.workspace) for check in found.checks]
 
     return grade
+
+
+@pytest.fixture(params=["default", pytest.param("spawn", marks=pytest.mark.thorough)])
+def start_method(request, monkeypatch):
+    """Run a test again as Windows and macOS would start its processes."""
+    if request.param == "spawn":
+        monkeypatch.setattr(marking, "START_METHOD", "spawn")
