@@ -1,11 +1,10 @@
 """Questions on arc consistency and on backtracking search."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from math import cos, sin, tau
 from random import Random
-from string import ascii_lowercase
 
-from cilog.exams.program import Program, Solved
+from cilog.exams import networks
+from cilog.exams.program import Program
 from cilog.exams.question import (
     Block,
     Bullets,
@@ -17,9 +16,11 @@ from cilog.exams.question import (
     Picture,
     Question,
     Rows,
+    Unfit,
     Words,
     refusal,
     settings_of,
+    tie_flaw,
 )
 from cilog.pictures.hints import DrawingHints
 from cilog.session.subject import Convention
@@ -29,6 +30,7 @@ from cilog.subjects.csp.blank import network_blank
 from cilog.subjects.csp.network_view import constraint_text
 from cilog.subjects.csp.problem import Problem, Value, Variable
 from cilog.subjects.csp.program import program_problem
+from cilog.subjects.csp.solver import Solver, propagate
 from cilog.syntax.printer import format_term
 from cilog.terms.frozen import thaw
 from cilog.terms.model import Term
@@ -36,7 +38,6 @@ from cilog.terms.model import Term
 MAX_VARIABLES, MAX_CONSTRAINTS, MAX_VALUES = 12, 30, 12  # of an instructor's own problem
 MAX_ROWS = 200
 
-RELATIONS = ("<", ">", "<", ">", "\\=", "=")
 MEANINGS = {"\\=": "differs from", "=\\=": "differs from", "=<": "is at most"}
 
 INFERENCES = {
@@ -64,29 +65,6 @@ DEFAULTS = {"inference": "forward_checking", "select": "in_order", "values": "in
 class _NetworkKind(Kind):
     sizes, default_size, size_counts = range(3, 8), 4, "variables"
     needs = "A constraint problem has domain/2 and constraint/2."
-
-    def draft(
-        self, random: Random, size: int, conventions: Sequence[Convention], ties: bool
-    ) -> Draft:
-        """The variables stand in a ring. The constraints run round it, and across from one."""
-        names = ascii_lowercase[:size]
-        ring = random.sample(names, size)
-        pairs = [(ring[n - 1], ring[n]) for n in range(size)]
-        pairs += [(ring[0], other) for other in random.sample(ring[2:-1], (size - 2) // 2)]
-        domains = [sorted(random.sample(range(1, 6), random.choice([3, 4, 4]))) for _ in names]
-        turns = {name: tau * (ring.index(name) + 0.5) / size for name in names}
-        groups = [
-            [f"domain({name}, {values})." for name, values in zip(names, domains, strict=True)],
-            [
-                f"constraint([{a}, {b}], {random.choice(RELATIONS)})."
-                for a, b in sorted(map(sorted, pairs))
-            ],
-            [
-                f"position({name}, {round(14 * sin(turn))}, {round(9 * cos(turn))})."
-                for name, turn in turns.items()
-            ],
-        ]
-        return Draft("\n\n".join(map("\n".join, groups)) + "\n")
 
     def is_given_by(self, program: Program) -> bool:
         return program.defines(("domain", 2))
@@ -125,6 +103,15 @@ _PROBLEM_KEYS = [("domain", 2), ("constraint", 2), ("position", 3), ("board", 2)
 
 class ArcConsistencyKind(_NetworkKind):
     name, title = "arc_consistency", "Arc consistency"
+
+    def draft(
+        self, random: Random, size: int, conventions: Sequence[Convention], ties: bool
+    ) -> Draft:
+        network, recorded = networks.random_network(random, size), list[events.Event]()
+        propagate(network.problem, events.Inference.ARC_CONSISTENCY, (), recorded.append)
+        if flaw := networks.propagation_flaw(recorded):
+            raise Unfit(flaw)
+        return Draft(network.clauses)
 
     def pose(self, program: Program, start: Term) -> Question:
         problem, stated = self._stated(program)
@@ -175,18 +162,7 @@ class ArcConsistencyKind(_NetworkKind):
             len(revisions),
             asked,
             worked,
-            _propagation_flaw(solved, revisions),
         )
-
-
-def _propagation_flaw(solved: Solved, revisions: Sequence[events.Revised]) -> str | None:
-    if not solved.answer:
-        return "had no solution"
-    narrowed = [one.arc for one in revisions if one.removed]
-    if len(narrowed) < 3:
-        return "pruned too little"
-    again = [one for n, one in enumerate(revisions) if any(one.arc == r.arc for r in revisions[:n])]
-    return None if any(one.removed for one in again) else "needed no arc a second time"
 
 
 class BacktrackingKind(_NetworkKind):
@@ -194,10 +170,26 @@ class BacktrackingKind(_NetworkKind):
     subject = "constraints"
     can_tie = True
 
+    def draft(
+        self, random: Random, size: int, conventions: Sequence[Convention], ties: bool
+    ) -> Draft:
+        network, recorded = networks.random_network(random, size), list[events.Event]()
+        rules = _rules_in(conventions)
+        settings = events.Settings(
+            inference=events.Inference(rules["inference"]),
+            select=events.Select(rules["select"]),
+            values=events.Values(rules["values"]),
+        )
+        next(Solver(network.problem, settings, recorded.append).solutions(), None)
+        flaw = networks.search_flaw(recorded, settings.inference, size)
+        if flaw := flaw or tie_flaw(networks.has_tie(recorded), ties):
+            raise Unfit(flaw)
+        return Draft(network.clauses)
+
     def pose(self, program: Program, start: Term) -> Question:
         problem, stated = self._stated(program)
         declared = settings_of(program.conventions(self.subject))
-        chosen = {name: declared.get(name, default) for name, default in DEFAULTS.items()}
+        chosen = _rules_in(program.conventions(self.subject))
         options = [f"{name}({value})" for name, value in chosen.items()]
         options += ["method(backtracking)"] * ("method" in declared)
         options += ["given([])"] * ("given" in declared)
@@ -227,24 +219,13 @@ class BacktrackingKind(_NetworkKind):
             len(tried),
             [opening, *stated, Paragraph(task), Bullets([*rules, INFERENCES[chosen["inference"]]])],
             [Bullets(summary), Rows(headings, rows)],
-            _search_flaw(solved, chosen["inference"], len(tried), len(problem.domains)),
-            any(e.ties for e in solved.events if isinstance(e, events.Selected | events.Assigned)),
+            has_tie=networks.has_tie(solved.events),
         )
 
 
-def _search_flaw(solved: Solved, inference: str, tried: int, variables: int) -> str | None:
-    kinds = set(map(type, solved.events))
-    if not solved.answer:
-        return "had no solution"
-    if tried > 5 * variables:
-        return "took too many steps"
-    if tried < 2:
-        return "needed no search"
-    if inference != "none" and events.Removed not in kinds:
-        return "pruned nothing"
-    # Arc consistency leaves next to no dead ends in so small a network.
-    is_easy = inference != "arc_consistency" and events.Backtracked not in kinds
-    return "needed no backtracking" if is_easy else None
+def _rules_in(conventions: Sequence[Convention]) -> dict[str, str]:
+    declared = settings_of(conventions)
+    return {name: declared.get(name, default) for name, default in DEFAULTS.items()}
 
 
 def _search_rows(

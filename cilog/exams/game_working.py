@@ -95,7 +95,9 @@ class Working:
         self._mark(position, Mark.DONE, bounded)
         if self._path:
             self._path[-1].seen.append((position, valued.value))
-            self._add_row(f"{position.name} gives {value}")
+            self._add_row(
+                f"leaf {value}" if position.name == value else f"{position.name} gives {value}"
+            )
 
     def _decide(self, value: float, line: Sequence[object]) -> None:
         self.value, position = value, self._root

@@ -202,7 +202,7 @@ class SldKind(_ProgramKind):
 
 class ConsequencesKind(_ProgramKind):
     name, title = "consequences", "Bottom-up proof"
-    sizes, default_size, size_counts = range(6, 17), 8, "atoms"
+    sizes, default_size, size_counts = range(7, 17), 8, "atoms"
 
     def draft(
         self, random: Random, size: int, conventions: Sequence[Convention], ties: bool

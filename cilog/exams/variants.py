@@ -14,7 +14,7 @@ from cilog.exams.question import Kind, Question, Unfit, refusal, tie_flaw
 from cilog.session.locate import is_bundled
 from cilog.syntax.printer import format_term
 
-MAX_DRAFTS = 20_000  # for one variant
+MAX_DRAFTS = 10_000  # for one variant
 MAX_WORKED = 400  # of those, that are loaded and run
 PILOT_VARIANTS = 7  # whose median effort all the variants come close to
 

@@ -11,6 +11,7 @@ LINE_CHARS = 88  # of a table's type, on a line of an article
 
 # Without this, an underscore is a rule, which a search of the PDF cannot find.
 UNDERSCORE = r"\def\_{\texttt{\char95}}"
+MISSING = "{[U+"  # begins the number of a character that the fonts lack
 
 _SPELLINGS = {
     **{c: f"\\{c}" for c in "#$%&_{}"},
@@ -94,7 +95,7 @@ def _spelled(character: str) -> str:
     letter, *accents = normalize("NFD", character)
     if letter.isascii() and letter.isalpha() and len(accents) == 1 and accents[0] in _ACCENTS:
         return f"\\{_ACCENTS[accents[0]]}{{{letter}}}"
-    return f"{{[U+{ord(character):04X}]}}"
+    return f"{MISSING}{ord(character):04X}]}}"
 
 
 def row_line(cells: Sequence[str], wrap: Sequence[bool] = ()) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from cilog.pictures.ink import Box, Line, Pen, Polygon, Shape, Text
-from cilog.pictures.latex import UNDERSCORE, escaped
+from cilog.pictures.latex import MISSING, UNDERSCORE, escaped
 from cilog.pictures.layout import Graphviz
 from cilog.pictures.scene import Point, Scene
 from cilog.pictures.still import Still, still
@@ -66,6 +66,10 @@ class _Drawing:
     def _command(self, shape: Shape) -> str:
         match shape:
             case Text(words, (x, y), size, colour, bold, left):
+                # A character that is given by its number must fit in the room that was left.
+                size *= (
+                    len(words) / (len(words) + 7 * escaped(words).count(MISSING)) if words else 1
+                )
                 options = [
                     f"anchor={'base west' if left else 'base'}",
                     f"scale={max(size * self.unit / FONT_POINTS, 0.01):.2f}",

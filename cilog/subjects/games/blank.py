@@ -17,7 +17,7 @@ from cilog.subjects.games.view import LEAF, state_name, written
 from cilog.subjects.limits import BudgetError
 from cilog.terms.frozen import thaw
 
-MAX_NODES = 100
+MAX_NODES = 60
 MAX_NAME_CHARS = 12
 
 

@@ -34,7 +34,7 @@ class GraphDrawing:
 
     @property
     def has_two_way_arcs(self) -> bool:
-        return not all(edge.is_one_way for edge in self.edges.values())
+        return any(not edge.is_one_way and a != b for (a, b), edge in self.edges.items())
 
     def blank(self) -> Scene:
         """Return a new scene, of one step."""
