@@ -99,7 +99,8 @@ def _named(context: Context, wanted: Term) -> list[Predicate]:
 
 def _listed(context: Context, predicate: Predicate) -> str:
     (name, arity), operators = predicate.key, context.database.operators
-    lines = [f":- dynamic {prolog_atom(name)}/{arity}.\n\n"] if predicate.is_dynamic else []
+    written = f"({prolog_atom(name)})" if name in operators else prolog_atom(name)
+    lines = [f":- dynamic {written}/{arity}.\n\n"] if predicate.is_dynamic else []
     for clause in predicate.clauses:
         if clause.language is Language.PROLOG or not clause.body:
             lines.append(portray_clause(clause.as_term(), operators, bool(clause.source)))

@@ -228,6 +228,7 @@ class Consultation:
             self._add(clause, statement)
         if not self._errors:
             self._database.add(self._pending)
+            self._database.add(directives.implied_dynamic(self._database, self._pending))
             self._state.workspace.report_all(sorted(self._warnings, key=_line))
         self._pending, self._warnings = [], []
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from cilog.engine.builtin import CONTROLS, PROTECTED
+from cilog.engine.database import DYNAMIC, Database, Entry
 from cilog.engine.outcomes import Answer, BoundReached
 from cilog.errors import Diagnostic, GoalError, Halt, LimitError
 from cilog.session.command import SessionState
@@ -15,8 +17,18 @@ from cilog.session.reader import MAX_LOAD_DEPTH, MAX_LOADS
 from cilog.session.statements import file_name_of, refusal
 from cilog.syntax.printer import format_term
 from cilog.syntax.statements import Statement
-from cilog.terms.clause import Language
-from cilog.terms.model import NIL, Key, Term, has_functor, is_callable, key_of, split_list
+from cilog.terms.clause import Clause, Declaration, Language
+from cilog.terms.model import (
+    NIL,
+    Key,
+    Term,
+    has_functor,
+    is_callable,
+    key_of,
+    make_compound,
+    new_var,
+    split_list,
+)
 from cilog.terms.walk import subterms
 
 # For each goal that loads files, whether it loads one again that this load has been through.
@@ -27,6 +39,7 @@ LOADING_GOALS: dict[Key, bool] = {
     ("ensure_loaded", 1): False,
     **{(name, n): False for name in ("use_module", "reexport", "autoload") for n in (1, 2)},
 }
+ASSERTING = ("assert", "asserta", "assertz", "retractall")
 
 
 @dataclass
@@ -111,6 +124,29 @@ def keys_in(term: Term) -> frozenset[Key]:
         if has_functor(part, "/", 2) or has_functor(part, "//", 2)
         if type(part[1]) is str and type(part[2]) is int
     )
+
+
+def implied_dynamic(database: Database, entries: Sequence[Entry]) -> list[Entry]:
+    """Declare dynamic each name of the library's that some rules assert, as `time/1` in a game.
+
+    A rule that is already running when the first clause is asserted then calls the program's.
+    """
+    found: dict[Key, Entry] = {}
+    for rule in (entry for entry in entries if isinstance(entry, Clause) and entry.body):
+        for part in subterms(("body", *rule.body)):
+            if type(part) is tuple and len(part) == 2 and part[0] in ASSERTING:
+                head = part[1][1] if has_functor(part[1], ":-", 2) else part[1]
+                if is_callable(head) and _is_replaceable(key := key_of(head), database):
+                    pattern = make_compound(key[0], [new_var("_") for _ in range(key[1])])
+                    found[key] = Declaration(DYNAMIC, pattern, rule.position, rule.origin)
+    return list(found.values())
+
+
+def _is_replaceable(key: Key, database: Database) -> bool:
+    library = database.library
+    if key in database.predicates or key in CONTROLS or key in PROTECTED or library.is_system(key):
+        return False
+    return library.is_public(key, Language.PROLOG, database.imported)
 
 
 def is_loading(goal: Term) -> bool:
