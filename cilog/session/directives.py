@@ -174,7 +174,7 @@ def find_file(state: SessionState, statement: Statement, name: Term, loads: Load
 
 def reads_as_prolog(file: ProgramFile) -> bool:
     """Say whether a loading goal takes a file as Prolog, as it does all but a `.cil` file."""
-    return file.path.suffix != ".cil"
+    return file.path.suffix.lower() != ".cil"
 
 
 def load_named(state: SessionState, statement: Statement, goal: Term, loads: Loads) -> None:

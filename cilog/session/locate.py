@@ -1,8 +1,9 @@
 """Finds the file that a `load` names."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
@@ -69,6 +70,8 @@ def locate(
     suffixes = (*PROLOG_SUFFIXES, "", *SUFFIXES) if is_prolog else (SUFFIXES[0], "", *SUFFIXES)
     candidates = _candidates(name, loading, folder, [*dict.fromkeys(suffixes)])
     if fence:
+        # A submission may have been written on a system that ignores the case of a file's name.
+        candidates = chain(candidates, _in_any_case(name, loading, suffixes))
         candidates = (one for one in candidates if fence(one.path) or is_bundled(one.identity))
     for found in candidates:
         # A student's own dfs.cil may well begin with `load dfs.`
@@ -107,6 +110,18 @@ def _candidates(
             yield ProgramFile((working / relative).resolve(), str(relative))
     if path := bundled_programs().get(name.removesuffix(".cil").removesuffix(".pl")):
         yield ProgramFile(path.resolve(), path.name)
+
+
+def _in_any_case(
+    name: str, loading: ProgramFile | None, suffixes: Iterable[str]
+) -> Iterator[ProgramFile]:
+    wanted = Path(name.replace("\\", "/"))
+    spellings = {(wanted.name + suffix).lower() for suffix in suffixes}
+    with suppress(OSError, ValueError):  # a name that no folder could have
+        for path in sorted((loading.path.parent / wanted.parent).iterdir()) if loading else ():
+            if loading and path.name.lower() in spellings and path.is_file():
+                shown = os.path.normpath(Path(loading.name).parent / wanted.parent / path.name)
+                yield ProgramFile(path.resolve(), shown)
 
 
 def _files_called(name: str, folder: Path, suffixes: list[str]) -> Iterator[Path]:

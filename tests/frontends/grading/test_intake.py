@@ -32,7 +32,8 @@ def zipped(members):
 
 
 def test_a_pattern_in_any_letter_case(write, mark, start_method):
-    write("all/José/HW1.CIL", "p.")
+    write("all/José/HW1.CIL", "load helper. p <- q.")
+    write("all/José/Helper.Cil", "q.")
     write("all/José/._HW1.CIL", LITTER)
     write("all/bob.PL", "p :- fail.")
     write("all/._bob.PL", LITTER)
