@@ -106,7 +106,7 @@ def prove_tabled(context: Context, predicate: Predicate, goal: Term) -> Iterator
     declaration = next(one for one in predicate.declarations if one.kind == TABLE)
     place = declaration.place
     written = declaration.pattern[place] if place else None
-    mode = written and key_of(written)[0]
+    mode = key_of(written)[0] if place else None
     general = (*goal[:place], new_var(), *goal[place + 1 :]) if mode else goal
     shared = [v for v in variables(general) if not mode or v is not general[place]]
     wanted = ("values", *shared, *goal[place : place + 1]) if mode else ("values", *shared)
@@ -134,7 +134,7 @@ def prove_tabled(context: Context, predicate: Predicate, goal: Term) -> Iterator
 
 def _joiner(mode: Term) -> Term:
     """Return the name in `lattice(Name/3)` or `lattice(Name)`, and None for any other term."""
-    named = deref(mode[1]) if has_functor(mode, "lattice", 1) else None
+    named: Term = deref(mode[1]) if has_functor(mode, "lattice", 1) else None
     name = deref(named[1]) if has_functor(named, "/", 2) else named
     return name if type(name) is str else None
 

@@ -94,7 +94,8 @@ class _Layout:
                 ":- ",
                 (term[1], len(":- ")) if _is_control(deref(term[1])) else self.written(term[1]),
             ]
-        return [(term, 0)]
+        is_goal = _is_control(term) or has_functor(term, "{}", 1)
+        return [(term, 0) if is_goal else self.written(term, MAX_PRIORITY - 1)]
 
     def body(self, goal: Term, column: int) -> Iterator[_Piece]:
         if has_functor(goal, ",", 2):

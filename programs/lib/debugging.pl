@@ -28,6 +28,6 @@ debug(Topic, Format, Arguments) :-
 % Answer: nospy(p/1), nospyall, leash(-all), visible(+all).
 nospy(_).
 nospyall.
-leash(_).
-visible(_).
+leash(Ports) :- must_be(ground, Ports).
+visible(Ports) :- must_be(ground, Ports).
 set_prolog_stack(_, _).
