@@ -174,6 +174,10 @@ class StandardLibrary:
         keys = [key for unit in units for key, is_public in unit.listed.items() if is_public]
         return dict.fromkeys([*keys, *filter(self.is_public, CONTROLS)]).keys()
 
+    def topic_of(self, key: Key) -> str | None:
+        """Return the title of the first topic that has a predicate. This loads nothing."""
+        return next((topic.title for topic, unit in self._topics if unit.may_export(key)), None)
+
     def documentation(self) -> list[Documented]:
         """Return the help for every public predicate, topic by topic. This loads every module."""
         titles: dict[str, list[Documented]] = {topic.title: [] for topic, _ in self._topics}

@@ -9,7 +9,7 @@ add-apt-repository -y ppa:deadsnakes/ppa
 apt-get install -y python3.12 python3.12-venv
 
 python3.12 -m venv /autograder/venv
-/autograder/venv/bin/pip install /autograder/source/cilog-*.whl
+/autograder/venv/bin/pip install /autograder/source/cilog*.whl
 
 # A mistake in the checks then stops the build, and not a student's submission.
 /autograder/venv/bin/cilog test /autograder/source/checks.cil

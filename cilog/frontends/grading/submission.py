@@ -130,11 +130,9 @@ def _implied_exercises(checks: Checks) -> list[Key]:
     database = checks.workspace.database
     if checks.is_plunit:
         return []
-    newer = {key for key in _asked(checks) if _is_public(key, database)}
-    newer -= {*database.predicates, *checks.exercises, *checks.trusted}
-    newer = {key for key in newer if not _is_original(key, database)}
-    documented = checks.workspace.library.documentation() if newer else []
-    return [one.key for one in documented if one.key in newer and one.topic in SET_AS_EXERCISES]
+    settled = {*database.predicates, *checks.exercises, *checks.trusted}
+    newer = (key for key in _asked(checks) if not (key in settled or _is_original(key, database)))
+    return [key for key in newer if checks.workspace.library.topic_of(key) in SET_AS_EXERCISES]
 
 
 def _helpers(database: Database) -> set[Key]:
