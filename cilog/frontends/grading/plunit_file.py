@@ -63,7 +63,9 @@ def _loaded(statement: Statement) -> Iterator[Path]:
     for goal in goals_of(statement.term[1]):
         if is_loading(goal) or has_functor(goal, "include", 1):
             named = (name for name in files_in(goal) if not has_functor(name, "library", 1))
-            yield from (Path(file_name_of(statement, name)) for name in named)
+            for name in named:
+                is_aliased = type(name) is tuple and len(name) == 2  # as in `src(solution)`
+                yield Path(file_name_of(statement, name[1] if is_aliased else name))
 
 
 def unit_checks(checks: Checks) -> Iterator[Check]:

@@ -88,7 +88,7 @@ def test_plunit_tests_see_the_submission_as_swi_prolog_would(grade):
     assert all(passes(grade(tests, PROGRAM, "hw.pl", "tests.plt")))
 
 
-@pytest.mark.parametrize("load", ["[key]", "consult('key.pl')", "include(key)", "use_module(key)"])
+@pytest.mark.parametrize("load", ["[key]", "consult('key.pl')", "include(key)", "[src(key)]"])
 def test_a_solution_beside_the_tests_earns_nothing(write, grade, load):
     write("key.pl", "p.")
     write("data.plt", "q.")
