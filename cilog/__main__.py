@@ -5,11 +5,20 @@ import gc
 import sys
 from collections.abc import Sequence
 
+STOPPED = 3
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the front end that the first argument names, and return its exit status."""
-    atexit.register(gc.freeze)  # a process that is ending need not look for garbage
-    match list(sys.argv[1:] if arguments is None else arguments):
+    try:
+        atexit.register(gc.freeze)  # a process that is ending need not look for garbage
+        return _run(list(sys.argv[1:] if arguments is None else arguments))
+    except KeyboardInterrupt:  # while a front end was being imported
+        return STOPPED
+
+
+def _run(arguments: list[str]) -> int:
+    match arguments:
         case ["playground", *rest]:
             from cilog.frontends.web.cli import main as playground
 

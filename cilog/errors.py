@@ -17,6 +17,7 @@ class Source:
     def __init__(self, name: str, text: str) -> None:
         self.name = name
         self.text = text
+        self.notes: list[Diagnostic] = []  # on how it was decoded
 
     @cached_property
     def _line_starts(self) -> list[int]:

@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from math import inf
 from typing import Any, Literal, TextIO, TypeAlias, TypeVar
 
 from cilog import functions
@@ -52,12 +53,22 @@ class KnowledgeBase:
         output: TextIO | None = None,
         asker: Callable[[Any], object] | None = None,
         strategy: Strategy | best_first = "depth_first",
+        timeout: float | None = None,
+        memory: float | None = None,
     ) -> None:
         """What programs write goes to `output`, or to standard output if there is none.
 
         `asker` is given each askable goal, and returns True, False or None for unknown. Given
         `T = V` with V free, it returns the value.
+
+        A load, a prediction or the search for one answer raises LimitError if it takes over
+        `timeout` seconds, or makes the process grow by over `memory` megabytes.
         """
+        for limit in (timeout, memory):
+            if limit is not None and not (isinstance(limit, int | float) and 0 < limit < inf):
+                raise ValueError(f"a limit is a number above 0, or None, not {limit!r}")
+        self._limits = timeout, memory
+        self._is_limited = False
         self._asker = asker
         self._output = output
         self._warnings: list[Diagnostic] = []
@@ -96,7 +107,8 @@ class KnowledgeBase:
     def load(self, program: str | os.PathLike[str], *, prolog: bool = False) -> None:
         """Load a file or a bundled program. If it raises ProgramError, nothing has changed."""
         state = new_state(self._workspace, on_file_query=self._show_first_answer)
-        loader.load(state, os.fspath(program), prolog)
+        with self._limited():
+            loader.load(state, os.fspath(program), prolog)
         self._warn()
 
     def tell(self, clauses: str, /, **values: object) -> None:
@@ -161,7 +173,8 @@ class KnowledgeBase:
 
     def create_nogoods(self) -> None:
         """Record the sets of assumptions that prove `false`, so that later answers avoid them."""
-        nogoods.create_nogoods(self._workspace)
+        with self._limited():
+            nogoods.create_nogoods(self._workspace)
         self._warn()
 
     def predicate(self, signature: str) -> Callable[[Function], Function]:
@@ -190,10 +203,25 @@ class KnowledgeBase:
             written = parser.read_term(query, "<query>", operators_in_use(is_prolog), double_quotes)
             return goal_of(_with_values([written], values)[0])
 
+    @contextmanager
+    def _limited(self) -> Iterator[None]:
+        """Apply the limits, unless this is inside a call that has them, as a callback is."""
+        if self._is_limited or self._limits == (None, None):
+            yield
+            return
+        from cilog.limits import limited
+
+        self._is_limited = True
+        try:
+            with limited(*self._limits):
+                yield
+        finally:
+            self._is_limited = False
+
     def _search(self, query: Query) -> Callable[[], Outcome]:
         def search() -> Outcome:
             try:
-                with self._workspace.database.in_use():
+                with self._workspace.database.in_use(), self._limited():
                     return self._next_outcome(query)
             finally:
                 self._warn()

@@ -8,8 +8,15 @@ from tempfile import TemporaryDirectory
 
 def save(path: Path, content: str | bytes) -> None:
     """Write a draft beside a file, then put it in its place. Text is UTF-8. Raise OSError."""
-    data = content.encode() if isinstance(content, str) else content
-    check_writable(path)
+    try:
+        check_writable(path)
+        _write(path, content.encode() if isinstance(content, str) else content)
+    except OSError as error:
+        error.filename = str(path)  # not the draft's
+        raise
+
+
+def _write(path: Path, data: bytes) -> None:
     target = Path(os.path.realpath(path))  # a symbolic link stays one
     if _is_stream(path) or not os.access(target.parent, os.W_OK):
         path.write_bytes(data)
@@ -22,7 +29,7 @@ def save(path: Path, content: str | bytes) -> None:
         if target.exists():
             old = target.stat()
             if old.st_nlink > 1 or old.st_uid != draft.stat().st_uid:
-                # A new file would lose its other names, or its owner. The draft showed that it fits.
+                # A new file would lose its other names or its owner. The draft shows that it fits.
                 target.write_bytes(data)
                 return
             shutil.copymode(target, draft)

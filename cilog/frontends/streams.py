@@ -13,9 +13,7 @@ from errno import EINVAL, EPIPE
 from typing import TextIO
 
 from cilog.session.messages import Kind, Message
-from cilog.syntax.files import evident_encoding
-
-MEGABYTE = 2**20
+from cilog.syntax.decoding import ENOUGH_TO_TELL, finished_line, stream_decoder
 
 
 class Status(IntEnum):
@@ -29,7 +27,9 @@ def standard_streams() -> tuple[TextIO, TextIO]:
     """Return standard output and error, set to escape what their encoding cannot hold."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # Windows gives redirected output a code page, in which most letters would be lost.
+            encoding = "utf-8" if stream.encoding.startswith("cp") else stream.encoding
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     # Python leaves a stream None if the process was started without it.
     return sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
 
@@ -141,9 +141,6 @@ def _columns(terminal: TextIO) -> int:
         return 80
 
 
-ENOUGH_TO_TELL = 4  # bytes
-
-
 class LineReader:
     """Decodes a byte stream line by line, and never waits for more than the line it returns."""
 
@@ -161,14 +158,14 @@ class LineReader:
             if self._ended:
                 raise EOFError
             self._split(self._read_text())
-        return _repaired(self._lines.popleft())
+        return finished_line(self._lines.popleft())
 
     def _read_text(self) -> str:
         data = self._read_bytes()
         if self._decoder is None:
             while len(data) < ENOUGH_TO_TELL and not (self._ended or data.endswith((b"\n", b"\r"))):
                 data += self._read_bytes()
-            self._decoder = _decoder_for(data)
+            self._decoder = stream_decoder(data)
         return self._decoder.decode(data, final=self._ended)
 
     def _read_bytes(self) -> bytes:
@@ -193,18 +190,3 @@ class LineReader:
     def _finish(self, last_part: str) -> None:
         self._lines.append("".join(self._unfinished) + last_part)
         self._unfinished.clear()
-
-
-def _decoder_for(start: bytes) -> codecs.IncrementalDecoder:
-    encoding = evident_encoding(start)
-    if encoding and not encoding.startswith("utf-8"):
-        return codecs.getincrementaldecoder(encoding)("replace")
-    return codecs.getincrementaldecoder("utf-8")("surrogateescape")
-
-
-def _repaired(line: str) -> str:
-    """Drop a byte order mark, and read as Windows-1252 a line that was not UTF-8."""
-    line = line.removeprefix("\ufeff")
-    if re.search("[\udc80-\udcff]", line):
-        return line.encode("utf-8", "surrogateescape").decode("cp1252", "replace")
-    return line

@@ -107,6 +107,7 @@ class Reader:
             return known
         source = source or self._state.workspace.sources.get(file.name)
         source = source or files.read_source(file.path, file.name)
+        self.found += source.notes
         program = CheckedFile(file, is_prolog, [Part(Origin(file.identity))])
         operators = self._state.workspace.database.operators
         if is_prolog or language.is_prolog(file.path, source.text, operators, self._is_command):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -167,7 +168,9 @@ def _reporting(name: str) -> Iterator[None]:
         raise _refusal(message, "Make the folder, or choose another.") from None
     except (OSError, ValueError) as error:
         reason = str(getattr(error, "strerror", None) or error).lower()
-        raise _refusal(f"{name} cannot be written: {reason}", "Choose another name.") from None
+        is_full = getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        repair = "Make room for it. Any old file is kept." if is_full else "Choose another name."
+        raise _refusal(f"{name} cannot be written: {reason}", repair) from None
 
 
 def _refusal(message: str, repair: str) -> ProgramError:

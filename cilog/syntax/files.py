@@ -1,20 +1,13 @@
 """Turns a file into text, whichever editor saved it."""
 
-import codecs
 import re
 import stat
 from pathlib import Path
 
 from cilog.errors import Diagnostic, ProgramError, Source
+from cilog.syntax.decoding import decoded, evident_encoding
 
 MAX_BYTES = 100_000_000
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
 _DOCUMENTS = {
     b"%PDF-": "a PDF document",
     b"{\\rtf": "a rich text (RTF) document",
@@ -51,37 +44,32 @@ def decode(data: bytes, name: str) -> Source:
     for opening, kind in _DOCUMENTS.items():
         if data.startswith(opening):
             raise _error(f"{name} is {kind}, not plain text", _SAVE_AS_TEXT)
-    # Some Windows tools end a file with Ctrl-Z.
-    text = _text_of(data, name).removesuffix("\x1a")
+    text, stray = _text_of(data, name)
+    text = text.removesuffix("\x1a")  # some Windows tools end a file with Ctrl-Z
     sample = text[:_SAMPLE]
     if "\0" in text or len(_CONTROL.findall(sample)) > 2 + len(sample) // 50:
         raise _error(f"{name} is a binary file, not a program", _SAVE_AS_TEXT)
-    return Source(name, text.replace("\r\n", "\n").replace("\r", "\n"))
+    source = Source(name, _plain_newlines(text))
+    if stray is not None:
+        message = "this file is not UTF-8, so it was read as Windows-1252 (Western European)"
+        position = source.position(len(_plain_newlines(text[:stray])))
+        repair = "If a letter here looks wrong, save the file as UTF-8."
+        source.notes = [Diagnostic(message, position, repair, "note")]
+    return source
 
 
-def _text_of(data: bytes, name: str) -> str:
+def _text_of(data: bytes, name: str) -> tuple[str, int | None]:
     encoding = evident_encoding(data)
     try:
-        return data.decode(encoding or "utf-8")
+        return decoded(data, encoding)
     except UnicodeDecodeError as error:
-        if encoding is None:
-            return data.decode("cp1252", errors="replace")
-        family = encoding[:6].upper().rstrip("-")
+        family = str(encoding)[:6].upper().rstrip("-")
         message = f"{name} starts as {family} text, but byte {error.start:,} is not {family}"
         raise _error(message, _SAVE_AS_TEXT) from None
 
 
-def evident_encoding(data: bytes) -> str | None:
-    """Return the encoding that a byte order mark or zero bytes give away, if any."""
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return encoding
-    # A program is mostly ASCII, so in UTF-16 every other byte is mostly zero.
-    sample = data[:_SAMPLE]
-    even, odd = sample[::2].count(0), sample[1::2].count(0)
-    if max(even, odd) > len(sample) // 4 and min(even, odd) <= max(even, odd) // 10:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return None
+def _plain_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _check_size(size: int, name: str) -> None:

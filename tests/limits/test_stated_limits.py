@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from transcripts import Screen
 
-from cilog.frontends.terminal.watchdog import memory_limit
+from cilog.limits import memory_limit
 
 MANUAL = "".join(p.read_text("utf-8") for p in (Path(__file__).parents[2] / "docs").glob("*.md"))
 COUNTER = "tell to_move(_, max). tell move(N, up, M) <- M is N+1. tell terminal(done, 0)."

@@ -1,12 +1,8 @@
 """A process for one submission: loads it, runs the checks, and sends the results through a pipe."""
 
-import math
 import os
 import signal
-import sys
-import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -18,7 +14,7 @@ from cilog.frontends.grading.checks_file import read_checks
 from cilog.frontends.grading.intake import Submission
 from cilog.frontends.grading.submission import add_submission
 from cilog.frontends.grading.watching import Coverage, overrun_lines
-from cilog.frontends.streams import MEGABYTE
+from cilog.limits import MEGABYTE, Allowance, Poller, Resource, memory_in_use
 from cilog.session.workspace import Workspace
 from cilog.standard import new_workspace
 from cilog.syntax.parser import read_term
@@ -169,14 +165,9 @@ def run_task(pipe: Pipe, task: Task, restrict: Callable[[int, float], None]) -> 
             pipe.send(replace(result, used=coverage.used_by(check, result.has_failed)))
 
 
-def _restrict(memory: int, processor_seconds: float) -> None:
-    if sys.platform != "win32":
-        import resource
+def _restrict(memory: int, seconds: float) -> None:
+    def leave() -> None:
+        os._exit(OUT_OF_MEMORY if allowance.passed is Resource.MEMORY else 1)
 
-        for kind, limit in (
-            (resource.RLIMIT_AS, memory),
-            (resource.RLIMIT_CPU, math.ceil(time.process_time() + processor_seconds) + 1),
-            (resource.RLIMIT_CORE, 0),
-        ):
-            with suppress(ValueError, OSError):  # it is lower already, or this system has none
-                resource.setrlimit(kind, (limit, limit))
+    allowance = Allowance(leave, seconds, memory_in_use() + memory)
+    Poller().switch_to(allowance.poll)
