@@ -31,10 +31,18 @@ def _check_size(bits: float) -> None:
         )
 
 
+def _checked(number: int) -> int:
+    """An estimate in bits lets through an integer that is only just too large."""
+    if number.bit_length() >= MAX_BITS and abs(number) >= 10**MAX_DIGITS:
+        _check_size(math.inf)
+    return number
+
+
 def multiply(left: Number, right: Number) -> Number:
     """Return a product, or refuse one that is too large before computing it."""
     if type(left) is int and type(right) is int and left and right:
         _check_size(left.bit_length() + right.bit_length() - 1)
+        return _checked(left * right)
     return left * right
 
 
@@ -48,7 +56,7 @@ def _power(base: Number, exponent: Number) -> Number:
             return -1 if exponent % 2 else 1
         if exponent > 0:
             _check_size(min(exponent, MAX_BITS + 1) * math.log2(abs(base) or 1))
-            return int(base**exponent)
+            return _checked(base**exponent)
     return math.pow(base, exponent)
 
 
@@ -58,7 +66,7 @@ def _shift_left(number: int, places: int) -> int:
     if number == 0:
         return 0
     _check_size(number.bit_length() + places)
-    return number << places
+    return _checked(number << places)
 
 
 def _divide(left: Number, right: Number) -> Number:

@@ -6,6 +6,7 @@ Arithmetic is translated to Python's own, behind a guard that every value is an 
 from collections.abc import Container
 from dataclasses import dataclass, field
 
+from cilog.engine.arithmetic import MAX_BITS
 from cilog.engine.compiler.code import Code, Shape, build, match, packed, stored
 from cilog.engine.compiler.shortcuts import is_blank, shortcut
 from cilog.engine.compiler.steps import Commit, Compute, Differ, Fetch, Site, Step, Unify
@@ -43,7 +44,8 @@ IDENTITIES = {"==": "==", "\\==": "!="}
 DIVISIONS = ("mod", "div", "//")
 MAX_EXPRESSION = 40
 # Larger factors go to the evaluator, which enforces the limit on the size of integers.
-MAX_FACTOR = 2**64
+MAX_FACTOR_BITS = MAX_BITS // 2
+MAX_LITERAL = 2**64
 
 
 def quotient(dividend: int, divisor: int) -> int:
@@ -76,7 +78,7 @@ class IntegerCode:
             return None
         stack: list[str] = []
         for part in reversed(parts):
-            if type(part) is int and abs(part) < MAX_FACTOR:
+            if type(part) is int and abs(part) < MAX_LITERAL:
                 stack.append(repr(part))
             elif type(part) is Var and part in self.locals:
                 stack.append(self._integer(self.locals[part]))
@@ -97,8 +99,9 @@ class IntegerCode:
     def _operation(self, term: Term, operands: list[str]) -> str:
         if term[0] in DIVISIONS and not (type(term[2]) is int and term[2]):
             self.conditions[f"{operands[1]} != 0"] = None
-        if term[0] == "*" and int not in map(type, term[1:]):
-            self.conditions[f"abs({operands[0]}) < {MAX_FACTOR}"] = None
+        for factor, operand in zip(term[1:], operands, strict=True) if term[0] == "*" else ():
+            if type(factor) is not int:
+                self.conditions[f"{operand}.bit_length() < {MAX_FACTOR_BITS}"] = None
         return OPERATIONS[term[0], len(operands)].format(*operands)
 
 

@@ -14,7 +14,12 @@ from cilog.frontends.grading.checks import VISIBLE, Check, Checks, Examiner, Que
 from cilog.frontends.grading.expectations import Termination, expectation_of, reported_variables
 from cilog.frontends.grading.intake import Submission
 from cilog.frontends.grading.plunit_file import Directives, syntax_of, unit_checks
-from cilog.frontends.grading.questions import PredictionQuestion, QueryQuestion, ReferenceQuestion
+from cilog.frontends.grading.questions import (
+    PredictionQuestion,
+    QueryQuestion,
+    ReferenceQuestion,
+    TraceQuestion,
+)
 from cilog.frontends.grading.reference import COMPARISONS, add_cases
 from cilog.frontends.grading.submission import add_submission
 from cilog.session import statements
@@ -201,6 +206,13 @@ def _comparison(goal: Term, outcome: Term, options: Options, statement: Statemen
     return ReferenceQuestion(goal, comparison, generator, count)
 
 
+def _trace(goal: Term, outcome: Term, options: Options, statement: Statement) -> Question:
+    if len(reported_variables(goal)) != 1:
+        repair = "For example: check my_trace(T) => trace_of(search(astar, s, _))."
+        raise refusal(statement, "this query needs one variable, for the student's trace", repair)
+    return TraceQuestion(goal, statements.goal_of(statement.with_term(outcome[1])))
+
+
 class Kind(NamedTuple):
     """How one kind of check is read: from its query, what follows `=>`, and its own options."""
 
@@ -211,6 +223,7 @@ class Kind(NamedTuple):
 # By its command, or else by the name and arity of what follows `=>`. Any other is a plain query.
 KINDS: Mapping[str | Key | None, Kind] = {
     "check predict": Kind(_prediction, (("given", 1),)),
+    ("trace_of", 1): Kind(_trace),
     **{("reference", n): Kind(_comparison, (("for", 1), ("for", 2))) for n in (0, 1)},
 }
 COMMON_OPTIONS = (("name", 1), ("points", 1), ("hint", 1), ("hidden", 0), ("hidden", 1))

@@ -22,13 +22,15 @@ from cilog.frontends.grading.expectations import (
 )
 from cilog.frontends.grading.forbidding import Forbidden
 from cilog.library import unit_tests
+from cilog.library.declare import is_nil
 from cilog.library.unit_tests import GOAL_OPTIONS, Judgement, Status, Test, Unit
 from cilog.session.loops import cut_off_lines
+from cilog.subjects.marking.marker import marked, report
 from cilog.subjects.probability.predicting import Predicting, Prediction
 from cilog.subjects.probability.predictions import format_probability
 from cilog.syntax.printer import format_term
 from cilog.terms.clause import Language
-from cilog.terms.model import Float, Term, is_callable, key_of, name_of
+from cilog.terms.model import Float, Term, is_callable, key_of, name_of, split_list
 from cilog.terms.walk import subterms
 
 CHANCES = "chances"  # the database's setting that holds a submission's `prob` declarations
@@ -98,6 +100,43 @@ class QueryQuestion:
     def _result(self, actual: Actual) -> CheckResult:
         passed = self.expectation.is_met_by(actual)
         return CheckResult(passed, described(actual.answers, actual.ending))
+
+
+@dataclass(frozen=True, eq=False)
+class TraceQuestion:
+    """`check Query => trace_of(Call).` The query's first answer is a hand trace of the call."""
+
+    goal: Term
+    call: Term
+
+    @property
+    def query(self) -> str:
+        return _shown(self.goal)
+
+    @property
+    def expected(self) -> str:
+        return f"the trace of {_shown(self.call)}"
+
+    @property
+    def goals(self) -> Sequence[Term]:
+        return [self.goal, self.call]
+
+    def judge(self, examiner: Examiner) -> Finding:
+        first = Expectation([()], Termination.UNSEEN, takes_any=True)
+        actual = actual_of(examiner.ask(self.goal), first)
+        failed = CheckResult(False, described(actual.answers, actual.ending))
+        if not actual.answers:
+            return Finding(failed, partial(difference_lines, self.goal, first, actual, examiner))
+        steps, end = split_list(actual.answers[0][0])
+        if not is_nil(end):
+            return Finding(failed, lambda: ["A trace is a list of steps."])
+        try:
+            result = marked(examiner.ask, self.call, steps, whole=True)
+        except CilogError as error:
+            cause = [str(error)]
+            return Finding(failed, lambda: cause)
+        verdict = replace(failed, passed=result.is_correct, credit=result.credit)
+        return Finding(verdict, partial(report, examiner.ask, self.call, result))
 
 
 @dataclass(frozen=True, eq=False)
