@@ -137,7 +137,7 @@ def test_no_transcript_is_in_a_block_that_is_not_run():
 
 def test_the_architecture_names_files_that_exist():
     paths = re.findall(r"`(\w+/[\w/.]*)`", prose(ROOT / "docs" / "architecture.md"))
-    files = [path for path in paths if not path[-1].isdigit()]  # not search/3
+    files = [path for path in paths if not re.search(r"/(\d+|N)$", path)]  # not search/3
     assert files
     for path in files:
         assert (ROOT / path).exists() or (ROOT / "cilog" / path).exists(), path

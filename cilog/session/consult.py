@@ -1,5 +1,6 @@
 """Loads a Prolog file. It is read as it is applied, since a directive can change what follows."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -363,7 +364,7 @@ class Consultation:
             (effect.answer if isinstance(effect, Ask) else effect)()
 
 
-_DECLARATIONS = {
+_DECLARATIONS: dict[Key, Callable[[Consultation, Statement, Term], None]] = {
     ("initialization", 1): Consultation._initialization,
     ("initialization", 2): Consultation._initialization,
     ("include", 1): Consultation._include,

@@ -93,7 +93,7 @@ class Watchdog:
 
     def _switch_to(self, work: Work | None) -> None:
         self._work = work
-        self._poller.switch_to(work and partial(self._poll, work))
+        self._poller.switch_to(partial(self._poll, work) if work else None)
 
     def _poll(self, work: Work) -> None:
         allowance, memory = work.allowance, memory_in_use()
