@@ -133,7 +133,7 @@ class Driver:
 
         try:
             return json.dumps(editing.TOPICS[topic](self._session.state, *details))
-        except CilogError:  # Load will report it
+        except Exception:  # noqa: BLE001 - typing must go on, and Load reports any fault
             return "null"
 
     def _begin(self) -> None:

@@ -2,6 +2,8 @@
 
 import base64
 import json
+import os
+import re
 import zlib
 from pathlib import Path
 
@@ -17,6 +19,8 @@ from playground import (
     static_host,
     without,
 )
+
+from cilog.frontends.web.site import make_site
 
 pytestmark = pytest.mark.thorough
 
@@ -43,11 +47,11 @@ def demo(user):
     user.page.click("#demo")
     user.reads("Answer: psearch([[a]], [g, c, a]).")
     user.reads("Answer: psearch([[a]], [g, e, d, b, a]).")
-    expect(user.page.frame_locator("#picture").locator("svg:visible").first).to_be_visible()
+    user.reads("Download both.html")
+    expect(user.page.frame_locator("#picture").locator("body")).to_contain_text("breadth-first")
     assert user.page.get_attribute("#picture", "sandbox") == "allow-scripts"
     user.page.click("#show-program")
     user.sees("#standing", "✓ Loaded")
-    user.enters("draw 'both.html'.")
     with user.page.expect_download() as download:
         user.page.get_by_role("link", name="Download both.html").click()
     assert b"<svg" in download.value.path().read_bytes()
@@ -238,3 +242,21 @@ def test_a_course_s_checks_give_the_grader_s_feedback(user, tmp_path):
         user.page.click("#check")
         user.reads("starter.cil: 8 of 10 points")
         user.reads("stopped at the time limit")
+
+
+def test_a_site_with_no_bytecode_runs_on_what_a_stand_in_for_the_cdn_serves(user, monkeypatch):
+    def from_npm(route):
+        pattern = r".*/(?:npm/(.+)@[\d.]+|(pyodide)/v[\d.]+/full)/(.+)"
+        parts = filter(None, re.fullmatch(pattern, route.request.url).groups())
+        path = Path(os.environ["CILOG_PYODIDE"]).parent.joinpath(*parts)
+        kind = "application/wasm" if path.suffix == ".wasm" else "text/javascript"
+        route.fulfill(path=path, content_type=kind, headers={"Access-Control-Allow-Origin": "*"})
+
+    built_site()
+    monkeypatch.setattr("cilog.frontends.web.archive._compilers", lambda *_: ())
+    user.page.context.route("https://cdn.jsdelivr.net/**", from_npm)
+    with own_host(make_site()) as address:
+        user.page.goto(address)
+        user.page.wait_for_selector(".cm-editor")
+        user.page.click("#load")
+        user.enters("ask grandparent(ann, Who).", "Answer: grandparent(ann, cai).")

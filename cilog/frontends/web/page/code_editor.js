@@ -33,6 +33,8 @@ export class CodeEditor {
     this.#listener = listener;
     this.#view = new view.EditorView();
     sheet.replaceChildren(this.#view.dom);
+    // The list of problems takes its room from the editor, and must not hide what is being typed.
+    new ResizeObserver(() => this.#view.hasFocus && this.#showCursor("nearest")).observe(sheet);
   }
 
   get text() {
@@ -44,8 +46,7 @@ export class CodeEditor {
     const kept = this.#states.get(name);
     this.#name = name;
     this.#view.setState(kept?.doc.toString() === text ? kept : this.#newState(name, text));
-    const cursor = this.#view.state.selection.main.head;
-    this.#view.dispatch({ effects: view.EditorView.scrollIntoView(cursor, { y: "center" }) });
+    this.#showCursor("center");
   }
 
   mark(problems) {
@@ -72,13 +73,18 @@ export class CodeEditor {
   }
 
   visit(anchor) {
-    const effects = view.EditorView.scrollIntoView(anchor, { y: "center" });
-    this.#view.dispatch({ selection: { anchor }, effects });
+    this.#view.dispatch({ selection: { anchor } });
+    this.#showCursor("center");
     this.focus();
   }
 
   focus() {
     this.#view.focus();
+  }
+
+  #showCursor(y) {
+    const { head } = this.#view.state.selection.main;
+    this.#view.dispatch({ effects: view.EditorView.scrollIntoView(head, { y }) });
   }
 
   #newState(name, doc) {

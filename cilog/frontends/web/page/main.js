@@ -11,10 +11,12 @@ import { Storage } from "./storage.js";
 
 const DEMO = `load shortcut.
 load bfs.
-ask psearch([[a]], Path).
+show psearch([[a]], Path).
 ok.
 load dfs.
-show psearch([[a]], Path).`;
+show psearch([[a]], Path).
+ok.
+draw 'both.html'.`;
 const MAX_OFFERED = 60; // completions
 
 const site = await fetch("playground.json")
@@ -35,15 +37,12 @@ const interpreter = new Interpreter(site, {
   text: (event) => dialog.text(event),
   proof: (event) => dialog.proof(event),
   board: (event) => dialog.board(event),
-  download: (event) => dialog.download(event),
   loaded: (event) => (program.loaded = event.files),
   changed: () => dialog.draw(interpreter),
-  picture({ html }) {
-    // A new frame, as a new page in the old one would be a step for the Back button.
-    const frame = Object.assign(part("picture").cloneNode(), { srcdoc: html });
-    part("show-picture").hidden = false;
-    showPicture(true);
-    part("picture").replaceWith(frame);
+  picture: (event) => setPicture(event.html),
+  download(file) {
+    dialog.download(file);
+    if (/\.html$/i.test(file.name)) setPicture(new TextDecoder().decode(file.content));
   },
 });
 const program = new ProgramPane(files, storage, interpreter, () => {
@@ -64,6 +63,14 @@ function load(name) {
   notify();
   interpreter.command(loadCommand(name), files.forPython());
   part("input").focus();
+}
+
+function setPicture(srcdoc) {
+  // A new frame, as a new page in the old one would be a step for the Back button.
+  const frame = Object.assign(part("picture").cloneNode(), { srcdoc });
+  part("show-picture").hidden = false;
+  showPicture(true);
+  part("picture").replaceWith(frame);
 }
 
 function showPicture(isShown) {

@@ -8,6 +8,8 @@ import { Transcript } from "./transcript.js";
 const STATUS = { starting: "Starting Python…", running: "Running…", ready: "Ready", failed: "Failed" };
 const LABELS = { whynot: "why not", proof: "proof tree" };
 
+const scrollToEnd = () => part("screen").scrollTo(0, part("screen").scrollHeight);
+
 export class PromptPane {
   transcript;
   #visit;
@@ -19,6 +21,7 @@ export class PromptPane {
     this.transcript = new Transcript(part("transcript"), part("screen"), visit);
     this.#visit = visit;
     this.#send = send;
+    new ResizeObserver(scrollToEnd).observe(part("screen"));
     part("screen").onclick = ({ target }) => {
       const isPlain = getSelection().isCollapsed && !target.closest("a, button, summary, table");
       if (isPlain) part("input").focus({ preventScroll: true });
@@ -61,6 +64,7 @@ export class PromptPane {
     this.#board?.enable(isReady && isPlaying);
     // The prompt would bring up a phone's keyboard, so the focus stays where the buttons are.
     if (hadFocus) part("replies").focus({ preventScroll: true });
-    part("screen").scrollTo(0, part("screen").scrollHeight);
+    document.body.classList.toggle("playing", isPlaying);
+    scrollToEnd();
   }
 }
