@@ -60,7 +60,9 @@ class LoadedFiles:
 def _source_of(entry: Entry) -> Source | None:
     if entry.origin.file is None:
         return None
-    return entry.source if isinstance(entry, Clause) else entry.position and entry.position.source
+    if isinstance(entry, Clause):
+        return entry.source
+    return entry.position.source if entry.position else None
 
 
 def _standing(held: int, most: int, is_named: bool) -> str:

@@ -16,7 +16,7 @@ ok.
 load dfs.
 show psearch([[a]], Path).
 ok.
-draw 'both.html'.`;
+draw 'both.html', 2.`;
 const MAX_OFFERED = 60; // completions
 
 const site = await fetch("playground.json")
