@@ -32,7 +32,8 @@ class Firefox:
     def find(self, selector, text=""):
         return self.until(
             "[...document.querySelectorAll(arguments[0])].findLast("
-            "one => one.checkVisibility() && !one.disabled && one.textContent.includes(arguments[1]))",
+            "one => one.checkVisibility() && !one.disabled "
+            "&& one.textContent.includes(arguments[1]))",
             selector,
             text,
         )
@@ -86,8 +87,8 @@ def test_a_visit(firefox, tmp_path, width, is_isolated):
         firefox.enters("play tictactoe.", "Your moves")
         firefox.find(".board button").click()
         firefox.find("#transcript", "I play 5.")
-        firefox.driver.save_screenshot((tmp_path / "game.png").open("wb"), full=False)
         firefox.find("#demo").click()
+        firefox.find("#transcript", "Download both.html")
         firefox.driver.switch_to_frame(firefox.find("#picture[srcdoc]"))
         firefox.find("svg")
         firefox.driver.switch_to_frame()
