@@ -64,7 +64,7 @@ class UntimedScreen(Screen):
 def run_command(line):
     program, *arguments = shlex.split(line)
     assert Path(program).name == "cilog", "indent other commands, rather than fence them"
-    if arguments[:1] not in (["test"], ["playground"]):
+    if arguments[:1] not in (["test"], ["playground"], ["exam"]):
         return run_cilog(*arguments)
     return subprocess.run(
         [sys.executable, "-m", "cilog", *arguments],

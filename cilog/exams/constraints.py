@@ -111,7 +111,7 @@ class ArcConsistencyKind(_NetworkKind):
         propagate(network.problem, events.Inference.ARC_CONSISTENCY, (), recorded.append)
         if flaw := networks.propagation_flaw(recorded):
             raise Unfit(flaw)
-        return Draft(network.clauses)
+        return Draft(network.clauses, effort=[*map(type, recorded)].count(events.Revised))
 
     def pose(self, program: Program, start: Term) -> Question:
         problem, stated = self._stated(program)
@@ -153,7 +153,7 @@ class ArcConsistencyKind(_NetworkKind):
         )
         opening = Paragraph("Make this constraint network arc consistent, with AC-3.")
         asked = [opening, *stated, Paragraph(task), Bullets(rules)]
-        worked = [Bullets([result]), *map(Paragraph, before)]
+        worked: list[Block] = [Bullets([result]), *map(Paragraph, before)]
         worked += [Rows([heading.capitalize() for heading in HEADINGS], rows)] * bool(rows)
         return Question(
             solved.query,
@@ -184,7 +184,7 @@ class BacktrackingKind(_NetworkKind):
         flaw = networks.search_flaw(recorded, settings.inference, size)
         if flaw := flaw or tie_flaw(networks.has_tie(recorded), ties):
             raise Unfit(flaw)
-        return Draft(network.clauses)
+        return Draft(network.clauses, effort=[*map(type, recorded)].count(events.Assigned))
 
     def pose(self, program: Program, start: Term) -> Question:
         problem, stated = self._stated(program)

@@ -39,7 +39,7 @@ TITLES = {
     "expectiminimax": "Expectiminimax",
 }
 # Halves and quarters are exact in floating point, and easy by hand.
-ODDS = {
+ODDS: dict[int, list[tuple[float, ...]]] = {
     2: [(0.5, 0.5), (0.25, 0.75), (0.75, 0.25)],
     3: [(0.5, 0.25, 0.25), (0.25, 0.5, 0.25), (0.25, 0.25, 0.5)],
 }

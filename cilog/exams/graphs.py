@@ -23,7 +23,9 @@ class Graph(NamedTuple):
     @property
     def problem(self) -> Problem:
         costs = self.costs
-        return Problem(costs.__getitem__, GOAL.__eq__, lambda a, b: costs[a][b], self.estimates.get)
+        return Problem(
+            costs.__getitem__, GOAL.__eq__, lambda a, b: costs[a][b], self.estimates.__getitem__
+        )
 
     def clauses(self, with_costs: bool, with_estimates: bool) -> str:
         arcs = [(a, b, cost) for a, out in self.costs.items() for b, cost in out.items()]

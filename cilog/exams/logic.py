@@ -85,7 +85,7 @@ class UnificationKind(Kind):
             "Take the arguments from left to right, and make the occurs check.",
             "To unify two variables, bind the left one.",
         ]
-        asked = [Paragraph(task), Bullets(pairs), Paragraph("Follow these conventions.")]
+        asked: list[Block] = [Paragraph(task), Bullets(pairs)]
         first = next((n for n, work in enumerate(works) if work.unifier is not None), 0)
         solved = program.solve_goal(equations[first])
         unifiers = [None if w.unifier is None else notation.substitution(w.unifier) for w in works]
@@ -94,7 +94,7 @@ class UnificationKind(Kind):
             solved.answer_text,
             None,
             sum(len(work.steps) for work in works),
-            [*asked, Bullets(rules)],
+            [*asked, Paragraph("Follow these conventions."), Bullets(rules)],
             worked,
             results={"equations": [*map(notation.term, equations)], "unifiers": unifiers},
         )
@@ -136,20 +136,24 @@ class _ProgramKind(Kind):
 
 class SldKind(_ProgramKind):
     name, title = "sld", "SLD resolution"
-    sizes, default_size, size_counts = range(6, 13), 7, "facts"
+    sizes, default_size, size_counts = range(6, 10), 7, "facts"
     start_option = "--query"
 
     def draft(
         self, random: Random, size: int, conventions: Sequence[Convention], ties: bool
     ) -> Draft:
+        """Facts are chosen to prove each rule for a different X, and then at random."""
         bodies = [random.choice(FIRST_BODIES), random.choice(SECOND_BODIES)]
         random.shuffle(bodies)
-        each = 3 if size > 9 else 2
-        pairs = [f"{a}, {b}" for a in CONSTANTS for b in CONSTANTS]
-        facts = [f"q({pair})." for pair in sorted(random.sample(pairs, size - 2 * each))]
-        facts += (f"{p}({c})." for p in "rs" for c in sorted(random.sample(CONSTANTS, each)))
+        facts: set[str] = set()
+        for body, x in zip(bodies, random.sample(CONSTANTS, 2), strict=True):
+            facts.update(body.replace("X", x).replace("Y", random.choice(CONSTANTS)).split(" & "))
+        goals = " & ".join(bodies).split(" & ")
+        while len(facts) < size:
+            x, y = random.choices(CONSTANTS, k=2)
+            facts.add(random.choice(goals).replace("X", x).replace("Y", y))
         rules = [f"p(X) <- {body}." for body in bodies]
-        return Draft("\n".join([*rules, "", *facts, ""]), "p(A)")
+        return Draft("\n".join([*rules, "", *(f"{fact}." for fact in sorted(facts)), ""]), "p(A)")
 
     def pose(self, program: Program, start: Term) -> Question:
         if not is_callable(start):
@@ -207,13 +211,18 @@ class ConsequencesKind(_ProgramKind):
     def draft(
         self, random: Random, size: int, conventions: Sequence[Convention], ties: bool
     ) -> Draft:
-        """Two atoms are facts, and one has no clause. A rule's body holds only earlier atoms."""
-        atoms = random.sample(ATOMS[:size], size)
-        clauses = {f"{atom}." for atom in atoms[:2]}
-        for place in [*range(3, size), *random.sample(range(4, size), size // 4)]:
-            body = random.sample(atoms[max(0, place - 4) : place], random.choice([1, 2, 2]))
-            clauses.add(f"{atoms[place]} <- {' & '.join(sorted(body))}.")
-        return Draft("\n".join([*sorted(clauses), ""]))
+        """Two atoms are facts, and two do not follow. Each other one follows from earlier ones."""
+        missing, stuck, *atoms = random.sample(ATOMS[:size], size)
+        rules = [(stuck, [missing, random.choice(atoms)])]
+        for place in range(2, len(atoms)):
+            body = random.sample(atoms[max(0, place - 3) : place], random.choice([1, 2, 2]))
+            rules.append((atoms[place], body))
+        for head in random.sample(atoms[2:], size // 4):
+            is_after = atoms.index(head) > atoms.index(rules[0][1][1])
+            other = random.choice(atoms[: atoms.index(head)])
+            rules.append((head, [stuck if is_after else missing, other]))
+        clauses = [f"{head} <- {' & '.join(sorted(body))}." for head, body in rules]
+        return Draft("\n".join([*sorted([*clauses, *(f"{atom}." for atom in atoms[:2])]), ""]))
 
     def pose(self, program: Program, start: Term) -> Question:
         listing = self._listing(program)
@@ -236,9 +245,7 @@ class ConsequencesKind(_ProgramKind):
         if found and found[-1].stratum > 1:
             rules.append("Finish a stratum before any clause negates an atom of it.")
         keys = program.workspace.own_keys()
-        flaw = None
-        if len(found) > len(keys) - 1 or not found or found[-1].round < 4:
-            flaw = "had too few rounds, or no clause that never applies"
+        flaw = None if found and found[-1].round >= 4 else "took too few rounds"
         # No predicate proves bottom-up, so the query proves the same atoms top-down.
         if all(arity == 0 for _, arity in keys):
             heads = ", ".join(format_term(name, priority=999) for name, _ in keys)

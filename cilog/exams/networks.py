@@ -36,7 +36,7 @@ def random_network(random: Random, size: int) -> Network:
         [f"position({n}, {round(14 * sin(t))}, {round(9 * cos(t))})." for n, t in turns.items()],
     ]
     constraints = [Constraint(tuple(scope), relation) for scope, relation in stated]
-    problem = Problem({**domains}, constraints)
+    problem = Problem(dict(domains.items()), constraints)
     return Network(problem, "\n\n".join(map("\n".join, groups)) + "\n")
 
 

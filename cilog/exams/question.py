@@ -73,6 +73,7 @@ class Draft(NamedTuple):
 
     clauses: str
     start: str | None = None
+    effort: int | None = None  # the question's, if that is known before it is posed
 
 
 class Kind(ABC):

@@ -51,6 +51,8 @@ class SearchKind(Kind):
         """`name` is the strategy as a query gives it. A beam has a `width`."""
         self.name, self.title = name, TITLES[strategy.name]
         self._strategy, self._width = strategy, width
+        if width:
+            self.sizes = self.sizes[1:]  # no level of the smallest graph has over two nodes
         # For the others, the order of a node's neighbors settles everything.
         self.can_tie = strategy.name in ("lowest_cost_first", "astar") or (
             strategy.uses_estimate and not strategy.uses_cost
@@ -69,7 +71,7 @@ class SearchKind(Kind):
             called = name if type(name) is tuple else (name,)
             head = format_term((*called, "x", "y")).removesuffix("x, y)")
             clauses += f"\n{head}Node, H) <- h(Node, H).\n"
-        return Draft(clauses, graphs.START)
+        return Draft(clauses, graphs.START, len(working.order))
 
     def _ties(self, working: Working) -> bool:
         return self.can_tie and working.has_tie

@@ -65,6 +65,7 @@ class Setter(NamedTuple):
         while flaws.total() < MAX_DRAFTS and worked < MAX_WORKED:
             try:
                 draft = kind.draft(random, size, conventions, ties)
+                _check_effort(draft.effort, band)
                 text = f"conventions {declared}.\n\n" * bool(declared) + draft.clauses
                 worked += 1
                 if seen and text.encode() in seen:
@@ -72,8 +73,7 @@ class Setter(NamedTuple):
                 question = self._posed(kind, text, draft.start)
                 if flaw := question.flaw or tie_flaw(question.has_tie, ties):
                     raise Unfit(flaw)
-                if band and question.effort not in band:
-                    raise Unfit("were easier or harder than the other variants")
+                _check_effort(question.effort, band)
                 return Variant(kind, question, {PROBLEM: text.encode()})
             except Unfit as unfit:
                 flaws[str(unfit)] += 1
@@ -108,6 +108,11 @@ class Setter(NamedTuple):
                 raise refusal(f"{message}{plural}, but --variants is {count}", repair)
             files = _copies(self.new_state, course)
             return [Variant(kind, kind.pose(course, term), files) for term in islice(terms, count)]
+
+
+def _check_effort(effort: int | None, band: range | None) -> None:
+    if effort is not None and band is not None and effort not in band:
+        raise Unfit("were easier or harder than the other variants")
 
 
 def _copies(new_state: NewState, course: Program) -> dict[str, bytes]:

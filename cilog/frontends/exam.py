@@ -3,6 +3,7 @@
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -67,12 +68,13 @@ def main(arguments: Sequence[str]) -> int:
 
 
 def _write_exam(options: Namespace, console: Console) -> str:
-    def warn(warning: Diagnostic) -> None:
-        console.show(messages.Message(messages.Kind.WARNING, str(warning)))
+    @cache  # each variant would repeat it
+    def show(text: str) -> None:
+        console.show(messages.Message(messages.Kind.WARNING, text))
 
     sheet, out = _sheet(options), Path(options.out)
     folder.check_unused(out)
-    course = Program(_new_state, options.programs, warn)
+    course = Program(_new_state, options.programs, lambda warning: show(str(warning)))
     with TemporaryDirectory() as scratch:
         setter = Setter(_new_state, course, Path(scratch), options.seed, options.ties)
         columns = [_variants(setter, options, sheet, place) for place in range(len(sheet))]

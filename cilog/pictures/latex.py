@@ -7,7 +7,7 @@ from unicodedata import name, normalize
 
 from cilog.pictures.text import printable
 
-LINE_CHARS = 88  # of a table's type, on a line of an article
+LINE_CHARS = 72  # of a table's type, on a line of an article
 
 # Without this, an underscore is a rule, which a search of the PDF cannot find.
 UNDERSCORE = r"\def\_{\texttt{\char95}}"
@@ -92,7 +92,7 @@ def verbatim(text: str) -> str:
 def _spelled(character: str) -> str:
     if character in _SPELLINGS or character.isascii():
         return _SPELLINGS.get(character, character)
-    letter, *accents = normalize("NFD", character)
+    letter, *accents = list(normalize("NFD", character))
     if letter.isascii() and letter.isalpha() and len(accents) == 1 and accents[0] in _ACCENTS:
         return f"\\{_ACCENTS[accents[0]]}{{{letter}}}"
     return f"{MISSING}{ord(character):04X}]}}"
@@ -104,7 +104,8 @@ def row_line(cells: Sequence[str], wrap: Sequence[bool] = ()) -> str:
     for cell, wraps in zip_longest(cells, wrap):
         indent = len(cell) - len(cell.lstrip(" "))
         margin = f"\\hspace*{{{indent / 2:g}em}}" * bool(indent)
-        texts.append("\\raggedright " * bool(wraps) + margin + escaped(cell.strip(" ")))
+        text = margin + escaped(cell.strip(" "))
+        texts.append("\\raggedright " + text.replace(r"\_", r"\_\allowbreak{}") if wraps else text)
     return " & ".join(texts) + (r" \tabularnewline" if any(wrap[-1:]) else r" \\")
 
 
@@ -113,10 +114,12 @@ def column_types(widths: Sequence[int], is_fixed: bool = False) -> list[str]:
 
     A `longtable` needs fixed widths if it is to line up after one run of LaTeX.
     """
-    room = LINE_CHARS - 3 * len(widths) - 1
-    widths = [width + 2 for width in widths]  # for letters that are wider than most
-    most = max((w for w in range(4, room + 1) if sum(min(w, n) for n in widths) <= room), default=4)
+    room = LINE_CHARS - 3 * len(widths)
+    most = max((w for w in range(6, room + 1) if sum(min(w, n) for n in widths) <= room), default=6)
+    ems = {width: 0.55 * width + 0.5 for width in widths if width <= most}
+    taken = f"{sum(ems.get(width, 0) for width in widths) + 0.1:.1f}em-{2 * len(widths)}\\tabcolsep"
+    share = f"p{{\\dimexpr(\\linewidth-{taken})/{sum(width > most for width in widths)}\\relax}}"
     return [
-        f"p{{{min(width, most) / LINE_CHARS:.3f}\\linewidth}}" if is_fixed or width > most else "l"
+        share if width > most else f"p{{{ems[width]:.2f}em}}" if is_fixed else "l"
         for width in widths
     ]

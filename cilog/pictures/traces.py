@@ -79,7 +79,7 @@ def _cell(value: Any) -> str:
         case {"path": [*nodes], **figures} if all(type(f) is not list for f in figures.values()):
             last = [f"{name}={_cell(figure)}" for name, figure in figures.items()][-1:]
             note = figures.get("reason") or "".join(last)
-            return _path(nodes, note)
+            return _path(nodes, str(note))
         case dict():
             return shortened(
                 [*value.items()], lambda p: f"{p[0]} {{{_cell(p[1])}}}", MAX_CELL_CHARS

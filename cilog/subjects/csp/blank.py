@@ -2,7 +2,7 @@
 
 from cilog.engine.run import Context
 from cilog.pictures.hints import DrawingHints
-from cilog.pictures.scene import Mark, Scene
+from cilog.pictures.scene import Mark, Part, Scene
 from cilog.subjects.csp.network_view import NetworkDiagram, constraint_text, values_text
 from cilog.subjects.csp.problem import Problem
 
@@ -19,7 +19,8 @@ def network_blank(problem: Problem, hints: DrawingHints) -> Scene:
         )
     scene = diagram.scene
     scene.step()
-    for part in (*scene.nodes, *scene.edges):
+    parts: list[Part] = [*scene.nodes, *scene.edges]
+    for part in parts:
         scene.mark(part, Mark.UNSEEN)
     for number, values in enumerate(problem.domains.values()):
         mark = Mark.GIVEN if len(values) == 1 else Mark.UNSEEN
