@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from cilog.engine.builtin import CutOff
 from cilog.engine.run import NeedsInput
 from cilog.errors import CilogError, Diagnostic, LimitError
 from cilog.exams import folder
@@ -50,21 +51,23 @@ def main(arguments: Sequence[str]) -> int:
         return Status.SUCCESS
     except KeyboardInterrupt:
         return Status.STOPPED
-    except NeedsInput:
-        asks = refusal(
-            "the program asks a question, so it has no one key", "State the reply as a fact."
-        )
-        console.show(messages.Message(messages.Kind.ERROR, str(asks)))
-        return Status.ERROR
-    except CilogError as error:
-        text = f"error: {error}" if isinstance(error, LimitError) else str(error)
-        console.show(messages.Message(messages.Kind.ERROR, text))
+    except (CilogError, CutOff, NeedsInput) as error:
+        console.show(messages.Message(messages.Kind.ERROR, _explained(error)))
         return Status.ERROR
     except Exception as fault:  # noqa: BLE001 - no user sees a traceback
         console.show_fault(fault)
         return Status.ERROR
     finally:
         console.flush()
+
+
+def _explained(error: Exception) -> str:
+    if isinstance(error, NeedsInput):
+        error = refusal("the program asks a question, so it has no one key", "State the reply.")
+    elif isinstance(error, CutOff):
+        repair = "Load the program and ask for a node's neighbors or moves, to see the loop."
+        error = refusal("a call of the program's clauses was cut off at the depth bound", repair)
+    return f"error: {error}" if isinstance(error, LimitError) else str(error)
 
 
 def _write_exam(options: Namespace, console: Console) -> str:

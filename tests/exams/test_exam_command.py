@@ -99,6 +99,12 @@ def test_a_request_that_cannot_be_met_says_why(exam, arguments, said):
     assert status == 2 and said in errors and not Path("out").exists()
 
 
+def test_a_key_never_rests_on_a_cut_off(exam):
+    Path("loop.cil").write_text("neighbors(X, Y) <- neighbors(X, Y). is_goal(g).")
+    status, errors = exam("astar loop.cil --start s --out out")
+    assert status == 2 and "cut off at the depth bound" in errors
+
+
 def test_an_instructors_problem_goes_with_its_files_and_conventions(exam):
     Path("course/maps").mkdir(parents=True)
     Path("course/maps/roads.cil").write_text(ROADS)

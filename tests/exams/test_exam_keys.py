@@ -62,14 +62,14 @@ def listed(items):
     return f"[{', '.join(map(str, items))}]"
 
 
-def check_search(kind, variant, ties=False, **conventions):
+def check_search(kind, variant, may_tie=False, **conventions):
     graph = solvers.Graph(variant.problem)
     order, path, has_tie = graph.search(kind, **conventions)
     assert variant.key["trace"] == listed(order)
     assert variant.key["answer"].endswith(f" {listed(path)})")
     assert f"Nodes expanded: `{', '.join(order)}`" in variant.worked
     assert re.findall(r"expand (\w)\b", " ".join(variant.column(2))) == order
-    assert ties or not (has_tie and kind in HAVE_TIES)
+    assert may_tie or not (has_tie and kind in HAVE_TIES)
     if graph.costs:
         assert f"[cost({graph.g(path)})]" in variant.key["answer"]
         assert all(h <= graph.distance(node) for node, h in graph.h.items())
@@ -184,7 +184,7 @@ def test_a_hundred_keys_equal_an_independent_solvers(variants, kind):
 def test_a_search_obeys_and_states_a_courses_conventions(variants, kind, conventions, stated):
     declared = ", ".join(f"{name}({value})" for name, value in conventions.items())
     for variant in variants(kind, 10, "--ties", conventions=declared):
-        check_search(kind, variant, ties=True, **conventions)
+        check_search(kind, variant, may_tie=True, **conventions)
         assert stated in variant.question and declared in variant.problem
 
 
