@@ -11,6 +11,7 @@ from cilog.session.dialog import Dialog, Request, hint, line
 from cilog.session.messages import Message, format_key, sentence
 from cilog.session.workspace import Workspace
 from cilog.syntax.printer import format_clause, format_term
+from cilog.syntax.statements import PROLOG_CONNECTIVES, with_connectives
 from cilog.terms.clause import Clause, Declaration
 from cilog.terms.model import (
     Key,
@@ -21,7 +22,7 @@ from cilog.terms.model import (
     new_var,
 )
 from cilog.terms.unify import Bindings, unifiable
-from cilog.terms.walk import copy
+from cilog.terms.walk import copy, subterms
 
 MAX_ARGUMENTS = 10_000
 MAX_SPELLING_CHECKS = 50  # by `check`, as each compares a name with every other
@@ -107,9 +108,20 @@ def listing(state: SessionState, request: Request) -> Dialog[None]:
         entries = [entry for entry in entries if entry_key(entry)[0] == wanted]
     elif wanted is not None:
         entries = list(instances(entries, pattern_of(request)))
+    entries = [_as_cilog(one) if one.origin.file in state.prloaded else one for one in entries]
     yield from entry_lines(sorted(entries, key=lambda entry: isinstance(entry, Declaration)))
     if wanted is not None and not entries:
         yield _nothing_matches(workspace, pattern_of(request))
+
+
+def _as_cilog(entry: Entry) -> Entry:
+    """The original's prload translated a program, and `listing` showed the translation."""
+    if not isinstance(entry, Clause) or "!" in (
+        part for part in subterms(entry.as_term()) if type(part) is str
+    ):
+        return entry
+    body = tuple(with_connectives(goal, PROLOG_CONNECTIVES) for goal in entry.body)
+    return Clause(entry.head, body, entry.source, entry.offset, entry.origin)
 
 
 @command("clear [GOAL|asked]", is_lasting=True)

@@ -44,6 +44,7 @@ class SessionState:
     reports_runtime: bool = False
     last_query: Term | None = None
     prolog_query: Term | None = None  # the latest that was asked with `?-`
+    prloaded: set[str] = field(default_factory=set)  # files that `listing` shows as CILog
     traced: frozenset[str | Key] | None = None  # None for no trace; empty for every predicate
     recent: RecentRuns = field(default_factory=RecentRuns)
     finished: bool = False

@@ -62,8 +62,10 @@ def prload(state: SessionState, request: Request) -> None:
     """Load a file as Prolog, whatever its name.
 
     "load" does so too for a file that ends in .pl, .pro, .prolog or .plt.
+    After prload, "listing" shows each rule that has no cut in CILog's notation.
     """
     load_file(state, statements.file_name_of(request.statement), is_prolog=True)
+    state.prloaded.add(state.workspace.files[-1][0].identity)
 
 
 @command("reload", is_lasting=True)
