@@ -88,7 +88,7 @@ def test_a_visit(firefox, tmp_path, width, is_isolated):
         firefox.find(".board button").click()
         firefox.find("#transcript", "I play 5.")
         firefox.find("#demo").click()
-        firefox.find("#transcript", "Download both.html")
+        firefox.until("document.querySelector('.download') !== null")  # hidden, on a phone
         firefox.driver.switch_to_frame(firefox.find("#picture[srcdoc]"))
         firefox.find("svg")
         firefox.driver.switch_to_frame()
