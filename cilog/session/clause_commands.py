@@ -241,7 +241,7 @@ def instances(entries: Iterable[Entry], pattern: Term) -> Iterator[Entry]:
             # Variables on the right are bound to those on the left, so the clause keeps its names.
             if Bindings().unify(head, copy(pattern)):
                 if isinstance(entry, Clause):
-                    yield Clause(head, tuple(goals), language=entry.language)
+                    yield Clause(head, tuple(goals), origin=entry.origin, language=entry.language)
                 elif entry.whole:
                     yield entry
                 else:
