@@ -13,7 +13,7 @@ Item = TypeVar("Item")
 
 CellValue: TypeAlias = str | int | float | None
 
-FORMATS = ("text", "markdown", "csv", "latex")
+FORMATS = ("text", "markdown", "latex", "csv")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
