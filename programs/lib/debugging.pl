@@ -6,8 +6,8 @@
 %! debug(+Topic, +Format, +Arguments)
 % Turns a topic on or off, tests it, or writes a line to `user_error` if it is on.
 %
-% cilog: ?- debug(search, "at ~w", [a]), debug(parse), debugging(T).
-% Answer: debug(search, "at ~w", [a]), debug(parse), debugging(parse).
+% cilog: ?- debug(search, "at ~w", [a]), debug(parse), debugging(T), nodebug(T).
+% Answer: debug(search, "at ~w", [a]), debug(parse), debugging(parse), nodebug(parse).
 debug(Topic) :- nodebug(Topic), assertz('$debugging'(Topic)).
 nodebug(Topic) :- retractall('$debugging'(Topic)).
 debugging(Topic) :- clause('$debugging'(Topic), true).
@@ -24,8 +24,8 @@ debug(Topic, Format, Arguments) :-
 %! set_prolog_stack(@Stack, @Setting)
 % Each holds, and does nothing.
 %
-% cilog: ?- nospy(p/1), nospyall, leash(-all), visible(+all).
-% Answer: nospy(p/1), nospyall, leash(-all), visible(+all).
+% cilog: ?- nospy(p/1), nospyall, leash(-all), visible(+all), set_prolog_stack(global, x).
+% Answer: nospy(p/1), nospyall, leash(-all), visible(+all), set_prolog_stack(global, x).
 nospy(_).
 nospyall.
 leash(Ports) :- must_be(ground, Ports).

@@ -6,7 +6,7 @@
 % `depth_limit_exceeded`. Most of the library's predicates count as one level.
 %
 % cilog: ?- assertz((loop :- loop)), call_with_depth_limit(loop, 10, R).
-% Answer: assertz((loop:-loop)), call_with_depth_limit(loop, 10, depth_limit_exceeded).
+% Answer: assertz((loop :- loop)), call_with_depth_limit(loop, 10, depth_limit_exceeded).
 call_with_depth_limit(Goal, Limit, Result) :-
     must_be(integer, Limit),
     new_tally(Tally),

@@ -8,8 +8,8 @@
 %! told
 % Input comes from `user`, and output goes there. A file is refused.
 %
-% cilog: ?- see(user), seeing(In), seen, tell(user), told.
-% Answer: see(user), seeing(user), seen, tell(user), told.
+% cilog: ?- see(user), seeing(In), seen, tell(user), telling(Out), told.
+% Answer: see(user), seeing(user), seen, tell(user), telling(user), told.
 see(Source) :- users_own(Source, user_input, see).
 seeing(user).
 seen.
@@ -36,8 +36,8 @@ raise_exception(Ball) :- throw(Ball).
 %! swritef(-String, +Format, +Arguments)
 % String is what `format` or `writef` would write.
 %
-% cilog: ?- sformat(S, "~w!", [a]).
-% Answer: sformat("a!", "~w!", [a]).
+% cilog: ?- sformat(S, "~w!", [a]), swritef(T, '%w?', [b]).
+% Answer: sformat("a!", "~w!", [a]), swritef("b?", '%w?', [b]).
 sformat(String, Format) :- sformat(String, Format, []).
 sformat(String, Format, Arguments) :- format(string(String), Format, Arguments).
 swritef(String, Format) :- swritef(String, Format, []).
@@ -58,8 +58,8 @@ atom_prefix(Atom, Prefix) :- sub_atom(Atom, 0, _, _, Prefix).
 %! subsumes(?General, @Specific)
 % Term is not compound; older names for `arg` and `term_variables`; `subsumes_term`, and then `=`.
 %
-% cilog: ?- simple(a), genarg(N, f(a), A), subsumes(f(X), f(b)).
-% Answer: simple(a), genarg(1, f(a), a), subsumes(f(b), f(b)).
+% cilog: ?- simple(a), genarg(N, f(a), A), free_variables(a, L), subsumes(f(X), f(b)).
+% Answer: simple(a), genarg(1, f(a), a), free_variables(a, []), subsumes(f(b), f(b)).
 simple(Term) :- \+ compound(Term).
 genarg(Place, Term, Argument) :- arg(Place, Term, Argument).
 free_variables(Term, Variables) :- term_variables(Term, Variables).
@@ -79,6 +79,10 @@ subsumes(General, Specific) :- subsumes_term(General, Specific), General = Speci
 %
 % cilog: ?- sqrt(4, X), pow(2, 3, Y).
 % Answer: sqrt(4, 2.0), pow(2, 3, 8).
+% cilog: ?- floor(2.5, A), ceiling(2.5, B), round(2.4, C), sign(-3, D).
+% Answer: floor(2.5, 2), ceiling(2.5, 3), round(2.4, 2), sign(-3, -1).
+% cilog: ?- log(1, A), sin(0, B), cos(0, C), tan(0, D).
+% Answer: log(1, 0.0), sin(0, 0.0), cos(0, 1.0), tan(0, 0.0).
 sqrt(X, Y) :- Y is sqrt(X).
 floor(X, Y) :- Y is floor(X).
 ceiling(X, Y) :- Y is ceiling(X).
@@ -114,7 +118,8 @@ unknown(Old, New) :-
 %! tty_clear
 % Skips the rest of a line of input; holds, and leaves the screen as it is.
 %
-% cilog: ?- tty_clear.
-% Answer: tty_clear.
+% cilog: ?- tty_clear, skip_line.
+% |: anything
+% Answer: tty_clear, skip_line.
 skip_line :- skip(0'\n).
 tty_clear.

@@ -11,8 +11,8 @@ main :- current_prolog_flag(argv, Arguments), call(main, Arguments).
 %! discontiguous(+Predicates)
 % As goals, these are `use_module/1` and `true`. As directives they do more.
 %
-% cilog: ?- ensure_loaded(library(lists)), discontiguous(p/1).
-% Answer: ensure_loaded(library(lists)), (discontiguous p/1).
+% cilog: ?- discontiguous(p/1), ensure_loaded(library(lists)).
+% Answer: discontiguous(p/1), ensure_loaded(library(lists)).
 ensure_loaded(Library) :- use_module(Library).
 discontiguous(Predicates) :- must_be(nonvar, Predicates).
 
