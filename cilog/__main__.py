@@ -31,6 +31,10 @@ def _run(arguments: list[str]) -> int:
             from cilog.frontends.exam import main as exam
 
             return exam(rest)
+        case ["examples", *rest]:
+            from cilog.frontends.examples import main as examples
+
+            return examples(rest)
         case everything:
             from cilog.frontends.terminal.cli import main as terminal
 

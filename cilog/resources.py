@@ -1,4 +1,4 @@
-"""Finds the grammar and the bundled programs."""
+"""Finds the grammar, the bundled programs and the manual."""
 
 from pathlib import Path
 

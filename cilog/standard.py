@@ -32,18 +32,20 @@ if TYPE_CHECKING:
 
 SUBJECTS = (SEARCH, GAMES, CSP, ABDUCTION, PROBABILITY, PROOFS, MARKING)
 
-# `help` lists any other command after these.
-HELP_ORDER = """
-    ask bound strategy occurs_check seed stats show draw play proof explain whynot trace compare
-    mark quiz
-    derivation sld consequences unify
-    conventions check_heuristic conflict abduce conflicts diagnoses create_nogoods nogoods
-    endgame save_endgame read_endgame book save_book
-    predict observe unobserve observations explanations worlds prob_threshold
-    load prload reload cd allow programs tell replace listing clear check
-    deterministic table
-    askable askables assumable assumables arbitrary arbitraries prob probs compiled
-"""
+# `help` lists the commands under these titles, and any other after them.
+HELP_GROUPS = {
+    "To begin with": "load ask show explain help quit",
+    "Programs": "programs tell replace listing clear check reload prload cd",
+    "Proving": "bound strategy occurs_check seed stats table deterministic askable askables",
+    "Explanations": "proof whynot trace compiled",
+    "Proof procedures": "derivation sld consequences unify",
+    "Search and constraints": "draw compare conventions mark quiz check_heuristic conflict",
+    "Games": "play endgame save_endgame read_endgame book save_book",
+    "Abduction": """assumable assumables arbitrary arbitraries abduce conflicts diagnoses
+        create_nogoods nogoods""",
+    "Probability": """prob probs predict observe unobserve observations explanations worlds
+        prob_threshold""",
+}
 
 
 @cache
@@ -91,7 +93,7 @@ def command_table() -> CommandTable:
     """Return every command. Those that files use most are looked at first."""
     of_subjects = (subject.commands for subject in reversed(SUBJECTS))
     sources = [_loading_commands, _asking_commands, *of_subjects, _prompt_commands]
-    return CommandTable(sources, HELP_ORDER.split())
+    return CommandTable(sources, {title: names.split() for title, names in HELP_GROUPS.items()})
 
 
 def new_workspace(write: Callable[[str], None], report: Callable[[Diagnostic], None]) -> Workspace:

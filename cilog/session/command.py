@@ -191,10 +191,13 @@ class CommandTable(Mapping[str, Command]):
     """The commands of the prompt, by name. Their modules are imported on first need."""
 
     def __init__(
-        self, sources: Iterable[Callable[[], Iterable[ModuleType]]], order: Sequence[str]
+        self,
+        sources: Iterable[Callable[[], Iterable[ModuleType]]],
+        groups: Mapping[str, Sequence[str]],
     ) -> None:
         self._unread = list(sources)
-        self._order = order
+        self._groups = groups
+        self._order = [name for names in groups.values() for name in names]
         self._found: dict[str, Command] = {}
 
     def __getitem__(self, name: str) -> Command:
@@ -211,6 +214,10 @@ class CommandTable(Mapping[str, Command]):
     def directive(self, name: str) -> Command | None:
         """Return the command of this name, if it may stand in a file."""
         return found if (found := self._find(name)) and found.in_file else None
+
+    def group_of(self, name: str) -> str:
+        """Return the title under which `help` lists a command."""
+        return next((title for title, names in self._groups.items() if name in names), "Others")
 
     def directives(self) -> list[str]:
         """Return the words that can start a command in a file."""

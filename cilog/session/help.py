@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import takewhile
+from itertools import groupby, takewhile
 from pathlib import Path
 from textwrap import fill, indent
 
@@ -78,10 +78,12 @@ def help_(state: SessionState, request: Request) -> Dialog[None]:
         help psearch.
     """
     if request.argument is None:
-        commands = state.commands.values()
+        commands = (one for one in state.commands.values() if one.is_listed)
         yield line("Each command ends with a period.")
-        yield table((f"{one.usage}.", one.summary) for one in commands if one.is_listed)
-        yield line('Try "help ask.", "help syntax." or "help builtins." for more.')
+        for title, group in groupby(commands, lambda one: state.commands.group_of(one.name)):
+            yield line(f"\n{title}:")
+            yield table((f"{one.usage}.", one.summary) for one in group)
+        yield line('\nTry "help ask.", "help syntax." or "help builtins." for more.')
     elif found := list(_explanations(state, request.argument)):
         yield line("\n\n".join(message.text for message in found))
     else:

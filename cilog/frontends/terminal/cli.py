@@ -51,6 +51,7 @@ examples:
 
 other commands, each with its own --help:
   cilog exam         write variants of a question, with worked keys
+  cilog examples     copy the tutorial, the manual and an example homework to a folder
   cilog playground   serve or build a page that runs cilog in a browser
   cilog test         run a file of checks, on one program or many submissions
 

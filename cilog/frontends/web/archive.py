@@ -18,6 +18,7 @@ from cilog.frontends.web.third_party import PYTHON_VERSION
 PAGE = Path(__file__).parent / "page"
 # No page can use these, or they are in the site already.
 LEFT_OUT = (
+    "cilog/docs/",
     "cilog/frontends/jupyter/",
     "cilog/frontends/terminal/",
     "cilog/frontends/web/page/",
