@@ -1,8 +1,8 @@
 """Printed terms follow the lecture's style and read back unchanged."""
 
-import random
-
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from cilog.errors import Source
 from cilog.syntax.operators import CILOG_OPERATORS
@@ -17,38 +17,40 @@ ODD_NAMES += ["it's", "\\", "\n", "\0", "%", "_", "1", "[|]", "load", "ask", "â™
 NUMBERS = [0, 1, -1, 10**30, Float(-0.0), Float(1e22), Float(-1.5e-7), Float(float("-inf"))]
 
 
-def random_term(rng, variables, depth):
-    def part():
-        return random_term(rng, variables, depth - 1)
-
-    name = rng.choice(rng.choice([ODD_NAMES, [*CILOG_OPERATORS.infix], [*CILOG_OPERATORS.prefix]]))
-    match rng.randrange(9 if depth else 3):
-        case 0:
-            return name
-        case 1:
-            return rng.choice([*NUMBERS, Text(name)])
-        case 2:
-            return rng.choice(variables)
-        case 3:
-            return make_list([part()], rng.choice(["[]", part()]))
-        case 4:
-            return make_compound(name, [part() for _ in range(rng.randint(1, 3))])
-        case 5 | 6:
-            return (rng.choice([*CILOG_OPERATORS.prefix, "-", "-", "~"]), part())
-    return (rng.choice([*CILOG_OPERATORS.infix]), part(), part())
+INFIX, PREFIX = map(st.sampled_from, map(list, (CILOG_OPERATORS.infix, CILOG_OPERATORS.prefix)))
+NAMES = st.sampled_from(ODD_NAMES) | INFIX | PREFIX
+VARIABLES = [new_var(name) for name in ("X", "X", "_", "_", "_A", "X_1", None)]
+LEAVES = st.one_of(
+    NAMES,
+    NAMES.map(Text),
+    st.sampled_from(NUMBERS),
+    st.sampled_from(VARIABLES),
+)
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_every_term_reads_back(seed):
-    rng = random.Random(seed)
-    variables = [new_var(name) for name in ("X", "X", "_", "_", "_A", "X_1", None)]
-    for _ in range(1000):
-        term = random_term(rng, variables, rng.randint(1, 4))
-        text = format_term(term)
-        assert variant_key(read_term(text).term) == variant_key(term), text
-        text = format_clause(Clause(term))
-        (statement,), _ = read_program(Source("listing", text))
-        assert (statement.command, variant_key(statement.term)) == (None, variant_key(term)), text
+def structures(parts):
+    return st.one_of(
+        st.builds(make_list, st.lists(parts, min_size=1, max_size=1), st.just("[]") | parts),
+        st.builds(make_compound, NAMES, st.lists(parts, min_size=1, max_size=3)),
+        st.tuples(st.sampled_from(["-", "~"]) | PREFIX, parts),
+        st.tuples(INFIX, parts, parts),
+    )
+
+
+@settings(
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=1000,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+@given(st.recursive(LEAVES, structures, max_leaves=12))
+def test_every_term_reads_back(term):
+    text = format_term(term)
+    assert variant_key(read_term(text).term) == variant_key(term), text
+    text = format_clause(Clause(term))
+    (statement,), _ = read_program(Source("listing", text))
+    assert (statement.command, variant_key(statement.term)) == (None, variant_key(term)), text
 
 
 @pytest.mark.parametrize(
