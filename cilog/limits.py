@@ -1,7 +1,7 @@
 """Limits of time and memory, for the command, the grader and the Python API alike.
 
-A second thread polls them, so the engine never has to. psutil is imported at the first poll, which
-a short run never reaches.
+A second thread polls them, so the engine never has to. psutil is imported at its first use, as it
+is slow to import, and a browser has none.
 """
 
 import sys

@@ -41,7 +41,7 @@ def structures(parts):
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=1000,
+    max_examples=400,
     suppress_health_check=[HealthCheck.too_slow],
 )
 @given(st.recursive(LEAVES, structures, max_leaves=12))

@@ -14,6 +14,7 @@ from cilog.frontends.streams import Console
 from cilog.limits import MEGABYTE, Allowance, Poller, Resource, memory_in_use, memory_limit, quotas
 from cilog.session.messages import Kind, Message
 
+SECONDS_UNWATCHED: float = 0.5  # so that a short query never pays for importing psutil
 SECONDS_BEFORE_PROGRESS = 1.5
 MIN_HEADROOM = 32 * MEGABYTE
 ROOMY = 2048 * MEGABYTE
@@ -44,7 +45,9 @@ class Watchdog:
         self._work: Work | None = None
         self._poller = Poller()
         self._memory_limit = 0
+        self._first_poll = SECONDS_UNWATCHED
         if timeout is not None or any(quota < ROOMY for quota in quotas()):
+            self._first_poll = 0
             memory_in_use()  # imports psutil now: beside a busy thread, that would delay a poll
 
     @contextmanager
@@ -96,13 +99,15 @@ class Watchdog:
         self._poller.switch_to(partial(self._poll, work) if work else None)
 
     def _poll(self, work: Work) -> None:
-        allowance, memory = work.allowance, memory_in_use()
+        allowance = work.allowance
+        if (seconds := time.monotonic() - allowance.started) < self._first_poll:
+            return
+        memory = memory_in_use()
         if allowance.max_memory is None:
             # Memory that an earlier query took may not have gone back to the system.
             self._memory_limit = self._memory_limit or memory_limit()
             allowance.max_memory = max(self._memory_limit, memory + MIN_HEADROOM)
         allowance.poll()
-        seconds = time.monotonic() - allowance.started
         if not allowance.passed and seconds >= SECONDS_BEFORE_PROGRESS:
             progress = work.progress  # read once, as the main thread may end the task
             working = f"Working: {seconds:.0f} s, {memory // MEGABYTE:,} MB"
