@@ -14,7 +14,7 @@ from cilog.frontends.streams import Console
 from cilog.limits import MEGABYTE, Allowance, Poller, Resource, memory_in_use, memory_limit, quotas
 from cilog.session.messages import Kind, Message
 
-SECONDS_UNWATCHED: float = 0.5  # so that a short query never pays for importing psutil
+SECONDS_UNWATCHED = 0.5  # so that a short query never pays for importing psutil
 SECONDS_BEFORE_PROGRESS = 1.5
 MIN_HEADROOM = 32 * MEGABYTE
 ROOMY = 2048 * MEGABYTE
@@ -44,16 +44,17 @@ class Watchdog:
         self._timeout = timeout
         self._work: Work | None = None
         self._poller = Poller()
-        self._memory_limit = 0
-        self._first_poll = SECONDS_UNWATCHED
+        self._memory_limit = 0  # not yet known
         if timeout is not None or any(quota < ROOMY for quota in quotas()):
-            self._first_poll = 0
-            memory_in_use()  # imports psutil now: beside a busy thread, that would delay a poll
+            self._memory_limit = memory_limit()  # now, as a busy thread would slow psutil's import
 
     @contextmanager
     def watching(self) -> Iterator[Work]:
         """Watch the body, which gets KeyboardInterrupt at a limit. Then say which limit it was."""
         work = Work(Allowance(_thread.interrupt_main, self._timeout))
+        if self._memory_limit:
+            # Memory that an earlier query took may not have gone back to the system.
+            work.allowance.max_memory = max(self._memory_limit, memory_in_use() + MIN_HEADROOM)
 
         def interrupt(number: int, frame: FrameType | None) -> None:
             work.interrupted = True
@@ -100,17 +101,13 @@ class Watchdog:
 
     def _poll(self, work: Work) -> None:
         allowance = work.allowance
-        if (seconds := time.monotonic() - allowance.started) < self._first_poll:
-            return
-        memory = memory_in_use()
-        if allowance.max_memory is None:
-            # Memory that an earlier query took may not have gone back to the system.
-            self._memory_limit = self._memory_limit or memory_limit()
-            allowance.max_memory = max(self._memory_limit, memory + MIN_HEADROOM)
+        seconds = time.monotonic() - allowance.started
+        if not self._memory_limit and seconds >= SECONDS_UNWATCHED:
+            self._memory_limit = allowance.max_memory = memory_limit()
         allowance.poll()
         if not allowance.passed and seconds >= SECONDS_BEFORE_PROGRESS:
             progress = work.progress  # read once, as the main thread may end the task
-            working = f"Working: {seconds:.0f} s, {memory // MEGABYTE:,} MB"
+            working = f"Working: {seconds:.0f} s, {memory_in_use() // MEGABYTE:,} MB"
             text = f"{_bar(progress)}, {seconds:.0f} s" if progress else working
             self._console.draw_progress(f"{text}. Ctrl-C stops it.")
 
