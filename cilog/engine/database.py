@@ -52,6 +52,7 @@ class Database:
         self.predicates: dict[Key, Predicate] = {}  # those that have a clause or a declaration
         self.functions: dict[Key, Builtin] = {}  # the user's predicates in Python
         self.declared: Counter[str] = Counter()  # the declarations of each kind
+        self.linker: Any = None  # there can be only one, as a predicate holds its own code
         self.generation = 0  # rises at each change
         # Flags, operators, global variables and the like. A value is replaced, never modified.
         self.settings: dict[Hashable, Any] = {"flags": {}, "imported": frozenset()}

@@ -115,7 +115,8 @@ class Query:
 
     def use(self, database: Database) -> None:
         """Go on with a copy of the database."""
-        self.options, self.linker = self.options._replace(database=database), Linker(database)
+        self.options = self.options._replace(database=database)
+        self.linker = database.linker or Linker(database)
 
     def override(self, error: GoalError, succeed: bool) -> None:
         """Let the goal that gave an error succeed, or fail, for the rest of this query."""

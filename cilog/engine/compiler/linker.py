@@ -72,7 +72,8 @@ class Linker:
     """The compiled code of one database."""
 
     def __init__(self, database: Database) -> None:
-        self.database = database
+        assert database.linker is None
+        self.database, database.linker = database, self
         self.registers: dict[str, Any] = dict(_RUNTIME)
         self.machine: Any = None  # whose state the registers now hold
         self._numbers = count()
@@ -381,7 +382,10 @@ def twin_of(function: Any) -> Any:
 
 def source_of(predicate: Predicate, database: Database) -> str:
     """Return the Python for a predicate whose last argument is an output."""
-    linker, arity = Linker(database), predicate.key[1]
+    scratch = database.copy_at(database.savepoint())  # so that no code in use is touched
+    copied = scratch.meaning(predicate.key)
+    assert isinstance(copied, Predicate)
+    linker, predicate, arity = Linker(scratch), copied, predicate.key[1]
     version = linker.export(predicate, frozenset([arity - 1] if arity > 1 else []), False)
     general = Module(linker).source(version).rstrip("\n")
     return f"{general}\n\n{linker.direct.described(predicate, version.outputs)}"
