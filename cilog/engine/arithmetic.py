@@ -268,7 +268,7 @@ def _apply(function: Function, arguments: list[Number], context: Context | None)
     except ZeroDivisionError:
         raise GoalError(
             f"division by zero in {_call(function, arguments)}",
-            "Test the divisor first, as in `D =\\= 0 & X is N/D`.",
+            "Test the divisor first, with a goal such as `D =\\= 0`.",
             formal=(
                 "evaluation_error",
                 "undefined" if _is_zero_by_zero(arguments) else "zero_divisor",
@@ -330,7 +330,7 @@ def _not_a_number(term: Term) -> GoalError:
     if type(term) is str and term != NIL:
         return GoalError(
             f"{_show(term)} is not a number",
-            _near_functions(term)
+            _near_functions(term, is_constant=True)
             or "A variable starts with a capital letter. To compare terms that are not numbers, "
             "use = or \\=.",
             formal=("type_error", "evaluable", ("/", term, 0)),
@@ -342,12 +342,12 @@ def _not_a_number(term: Term) -> GoalError:
 _OTHER_SPELLINGS = {"pow": "**", "power": "**", "ln": "log", "int": "truncate"}
 
 
-def _near_functions(name: str) -> str | None:
+def _near_functions(name: str, is_constant: bool = False) -> str | None:
     from difflib import get_close_matches
 
     if name == "rdiv":
         return "There are no rational numbers here. Did you mean /?"
-    names = list(dict.fromkeys(known for known, _ in FUNCTIONS))
+    names = [known for known, arity in FUNCTIONS if known == name or not (is_constant and arity)]
     meant = _OTHER_SPELLINGS.get(name, name)
     near = get_close_matches(meant, names, n=1, cutoff=0.7)
     found = [

@@ -76,7 +76,8 @@ class PrologInterpreter(Interpreter):
     def _children(self, state: State) -> list[State]:
         goal: Subgoal = state.resolvent[0]
         node, term = goal.node, deref(goal.term)
-        if isinstance(node, Call) and not node.meaning and key_of(term) in self.database.predicates:
+        own = isinstance(node, Call) and self.database.predicates.get(key_of(term))
+        if isinstance(node, Call) and own and own is not node.meaning and not node.scope.in_library:
             node = goal.node = goal_tree(node.term, node.scope)  # it has since been asserted
         if goal.index == 1:
             self._soft_cuts.discard(goal.parent)

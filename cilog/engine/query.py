@@ -230,7 +230,7 @@ class Query:
         strategy = self.strategy
         log = self.log
         needs_interpreter = log.stops_at_bound or log.at_bound or log.has_mutable_terms
-        if is_watched or strategy is not DepthFirst or needs_interpreter:
+        if is_watched or strategy is not DepthFirst or needs_interpreter or log.state["binds_late"]:
             return PrologInterpreter(run, self.goal, strategy)
         assert isinstance(run.caller, Machine)
         return CompiledSearch(run.caller, self.goal)

@@ -113,7 +113,7 @@ def is_alpha(letter: str) -> bool:
 
     cilog: ask is_alpha(a) & is_alnum(a) & is_digit(a) & is_space(a) & is_white(a).
     No.
-    cilog: ask is_upper(a) & is_lower(a) & is_punct(a).
+    cilog: ask is_upper(a) & is_lower(a) & is_punct(a) & is_csym(a) & is_csymf(a) & is_graph(a).
     No.
     """
     return letter.isalpha()
@@ -127,6 +127,9 @@ other_classes = [
     also(is_alpha, "is_upper(+Character:character)", lambda c: c.isupper()),
     also(is_alpha, "is_lower(+Character:character)", lambda c: c.islower()),
     also(is_alpha, "is_punct(+Character:character)", CLASSES["punct"]),
+    also(is_alpha, "is_csym(+Character:character)", CLASSES["csym"]),
+    also(is_alpha, "is_csymf(+Character:character)", CLASSES["csymf"]),
+    also(is_alpha, "is_graph(+Character:character)", CLASSES["graph"]),
 ]
 
 

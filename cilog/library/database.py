@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from cilog.engine.bound import Rerun
 from cilog.engine.builtin import PROTECTED, Control
 from cilog.engine.compiler.matchers import matcher
 from cilog.engine.database import DYNAMIC, Database
@@ -108,13 +109,20 @@ def most_general(key: Key) -> Term:
     return make_compound(key[0], [new_var("_") for _ in range(key[1])])
 
 
-def _modifiable(database: Database, key: Key) -> Predicate:
+def _modifiable(context: Context, key: Key) -> Predicate:
+    database = context.database
     predicate = database.predicates.get(key)
     if predicate and predicate.is_dynamic:
         return predicate
     if predicate and _is_static(predicate):
         raise _refused("modify", "static_procedure", key, is_users=True)
-    return declare_dynamic(database, key)
+    hides_library = not predicate and database.meaning(key, language=context.language)
+    predicate = declare_dynamic(database, key)
+    if hides_library and not context.proof_state and context.log.is_complete:
+        # Compiled code that is under way would still call the library's.
+        context.log.state["binds_late"] = True
+        raise Rerun(context.bound.restriction)
+    return predicate
 
 
 def _as_body(body: Term) -> Term:
@@ -162,7 +170,7 @@ def asserted(context: Context, term: Term, first: bool) -> Clause:
     database = context.changing()
     predicate = database.predicates.get(key := key_of(clause.head))
     if not (predicate and predicate.is_dynamic):
-        predicate = _modifiable(database, key)
+        predicate = _modifiable(context, key)
     database.insert(predicate, clause, first)
     return clause
 
@@ -248,8 +256,9 @@ def retractall(context: Context, head: Term) -> bool:
     cilog: ask assertz(seen(a)) & retractall(seen(_)) & ~seen(a).
     Answer: assertz(seen(a)) & retractall(seen(_A)) & ~seen(a).
     """
-    head, database = _head(head), context.changing()
-    predicate = _modifiable(database, key_of(head))
+    head = _head(head)
+    context.changing()
+    predicate = _modifiable(context, key_of(head))
     for clause in _matching(context.bindings, predicate, head, new_var()):
         context.changing().delete(predicate, clause)
     return True

@@ -13,6 +13,7 @@ from cilog.library.strings import text_not_number
 from cilog.library.writing import canonical, plain, portrayed, quoted, with_options, written_by
 from cilog.syntax.literals import format_integer
 from cilog.terms.model import Float, Term, Text, Var, deref, split_list
+from cilog.terms.walk import identical
 
 MAX_COUNT = 1_000_000  # of a column, a repetition or digits
 MAX_RADIX_BITS = 100_000
@@ -265,6 +266,7 @@ other_formats = [
 @builtin("writef(+Format:anytext, +Arguments:list)")
 def writef(context: Context, template: str, arguments: list[Term]) -> bool:
     r"""Shows Format, with each %w or %d replaced by an argument, and \\n or \\l by a newline.
+    %8l, %8r and %8c put an argument at the left, right or centre of 8 columns.
 
     cilog: ask writef('%w!\n', [hi]).
     hi!
@@ -279,9 +281,15 @@ def writef(context: Context, template: str, arguments: list[Term]) -> bool:
         term = arguments.pop(0)
         if match[0] == "%s":
             return any_text(term, "writef/2", "the argument of %s")
-        return (quoted if match[0] == "%p" else plain)(context, term)
+        text = (quoted if match[0] == "%p" else plain)(context, term)
+        if match[1]:
+            check_length(width := int(match[1]), "writef/2")
+            room = width - len(text)
+            before = {"l": 0, "r": room, "c": (room + 1) // 2}[match[2].lower()]
+            return (" " * before + text).ljust(width)
+        return text
 
-    context.write(re.sub(r"%[wdps]|\\[nlrt\\%]", expand, template))
+    context.write(re.sub(r"%[wdps]|%([1-9]\d{0,9})([lrcLRC])|\\[nlrt\\%]", expand, template))
     return True
 
 
@@ -320,7 +328,7 @@ def print_message_lines(context: Context, stream: Term, prefix: str, lines: list
     """
     write = output_of(context, stream, "print_message_lines/3").write
     write(prefix)
-    for item in lines:
+    for item in lines[:-1] if lines and identical(lines[-1], "nl") else lines:
         if type(item) is tuple and (item[0], len(item)) == ("-", 3):
             format_to(context, stream, deref(item[1]), deref(item[2]))
         elif type(item) is str and item == "nl":

@@ -1,12 +1,14 @@
 """Builtins for what a Prolog program sets: operators, flags and the libraries that it imports."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from difflib import get_close_matches
 
 from cilog.engine.database import Database
 from cilog.engine.run import Context
 from cilog.errors import GoalError, UnboundError
-from cilog.library.declare import MAX_TERM_LENGTH, builtin, is_nil, shown
+from cilog.library.declare import MAX_TERM_LENGTH, also, builtin, is_nil, shown
+from cilog.library.unsupported import swi_libraries
 from cilog.syntax.grammar import TEXT_FORMS
 from cilog.syntax.operators import FIXITIES, LIBRARY_OPERATORS, MAX_PRIORITY
 from cilog.syntax.printer import format_term
@@ -31,24 +33,13 @@ FLAGS: Mapping[str, tuple[Term, tuple[str, ...]]] = {
 }
 _OTHER_FLAGS: Mapping[str, Term] = {"argv": NIL, "back_quotes": "codes"}
 
-# SWI-Prolog's libraries that can be imported. Calling a predicate that we lack is an error.
-_LIBRARY_NAMES = """
-    aggregate apply apply_macros arithmetic assoc backcomp between charsio codesio ctypes
-    dcg/basics dcg/high_order debug dialect dicts dif edinburgh error gensym heaps listing lists
-    main nb_set occurs option ordsets pairs plunit pprint prolog_stack quintus random rbtrees
-    readutil solution_sequences sort statistics strings system tabling terms time ugraphs varnumbers
-    when yall ansi_term date nb_rbtrees operators oset portray_text prolog_code writef
-    pio pure_input lazy_lists hashtable csv shell threadutil prolog_clause check sandbox
-"""
-LIBRARIES = _LIBRARY_NAMES.split()
-
 
 def import_library(database: Database, name: str) -> None:
     """Give a program a library's predicates and operators."""
     if name == "clp/clpfd":
         name = "clpfd"
-    if name not in LIBRARIES and name not in LIBRARY_OPERATORS:
-        near = get_close_matches(name, [*LIBRARIES, *LIBRARY_OPERATORS], 1, 0.85)
+    if name not in (known := [*swi_libraries(), *LIBRARY_OPERATORS]):
+        near = get_close_matches(name, known, 1, 0.85)
         repair = 'Remove this line if nothing needs it. "help builtins." lists what there is.'
         raise GoalError(
             f"cilog has no library({name})",
@@ -180,3 +171,32 @@ def current_prolog_flag(context: Context, flag: Term) -> list[tuple[str, Term]]:
         raise _wrong(flag, "current_prolog_flag/2 needs the name of a flag", "type_error", "atom")
     values = {name: FLAGS[name][0] for name in FLAGS} | {**_OTHER_FLAGS, **context.database.flags}
     return [(name, copy(v)) for name, v in values.items() if type(flag) is Var or flag == name]
+
+
+CONVERSIONS = "char_conversion"  # the database's setting that holds them
+
+
+@builtin("char_conversion(+From:character, +To:character)")
+def char_conversion(context: Context, written: str, read: str) -> bool:
+    """Notes that From stands for To. Text is still read as it is written, and a hint says so.
+
+    cilog: ask char_conversion(a, a) & current_char_conversion(a, To).
+    Answer: char_conversion(a, a) & current_char_conversion(a, a).
+    """
+    if written != read:
+        context.hint("char_conversion/2 does not change how cilog reads text.")
+    settings = context.changing().settings
+    settings[CONVERSIONS] = {**settings.get(CONVERSIONS, {}), written: read}
+    return True
+
+
+def _conversions(context: Context, written: str | None, read: str | None) -> list[Term]:
+    noted = context.database.settings.get(CONVERSIONS, {})
+    letters = [written] if written else dict.fromkeys([*map(chr, range(256)), *noted])
+    return [(one, noted.get(one, one)) for one in letters if read in (None, noted.get(one, one))]
+
+
+current_char_conversion = replace(
+    also(char_conversion, "current_char_conversion(?From:character, ?To:character)", _conversions),
+    many=True,
+)

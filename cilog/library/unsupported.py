@@ -49,6 +49,11 @@ def is_iso_predicate(key: Key) -> bool:
     return f"\n{key[0]}/{key[1]} iso\n" in _swi_predicates()
 
 
+def swi_libraries() -> list[str]:
+    """Return the libraries that can be imported: a call of what we lack from one is an error."""
+    return re.findall(r"^library\((.*)\)$", _swi_predicates(), re.MULTILINE)
+
+
 def unsupported(key: Key) -> Builtin:
     """Return a builtin that raises the error for one of SWI-Prolog's predicates."""
     name, arity = key

@@ -58,7 +58,7 @@ def build(
 ) -> tuple[Term, dict[str, Var]]:
     """Return the term that tokens with roles spell, and its named variables."""
     variables: dict[str, Var] = {}
-    stream: Any = (_for_lark(token, variables, double_quotes) for token in tokens)
+    stream: Any = (_for_lark(token, variables, double_quotes, is_prolog) for token in tokens)
     try:
         return _parser(is_prolog).parse(stream, "statement"), variables
     except lark.UnexpectedToken as error:
@@ -72,7 +72,9 @@ def lexical_forms(is_prolog: bool = False) -> Mapping[str, str]:
     return {one.name: one.pattern.to_regexp() for one in _parser(is_prolog).terminals}
 
 
-def _for_lark(token: Token, variables: dict[str, Var], double_quotes: str) -> lark.Token:
+def _for_lark(
+    token: Token, variables: dict[str, Var], double_quotes: str, is_prolog: bool
+) -> lark.Token:
     """Return lark's form of a token. Its value is a term, or for an operator our own token."""
     kind, text = token.type, token.text
     value: Any = token
@@ -83,18 +85,18 @@ def _for_lark(token: Token, variables: dict[str, Var], double_quotes: str) -> la
     elif kind == "ATOM" or (kind == "FUNCTOR" and text[0] != "'"):
         value = text
     elif kind in ("NUMBER", "STRING", "QUOTED", "FUNCTOR", "CODES"):
-        value = _literal(token, double_quotes)
+        value = _literal(token, double_quotes, is_prolog)
     converted = lark.Token(kind, "", token.start)
     converted.value = value
     return converted
 
 
-def _literal(token: Token, double_quotes: str) -> Term:
+def _literal(token: Token, double_quotes: str, is_prolog: bool) -> Term:
     try:
         if token.type == "NUMBER":
             return number_value(token.text)
         form = {"STRING": double_quotes, "CODES": "codes"}.get(token.type, "atom")
-        return TEXT_FORMS[form](unquote(token.text))
+        return TEXT_FORMS[form](unquote(token.text, is_prolog))
     except ValueError as error:
         raise Unreadable(token, cause=str(error)) from None
 

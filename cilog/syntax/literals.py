@@ -21,11 +21,13 @@ _PLAIN_SYMBOL = re.compile(r"[-+*/\\^<>=~:.?@#&$]+")
 _PLAIN_WORD = re.compile(r"[^\W\d_]\w*")
 
 
-def unquote(token: str) -> str:
+def unquote(token: str, is_prolog: bool = False) -> str:
     """Return the characters that a quoted token stands for. ValueError names a bad escape."""
     mark, inside = token[0], token[1:-1]
     if "\\" not in inside:
         return inside.replace(mark * 2, mark)
+    if is_prolog:  # a line that is continued loses its indentation
+        inside = re.sub(r"(\\.)|\\\n[ \t]+", lambda found: found[1] or "\\\n", inside)
     return re.sub(f"{_ESCAPE}|{mark * 2}", _meaning, inside)
 
 

@@ -1,4 +1,4 @@
-% A meta-interpreter that counts levels of calls, and gives the cut its meaning.
+% A meta-interpreter that counts calls or their levels, and gives the cut its meaning.
 
 %! call_with_depth_limit(:Goal, +Limit, -Result)
 % Proves Goal, and fails each call that is over Limit levels deep. Result is the deepest level that
@@ -10,9 +10,31 @@
 call_with_depth_limit(Goal, Limit, Result) :-
     must_be(integer, Limit),
     new_tally(Tally),
-    (   solve([Goal], level(1, Limit, Tally)), deepest_level(Tally, Level), Result = Level
+    (   solve([Goal], level(1, depth(Limit), Tally)), deepest_level(Tally, Level), Result = Level
     ;   deepest_level(Tally, Level), Level > Limit, Result = depth_limit_exceeded
     ).
+
+%! call_with_inference_limit(:Goal, +Limit, -Result)
+% Proves Goal with at most Limit calls in all, counted as for `call_with_depth_limit`. Result is
+% `true` for each answer, and `inference_limit_exceeded` if the limit stopped it.
+%
+% cilog: ?- assertz((loop :- loop)), call_with_inference_limit(loop, 10, R).
+% Answer: assertz((loop :- loop)), call_with_inference_limit(loop, 10, inference_limit_exceeded).
+call_with_inference_limit(Goal, Limit, Result) :-
+    must_be(integer, Limit),
+    new_tally(Tally),
+    Exceeded = inference_limit_exceeded,
+    catch(solve([Goal], level(1, calls(Limit), Tally)), Exceeded, Ending = Exceeded),
+    ( var(Ending) -> Result = true ; Result = Ending ).
+
+%! call_with_time_limit(+Seconds, :Goal)
+% Uses the first proof of Goal. No clock is read, so that results repeat: a goal that never ends is
+% stopped as it would be anywhere, and not by the exception `time_limit_exceeded`.
+%
+% cilog: ?- call_with_time_limit(5, member(X, [a, b])).
+% Answer: call_with_time_limit(5, member(a, [a, b])).
+call_with_time_limit(Seconds, Goal) :- must_be(number, Seconds), Seconds > 0, !, once(Goal).
+call_with_time_limit(_, _) :- throw(time_limit_exceeded).
 
 % A cut among these goals reaches no further than they do.
 solve(Goals, Level) :-
@@ -70,8 +92,7 @@ solve_inside(Call, Level) :-
     solve([Goal], Level).
 
 solve_call(Goal, level(Depth, Limit, Tally)) :-
-    note_level(Tally, Depth),
-    Depth =< Limit,
+    admits(Limit, Depth, Tally),
     (   has_only_clauses(Goal)
     ->  Deeper is Depth + 1,
         Level = level(Deeper, Limit, Tally),
@@ -80,3 +101,8 @@ solve_call(Goal, level(Depth, Limit, Tally)) :-
         ( Left = after_cut(Rest) -> !, solve(Rest, Level) ; true )
     ;   call(Goal)
     ).
+
+admits(depth(Limit), Depth, Tally) :- note_level(Tally, Depth), Depth =< Limit.
+admits(calls(Limit), _, Tally) :-
+    tallied(Tally, Calls),
+    ( Calls =< Limit -> true ; throw(inference_limit_exceeded) ).

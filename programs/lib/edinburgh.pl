@@ -52,6 +52,41 @@ swritef(String, Format, Arguments) :- with_output_to(string(String), writef(Form
 string_to_list(String, Codes) :- string_codes(String, Codes).
 atom_prefix(Atom, Prefix) :- sub_atom(Atom, 0, _, _, Prefix).
 
+%! read_from_chars(+Codes, -Term)
+%! with_output_to_codes(:Goal, -Codes)
+%! format_to_codes(+Format, +Arguments, -Codes)
+% Reads a term from a list of codes, or gives output as one.
+%
+% cilog: ?- format_to_codes("~w.", [a], C), read_from_chars(C, T), with_output_to_codes(nl, L).
+% Answer: format_to_codes("~w.", [a], [97, 46]), read_from_chars([97, 46], a), with_output_to_codes(nl, [10]).
+read_from_chars(Codes, Term) :- atom_to_term(Codes, Term, _).
+with_output_to_codes(Goal, Codes) :- with_output_to(codes(Codes), Goal).
+format_to_codes(Format, Arguments, Codes) :- format(codes(Codes), Format, Arguments).
+
+%! displayq(@Term)
+% Writes Term with quotes and without operators.
+%
+% cilog: ?- displayq('A'+b), nl.
+% +('A',b)
+% Answer: displayq('A'+b), nl.
+displayq(Term) :- write_term(Term, [quoted(true), ignore_ops(true)]).
+
+%! C(?List, ?First, ?Rest)
+% What older systems translated a grammar rule's terminal to. Its name needs quotes.
+%
+% cilog: ?- 'C'([a, b], First, Rest).
+% Answer: 'C'([a, b], a, [b]).
+'C'([First|Rest], First, Rest).
+
+%! prolog_flag(?Flag, ?Value)
+%! no_style_check(+Style)
+% Older forms of `current_prolog_flag` and `style_check`.
+%
+% cilog: ?- prolog_flag(bounded, B), no_style_check(all).
+% Answer: prolog_flag(bounded, false), no_style_check(all).
+prolog_flag(Flag, Value) :- current_prolog_flag(Flag, Value).
+no_style_check(_).
+
 %! simple(@Term)
 %! genarg(?Place, +Term, ?Argument)
 %! free_variables(@Term, -Variables)

@@ -18,7 +18,9 @@ recorda(Key, Term, Reference) :- new_record(Key, Term, Reference, Fact), asserta
 recordz(Key, Term) :- recordz(Key, Term, _).
 recordz(Key, Term, Reference) :- new_record(Key, Term, Reference, Fact), assertz(Fact).
 recorded(Key, Term) :- recorded(Key, Term, _).
-recorded(Key, Term, '$record'(Number)) :- clause('$recorded'(Key, Number, Term), true).
+recorded(Key, Term, '$record'(Number)) :-
+    clause('$recorded'(Key, Number, Term), true),
+    \+ \+ clause('$recorded'(Key, Number, _), true).  % unlike a clause, a record goes at once
 
 new_record(Key, Term, Reference, '$recorded'(General, Number, Term)) :-
     must_be(nonvar, Key),
@@ -113,6 +115,23 @@ first_like(Option, Options, Found) :-
     functor(Found, Name, Arity),
     ( memberchk(Found, Options) -> true ; Found =.. [Name, Value], memberchk(Name=Value, Options) ).
 
+%! select_option(?Option, +Options, -Others)
+%! select_option(?Option, +Options, -Others, +Default)
+% The same, and Others are the rest of Options.
+%
+% cilog: ?- select_option(a(X), [a(1), c(2)], L), select_option(b(Y), L, M, 0).
+% Answer: select_option(a(1), [a(1), c(2)], [c(2)]), select_option(b(0), [c(2)], [c(2)], 0).
+select_option(Option, Options, Others) :-
+    option(Option, Options),
+    Option =.. [Name, Value],
+    ( selectchk(Option, Options, Left) -> true ; selectchk(Name=Value, Options, Left) ),
+    Others = Left.
+select_option(Option, Options, Others, Default) :-
+    (   first_like(Option, Options, _)
+    ->  select_option(Option, Options, Others)
+    ;   arg(1, Option, Default), Others = Options
+    ).
+
 %! abolish(+Name, +Arity)
 %! atomic_concat(+Front, +Back, -Whole)
 %! catch_with_backtrace(:Goal, ?Catcher, :Recovery)
@@ -139,9 +158,7 @@ nb_current(Name, Value) :-
 % Answer: frozen(X, true).
 frozen(Variable, Goal) :-
     copy_term(Variable, Copy, Goals),
-    ( Goals = [First|Rest] -> Copy = Variable, foldl(and_then, Rest, First, Goal) ; Goal = true ).
-
-and_then(Later, Earlier, (Earlier, Later)).
+    ( Goals == [] -> Goal = true ; Copy = Variable, comma_list(All, Goals), Goal = All ).
 
 %! otherwise
 %! garbage_collect

@@ -57,3 +57,45 @@ call_dcg(Body, Before, After) :-
     must_be(nonvar, Body),
     dcg_translate_rule((state --> Body), (state(Before, After) :- Goal)),
     call(Goal).
+
+%! thread_local(+Predicates)
+%! create_prolog_flag(+Flag, +Value, +Options)
+%! strip_module(?Qualified, -Module, -Term)
+% With one thread and one name space, these are `dynamic`, `set_prolog_flag`, and a way to take
+% `Module:` off a term.
+%
+% cilog: ?- thread_local(p/1), create_prolog_flag(mine, 1, []), strip_module(m:a, M, T).
+% Answer: thread_local(p/1), create_prolog_flag(mine, 1, []), strip_module(m:a, m, a).
+thread_local(Predicates) :- dynamic(Predicates).
+create_prolog_flag(Flag, Value, Options) :-
+    (   memberchk(keep(true), Options), current_prolog_flag(Flag, _)
+    ->  true
+    ;   set_prolog_flag(Flag, Value)
+    ).
+strip_module(Qualified, Module, Term) :- stripped(Qualified, user, Module, Term).
+
+stripped(Qualified, Outer, Module, Term) :-
+    (   subsumes_term(_:_, Qualified), Qualified = Name:Inner, atom(Name)
+    ->  stripped(Inner, Name, Module, Term)
+    ;   Module = Outer, Term = Qualified
+    ).
+
+%! comma_list(?Conjunction, ?Goals)
+% Goals is the list of the parts of Conjunction.
+%
+% cilog: ?- comma_list((a, b), L), comma_list(C, [c, d]).
+% Answer: comma_list((a, b), [a, b]), comma_list((c, d), [c, d]).
+comma_list(Conjunction, Goals) :-
+    (   var(Conjunction), is_list(Goals)
+    ->  Goals = [First|Rest], conjoined(Rest, First, Conjunction)
+    ;   conjuncts(Conjunction, Goals, [])
+    ).
+
+conjoined([], Goal, Goal).
+conjoined([Next|Rest], Goal, (Goal, Others)) :- conjoined(Rest, Next, Others).
+
+conjuncts(Goal, Goals, End) :-
+    (   nonvar(Goal), Goal = (Left, Right)
+    ->  conjuncts(Left, Goals, Middle), conjuncts(Right, Middle, End)
+    ;   Goals = [Goal|End]
+    ).

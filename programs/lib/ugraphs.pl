@@ -114,3 +114,27 @@ explored([Vertex|Frontier], Graph, Seen, Reached) :-
     ord_union(Seen, Neighbours, More, New),
     append(New, Frontier, Next),
     explored(Next, Graph, More, Reached).
+
+%! top_sort(+Graph, -Order)
+% Order has each vertex before those that its edges lead to. This fails if there is a cycle.
+%
+% cilog: ?- top_sort([a-[], b-[a]], Order).
+% Answer: top_sort([a-[], b-[a]], [b, a]).
+top_sort(Graph, Order) :-
+    pairs_keys_values(Graph, Vertices, Lists),
+    append(Lists, Ends),
+    subtract(Vertices, Ends, Ready),
+    in_order(Ready, Graph, Ends, Order).
+
+% Ends has a vertex once for each edge to it from a vertex that is not yet placed.
+in_order([], _, [], []).
+in_order([Vertex|Ready], Graph, Ends, [Vertex|Order]) :-
+    neighbours(Vertex, Graph, Tos),
+    released(Tos, Ends-Ready, Left-Next),
+    in_order(Next, Graph, Left, Order).
+
+released([], State, State).
+released([To|Tos], Ends-Ready, State) :-
+    selectchk(To, Ends, Left),
+    ( memberchk(To, Left) -> Next = Ready ; Next = [To|Ready] ),
+    released(Tos, Left-Next, State).
