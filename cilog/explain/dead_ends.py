@@ -21,18 +21,19 @@ from cilog.engine.interpreter import Interpreter
 from cilog.engine.predicate import Predicate
 from cilog.engine.strategies import Subsearch, Tracer
 from cilog.errors import GoalError
+from cilog.explain.grammars import terminals_refused, words_refused
 from cilog.explain.mismatch import (
     Mismatch,
     cited,
     is_list,
     joined,
+    look_alikes,
     mismatch,
     nearest,
     needs,
     shown,
     slips,
     swaps,
-    unevaluated,
 )
 from cilog.session.subject import Assuming
 from cilog.terms.clause import Clause
@@ -239,8 +240,9 @@ def reason_for(
     if meaning is Control.DIFFER:
         return FailureReason(Cause.DIFFERENCE, "Its two sides are identical.")
     if meaning is Control.UNIFY and not unifiable(goal[1], goal[2]):
-        guesses = tuple(unevaluated(deref(goal[1]), deref(goal[2])))
-        return FailureReason(Cause.MISMATCH, "Its two sides do not unify.", guesses=guesses)
+        guesses = tuple(look_alikes(deref(goal[1]), deref(goal[2])))
+        text = terminals_refused(end.goal) or "Its two sides do not unify."
+        return FailureReason(Cause.MISMATCH, text, guesses=guesses)
     if key == ("forall", 2) and end.counterexample:
         _, condition, test = end.counterexample.snapshot(goal)
         return FailureReason(
@@ -273,6 +275,7 @@ def _by_clauses(end: DeadEnd, predicate: Predicate) -> FailureReason:
     first = closest[0]
     part = "Part of argument" if first.is_inside else "Argument"
     text = f"{part} {first.argument} does not match: {name} {needs(closest)}."
+    text = words_refused(goal, closest) or text
     guesses = tuple(slips(first)) or tuple(islice(swaps(goal, clauses), 1))
     return FailureReason(Cause.MISMATCH, text, first.clause, first.argument, guesses)
 
@@ -372,6 +375,8 @@ def _builtin(end: DeadEnd, goal: Term) -> FailureReason:
     if key in GATHERERS:
         text = f"Its goal has proofs, but they do not give {shown(goal[3])}."
         return FailureReason(Cause.MISMATCH, text, argument=3)
+    if key == ("retract", 1):
+        return FailureReason(Cause.MISMATCH, f"No clause matches {shown(goal[1])}.", argument=1)
     guesses = []
     if key in (("member", 2), ("append", 3)):
         lists = goal[2:] if key[0] == "member" else goal[1:]

@@ -7,7 +7,7 @@ from itertools import combinations
 from cilog.syntax.operators import ARGUMENT_PRIORITY
 from cilog.syntax.printer import format_clause, format_term
 from cilog.terms.clause import Clause, Language
-from cilog.terms.model import NIL, Float, Term, Var, arguments_of, deref
+from cilog.terms.model import NIL, Float, Term, Text, Var, arguments_of, deref
 from cilog.terms.unify import Bindings, unifiable
 from cilog.terms.walk import copy, is_ground
 
@@ -43,7 +43,11 @@ def joined(goals: Iterable[Term], language: Language) -> str:
 
 def cited(clause: Clause) -> str:
     """Return a clause, with its file and line if it came from a file."""
-    text = format_clause(clause) if clause.body else f"{shown(clause.head)}."
+    text = (
+        format_clause(clause)
+        if clause.as_written() is not clause.head
+        else f"{shown(clause.head)}."
+    )
     return text + place_of(clause)
 
 
@@ -125,17 +129,21 @@ def is_arithmetic(term: Term) -> bool:
     return type(term) is tuple and len(term) == 3 and term[0] in ARITHMETIC
 
 
-def unevaluated(left: Term, right: Term) -> Iterator[str]:
-    """Say so if one of two terms is a number and the other a sum."""
-    for number, expression in ((left, right), (right, left)):
-        if type(number) in (int, Float) and is_arithmetic(expression):
-            yield f'{shown(expression)} was never worked out: only "is" does arithmetic, not "=".'
+def look_alikes(left: Term, right: Term) -> Iterator[str]:
+    """Say so if two terms differ only in kind, as a number and a sum do."""
+    for one, other in ((left, right), (right, left)):
+        if type(one) in (int, Float) and is_arithmetic(other):
+            yield f'{shown(other)} was never worked out: only "is" does arithmetic, not "=".'
+        elif type(one) is int and type(other) is Float and one == other.value:
+            yield "An integer never unifies with a float. =:= compares their values."
+        elif type(one) is Text and type(other) is str and one.value == other:
+            yield "Double quotes make a string, which is not the atom of the same letters."
 
 
 def slips(found: Mismatch) -> Iterator[str]:
     """Yield the likely causes of one clash."""
     needed, got = found.needed, found.got
-    yield from unevaluated(needed, got)
+    yield from look_alikes(needed, got)
     if _is_misspelt(found):
         yield f"Is one of {shown(got)} and {shown(needed)} a misspelling of the other?"
     elif type(needed) is list and type(got) is not Var and not is_list(got):

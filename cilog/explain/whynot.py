@@ -45,9 +45,11 @@ from cilog.explain.whynot_prompts import (
 from cilog.session.command import SessionState
 from cilog.session.dialog import Dialog, Leave, Prompt, line
 from cilog.session.messages import Message
+from cilog.syntax.dcg import translate_body
 from cilog.syntax.printer import format_clause
 from cilog.terms.clause import Clause, Language
 from cilog.terms.model import (
+    NIL,
     Term,
     arguments_of,
     conjunction,
@@ -61,6 +63,7 @@ from cilog.terms.unify import Bindings
 from cilog.terms.walk import copy, is_ground
 
 COLLECTORS = (("findall", 3), ("bagof", 3), ("setof", 3))
+PHRASES = (("phrase", 2), ("phrase", 3))
 
 # A dialog that can also yield another, which runs to its end first. So nesting takes no stack.
 Inquiry: TypeAlias = Generator["Message | Prompt | Inquiry", Any, None]
@@ -197,6 +200,10 @@ class _Examiner:
         match node := goal_tree(goal, Scope(self._database, language=self._language)):
             case Call(None | Predicate(in_library=False) as predicate):
                 return self._atom(goal, predicate, bound)
+            case Call() if key_of(goal) in PHRASES and is_callable(goal[1]):
+                return self._phrase(goal, bound)
+            case Call() if key_of(goal) == ("not", 1):
+                return self._negation(goal, False, bound)
             case Not():
                 return self._negation(goal, node.waits, bound)
             case Differ():
@@ -212,6 +219,13 @@ class _Examiner:
             case MetaCall() if is_callable(goal[1]):
                 return self.body(extended(goal[1], goal[2:]), bound)
         return self._builtin(goal, bound)
+
+    def _phrase(self, goal: Term, bound: Bound) -> Inquiry:
+        try:
+            body = translate_body(goal[1], goal[2], goal[3] if len(goal) > 3 else NIL)
+        except GoalError:
+            return self._builtin(goal, bound)
+        return self.body(body, bound)
 
     def _atom(self, goal: Term, predicate: Predicate | None, bound: Bound) -> Inquiry:
         if predicate and (verdicts := self._on_assuming(goal, predicate)):

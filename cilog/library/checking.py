@@ -118,6 +118,9 @@ def _raiser(signature: str, message: str) -> DeclaredBuiltin:
 
     def throw(*parts: Term) -> bool:
         formal = name if name == "instantiation_error" else (name, *parts)
+        if name == "existence_error" and identical(parts[0], "matching_rule"):
+            repair = "A head before => must match the call without binding it."
+            raise GoalError(f"no rule applies to {shown(parts[1])}", repair, formal)
         raise GoalError(message.format(*map(shown, parts)), formal=formal)
 
     goal = f"{name}({', '.join('abc'[:arity])})"

@@ -38,6 +38,18 @@ def abort() -> bool:
     raise LimitError("the program called abort")
 
 
+@builtin("prolog_current_choice(-Choice)", language=Language.PROLOG)
+def prolog_current_choice(context: Context) -> int:
+    """Choice is a number that stays the same across a goal unless that leaves a choicepoint.
+    While a query is traced it is always 0.
+
+    cilog: ?- prolog_current_choice(A), member(X, [a, b]), prolog_current_choice(A), X == a.
+    No.
+    """
+    height = 0 if context.proof_state else len(getattr(context.caller, "choicepoints", ()))
+    return next(context.call_once("choicepoints", lambda: iter([height])))
+
+
 @builtin("has_only_clauses(@Goal)", private=True)
 def has_only_clauses(context: Context, goal: Term) -> bool:
     """Goal is proved by clauses that clause/2 can read, with no table or question before them."""

@@ -89,6 +89,8 @@ def _lines(unit: Unit, test: Test, judgement: Judgement) -> Iterator[str]:
     title = f"{unit.name}:{test.name} ({test.position.file}:{test.position.line})"
     if judgement.status is Status.SKIPPED:
         yield f"Skipped {title}: {judgement.actual}"
+    elif judgement.leaves_choice:
+        yield f"Warning: {title} passed, but left a choicepoint. If it should, give it nondet."
     elif judgement.status is Status.FAILED:
         yield f"FAILED {title}"
         yield f"  query:    {shown(judgement.goal)}"

@@ -10,9 +10,10 @@ from cilog.syntax import dcg
 from cilog.syntax.literals import prolog_atom
 from cilog.syntax.portray import portray_clause
 from cilog.syntax.printer import format_clause
-from cilog.terms.clause import Language
+from cilog.terms.clause import Clause, Language
 from cilog.terms.cycles import is_cyclic
 from cilog.terms.model import Term, Var, deref, has_functor, split_list
+from cilog.terms.walk import variables
 
 grammars = partial(builtin, topic="Grammar rules")
 listings = partial(builtin, topic="Listing clauses")
@@ -103,7 +104,12 @@ def _listed(context: Context, predicate: Predicate) -> str:
     lines = [f":- dynamic {written}/{arity}.\n\n"] if predicate.is_dynamic else []
     for clause in predicate.clauses:
         if clause.language is Language.PROLOG or not clause.body:
-            lines.append(portray_clause(clause.as_term(), operators, bool(clause.source)))
+            lines.append(portray_clause(clause.as_term(), operators, _named_variables(clause)))
         else:
             lines.append(f"{format_clause(clause)}\n")
     return "".join(lines) + "\n"
+
+
+def _named_variables(clause: Clause) -> list[Var]:
+    """Return the variables whose names a file gave."""
+    return variables(clause.as_written()) if clause.source else []

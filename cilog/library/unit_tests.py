@@ -34,7 +34,7 @@ MAX_TERM_LENGTH = 300
 COMPARISONS = ("=", "==", "=:=", "=@=")
 GOAL_OPTIONS = ("forall", "condition", "setup", "cleanup", "true")
 _KEPT: set[Key] = {(name, 1) for name in (*GOAL_OPTIONS, "throws", "all", "set", "blocked")}
-_IGNORED: set[Key] = {("true", 0), ("nondet", 0), ("sto", 1), ("timeout", 1), ("occurs_check", 1)}
+_IGNORED: set[Key] = {("true", 0), ("sto", 1), ("timeout", 1), ("occurs_check", 1)}
 _RESULTS = ("true", "fail", "throws", "all", "set")  # a test has at most one
 
 Options: TypeAlias = Mapping[str, Term]
@@ -72,6 +72,7 @@ class Judgement(NamedTuple):
     proof: int | None = None  # the number of its first wrong answer, from 0
     missing: Term = None  # an instance of it that should hold, and may not
     setups: tuple[Term, ...] = ()  # that were proved before it
+    leaves_choice: bool = False  # it passed with a choicepoint, and is not declared `nondet`
 
 
 def units_of(database: Database) -> Mapping[str, Unit]:
@@ -88,6 +89,8 @@ def options_of(written: Term) -> Options:
         key = key_of(option) if is_callable(option) else None
         if key in (("fail", 0), ("false", 0)):
             options["fail"] = "true"
+        elif key == ("nondet", 0):
+            options["nondet"] = "true"
         elif key == ("true", 1) and "true" in options:
             options["true"] = (",", options["true"], option[1])
         elif key in (("all", 1), ("set", 1)) and not _is_comparison(option[1]):
@@ -231,9 +234,12 @@ def _judged(test: Test, ask: Ask) -> Judgement:
         if judgement.status is Status.FAILED:
             return judgement
         judgements.append(judgement)
-    passed = (judgement for judgement in judgements if judgement.status is Status.PASSED)
     nothing = Judgement(Status.SKIPPED, "its forall has no answer")
-    return next(passed, judgements[0] if judgements else nothing)
+    return max(
+        judgements,
+        key=lambda one: (one.status is Status.PASSED, one.leaves_choice),
+        default=nothing,
+    )
 
 
 def _answers(goal: Term, ask: Ask, template: Term = None) -> list[Term]:
@@ -260,15 +266,18 @@ def _first_answer(options: Options, ask: Ask) -> Judgement:
     # One query has both, so that the test sees any constraints that the body has left.
     holds = new_var()
     tested = (";", ("->", ("call", test), ("=", holds, "true")), ("=", holds, "false"))
-    instance = _proved((",", ("->", ("call", body), "true"), tested), ask, body)
+    before, after = (("prolog_current_choice", new_var()) for _ in range(2))
+    measured = ("call", conjunction([before, ("call", body), after], ","))
+    instance = _proved((",", ("->", measured, "true"), tested), ask, body)
     if instance is None:
         status = Status.PASSED if "fail" in options else Status.FAILED
         return Judgement(status, "no answer", goal=body, missing=body)
     if options.keys() & {"fail", "throws"}:
         return Judgement(Status.FAILED, "an answer", goal=body, proof=0)
-    (_, _, (_, (_, (_, test), _), (_, holds, _))) = instance
+    (_, (_, (_, (_, before, (_, _, after))), _), (_, (_, (_, test), _), (_, holds, _))) = instance
     if holds == "true":
-        return Judgement(Status.PASSED)
+        leaves_choice = after[1] > before[1] and "nondet" not in options
+        return Judgement(Status.PASSED, leaves_choice=leaves_choice)
     return Judgement(Status.FAILED, f"{_shown(test)}, which is false", goal=body, proof=0)
 
 

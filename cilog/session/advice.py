@@ -7,7 +7,7 @@ from cilog.engine.database import Database
 from cilog.errors import Diagnostic
 from cilog.session.messages import format_key, listed
 from cilog.syntax.printer import format_term
-from cilog.terms.clause import Clause
+from cilog.terms.clause import Clause, Language
 from cilog.terms.model import Key, Term, Var, arguments_of, deref, is_callable, key_of
 
 MAX_SUGGESTIONS = 3
@@ -111,7 +111,7 @@ def _needs_is(clause: Clause, goal: Term, position: int) -> Diagnostic:
     value.ref = None
     value.name = next(format_term(part) for part in expression[1:] if type(part) is Var) + "1"
     repaired = (
-        "&",
+        "," if clause.language is Language.PROLOG else "&",
         ("is", value, expression),
         (*goal[: 1 + position], value, *goal[2 + position :]),
     )

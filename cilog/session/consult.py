@@ -24,12 +24,11 @@ from cilog.session.expansion import HOOKS, expansions
 from cilog.session.messages import format_key
 from cilog.session.reader import MULTIFILE, Consult, effect_of
 from cilog.session.statements import refusal
-from cilog.syntax import dcg, files, prolog_lint
-from cilog.syntax.lint import position_of
-from cilog.syntax.operators import COMPARISON_PRIORITY
+from cilog.syntax import dcg, files, prolog_lint, single_sided
 from cilog.syntax.parser import MAX_ERRORS, ProgramText, too_many_errors
+from cilog.syntax.prolog_slips import misplaced_goal
 from cilog.syntax.statements import Statement
-from cilog.terms.clause import Clause, Language, Origin, clause_from
+from cilog.terms.clause import Clause, Language, Origin, Translation, clause_from
 from cilog.terms.model import (
     Key,
     Term,
@@ -69,6 +68,7 @@ class Consultation:
         self._pending: list[Entry] = []  # to be added before the next directive runs
         self._clauses: dict[Key, list[Clause]] = {}
         self._rules: list[tuple[Statement, Clause, int]] = []  # each with its number
+        self._single_sided: dict[Key, Clause] = {}  # the first `=>` rule of each predicate
         self._last: Key | None = None
         self._may_be_apart: set[Key] = set()
         self._unchecked: set[str] = set()  # the warnings that style_check/1 has turned off
@@ -109,6 +109,11 @@ class Consultation:
         for statement, clause, number in self._rules:
             later = self._clauses[clause.key][number : number + prolog_lint.MAX_LATER_CLAUSES]
             self._warnings += prolog_lint.rule_warnings(statement, clause, later, self._clauses)
+        for key, rule in self._single_sided.items():
+            last = single_sided.last_rule(key)
+            self._pending += [
+                clause_from(last, rule.source, rule.offset, rule.origin, rule.language)
+            ]
         self._flush()
         for statement, goal in self._initializations:
             self._directive(statement, goal)
@@ -121,9 +126,10 @@ class Consultation:
             except ProgramError as error:
                 if not self._conditionals.is_active or self._took_as_cilog(source, text):
                     continue
-                if not (written := self._without_import(source, text)):
+                if not (written := directives.read_without_clpfd(database, source, text)):
                     self._errors += error.diagnostics
                     continue
+                self._warnings.append(prolog_lint.without_clpfd(written[0]))
             if not written or (type(written[0].term) is str and written[0].term == "end_of_file"):
                 return
             for statement in written:
@@ -159,20 +165,24 @@ class Consultation:
             self._clause(statement)
 
     def _clause(self, statement: Statement) -> None:
-        term = unqualified(statement.term)
-        if has_functor(term, "-->", 2):
+        term = written = unqualified(statement.term)
+        if single_sided.is_rule(term, statement.operators):
+            term = single_sided.stored_rule(term)
+        elif has_functor(term, "-->", 2):
             try:
                 term = dcg.stored_rule(term)
             except GoalError as error:
                 raise refusal(statement, error.message, error.repair) from None
         elif has_functor(term, ":-", 2):
-            term = (":-", unqualified(term[1]), term[2])
+            term = written = (":-", unqualified(term[1]), term[2])
         if errors := prolog_lint.clause_errors(statement.with_term(term)):
             raise ProgramError(*errors)
         self._warnings += prolog_lint.clause_warnings(statement, "singleton" not in self._unchecked)
         clause = clause_from(
             term, statement.source, statement.offset, self._origin, Language.PROLOG
         )
+        if term is not written:
+            clause = Translation(clause, written)
         if self._unit:
             self._warnings += self._unit.take(clause, statement)
         elif self._add(clause, statement) and clause.body and statement.variables:
@@ -190,6 +200,9 @@ class Consultation:
             else:
                 self._redefine(key, statement)
             self._last = key
+            self._warnings += misplaced_goal(statement)
+            if single_sided.is_rule(statement.term, statement.operators):
+                self._single_sided[key] = clause
         self._clauses.setdefault(key, []).append(clause)
         self._pending.append(clause)
         return True
@@ -318,21 +331,6 @@ class Consultation:
     def _holds(self, statement: Statement, condition: Term) -> bool:
         self._flush()
         return isinstance(directives.first_answer(self._state, statement, condition), Answer)
-
-    def _without_import(self, source: Source, prolog: ProgramText) -> list[Statement]:
-        """Read a clause that lacks only the operator `#=`, which then has CILog's meaning."""
-        text, database = ProgramText(source), self._database
-        text.offset = prolog.start
-        with suppress(ProgramError):
-            operators = database.operators.declaring(COMPARISON_PRIORITY, "xfx", "#=")
-            written = text.read(operators, database.double_quotes)
-            if written and text.offset == prolog.offset:
-                message = 'without library(clpfd), #= means "does not unify" and does no arithmetic'
-                repair = "For a constraint, put this first: :- use_module(library(clpfd))."
-                position = position_of(written[0], "#=")
-                self._warnings.append(Diagnostic(message, position, repair, "warning"))
-                return written
-        return []
 
     def _took_as_cilog(self, source: Source, prolog: ProgramText) -> bool:
         """Take what Prolog cannot read as a CILog rule or command, if it is one."""

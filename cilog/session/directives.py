@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from cilog.engine.builtin import CONTROLS, PROTECTED
 from cilog.engine.database import DYNAMIC, Database, Entry
 from cilog.engine.outcomes import Answer, BoundReached
-from cilog.errors import Diagnostic, GoalError, Halt, LimitError
+from cilog.errors import Diagnostic, GoalError, Halt, LimitError, ProgramError, Source
 from cilog.session.command import SessionState
 from cilog.session.locate import ProgramFile, locate
 from cilog.session.loops import cut_off_lines
 from cilog.session.messages import MAX_GOAL_LENGTH
 from cilog.session.reader import MAX_LOAD_DEPTH, MAX_LOADS
 from cilog.session.statements import file_name_of, refusal
+from cilog.syntax.operators import COMPARISON_PRIORITY
+from cilog.syntax.parser import ProgramText
 from cilog.syntax.printer import format_term
 from cilog.syntax.statements import Statement
 from cilog.terms.clause import Clause, Declaration, Language
@@ -147,6 +150,18 @@ def _is_replaceable(key: Key, database: Database) -> bool:
     if key in database.predicates or key in CONTROLS or key in PROTECTED or library.is_system(key):
         return False
     return library.is_public(key, Language.PROLOG, database.imported)
+
+
+def read_without_clpfd(database: Database, source: Source, failed: ProgramText) -> list[Statement]:
+    """Read again a clause that could not be read, if it lacks only the operator `#=`."""
+    text = ProgramText(source)
+    text.offset = failed.start
+    with suppress(ProgramError):
+        operators = database.operators.declaring(COMPARISON_PRIORITY, "xfx", "#=")
+        written = text.read(operators, database.double_quotes)
+        if text.offset == failed.offset:
+            return written
+    return []
 
 
 def is_loading(goal: Term) -> bool:

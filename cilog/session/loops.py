@@ -7,6 +7,7 @@ from cilog.engine.bound import LOOP_BOUND
 from cilog.engine.outcomes import Answer, BoundReached, Link, Outcome
 from cilog.errors import Diagnostic
 from cilog.session.messages import MAX_GOAL_LENGTH, answer_lines, format_key, refuted
+from cilog.syntax.dcg import is_grammar_rule
 from cilog.syntax.literals import format_atom
 from cilog.syntax.printer import format_clause, format_term
 from cilog.terms.clause import Clause, Language
@@ -86,7 +87,15 @@ def _movements(growth: Sequence[Link]) -> Iterator[str]:
     elif tests:
         yield 'If it does end in time, "bound none." lifts the limit.'
     else:
-        yield "Test that it should go on before it recurs: on a cycle, with ~member(Next, Visited)."
+        yield f"Test that it should go on before it recurs: on a cycle, with {_unvisited(clause)}."
+
+
+def _unvisited(clause: Clause) -> str:
+    return ("\\+ " if clause.language is Language.PROLOG else "~") + "member(Next, Visited)"
+
+
+def _with_body(clause: Clause, *body: Term) -> str:
+    return f"  {format_clause(Clause(clause.head, body, language=clause.language))}"
 
 
 def _is_comparison(goal: Term) -> bool:
@@ -103,7 +112,7 @@ def _shown(term: Term, names: dict[Var, str] | None = None, limit: int = MAX_GOA
 
 def _cited(clause: Clause) -> str:
     at = clause.position if clause.origin.file else None
-    return _shown(clause.as_term()) + (f" ({at.file}:{at.line})" if at else "")
+    return _shown(clause.as_written()) + (f" ({at.file}:{at.line})" if at else "")
 
 
 def first_outcome_lines(goal: Term, outcome: Outcome) -> list[str]:
@@ -117,7 +126,7 @@ def _remedies(loop: Sequence[Link]) -> list[str]:
     """Return the lines that name a loop's cause and its cure, where these can be told."""
     links = list(loop)
     causes = (_symmetry, _left_recursion, _transitivity, _cycle, _late_base_case, _generator)
-    lines = next(filter(None, (list(cause(links)) for cause in causes)), [])
+    lines = next(filter(None, (list(cause(links)) for cause in (_grammar, *causes))), [])
     if not any(_generator(links)):
         key = format_key(links[0].clause.key)
         is_prolog = links[0].clause.language is Language.PROLOG
@@ -129,6 +138,13 @@ def _remedies(loop: Sequence[Link]) -> list[str]:
             "but may not stop."
         )
     return lines
+
+
+def _grammar(links: list[Link]) -> Iterator[str]:
+    if all(is_grammar_rule(link.clause) and not link.position for link in links):
+        yield "This is left recursion: the rule comes back to itself before it has taken a word."
+        yield "Take a word first. For a --> a, b. and a --> c. that is:"
+        yield "  a --> c, more.   more --> b, more.   more --> []."
 
 
 def _symmetry(links: list[Link]) -> Iterator[str]:
@@ -145,7 +161,7 @@ def _symmetry(links: list[Link]) -> Iterator[str]:
         yield "This rule swaps its arguments for ever. Use a second predicate:"
         yield f"rename the facts of {format_atom(name)} to {format_atom(given)}, and make the rule"
         for arguments in (head, swapped):
-            yield f"  {format_clause(Clause(clause.head, ((given, *arguments),)))}"
+            yield _with_body(clause, (given, *arguments))
 
 
 def _left_recursion(links: list[Link]) -> Iterator[str]:
@@ -160,7 +176,7 @@ def _left_recursion(links: list[Link]) -> Iterator[str]:
                 yield "This is left recursion: the call comes back before anything has changed."
                 moved = _shown(goal)
                 yield f"Put {moved} first, which ends unless the data has a cycle:"
-                yield f"  {format_clause(Clause(link.clause.head, body))}"
+                yield _with_body(link.clause, *body)
                 return
 
 
@@ -174,8 +190,8 @@ def _transitivity(links: list[Link]) -> Iterator[str]:
         first, second = clause.body
         yield "This is left recursion, and both goals recur. Use a second predicate:"
         yield f"rename the head of each other clause to {format_atom(step)}, and make the rule"
-        yield f"  {format_clause(Clause(clause.head, ((step, *clause.head[1:]),)))}"
-        yield f"  {format_clause(Clause(clause.head, ((step, *first[1:]), second)))}"
+        yield _with_body(clause, (step, *clause.head[1:]))
+        yield _with_body(clause, (step, *first[1:]), second)
         yield "That ends unless the steps form a cycle."
 
 
@@ -187,7 +203,8 @@ def _cycle(links: list[Link]) -> Iterator[str]:
             if number < link.position and passed_on.intersection(variables(body[number])):
                 name = format_atom(key_of(body[number])[0])
                 yield f"Following {name} leads back to where it began: the data has a cycle."
-                yield "Carry a list of places visited, and test ~member(Next, Visited) each time."
+                test = _unvisited(link.clause)
+                yield f"Carry a list of places visited, and test {test} each time."
                 return
 
 

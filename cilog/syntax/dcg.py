@@ -5,6 +5,7 @@ from itertools import count
 
 from cilog.errors import GoalError, UnboundError
 from cilog.syntax.printer import format_term
+from cilog.terms.clause import Clause, Translation
 from cilog.terms.model import (
     NIL,
     Term,
@@ -22,6 +23,11 @@ from cilog.terms.model import (
 
 _SEQUENCES = (",", "->", "*->")
 _CHOICES = (";", "|")
+
+
+def is_grammar_rule(clause: Clause) -> bool:
+    """Say whether a clause was written with `-->`."""
+    return isinstance(clause, Translation) and has_functor(clause.written, "-->", 2)
 
 
 def translate_rule(rule: Term) -> Term:

@@ -1,7 +1,7 @@
 """Checks parsed clauses and queries: errors if ill-formed, and warnings if probably not meant."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from itertools import pairwise
 
@@ -262,9 +262,9 @@ def _stray_goal(fact: Statement, rule: Statement) -> Diagnostic:
     return warning(fact, fact.offset, message, repair, edit)
 
 
-def singletons(statement: Statement) -> Iterator[Diagnostic]:
+def singletons(statement: Statement, excused: Sequence[Var] = ()) -> Iterator[Diagnostic]:
     uses = Counter(occurrences(statement.term))
-    once = [name for name, variable in statement.variables.items() if uses[variable] == 1]
+    once = [name for name, v in statement.variables.items() if uses[v] == 1 and v not in excused]
     lone = [name for name in once if not name.startswith("_")][:_MAX_SINGLETONS]
     if not lone:
         return

@@ -1,7 +1,7 @@
 """Lays a clause out as portray_clause/1 does: a goal to a line, with branches in columns."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import count
 
 from cilog.syntax.literals import is_symbol
@@ -24,10 +24,10 @@ _GOAL_ARGUMENTS: dict[Key, tuple[int, ...]] = {
 _Piece = str | tuple[Term, int]  # text, or a body and the column at which it starts
 
 
-def portray_clause(term: Term, operators: Operators, keeps_names: bool = False) -> str:
-    """Return a clause with its period. Variables become A, B and so on, or `_` if used once."""
+def portray_clause(term: Term, operators: Operators, named: Iterable[Var] = ()) -> str:
+    """Return a clause with its period. Variables not `named` become A, B, or `_` if used once."""
     term = deref(term)
-    layout = _Layout(operators, _names(term, keeps_names))
+    layout = _Layout(operators, _names(term, named))
     pending: list[_Piece] = [layout.written(term)] if is_cyclic(term) else layout.clause(term)[::-1]
     pieces = []
     while pending:
@@ -40,11 +40,11 @@ def portray_clause(term: Term, operators: Operators, keeps_names: bool = False) 
     return f"{text} .\n" if is_symbol(text[-1]) else f"{text}.\n"
 
 
-def _names(term: Term, keeps_names: bool) -> dict[Var, str]:
+def _names(term: Term, named: Iterable[Var]) -> dict[Var, str]:
     uses = Counter(occurrences(term))
     names = {variable: "_" for variable, times in uses.items() if times == 1}
     taken = {"_"}
-    for variable in uses if keeps_names else ():
+    for variable in named:
         name = name_of(variable) or "_"
         if name not in taken and not (variable in names and name[0] == "_"):
             names[variable] = name

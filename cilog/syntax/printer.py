@@ -68,7 +68,7 @@ def format_term(
 def format_clause(clause: Clause) -> str:
     """Return a clause as it is written in a program, with its period."""
     operators = operators_in_use(clause.language is Language.PROLOG)
-    text = format_term(clause.as_term(), operators=operators)
+    text = format_term(clause.as_written(), operators=operators)
     return f"{text} ." if text[-1] in SYMBOL_CHARACTERS else f"{text}."
 
 

@@ -7,8 +7,8 @@ from itertools import takewhile
 from cilog.errors import Diagnostic, Edit
 from cilog.syntax import lint
 from cilog.syntax.lint import brief, kind_of, position_of, warning
-from cilog.syntax.operators import PROLOG_OPERATORS
 from cilog.syntax.printer import format_term
+from cilog.syntax.prolog_slips import goal_warnings, is_arithmetic, unquantified
 from cilog.syntax.statements import Statement, edited, goals_in
 from cilog.terms.clause import Clause
 from cilog.terms.model import (
@@ -26,8 +26,7 @@ from cilog.terms.model import (
 from cilog.terms.unify import Bindings
 from cilog.terms.walk import copy, identical, occurrences, subterms, variables
 
-_COMPARISONS = ("<", ">", "=<", ">=", "=:=", "=\\=")
-_NEGATIONS = (("\\+", 1), ("not", 1))
+_NEGATIONS = (("\\+", 1), ("not", 1), ("\\=", 2))
 MAX_LATER_CLAUSES = 20  # that are compared with a clause that has a cut
 _MAX_REPAIR_LENGTH = 200
 
@@ -44,10 +43,6 @@ def clause_errors(statement: Statement) -> list[Diagnostic]:
         repair = "End each fact with a period. If these are goals of the rule above, "
         repair += "end the line above with a comma."
         return [Diagnostic(f"a conjunction cannot be {role}", position_of(statement, ","), repair)]
-    if key_of(head) == ("=>", 2) and statement.operators.infix.get("=>") == _SINGLE_SIDED:
-        repair = "For a rule, write :- and a cut. To compare numbers, write >=."
-        message = "SWI-Prolog's rules with => are not supported"
-        return [Diagnostic(message, position_of(statement, "=>"), repair)]
     for goal in operands(body, ","):
         if type(goal) in (int, Float):
             repair = "A goal starts with the name of a predicate, as in: member(X, [1, 2])"
@@ -56,19 +51,27 @@ def clause_errors(statement: Statement) -> list[Diagnostic]:
     return []
 
 
-_SINGLE_SIDED = PROLOG_OPERATORS.infix["=>"]
+def without_clpfd(statement: Statement) -> Diagnostic:
+    """Return the warning for a clause whose `#=` has CILog's meaning."""
+    message = 'without library(clpfd), #= means "does not unify" and does no arithmetic'
+    repair = "For a constraint, put this first: :- use_module(library(clpfd))."
+    return Diagnostic(message, position_of(statement, "#="), repair, "warning")
 
 
 def clause_warnings(statement: Statement, checks_singletons: bool) -> Iterator[Diagnostic]:
     """Yield the warnings for a clause or grammar rule that need no other clause."""
     if not statement.variables:
         return
+    is_rule = has_functor(statement.term, ":-", 2) and is_callable(statement.term[1])
     if checks_singletons:
-        yield from lint.singletons(statement)
+        # For these the usual repair, a name that starts with `_`, would not help.
+        grouping = [variable for _, variable in unquantified(statement.term)] if is_rule else []
+        yield from lint.singletons(statement, grouping)
         yield from _marked_but_shared(statement)
         yield from _alone_in_branches(statement)
-    if has_functor(statement.term, ":-", 2) and is_callable(statement.term[1]):
+    if is_rule:
         yield from lint.suspect_goals(statement)
+        yield from goal_warnings(statement)
         yield from _unified_not_evaluated(statement)
 
 
@@ -105,13 +108,15 @@ def _unified_not_evaluated(statement: Statement) -> Iterator[Diagnostic]:
     """Warn of `M = N + 1`, where the clause counts or compares and nothing evaluates M."""
     _, head, body = statement.term
     goals = [goal for goal, _ in goals_in(body) if type(goal) is tuple]
-    numeric = {v for goal in goals if _is_arithmetic(goal) for v in variables(goal)}
+    numeric = {v for goal in goals if is_arithmetic(goal) for v in variables(goal)}
     is_recursive = any(key_of(goal) == key_of(head) for goal in goals)
     for goal in goals:
         if not has_functor(goal, "=", 2) or type(goal[1]) is not Var or goal[1] in numeric:
             continue
         _, result, sum_ = goal
         if type(sum_) is not tuple or len(sum_) != 3 or not _is_expression(sum_):
+            continue
+        if result in variables(sum_):  # which has a warning of its own
             continue
         has_number = type(sum_[2]) is int or (sum_[0] != "-" and type(sum_[1]) is int)
         counts = is_recursive and has_number and sum_[0] in ("+", "-")
@@ -126,10 +131,6 @@ def _unified_not_evaluated(statement: Statement) -> Iterator[Diagnostic]:
                     message = f"= does no arithmetic, so {name.text} is the term {brief(sum_)}"
                     yield warning(statement, sign.start, message, repair, edit)
                     return
-
-
-def _is_arithmetic(goal: Term) -> bool:
-    return type(goal) is tuple and len(goal) == 3 and goal[0] in ("is", *_COMPARISONS)
 
 
 def _is_expression(term: Term) -> bool:
@@ -158,16 +159,22 @@ def _negation_too_early(
     """Warn of `\\+ p(X), q(X)` if X is new there, or is all that is asked and q lists values."""
     given, seen = set(variables(clause.head)), set[Var]()
     for index, goal in enumerate(clause.body):
-        if _is_negation(goal) and (free := set(variables(goal)) - seen):
-            for later in filter(lambda one: not _is_negation(one), clause.body[index + 1 :]):
-                shared = [v for v in variables(later) if v in free]
-                is_asked = given == set(shared) == free and _lists_values(later, program)
-                if unbound := [v for v in shared if v not in given or is_asked]:
-                    name, state = unbound[0].name, "may have" if is_asked else "has"
-                    message = f"{name} {state} no value yet, so this asks that no {name} will do"
-                    repair = f"{goal[0]} binds nothing. Put it after {brief(later)}."
-                    yield Diagnostic(message, position_of(statement, goal[0]), repair, "warning")
-                    return
+        named = (v for v in variables(goal) if v.name[0] != "_") if _is_negation(goal) else ()
+        if free := [variable for variable in named if variable not in seen]:
+            later = [one for one in clause.body[index + 1 :] if not _is_negation(one)]
+            if is_asked := given == set(free):
+                later = [one for one in later if _lists_values(one, program)]
+            givers = {v: one for one in reversed(later) for v in variables(one)}
+            unbound = [v for v in free if v in givers and (is_asked or v not in given)]
+            if unbound and (unbound == free or not is_asked):
+                name, state = unbound[0].name, "may have" if is_asked else "has"
+                message = f"{name} {state} no value yet, so this asks that no {name} will do"
+                if goal[0] == "\\=":
+                    message = f"{name} {state} no value yet, and then it unifies with anything"
+                last = next(g for g in reversed(later) if any(givers[v] is g for v in unbound))
+                repair = f"{goal[0]} binds nothing. Put it after {brief(last)}."
+                yield Diagnostic(message, position_of(statement, goal[0]), repair, "warning")
+                return
         seen.update(variables(goal))
 
 
@@ -183,7 +190,7 @@ def _lists_values(goal: Term, program: Mapping[Key, Sequence[Clause]]) -> bool:
 def _red_cut(statement: Statement, clause: Clause, later: Sequence[Clause]) -> Iterator[Diagnostic]:
     """Warn of a comparison and a cut that a head's result can bypass, to reach a later fact."""
     head, body = clause.head, clause.body
-    guard = list(takewhile(lambda goal: _is_arithmetic(goal) and goal[0] != "is", body))
+    guard = list(takewhile(lambda goal: is_arithmetic(goal) and goal[0] != "is", body))
     rest = body[len(guard) :]
     if not (guard and rest and type(head) is tuple and len(head) > 2 and identical(rest[0], "!")):
         return

@@ -60,12 +60,30 @@ class Clause:
         return self.source.position(self.offset) if self.source else None
 
     def as_term(self) -> Term:
-        """Return the clause as it is written."""
+        """Return the clause as one term."""
         if not self.body:
             return self.head
         if self.language is Language.PROLOG:
             return (":-", self.head, conjunction(self.body, ","))
         return ("<-", self.head, conjunction(self.body))
+
+    def as_written(self) -> Term:
+        """Return the term that its author wrote."""
+        return self.as_term()
+
+
+class Translation(Clause):
+    """The clause that a rule in another notation, such as a grammar rule, is stored as."""
+
+    __slots__ = ("written",)
+
+    def __init__(self, clause: Clause, written: Term) -> None:
+        place = clause.source, clause.offset, clause.origin
+        super().__init__(clause.head, clause.body, *place, clause.is_row, clause.language)
+        self.written = written
+
+    def as_written(self) -> Term:
+        return self.written
 
 
 @dataclass(frozen=True, eq=False)
