@@ -115,19 +115,21 @@ def limited(seconds: float | None, megabytes: float | None) -> Iterator[None]:
     """Raise LimitError if the body takes longer, or makes the process grow by more. Any thread."""
     import ctypes
 
-    def deliver(exception: object) -> None:
-        ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, exception)
+    def stop() -> None:
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(_Overrun))
 
     thread, poller = ctypes.c_ulong(threading.get_ident()), Poller()
     most = None if megabytes is None else memory_in_use() + int(megabytes * MEGABYTE)
-    allowance = Allowance(lambda: deliver(ctypes.py_object(_Overrun)), seconds, most)
+    allowance = Allowance(stop, seconds, most)
     try:
         try:
             poller.switch_to(allowance.poll)
             yield
         finally:
             poller.switch_to(None)
-            deliver(None)  # takes back one that has not arrived
+            # One that is on its way arrives here. Taking it back would leave Python 3.11 looking
+            # for it for ever, which hangs a debugger.
+            time.sleep(0)
     except _Overrun:
         poller.switch_to(None)
         is_time = allowance.passed is Resource.TIME

@@ -1,5 +1,7 @@
 """A knowledge base's own limits of time and memory."""
 
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -21,6 +23,14 @@ def test_it_stops_only_the_thread_that_asked():
     with ThreadPoolExecutor() as pool:
         asked = pool.submit(lambda: bool(KnowledgeBase(timeout=0.1).ask(ENDLESS)))
         assert isinstance(asked.exception(), LimitError)
+
+
+def test_a_debugger_works_after_a_limited_query():
+    script = (
+        "import sys, cilog; assert cilog.KnowledgeBase(timeout=60).ask('true');"
+        "sys.settrace(lambda *_: None); (lambda: print('traced'))()"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], timeout=60).strip() == b"traced"
 
 
 def test_it_stops_a_load_and_undoes_it(tmp_path):
