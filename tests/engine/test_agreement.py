@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 from queries import TooLong, interpreter, kb_with, variant, variant_of
 from random_programs import Writer
+from sweeps import slow
 from transcripts import Kind, Screen
 
 from cilog import CutOffError, GoalError
 
 PROGRAMS = int(os.environ.get("CILOG_RANDOM_PROGRAMS", "400"))
-BATCHES = 4
 MAX_ANSWERS = 12
 MAX_RULINGS = 5
 MAX_STEPS = 3000
@@ -72,13 +72,11 @@ def verdict(text):
     return text.split()[0], variant(re.sub(r"\nAssuming: .*", "", text)), atoms
 
 
-@pytest.mark.parametrize(
-    "batch", [0, *(pytest.param(n, marks=pytest.mark.thorough) for n in range(1, BATCHES))]
-)
-def test_engines_agree_on_random_programs(batch, tmp_path, monkeypatch):
+@pytest.mark.parametrize("seeds", [range(30), slow(range(30, PROGRAMS))])
+def test_engines_agree_on_random_programs(seeds, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     seen = Counter()
-    for seed in range(batch, PROGRAMS, BATCHES):
+    for seed in seeds:
         writer = Writer(seed)
         program = writer.program()
         kb, screen = kb_with(program), None
@@ -103,7 +101,8 @@ def test_engines_agree_on_random_programs(batch, tmp_path, monkeypatch):
                     seen["ruling"] += any(word == "Error" for word, *_ in verdicts[:-1])
             except TooLong:
                 continue
-    assert min(seen[kind] for kind in ("answer", "cut off", "exhausted", "error", "ruling")) > 10
+    kinds = ("answer", "cut off", "exhausted", "error", "ruling")
+    assert min(seen[kind] for kind in kinds) > len(seeds) // 10
 
 
 def loaded(program):

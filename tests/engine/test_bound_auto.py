@@ -7,6 +7,7 @@ from random import Random
 
 import pytest
 from queries import kb_with, outcomes
+from sweeps import slow
 from transcripts import Kind, Screen
 
 from cilog import CilogWarning, LimitError
@@ -17,7 +18,7 @@ CYCLE = "e(a,b). e(b,a). e(b,c). "
 MEMBER = "mem(X,[X|_]). mem(X,[_|T]) <- mem(X,T). "
 
 
-@pytest.fixture(autouse=True, params=["later", pytest.param("at once", marks=pytest.mark.thorough)])
+@pytest.fixture(autouse=True, params=["later", slow("at once")])
 def direct_code(request, monkeypatch):
     if request.param == "at once":
         monkeypatch.setattr(trampoline, "WORK_BEFORE_DIRECT_CODE", 0)
@@ -110,14 +111,20 @@ def test_only_the_loop_is_held_at_30():
     ]
 
 
-def test_a_long_cycle_is_a_loop_too():
-    program = "".join(f"e(n{n},n{(n + 1) % 200}). " for n in range(200)) + LOOPS["a cycle"]
-    assert run(program, "r(n0,n150)", most=1)[0] == ["r(n0, n150)"]
+@pytest.mark.parametrize("size", [40, slow(200)])
+def test_a_long_cycle_is_a_loop_too(size):
+    program = "".join(f"e(n{n},n{(n + 1) % size}). " for n in range(size)) + LOOPS["a cycle"]
+    far = f"r(n0, n{size * 3 // 4})"
+    assert run(program, far, most=1)[0] == [far]
     assert run(program, "r(n0,nowhere)")[0] == ["loop"]
 
 
 @pytest.mark.parametrize(
-    "step", ["N = [X|A]", "append(A,[X],N)", "length(A,_) & N = [X|A]", "len(A,_) & N = [X|A]"]
+    "step",
+    [
+        "N = [X|A]",
+        *map(slow, ["append(A,[X],N)", "length(A,_) & N = [X|A]", "len(A,_) & N = [X|A]"]),
+    ],
 )
 def test_a_growing_path_is_set_aside_with_a_note(step):
     program = f"""{CYCLE} len([],0). len([_|T],N) <- len(T,M) & N is M+1.
@@ -162,6 +169,7 @@ def test_a_question_suspends_the_search():
     assert (len(asked), next(calls)) == (400, 401)
 
 
+@pytest.mark.thorough
 def test_a_query_with_too_many_effects_says_that_it_cannot_be_explained():
     kb = kb_with("")
     counting(kb)
@@ -195,12 +203,13 @@ def terminating_program(random):
 
 
 @pytest.mark.filterwarnings("ignore::cilog.CilogWarning")
-def test_terminating_programs_run_as_with_no_bound():
+@pytest.mark.parametrize("seeds", [16, slow(80)])
+def test_terminating_programs_run_as_with_no_bound(seeds):
     deep = 0
-    for seed in range(80):
+    for seed in range(seeds):
         random = Random(seed)
         program, query = terminating_program(random), f"p0({random.choice([2, 35, 70])}, X)"
         expected = run(program, query, None)
         assert run(program, query) == expected, seed
         deep += expected != run(program, query, 30)
-    assert deep > 40
+    assert deep > seeds // 2

@@ -12,6 +12,7 @@ import pytest
 from moded_programs import ModedWriter
 from queries import TooLong, interpreter, kb_with, outcomes, values, variant, variant_of
 from random_programs import Writer
+from sweeps import slow
 from transcripts import Screen
 
 from cilog import CilogError, KnowledgeBase
@@ -236,7 +237,7 @@ def repeated(count, form, joiner=" & "):
     return joiner.join(form.format(n=n, after=n + 1) for n in range(count))
 
 
-@pytest.mark.parametrize("size", [1, 15, 17, 39, 42, 58, 88, 130])
+@pytest.mark.parametrize("size", [1, 17, 130, *map(slow, [15, 39, 42, 58, 88])])
 def test_large_clauses_stay_within_pythons_limits(size):
     items, nested = repeated(size, "X{n}", ","), "f(" * size + "N" + ")" * size
     bodies = [

@@ -8,6 +8,7 @@ from random import Random
 
 import pytest
 from queries import interpreter
+from sweeps import slow
 
 from cilog import KnowledgeBase
 
@@ -97,9 +98,7 @@ def saved(folder, seed):
     return path
 
 
-@pytest.mark.parametrize(
-    "seeds", [range(15), pytest.param(range(15, 150), marks=pytest.mark.thorough)]
-)
+@pytest.mark.parametrize("seeds", [range(6), slow(range(6, 150))])
 def test_the_engines_agree(seeds, tmp_path):
     for seed in seeds:
         path = saved(tmp_path, seed)

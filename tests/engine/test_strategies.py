@@ -6,6 +6,7 @@ from io import StringIO
 import pytest
 from queries import TooLong, interpreter, kb_with, outcomes, variant_of
 from random_programs import Writer
+from sweeps import slow
 
 from cilog import GoalError, best_first
 
@@ -21,9 +22,10 @@ def multiset(kb, goal, strategy):
 
 
 @pytest.mark.filterwarnings("ignore::cilog.CilogWarning")
-def test_strategies_agree_on_random_programs_that_end():
+@pytest.mark.parametrize("seeds", [60, slow(400)])
+def test_strategies_agree_on_random_programs_that_end(seeds):
     with_answers = 0
-    for seed in range(400):
+    for seed in range(seeds):
         writer = Writer(seed)
         # A `~` may stop at the first proof of an endless tree. The bound makes every tree finite.
         kb, goal = kb_with(writer.program(), bound=3), writer.query()
@@ -34,7 +36,7 @@ def test_strategies_agree_on_random_programs_that_end():
         with_answers += bool(expected)
         for name, strategy in ALL.items():
             assert multiset(kb, goal, strategy) == expected, (seed, name)
-    assert with_answers > 40
+    assert with_answers > seeds // 10
 
 
 @pytest.mark.parametrize("name", ["breadth_first", "iterative_deepening"])

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from commands import run_cilog
+from sweeps import slow
 
 from cilog.exams.kinds import KINDS, kind_called
 from cilog.exams.program import Program
@@ -91,7 +92,7 @@ def test_a_folder_is_never_overwritten(exam):
         ("astar family", "no problem for astar"),
         ("sld family", "needs --query"),
         ("unification --query p(X)", "needs an equation"),
-        pytest.param("beam(9)", "never filled the beam", marks=pytest.mark.thorough),
+        slow("beam(9)", "never filled the beam"),
     ],
 )
 def test_a_request_that_cannot_be_met_says_why(exam, arguments, said):

@@ -6,6 +6,7 @@ from itertools import islice
 import pytest
 from queries import kb_with, printed, variant
 from random_programs import Writer
+from sweeps import slow
 from transcripts import Kind, Screen
 
 from cilog import Compound, CutOffError, GoalError, KnowledgeBase, LimitError, best_first
@@ -25,9 +26,10 @@ def screen_with(program):
 
 
 @pytest.mark.filterwarnings("ignore::cilog.CilogWarning")
-def test_every_rule_in_a_proof_is_an_instance_of_its_clause(tmp_path):
+@pytest.mark.parametrize("seeds", [40, slow(120)])
+def test_every_rule_in_a_proof_is_an_instance_of_its_clause(seeds, tmp_path):
     checked, path = 0, tmp_path / "random.cil"
-    for seed in range(120):
+    for seed in range(seeds):
         writer, kb = Writer(seed), KnowledgeBase(bound=2)
         path.write_text(program := writer.program())
         kb.load(path)
@@ -46,7 +48,7 @@ def test_every_rule_in_a_proof_is_an_instance_of_its_clause(tmp_path):
                 goals = [part.goal, *(child.goal for child in part.children)]
                 assert MATCHER.ask(f"has_goals(({clause}), Goals)", Goals=goals), seed
                 checked += 1
-    assert checked > 50
+    assert checked > seeds * 5 // 12
 
 
 @pytest.mark.thorough

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from queries import TooLong
 from random_programs import Writer
+from sweeps import slow
 from transcripts import Screen
 
 PORTS = {"Call", "Exit", "Redo", "Fail", "Cut off", "Wait", "Assume"}
@@ -41,10 +42,11 @@ def test_other_strategies_show_each_call_once(name):
 
 
 @pytest.mark.parametrize("name", ["depth_first", "breadth_first", "iterative_deepening"])
-def test_a_goal_exits_for_each_answer_of_random_programs(name, tmp_path, monkeypatch):
+@pytest.mark.parametrize("seeds", [30, slow(150)])
+def test_a_goal_exits_for_each_answer_of_random_programs(seeds, name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     checked = 0
-    for seed in range(150):
+    for seed in range(seeds):
         writer, screen = Writer(seed), Screen()
         Path("random.cil").write_text(writer.program() + f"top <- {writer.query()}.")
         screen.type("load random.", "bound 3.", f"strategy {name}.", "trace on.")
@@ -59,7 +61,7 @@ def test_a_goal_exits_for_each_answer_of_random_programs(name, tmp_path, monkeyp
         answers = screen.shown().count("Answer: top")
         assert screen.shown().count("Exit: top") >= answers, seed
         checked += bool(answers)
-    assert checked > 20
+    assert checked > seeds * 2 // 15
 
 
 def stop_after(limit):

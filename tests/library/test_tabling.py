@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 from queries import interpreter, kb_with
+from sweeps import slow
 
 from cilog import GoalError
 
@@ -37,8 +38,9 @@ def rows(kb, query):
 
 
 @pytest.mark.parametrize("name", RULES)
-def test_reachability(name):
-    for seed in range(25):
+@pytest.mark.parametrize("seeds", [6, slow(25)])
+def test_reachability(seeds, name):
+    for seed in range(seeds):
         arcs = graph(seed)
         facts = " ".join(f"e({start},{end})." for start, end in arcs)
         kb = kb_with(f"table r/2. {facts} {RULES[name]}")

@@ -6,6 +6,7 @@ from contextlib import chdir
 
 import pytest
 from commands import run_cilog
+from sweeps import slow
 
 from cilog import KnowledgeBase
 
@@ -49,10 +50,10 @@ def run_uncapped(folder, *arguments, typed=""):
     [
         ("ask X is 9**9**9.", "1,000,000 digits"),
         ("ask _X is 10**999999 & Y is _X*100.", "1,000,000 digits"),
-        ("ask _X is 10**999999 & Y is 10*_X.", "1,000,000 digits"),
+        slow("ask _X is 10**999999 & Y is 10*_X.", "1,000,000 digits"),
         ("ask length(L, 100000000000).", "10,000,000 items"),
         ("bound none. ask runaway(a).", "memory"),
-        ("ask findall(L, (between(1, inf, _) & numlist(1, 10000, L)), _).", "limit"),
+        slow("ask findall(L, (between(1, inf, _) & numlist(1, 10000, L)), _).", "limit"),
         ("load binary.", "is a binary file"),
         ("load folder.", "is a folder"),
     ],

@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 from interrupts import interrupted_after
+from sweeps import seeds_up_to
 from transcripts import COMMANDS as ALL_COMMANDS
 from transcripts import Screen
 
@@ -15,7 +16,7 @@ from cilog.syntax.operators import CILOG_OPERATORS
 from cilog.syntax.parser import read_program, read_term
 from cilog.syntax.printer import format_term
 
-SEEDS = range(int(os.environ.get("CILOG_FUZZ_SEEDS", 25)))
+SEEDS = seeds_up_to(8, int(os.environ.get("CILOG_FUZZ_SEEDS", 25)))
 LINES_FOR_A_COMMAND = 150_000
 PROGRAMS = {
     path.stem: path.read_text("utf-8") for path in sorted(folder("programs").glob("*/*.cil"))

@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 from interrupts import interrupted_after
+from sweeps import slow
 from transcripts import Screen
 
 POINTS = int(os.environ.get("CILOG_FUZZ_SEEDS", 25))
@@ -42,8 +43,9 @@ def state(screen):
     return screen.type("listing. assumables. probs.", ROUTES, "ok.", "predict wet.", "ok.")
 
 
+@pytest.mark.parametrize("points", [6, slow(POINTS)])
 @pytest.mark.parametrize("name", WORK)
-def test_interrupted_work_is_done_wholly_or_not_at_all(name, tmp_path, monkeypatch):
+def test_interrupted_work_is_done_wholly_or_not_at_all(name, points, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "first.cil").write_text(FIRST)
     (tmp_path / "second.cil").write_text(SECOND)
@@ -56,7 +58,7 @@ def test_interrupted_work_is_done_wholly_or_not_at_all(name, tmp_path, monkeypat
     screen.session.interrupt()
     after = state(screen)
     broken = []
-    for point in Random(0).sample(range(whole.lines), min(POINTS, whole.lines)):
+    for point in Random(0).sample(range(whole.lines), min(points, whole.lines)):
         screen = started(is_compiled)
         with interrupted_after(point) as count:
             screen.type(work)

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from sweeps import slow
 from transcripts import Screen
 
 from cilog.limits import memory_limit
@@ -32,11 +33,11 @@ def empty_folder(tmp_path, monkeypatch):
     [
         ("An integer, written or worked out", "ask X is 9**9**9."),
         ("An integer, written or worked out", f"ask X = {'9' * 1_000_001}."),
-        ("Solutions of one `findall`", "ask findall(x, between(1, 1000000000, _), _)."),
+        slow("Solutions of one `findall`", "ask findall(x, between(1, 1000000000, _), _)."),
         ("Items that one builtin makes", "ask length(L, 1000000000)."),
         ("The height of a proof", "tell up(N) <- M is N+1 & up(M). ask up(0)."),
         ("Native algorithms that call each other", f"{NESTED} bound none. ask neighbors(a, _)."),
-        ("A line of play", f"{COUNTER} ask game_value(minimax, 0, [], _)."),
+        slow("A line of play", f"{COUNTER} ask game_value(minimax, 0, [], _)."),
     ],
     ids=lambda text: text[:30],
 )
@@ -66,6 +67,7 @@ def test_files_that_load_each_other():
     assert re.search(rf"\b{limit}\b", Screen().type("load f0."))
 
 
+@pytest.mark.thorough
 def test_files_in_one_load():
     Path("part.cil").touch()
     Path("all.cil").write_text("load part.\n" * (number("Files in one load") + 1))

@@ -1,6 +1,7 @@
 """The last step of a picture agrees with the query's answer, however long the run."""
 
 import pytest
+from sweeps import slow
 from transcripts import Screen
 
 from cilog.pictures.scene import Mark
@@ -15,7 +16,7 @@ def last_step(program, query, *commands):
 
 @pytest.mark.parametrize(
     ("program", "start"),
-    [("romania", "S = arad"), ("grid", "start(far, S)"), ("eight_puzzle", "start(hard, S)")],
+    [("romania", "S = arad"), ("grid", "start(far, S)"), slow("eight_puzzle", "start(hard, S)")],
 )
 def test_the_path_marked_is_the_answer(program, start):
     scene, answer = last_step(program, f"{start} & search(astar, S, P)")
@@ -41,7 +42,7 @@ def test_the_domains_left_are_the_solution(program):
 
 
 @pytest.mark.parametrize(
-    "query", ["backtracking(M)", "arc_consistency(M)", "arc_consistent([sa=blue, q=red], D)"]
+    "query", ["backtracking(M)", slow("arc_consistency(M)"), "arc_consistent([sa=blue, q=red], D)"]
 )
 def test_a_solver_in_clauses_ends_in_its_own_answer(query):
     scene, answer = last_step("australia", query, "load backtracking.", "load arc_consistency.")

@@ -1,6 +1,7 @@
 import csv
 
 import pytest
+from sweeps import slow
 from transcripts import Screen
 
 from cilog.pictures.text import csv_line
@@ -59,7 +60,7 @@ def test_a_game_with_no_named_starts_begins_at_its_initial_state():
     [
         ("bear_off", "one_each", "expectiminimax"),
         ("battleship", "one_hit", "weighted_minimax"),
-        ("othello", "opening", "minimax+depth(4)"),
+        slow("othello", "opening", "minimax+depth(4)"),
     ],
 )
 def test_the_default_methods_suit_the_game(game, start, method):

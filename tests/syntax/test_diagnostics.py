@@ -5,6 +5,7 @@ import random
 import re
 
 import pytest
+from sweeps import seeds_up_to
 
 from cilog.errors import ProgramError, Source
 from cilog.syntax.diagnostics import unknown_command
@@ -132,7 +133,7 @@ PIECES = r"""p q( f(X) X _ Node Nod ask load table is not if 1 0' 2'9 1e999 N-1 
 PIECES += [" ", " ", "\n", ". ", ".\n  ", "\0", "\ud800", "p <- ", "p(X) <- "]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", seeds_up_to(1, 4))
 def test_any_text_gives_a_result_or_our_own_error(seed):
     rng = random.Random(seed)
     for _ in range(1500):

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from sweeps import slow
 
 from cilog.frontends.grading import marking
 from cilog.frontends.grading.checks_file import read_checks
@@ -36,7 +37,7 @@ def grade(write):
     return grade
 
 
-@pytest.fixture(params=["default", pytest.param("spawn", marks=pytest.mark.thorough)])
+@pytest.fixture(params=["default", slow("spawn")])
 def start_method(request, monkeypatch):
     """Run a test again as Windows and macOS would start its processes."""
     if request.param == "spawn":

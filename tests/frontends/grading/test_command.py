@@ -61,9 +61,9 @@ def test_trouble_costs_only_its_own_checks_and_the_order_is_as_given(write, caps
 def test_the_memory_limit(write, capsys):
     write("checks.cil", CHECKS)
     write("big.cil", "p <- findall(X, (between(1, 100000, N) & X is N << 900000), _). q.")
-    assert main(["checks.cil", "big.cil", "--memory", "700", "--timeout", "60"]) == 1
+    assert main(["checks.cil", "big.cil", "--memory", "200", "--timeout", "60"]) == 1
     shown = capsys.readouterr().out
-    assert "1 of 2 checks" in shown and "memory limit of 700 MB" in shown
+    assert "1 of 2 checks" in shown and "memory limit of 200 MB" in shown
 
 
 @on_linux

@@ -9,6 +9,7 @@ from benchmarks import timing
 from benchmarks.comparison import CHECKOUT, CaseError, Column, Comparison, Setting, report
 
 
+@pytest.mark.thorough
 def test_a_name_picks_one_workload():
     command = [sys.executable, "-m", "benchmarks", "queens", "--runs", "1"]
     output = subprocess.check_output(command, cwd=CHECKOUT, text=True)

@@ -5,6 +5,7 @@ from itertools import permutations, product
 
 import pytest
 from subjects.csp.random_problems import brute_force, narrowed, random_given, random_problem
+from sweeps import seeds_up_to
 
 from cilog import CilogError, KnowledgeBase
 
@@ -40,7 +41,7 @@ def clauses_of(problem):
 
 
 @pytest.mark.filterwarnings("ignore:.*(conflict|constraint/2 has no clauses)")
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", seeds_up_to(8, 40))
 def test_clauses_native_and_brute_force_agree(seed):
     problem = random_problem(seed)
     kb = stated(*clauses_of(problem))

@@ -5,6 +5,7 @@ from itertools import combinations, product
 from random import Random
 
 import pytest
+from sweeps import slow
 from transcripts import Kind, Screen
 
 TRIANGLE = """\
@@ -57,9 +58,10 @@ def is_solvable(domains, constraints):
     )
 
 
-def test_a_conflict_is_unsolvable_and_minimal(loaded):
+@pytest.mark.parametrize("seeds", [30, slow(80)])
+def test_a_conflict_is_unsolvable_and_minimal(seeds, loaded):
     sizes = set()
-    for seed in range(80):
+    for seed in range(seeds):
         domains, constraints = random_problem(Random(seed))
         shown = loaded(program(domains, constraints)).type("ask csp_conflict(C).")
         assert ("Answer" not in shown) == is_solvable(domains, constraints), seed

@@ -4,6 +4,7 @@ from itertools import combinations, permutations, product
 from pathlib import Path
 
 import pytest
+from sweeps import slow
 from transcripts import Screen
 
 from cilog import GoalError, KnowledgeBase
@@ -47,7 +48,7 @@ def test_australia_has_18_colourings_and_none_in_two_colours(solver):
     assert not solved("australia", "colours([red, green])", solver=solver)
 
 
-@pytest.mark.parametrize("size", range(1, 7))
+@pytest.mark.parametrize("size", [1, 2, 3, 4, 5, slow(6)])
 def test_queens_are_those_of_brute_force(size, solver):
     expected = [
         columns
@@ -65,8 +66,9 @@ def test_eight_queens_have_92_solutions():
     ("puzzle", "clues", "solver"),
     [
         ("hard", HARD, "solve_csp([], S)"),
-        ("easy", EASY, "backtracking(S)"),
-        (f"'{EASY.replace('0', '.')}'", EASY, "arc_consistency(S)"),
+        slow("easy", EASY, "backtracking(S)"),
+        (f"'{EASY.replace('0', '.')}'", EASY, "solve_csp([], S)"),
+        slow(f"'{EASY.replace('0', '.')}'", EASY, "arc_consistency(S)"),
     ],
 )
 def test_sudoku_has_one_solution_which_keeps_the_rules(puzzle, clues, solver):
@@ -89,6 +91,9 @@ def test_a_sudoku_is_printed_row_by_row():
     assert tuple(int(word) for word in shown.split() if word.isdigit()) == digits
 
 
+@pytest.mark.parametrize(
+    "solver", ["solve_csp([], S)", slow("backtracking(S)"), slow("arc_consistency(S)")]
+)
 def test_send_more_money(solver):
     [digit] = map(
         dict,

@@ -4,6 +4,7 @@ import random
 from itertools import permutations
 
 import pytest
+from sweeps import slow
 
 from cilog import CilogError, Compound, KnowledgeBase
 
@@ -43,11 +44,12 @@ def worth(tree):
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
-def test_clauses_and_native_agree_on_random_trees(algorithm):
+@pytest.mark.parametrize("seeds", [12, slow(60)])
+def test_clauses_and_native_agree_on_random_trees(seeds, algorithm):
     kb = loaded("game_tree", algorithm)
     kb.tell("evaluate(Tree, Value) <- arg(1, Tree, Children) & length(Children, Value).")
     kinds = ["max", "min"] + ["chance"] * (algorithm == "expectiminimax")
-    for seed in range(60):
+    for seed in range(seeds):
         tree = random_tree(random.Random(seed), 5, kinds)
         best = [worth(child) for child in tree.args[0]].index(worth(tree)) + 1, worth(tree)
         assert decision(kb, f"{algorithm}(T, inf, M, V)", T=tree) == best
@@ -95,10 +97,10 @@ def test_weighted_minimax_agrees_on_random_deals():
 @pytest.mark.parametrize(
     ("algorithm", "game", "name", "depth"),
     [
-        ("minimax", "hexapawn", "opening", 9),
+        slow("minimax", "hexapawn", "opening", 9),
         ("minimax", "hexapawn", "four_moves", 2),
         ("alphabeta", "tictactoe", "corner", 9),
-        ("alphabeta", "othello", "opening", 4),
+        slow("alphabeta", "othello", "opening", 4),
         ("expectiminimax", "bear_off", "one_roll", 9),
         ("weighted_minimax", "whist", "ace_queen", 6),
         ("weighted_minimax", "battleship", "one_miss", 2),

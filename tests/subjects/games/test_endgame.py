@@ -4,6 +4,7 @@ from itertools import permutations, product
 from random import Random
 
 import pytest
+from sweeps import slow
 from transcripts import PROGRAMS
 
 from benchmarks import endgame as published
@@ -80,8 +81,9 @@ def test_the_predicate_agrees_with_value_iteration():
 
 @pytest.mark.parametrize("algorithm", ["minimax", "alphabeta"])
 @pytest.mark.parametrize("options", ["endgame", "endgame, depth(1)", "endgame, depth(3)"])
-def test_search_takes_the_quickest_win_and_the_slowest_loss(algorithm, options):
-    for seed in range(25):
+@pytest.mark.parametrize("seeds", [5, slow(25)])
+def test_search_takes_the_quickest_win_and_the_slowest_loss(seeds, algorithm, options):
+    for seed in range(seeds):
         rules = random_game(seed)
         kb, results = as_clauses(*rules), value_iteration(*rules)
         for state in rules[1]:
@@ -141,10 +143,11 @@ def king_rook(size):
     return kb
 
 
-def test_every_position_of_a_small_board_agrees_with_brute_force():
-    results = value_iteration(*chess(4))
+@pytest.mark.parametrize("size", [3, slow(4)])
+def test_every_position_of_a_small_board_agrees_with_brute_force(size):
+    results = value_iteration(*chess(size))
     del results["taken"]
-    kb = king_rook(4)
+    kb = king_rook(size)
     for (side, *squares), (value, plies) in results.items():
         names = ", ".join(f"{'abcd'[file]}{rank + 1}" for file, rank in squares)
         assert kb.ask(f"endgame_value(krk({side}, {names}), {value}, {plies if value else 'none'})")

@@ -85,6 +85,7 @@ def test_alphabeta_solves_tictactoe_in_the_published_count():
     assert bundled("tictactoe", "game_value(alphabeta, S, [nodes(18297)], 0)") is not None
 
 
+@pytest.mark.thorough
 def test_minimax_visits_every_node_of_tictactoe(monkeypatch):
     # The rules' answers are remembered, which keeps the test quick and the tree the same.
     def remembered(context, original=game_problem.program_game):

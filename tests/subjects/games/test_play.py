@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from sweeps import slow
 from transcripts import TOP_PROMPT, Kind, Screen
 
 from cilog.subjects.games.play import LoadedGame, Opponent
@@ -32,7 +33,7 @@ def play_out(screen):
 
 @pytest.mark.parametrize(
     ("name", "side", "worst"),
-    [("tictactoe", Player.MIN, 0), ("tictactoe", Player.MAX, 0), ("hexapawn", Player.MAX, 10)],
+    [slow("tictactoe", Player.MIN, 0), ("tictactoe", Player.MAX, 0), ("hexapawn", Player.MAX, 10)],
 )
 def test_no_way_of_playing_does_better_against_the_computer_than_theory(name, side, worst):
     screen = Screen()

@@ -6,6 +6,7 @@ from functools import cache
 from itertools import permutations, product
 
 import pytest
+from sweeps import seeds_up_to, slow
 from transcripts import Screen
 
 from cilog import Compound, KnowledgeBase
@@ -57,7 +58,8 @@ def census(game):
 
 
 @pytest.mark.parametrize(
-    ("game", "counts"), [("hexapawn", (252, 134, 135)), ("tictactoe", (549_946, 255_168, 5_478))]
+    ("game", "counts"),
+    [("hexapawn", (252, 134, 135)), slow("tictactoe", (549_946, 255_168, 5_478))],
 )
 def test_size_of_the_game(game, counts):
     assert census(game) == counts
@@ -132,7 +134,7 @@ def othello_moves(rows, mine, theirs):
     return found
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", seeds_up_to(1, 3))
 def test_whole_games_of_othello_follow_the_rules(seed):
     kb, chance = loaded("othello"), random.Random(seed)
     state, rows = (only(kb, "initial(S) & board(S, Rows)")[name] for name in ("S", "Rows"))
@@ -272,7 +274,7 @@ def test_a_random_game_can_be_played_and_drawn(game):
             assert isinstance(only(kb, "evaluate(S, V)", S=state)["V"], int | float)
 
 
-@pytest.mark.parametrize("problem", [*GAMES, "eight_puzzle", "romania"])
+@pytest.mark.parametrize("problem", [GAMES[0], "romania", *map(slow, [*GAMES[1:], "eight_puzzle"])])
 def test_switching_leaves_nothing_of_the_old_problem(problem):
     def listing(*programs):
         screen = Screen()

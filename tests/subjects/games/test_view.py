@@ -4,6 +4,7 @@ import random
 import re
 
 import pytest
+from sweeps import seeds_up_to
 from transcripts import Screen
 
 from cilog.pictures.scene import Mark
@@ -35,7 +36,7 @@ def looks(scene):
     return {way: scene.style(node) for node, way in ways.items()}
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", seeds_up_to(6, 25))
 def test_every_value_shown_is_true_and_clauses_cut_the_same_branches(seed):
     tree, values = random_tree(random.Random(seed), 3)
     cuts = []

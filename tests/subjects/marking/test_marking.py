@@ -6,6 +6,7 @@ from math import inf
 from random import Random
 
 import pytest
+from sweeps import slow
 
 from cilog import KnowledgeBase
 
@@ -76,9 +77,7 @@ def backtracking(random):
 
 
 @pytest.mark.parametrize("problem", [uniform_cost, alpha_beta, backtracking])
-@pytest.mark.parametrize(
-    "seeds", [range(10), pytest.param(range(10, 100), marks=pytest.mark.thorough)]
-)
+@pytest.mark.parametrize("seeds", [range(10), slow(range(10, 100))])
 def test_a_right_trace_is_correct_and_a_changed_one_is_wrong_at_the_change(problem, seeds):
     for random in map(Random, seeds):
         program, goal, steps, stray = problem(random)

@@ -6,6 +6,7 @@ from decimal import Decimal
 from random import Random
 
 import pytest
+from sweeps import slow
 from transcripts import Kind, Screen
 
 from cilog.frontends.terminal.cli import parse_options
@@ -57,7 +58,7 @@ def test_long_lists_come_in_pages_that_lose_nothing():
 
 @pytest.mark.parametrize(
     ("setting", "cause"),
-    [("", "1.0e-6"), ("bound 6.", "depth-bound 6"), ("prob_threshold 0.01.", "threshold 0.01")],
+    [slow("", "1.0e-6"), ("bound 6.", "depth-bound 6"), ("prob_threshold 0.01.", "threshold 0.01")],
 )
 def test_an_interval_holds_the_truth_and_names_its_cause(setting, cause):
     shown = screen_with(f"{ENDLESS} {setting}").type("predict w(1).")

@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 from queries import interpreter, kb_with, outcomes, printed
+from sweeps import seeds_up_to, slow
 
 from cilog import GoalError
 
@@ -67,7 +68,7 @@ def holds(literals, true):
     return all((one.lstrip("~") in true) != one.startswith("~") for one in literals)
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", seeds_up_to(12, 60))
 def test_probabilities_are_sums_over_worlds(seed, tmp_path):
     network = Network(seed)
     kb, observed = kb_with(network.program(), bound=None), network.observed
@@ -86,7 +87,7 @@ def test_probabilities_are_sums_over_worlds(seed, tmp_path):
             assert 0 <= found.low <= probability + 1e-12 and probability - 1e-12 <= found.high <= 1
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", seeds_up_to(8, 30))
 def test_what_ask_assumes_makes_its_answer_true_on_both_engines(seed):
     def assumed(answer):
         return [printed(atom) for atom in answer.assuming]
@@ -127,7 +128,7 @@ CHAIN = """
 """
 
 
-@pytest.mark.parametrize("order", ["forwards", "backwards", "shuffled"])
+@pytest.mark.parametrize("order", [slow("forwards"), slow("backwards"), "shuffled"])
 def test_filtering_agrees_with_the_forward_algorithm(order):
     belief, state, observed, random = [0.5, 0.3, 0.2], 0, [], Random(1)
     for time in range(1, 26):

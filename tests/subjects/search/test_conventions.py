@@ -5,6 +5,7 @@ from math import inf
 
 import pytest
 from subjects.search.random_graphs import START, random_graph
+from sweeps import slow
 
 from cilog import KnowledgeBase
 from cilog.subjects.search.frontiers import Ties
@@ -147,9 +148,7 @@ def keeps_promise(graph, name, path):
     return name not in BY_COST or graph.cost(path) == graph.true_cost()
 
 
-@pytest.mark.parametrize(
-    "seeds", [range(30), pytest.param(range(30, 600), marks=pytest.mark.thorough)]
-)
+@pytest.mark.parametrize("seeds", [range(30), slow(range(30, 600))])
 def test_every_combination_matches_the_definitions_and_warns_if_it_breaks_a_promise(seeds):
     for seed, prune in product(seeds, Prune):
         graph = graph_for(seed, prune)
