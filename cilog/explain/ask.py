@@ -32,7 +32,7 @@ from cilog.session.workspace import Workspace
 from cilog.syntax.printer import format_term
 from cilog.syntax.statements import Statement
 from cilog.terms.clause import Language
-from cilog.terms.model import Term
+from cilog.terms.model import Key, Term
 from cilog.terms.walk import is_ground
 
 AFTER_NO = 'Type "explain." to see where it failed, or "whynot." to look for yourself.'
@@ -54,6 +54,7 @@ BOUND_HELP = (
 
 
 Advance: TypeAlias = Callable[[], Dialog[Outcome | None]]  # goes on to a query's next outcome
+Begin: TypeAlias = Callable[[SessionState, Query], Advance]
 OVERRIDE_HELP = (
     ("fail.", "take this goal to be false, and go on"),
     ("succeed.", "take it to be true, and go on"),
@@ -80,19 +81,21 @@ QUESTION_HELP = (
 )
 
 
-def traced(state: SessionState, query: Query) -> Advance:
-    """Return what goes on to a query's next outcome, with a trace if one is on."""
-    if state.traced is not None:
+def traced(
+    state: SessionState, query: Query, wanted: frozenset[str | Key] | None = None
+) -> Advance:
+    """Return what goes on to a query's next outcome, with a trace if one is wanted or is on."""
+    if (predicates := state.traced if wanted is None else wanted) is not None:
         from cilog.explain.trace import print_trace
 
-        print_trace(state, query, state.traced)
+        print_trace(state, query, predicates)
     return partial(next_outcome, state, query)
 
 
 def answer_query(
     state: SessionState,
     goal: Term,
-    begin: Callable[[SessionState, Query], Advance] = traced,
+    begin: Begin = traced,
 ) -> Dialog[None]:
     """Offer a query's answers one by one, and say how the search ended."""
     workspace, language = state.workspace, state.language_of(goal)
@@ -236,9 +239,11 @@ def settle(state: SessionState, query: Query, error: GoalError) -> Dialog[bool]:
         heading = f"  Depth-bound reached. Current subgoal: {goal}."
         prompt, advice = WHERE_PROMPT, table(WHERE_HELP)
     else:
-        yield Message(Kind.ERROR, str(error))
         if state.is_prolog_prompt:
+            called = f"\n  The goal was: {goal}" if error.position and error.goal else ""
+            yield Message(Kind.ERROR, f"{error}{called}")
             return False
+        yield Message(Kind.ERROR, str(error))
         heading = f"  Error in built-in predicate: {goal}."
         prompt, advice = ERROR_PROMPT, table(OVERRIDE_HELP)
     while True:

@@ -1,18 +1,18 @@
 """Prolog queries at the prompt, and their answers as a Prolog toplevel gives them."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator
-from functools import cache
+from collections.abc import Hashable
+from functools import cache, partial
 from itertools import count, pairwise
 
 from cilog.engine.outcomes import Answer, BoundReached
 from cilog.engine.query import Query
-from cilog.explain.ask import answer_query, likely_causes, traced
+from cilog.explain.ask import INPUT_PROMPT, Begin, answer_query, likely_causes, traced
 from cilog.explain.how import how_dialog
 from cilog.explain.proof import proof_of, tree_message
 from cilog.session import directives, loader
 from cilog.session.command import SessionState, command
-from cilog.session.dialog import Dialog, Leave, Prompt, Request, line
+from cilog.session.dialog import Dialog, Leave, Prompt, Request, hint, line
 from cilog.session.loops import cut_off_lines
 from cilog.session.messages import Kind, Message, sentence
 from cilog.session.prolog_prompt import MORE_CHOICES, PROLOG_PROMPT
@@ -21,7 +21,7 @@ from cilog.syntax.operators import ARGUMENT_PRIORITY, COMPARISON_PRIORITY, Opera
 from cilog.syntax.statements import Statement
 from cilog.syntax.writer import variable_name, write_term
 from cilog.terms.model import Term, Var, conjunction, deref, has_functor, operands
-from cilog.terms.walk import occurrences, variables, variant_key
+from cilog.terms.walk import identical, occurrences, variables, variant_key
 
 AFTER_ANSWER = Prompt(PROLOG_PROMPT, ("how", "proof"))
 
@@ -33,6 +33,7 @@ def prolog_query(state: SessionState, request: Request) -> Dialog[None]:
     For example:
         ?- member(X, [a, b]), X \\= a.
         ?- [family].
+    "?- [user]." loads the clauses that you then type. "?- trace, Goal." traces one query.
     """
     statement, state.exit_status = request.statement, None
     goals = operands(prolog_goal_of(statement), ",")
@@ -40,18 +41,33 @@ def prolog_query(state: SessionState, request: Request) -> Dialog[None]:
         yield from _load(state, statement, goals.pop(0))
     if state.exit_status is not None:  # the program halted as it loaded
         return
+    begin: Begin = traced
+    predicates = state.workspace.database.predicates
+    if len(goals) > 1 and identical(goals[0], "trace") and ("trace", 0) not in predicates:
+        begin, goals = partial(traced, wanted=frozenset()), goals[1:]
     goal = state.prolog_query = conjunction(goals, ",")
     if state.is_prolog_prompt:
-        yield from _answer_as_prolog(state, goal)
+        yield from _answer_as_prolog(state, goal, begin)
     elif goals:
-        yield from answer_query(state, goal)
+        yield from answer_query(state, goal, begin)
 
 
-def _load(state: SessionState, statement: Statement, goal: Term) -> Iterator[Message]:
+def _typed_clauses() -> Dialog[str]:
+    yield hint('Type clauses, and then "end_of_file." or Ctrl-D.')
+    lines = []
+    while (typed := (yield INPUT_PROMPT)) is not None and typed.strip() != "end_of_file.":
+        lines.append(f"{typed}\n")
+    return "".join(lines)
+
+
+def _load(state: SessionState, statement: Statement, goal: Term) -> Dialog[None]:
     for name in directives.files_in(goal):
         loads = loader.new_loads(state)
         if has_functor(name, "library", 1):
             directives.load_named(state, statement, ("use_module", name), loads)
+            continue
+        if identical(name, "user"):
+            loader.load_typed(state, (yield from _typed_clauses()))
             continue
         file = directives.find_file(state, statement, name, loads)
         loader.load_program(state, file, directives.reads_as_prolog(file))
@@ -59,11 +75,11 @@ def _load(state: SessionState, statement: Statement, goal: Term) -> Iterator[Mes
             yield line(f"CILOG theory {file.name} consulted.")
 
 
-def _answer_as_prolog(state: SessionState, goal: Term) -> Dialog[None]:
+def _answer_as_prolog(state: SessionState, goal: Term, begin: Begin) -> Dialog[None]:
     query = state.query(goal)
     state.last_query = goal
     state.advise(goal)
-    advance = traced(state, query)
+    advance = begin(state, query)
     while isinstance(outcome := (yield from advance()), Answer):
         if not (yield from _wants_more(state, query, outcome)):
             return

@@ -11,12 +11,12 @@ from cilog.terms.model import Term, is_callable, key_of
 
 @builtin("trace", language=Language.PROLOG)
 def trace(context: Context) -> bool:
-    """Holds, with a hint. Only the command `trace.` turns tracing on, for whole queries.
+    """Holds, with a hint. Only whole queries are traced: after `trace.`, or as `trace, Goal.`
 
     cilog: ?- fail, trace, debug, spy(p/1).
     No.
     """
-    context.hint('A goal does not turn tracing on. Type "trace." on its own, and then the query.')
+    context.hint('This goal does not turn tracing on. At the prompt, type "trace, Goal."')
     return True
 
 

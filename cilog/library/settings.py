@@ -13,10 +13,11 @@ from cilog.syntax.grammar import TEXT_FORMS
 from cilog.syntax.operators import FIXITIES, LIBRARY_OPERATORS, MAX_PRIORITY
 from cilog.syntax.printer import format_term
 from cilog.terms.model import NIL, Term, Var, has_functor, split_list
-from cilog.terms.walk import copy
+from cilog.terms.walk import copy, identical
 
 MIN_BAR_PRIORITY = 1001
 _BOOLEAN = ("true", "false")
+_SWITCHES = {"on": "true", "off": "false"}  # ISO's names for those
 # Each flag's default, and the values that a program may give it. With none it cannot be changed.
 FLAGS: Mapping[str, tuple[Term, tuple[str, ...]]] = {
     "double_quotes": ("string", tuple(TEXT_FORMS)),
@@ -150,7 +151,7 @@ def set_prolog_flag(context: Context, flag: Term, value: Term) -> bool:
             formal = ("permission_error", "modify", "flag", flag)
             raise GoalError(f"the flag {flag} cannot be changed", None, formal)
         if type(value) is str and choices == _BOOLEAN:
-            value = {"on": "true", "off": "false"}.get(value, value)
+            value = _SWITCHES.get(value, value)
         if type(value) is not str or value not in choices:
             error, kind = ("type_error", "bool") if choices == _BOOLEAN else ("domain_error", flag)
             raise _wrong(value, f"the flag {flag} needs one of {', '.join(choices)}", error, kind)
@@ -160,8 +161,8 @@ def set_prolog_flag(context: Context, flag: Term, value: Term) -> bool:
     return True
 
 
-@builtin("current_prolog_flag(?Flag:term, -Value)", many=True)
-def current_prolog_flag(context: Context, flag: Term) -> list[tuple[str, Term]]:
+@builtin("current_prolog_flag(?Flag:term, ?Value:term)", many=True)
+def current_prolog_flag(context: Context, flag: Term, value: Term) -> list[tuple[str, Term]]:
     """Flag has this value.
 
     cilog: ask current_prolog_flag(bounded, B).
@@ -170,6 +171,8 @@ def current_prolog_flag(context: Context, flag: Term) -> list[tuple[str, Term]]:
     if type(flag) not in (Var, str):
         raise _wrong(flag, "current_prolog_flag/2 needs the name of a flag", "type_error", "atom")
     values = {name: FLAGS[name][0] for name in FLAGS} | {**_OTHER_FLAGS, **context.database.flags}
+    if type(value) is str and value in _SWITCHES:
+        values = {n: value if identical(v, _SWITCHES[value]) else v for n, v in values.items()}
     return [(name, copy(v)) for name, v in values.items() if type(flag) is Var or flag == name]
 
 

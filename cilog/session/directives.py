@@ -182,8 +182,8 @@ def find_file(state: SessionState, statement: Statement, name: Term, loads: Load
     beside = None if loading and loading.cell else loading
     text = file_name_of(statement, name)
     if text == "user":
-        repair = "Put the clauses in a file, or add each one as in: assertz((p(X) :- q(X)))."
-        raise refusal(statement, "clauses cannot be typed in through [user]", repair)
+        repair = "At the prompt, type: ?- [user]."
+        raise refusal(statement, "a file cannot ask for clauses through [user]", repair)
     return locate(text, beside, statement.position, workspace.folder, workspace.fence, True)
 
 

@@ -5,7 +5,7 @@ from operator import is_
 
 from cilog.engine.database import Database, Entry, entry_key
 from cilog.engine.run import collector_paused
-from cilog.errors import Diagnostic
+from cilog.errors import Diagnostic, Source
 from cilog.session.command import Action, Ask, SessionState
 from cilog.session.directives import Loads
 from cilog.session.locate import ProgramFile, is_bundled, is_cell, locate
@@ -29,6 +29,17 @@ def load_program(
     """Load a file that has been found, all or nothing, less the statements that `claim` takes."""
     _load(state, [(file, is_prolog)], is_reload=False, claim=claim)
     state.workspace.note_loaded(file, is_prolog)
+
+
+def load_typed(state: SessionState, text: str) -> None:
+    """Load the Prolog that was typed after `[user].` Like a cell, it has no file to reload."""
+    workspace, reader = state.workspace, Reader(state)
+    identity = f"<cell typed {workspace.database.generation}>"
+    file = ProgramFile(workspace.folder / "user", "user", identity)
+    with workspace.database.in_use():
+        program = reader.checked(file, True, source=Source(file.name, text))
+        workspace.report_all(reader.found)
+        Loader(workspace).apply([program])
 
 
 def reload(state: SessionState) -> None:

@@ -75,6 +75,8 @@ class PrologSession(Session):
             is_own = self._defines(first.text) or first.text == "listing"
             is_own = is_own and not self._is_choice(first.text)
             return (is_known or first.text in MORE_CHOICES) and not is_own
+        if first.text == "help" and is_functor(first, rest[0]):  # as in `help(append).`
+            return ("help", 1) not in self.workspace.database.predicates
         is_infix = rest[0].text in self.workspace.database.operators.infix
         is_operand = len(rest) > 1 and (rest[1].type == "END" or is_functor(*rest[:2]))
         has_argument = not is_functor(first, rest[0]) and (is_operand or not is_infix)

@@ -40,3 +40,15 @@ def test_halt_in_a_directive_ends_the_command(tmp_path):
     program.write_text(":- initialization(main, main).\nmain :- write(hi), nl.\n")
     done = cilog(program, typed="ask write(late).\n")
     assert ("hi\n" in done.stdout, "late" in done.stdout, done.returncode) == (True, False, 0)
+
+
+def test_the_habits_of_swi_prologs_prompt_work():
+    typed = (
+        "[user].\nage(ann, ten).\nold(X) :-\n  age(X, A), A > 20.\nend_of_file.\n"
+        "trace, age(ann, A).\n\nage(bob, _).\nold(X).\nhelp(append/3).\n"
+    )
+    done = cilog("--prolog", typed=typed)
+    assert "Exit: age(ann, ten)" in done.stdout and "age(bob" not in done.stdout
+    assert "user:3:14: error: ten is not a number" in done.stderr
+    assert "The goal was: ten>20" in done.stderr
+    assert "append(?" in done.stdout
