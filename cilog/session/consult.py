@@ -27,7 +27,7 @@ from cilog.session.statements import refusal
 from cilog.syntax import dcg, files, prolog_lint, single_sided
 from cilog.syntax.parser import MAX_ERRORS, ProgramText, too_many_errors
 from cilog.syntax.prolog_slips import misplaced_goal
-from cilog.syntax.statements import Statement
+from cilog.syntax.statements import Statement, with_calls
 from cilog.terms.clause import Clause, Language, Origin, Translation, clause_from
 from cilog.terms.model import (
     Key,
@@ -175,6 +175,8 @@ class Consultation:
                 raise refusal(statement, error.message, error.repair) from None
         elif has_functor(term, ":-", 2):
             term = written = (":-", unqualified(term[1]), term[2])
+            if (body := with_calls(term[2])) is not term[2]:
+                term = (":-", term[1], body)
         if errors := prolog_lint.clause_errors(statement.with_term(term)):
             raise ProgramError(*errors)
         self._warnings += prolog_lint.clause_warnings(statement, "singleton" not in self._unchecked)

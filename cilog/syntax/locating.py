@@ -5,7 +5,7 @@ from cilog.syntax.grammar import Token
 from cilog.syntax.printer import format_term
 from cilog.syntax.prolog_lexer import scan_clause
 from cilog.terms.clause import Clause
-from cilog.terms.model import Term
+from cilog.terms.model import Term, Var, has_functor
 
 _NECKS = (":-", "-->")
 
@@ -26,6 +26,10 @@ def _places(source: Source, offset: int, goal: Term) -> list[Position]:
 def goal_position(clause: Position, goal: Term) -> Position:
     """Return the one place where the Prolog clause at a position spells a goal, or its start."""
     places = _places(clause.source, clause.offset, goal) if clause.source else []
+    if (
+        not places and has_functor(goal, "call", 1) and type(goal[1]) is Var
+    ):  # a variable as a goal is stored so
+        return goal_position(clause, goal[1])
     return places[0] if len(places) == 1 else clause
 
 

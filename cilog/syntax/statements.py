@@ -66,6 +66,7 @@ _GOAL_ARGUMENTS: Mapping[Key, tuple[int, ...]] = {
     ("findall", 4): (2,),
     ("^", 2): (2,),
 }
+_TRANSPARENT = {(",", 2), (";", 2), ("|", 2), ("->", 2), ("*->", 2), ("\\+", 1)}
 
 
 def goals_in(body: Term) -> Iterator[tuple[Term, bool]]:
@@ -91,6 +92,19 @@ def with_connectives(body: Term, names: Mapping[Key, str]) -> Term:
             for index in indexes:
                 parts[index] = rebuilt.get(id(goal[index]), goal[index])
             rebuilt[id(goal)] = tuple(parts)
+    return rebuilt.get(id(body), body)
+
+
+def with_calls(body: Term) -> Term:
+    """Return a body with `call` round each variable that stands as a goal, as ISO stores it."""
+    goals = [body]
+    for goal in goals:
+        if type(goal) is tuple and key_of(goal) in _TRANSPARENT:
+            goals += goal[1:]
+    rebuilt: dict[int, Term] = {id(goal): ("call", goal) for goal in goals if type(goal) is Var}
+    for goal in reversed(goals) if rebuilt else ():
+        if type(goal) is tuple and key_of(goal) in _TRANSPARENT:
+            rebuilt[id(goal)] = (goal[0], *(rebuilt.get(id(part), part) for part in goal[1:]))
     return rebuilt.get(id(body), body)
 
 
