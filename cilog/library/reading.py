@@ -214,7 +214,7 @@ read_line_to_codes = also(
 
 
 def _statement(cursor: Cursor, operators: Operators) -> str:
-    """Return the input up to the period that ends a term, or else all of it."""
+    """Return the input up to the period that ends a term, or what is blank before its end."""
     text = ""
     while line := cursor.rest_of_line():
         tokens, offset = scan(text + line, 0, operators) if "." in line else ([], 0)
@@ -224,6 +224,10 @@ def _statement(cursor: Cursor, operators: Operators) -> str:
         if end is not None:
             return text
     cursor.skip(0)  # past the end of input, which a user can type and then go on
+    if scan(text, 0, operators)[0]:
+        cursor.commit()
+        message, formal = "the input ended inside a term", ("syntax_error", END)
+        raise GoalError(message, "End the term with a period.", formal)
     return text
 
 

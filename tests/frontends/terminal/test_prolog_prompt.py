@@ -52,3 +52,9 @@ def test_the_habits_of_swi_prologs_prompt_work():
     assert "user:3:14: error: ten is not a number" in done.stderr
     assert "The goal was: ten>20" in done.stderr
     assert "append(?" in done.stdout
+
+
+def test_a_term_that_the_input_ends_inside_is_a_syntax_error():
+    goal = "read(a), catch(read(_), error(E, _), (print(E), nl)), read(end_of_file)"
+    done = cilog("--prolog", "--ask", goal, typed="a. b")
+    assert (done.stdout.splitlines()[0], done.returncode) == ("syntax_error(end_of_file)", 0)
