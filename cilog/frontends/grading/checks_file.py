@@ -1,15 +1,15 @@
 """Reads a checks file: a program, with commands that say what to ask of it and how to mark it."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from cilog.engine.builtin import PROTECTED
 from cilog.engine.database import Database
-from cilog.errors import Diagnostic, Position, ProgramError
+from cilog.errors import Diagnostic, LimitError, Position, ProgramError
 from cilog.frontends.grading.checks import VISIBLE, Check, Checks, Examiner, Question
 from cilog.frontends.grading.expectations import Termination, expectation_of, reported_variables
 from cilog.frontends.grading.intake import Submission
@@ -20,7 +20,7 @@ from cilog.frontends.grading.questions import (
     ReferenceQuestion,
     TraceQuestion,
 )
-from cilog.frontends.grading.reference import COMPARISONS, add_cases
+from cilog.frontends.grading.reference import COMPARISONS, Limit, add_cases
 from cilog.frontends.grading.submission import add_submission
 from cilog.session import statements
 from cilog.session.command import Effect
@@ -61,21 +61,36 @@ _BEGINS_TESTS = re.compile(r"^\s*[:?]-\s*begin_tests\(", re.MULTILINE)
 Options: TypeAlias = Mapping[str, tuple[Term, ...]]  # the arguments of each
 
 
-def read_checks(path: Path, submissions: Sequence[Submission] = ()) -> Checks:
+def read_checks(
+    path: Path, submissions: Sequence[Submission] = (), limit: Limit = nullcontext
+) -> Checks:
     """Return the checks in a file, or raise ProgramError with all its mistakes."""
+    with _loading(str(path), limit):
+        reading = _read_in_any_syntax(path, submissions)
+    if reading.compared:
+        _compare(reading, _Reading(path, Directives(())).checks, limit)
+    return reading.checks
+
+
+@contextmanager
+def _loading(name: str, limit: Limit) -> Iterator[None]:
     try:
-        reading = _read(path, submissions)
+        with limit():
+            yield
+    except LimitError as error:
+        repair = "Look in it for a directive that does not end."
+        raise ProgramError(Diagnostic(f"{name} did not load: {error}", repair=repair)) from None
+
+
+def _read_in_any_syntax(path: Path, submissions: Sequence[Submission]) -> "_Reading":
+    try:
+        return _read(path, submissions)
     except ProgramError as error:
         # Tests may be written with operators that only the program under test declares.
         for submission in submissions[:MAX_OPERATOR_TABLES] if _is_plunit(path) else ():
             with suppress(ProgramError):
-                reading = _read(path, submissions, syntax_of(submission))
-                break
-        else:
-            raise error from None
-    if reading.compared:
-        _compare(reading, _Reading(path, Directives(())).checks)
-    return reading.checks
+                return _read(path, submissions, syntax_of(submission))
+        raise error from None
 
 
 def _is_plunit(path: Path) -> bool:
@@ -92,17 +107,18 @@ def _read(
     return _Reading(path, directives, syntax) if directives.reconsider() else reading
 
 
-def _compare(reading: "_Reading", twin: Checks) -> None:
+def _compare(reading: "_Reading", twin: Checks, limit: Limit) -> None:
     """Run the reference in a knowledge base of its own, where no submission can call it."""
     if (file := twin.reference) is None:
         message = "there is no reference solution to compare with"
         repair = "Name its file, as in: reference solution."
         raise ProgramError(Diagnostic(message, reading.compared[0][1], repair))
     twin.skips_syntax_errors, twin.forbidden = False, []
-    add_submission(Submission(file.path, file.name), twin)
+    with _loading(file.name, limit):
+        add_submission(Submission(file.path, file.name), twin)
     reference = Examiner(twin.workspace)
     for question, position in reading.compared:
-        add_cases(question, reference, position)
+        add_cases(question, reference, position, limit)
 
 
 class _Reading:

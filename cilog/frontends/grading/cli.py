@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 
 from cilog import saving
 from cilog.errors import CilogError, Diagnostic, ProgramError
+from cilog.frontends.arguments import within
 from cilog.frontends.streams import Status, discard, standard_streams
 
 if TYPE_CHECKING:
@@ -59,7 +60,8 @@ def _run(options: argparse.Namespace, room: Path) -> Status:
     submissions = tuple(found)
     if options.submissions and not submissions:
         raise ProgramError(Diagnostic("none of these files is a submission"))
-    checks = read_checks(options.checks, submissions)
+    limits = Limits(options.timeout, options.memory)
+    checks = read_checks(options.checks, submissions, limits.on_instructor)
     for warning in [*checks.warnings, *_warnings(warnings, submissions, checks)]:
         print(warning, file=sys.stderr)
     if checks.needs_submission and not submissions:
@@ -70,7 +72,6 @@ def _run(options: argparse.Namespace, room: Path) -> Status:
     _check_paths(options, submissions)
     if options.show_hidden:
         checks.checks = [replace(check, visibility=VISIBLE) for check in checks.checks]
-    limits = Limits(options.timeout, options.memory)
     tasks = [Task(options.checks, submissions, one, limits) for one in submissions or [None]]
     all_marks = []
     with closing(mark_all(checks, tasks, options.jobs)) as marked:
@@ -147,21 +148,21 @@ def _parser() -> argparse.ArgumentParser:
     add(
         "--timeout",
         metavar="SECONDS",
-        type=_within(float, 0.01, 86_400),
+        type=within(float, 0.01, 86_400),
         default=DEFAULT_SECONDS,
         help="the time allowed for each check (default: %(default)s)",
     )
     add(
         "--memory",
         metavar="MB",
-        type=_within(int, 100, 1_000_000),
+        type=within(int, 100, 1_000_000),
         default=DEFAULT_MEGABYTES,
         help="the memory allowed for each submission (default: %(default)s)",
     )
     add(
         "--jobs",
         metavar="N",
-        type=_within(int, 1, MAX_JOBS),
+        type=within(int, 1, MAX_JOBS),
         default=min(_processors(), MAX_JOBS),
         help="how many submissions run at once (default: one for each processor)",
     )
@@ -172,12 +173,3 @@ def _processors() -> int:
     if sys.platform == "linux":
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
-
-
-def _within(read: Callable[[str], float], least: float, most: float) -> Callable[[str], float]:
-    def number(text: str) -> float:
-        if not least <= (value := read(text)) <= most:
-            raise argparse.ArgumentTypeError(f"must be from {least} to {most:,}")
-        return value
-
-    return number

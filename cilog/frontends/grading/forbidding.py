@@ -1,10 +1,13 @@
 """`forbid`: puts a trap in the place of a predicate, so that no way of calling it is overlooked.
 
-The checks' own calls go to the real predicate, under an alias.
+The checks' own calls go to the real predicate, under an alias. It is made from the checks' text, so
+that a student cannot guess it, and reports do not show it.
 """
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import NoReturn
+from zlib import crc32
 
 from cilog.engine.builtin import Builtin, Library
 from cilog.engine.database import Database
@@ -12,6 +15,7 @@ from cilog.errors import GoalError
 from cilog.library.database import most_general
 from cilog.session.messages import format_key
 from cilog.session.renaming import NewNames, renamed_entry, renamed_goal
+from cilog.syntax.printer import format_term
 from cilog.terms.clause import Clause, Language
 from cilog.terms.model import Key, Term, arguments_of, make_compound
 
@@ -24,11 +28,12 @@ class Forbidden(GoalError):
     is_catchable = False
 
 
-def forbid(keys: Sequence[Key], database: Database) -> None:
+def forbid(keys: Sequence[Key], database: Database, checks: Path) -> None:
     """Trap these predicates for the clauses that are still to come, unless those define them."""
     if not keys:
         return
-    aliases = database.settings[ALIASES] = {key: f"the checks' {key[0]}" for key in keys}
+    secret = f"{crc32(checks.read_bytes()):08x}"
+    aliases = database.settings[ALIASES] = {key: f"{secret} {key[0]}" for key in keys}
     database.library = _WithAliases(database.library, aliases)
     database.arrange([renamed_entry(entry, aliases) for entry in database.entries])
     for key in keys:
@@ -39,6 +44,13 @@ def allowed(goal: Term, database: Database) -> Term:
     """Return a goal of the checks in a form that springs no trap."""
     aliases = database.settings.get(ALIASES)
     return renamed_goal(goal, aliases) if aliases else goal
+
+
+def unaliased(text: str, database: Database) -> str:
+    """Return an account with the names that the checks wrote."""
+    for (name, _), alias in database.settings.get(ALIASES, {}).items():
+        text = text.replace(format_term(alias), format_term(name))
+    return text
 
 
 def _trap(key: Key) -> Builtin:

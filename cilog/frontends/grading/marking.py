@@ -82,7 +82,8 @@ class Job:
         new_process = multiprocessing.get_context(START_METHOD).Process  # type: ignore[attr-defined]
         self.pipe, far_end = multiprocessing.Pipe(duplex=False)
         task = replace(self._task, start=len(self.marks.results))
-        self._process = new_process(target=work, args=(far_end, task), daemon=True)
+        inherited = self._checks if START_METHOD == "fork" else None
+        self._process = new_process(target=work, args=(far_end, task, inherited), daemon=True)
         self._process.start()
         far_end.close()
         self._begin()

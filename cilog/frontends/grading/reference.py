@@ -1,7 +1,11 @@
 """Makes the cases of a check from generated inputs and the reference solution's answers to them."""
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import TypeAlias
+
 from cilog.engine.outcomes import Answer, BoundReached
-from cilog.errors import CilogError, Diagnostic, Position, ProgramError
+from cilog.errors import CilogError, Diagnostic, LimitError, Position, ProgramError
 from cilog.frontends.grading.checks import MAX_QUERY_LENGTH, Examiner
 from cilog.frontends.grading.expectations import Expectation, Termination, answer_variant
 from cilog.frontends.grading.questions import QueryQuestion, ReferenceQuestion, actual_of
@@ -12,16 +16,24 @@ from cilog.terms.walk import copy, subterms, variables, variant_key
 COMPARISONS = ("any_order", "in_order", "first")
 MAX_ANSWERS = 1_000  # to one input
 
+Limit: TypeAlias = Callable[[], AbstractContextManager[None]]  # raises LimitError from its body
 
-def add_cases(question: ReferenceQuestion, reference: Examiner, position: Position) -> None:
+
+def add_cases(
+    question: ReferenceQuestion, reference: Examiner, position: Position, limit: Limit
+) -> None:
     """Give a question its cases, the smallest first."""
+    goal = question.generator
     try:
-        for goal in sorted(_instances(question, reference), key=_size):
-            reference.reset()
-            question.cases.append(QueryQuestion(goal, _expected(goal, question, reference)))
+        with limit():
+            for goal in sorted(_instances(question, reference), key=_size):
+                reference.reset()
+                question.cases.append(QueryQuestion(goal, _expected(goal, question, reference)))
     except CilogError as error:
-        message = "the reference solution cannot give this check its answers"
-        raise ProgramError(Diagnostic(message, position, str(error))) from None
+        message, cause = "the reference solution cannot give this check its answers", str(error)
+        if isinstance(error, LimitError):
+            cause = f"At {format_term(goal, limit=MAX_QUERY_LENGTH)}, {cause}."
+        raise ProgramError(Diagnostic(message, position, cause)) from None
 
 
 def _instances(question: ReferenceQuestion, reference: Examiner) -> list[Term]:

@@ -59,7 +59,7 @@ def add_submission(submission: Submission, checks: Checks, runs_directives: bool
     exercises = [*checks.exercises, *_implied_exercises(checks)]
     workspace.remove([one for key in exercises for one in workspace.definition(key)])
     reserved = _reserved(checks, scratch.predicates.keys() - {*exercises, *checks.forbidden})
-    forbid(checks.forbidden, database)
+    forbid(checks.forbidden, database, checks.file.path)
 
     given = [one for one in scratch.entries if not _is_forbidden(one, checks)]
     clashing = [one for one in given if _clashes(one, database, checks)]

@@ -2,25 +2,28 @@
 
 import os
 import signal
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Protocol
 
 from cilog.errors import CilogError
-from cilog.frontends.grading.checks import Check, CheckResult, Examiner, shortened
+from cilog.frontends.grading.checks import Check, CheckResult, Checks, Examiner, shortened
 from cilog.frontends.grading.checks_file import read_checks
+from cilog.frontends.grading.forbidding import unaliased
 from cilog.frontends.grading.intake import Submission
 from cilog.frontends.grading.submission import add_submission
 from cilog.frontends.grading.watching import Coverage, overrun_lines
-from cilog.limits import MEGABYTE, Allowance, Poller, Resource, memory_in_use
+from cilog.limits import MEGABYTE, Allowance, Poller, Resource, limited, memory_in_use, memory_limit
 from cilog.session.workspace import Workspace
 from cilog.standard import new_workspace
 from cilog.syntax.parser import read_term
 
 MAX_OUTPUT = 500
 MIN_ACCOUNT_SECONDS = 5
+MIN_INSTRUCTOR_SECONDS = 60  # a reference solution may be a plain and slow one
 OUT_OF_MEMORY = 77  # the process's exit code
 UNEXPLAINED = "The search for an account of this did not finish within the limits either."
 
@@ -56,9 +59,13 @@ def run_check(
         if result.has_failed:
             decided(replace(result, details=UNEXPLAINED))
             examiner.reset()
-            result = replace(result, details=shortened("\n".join(account())))
+            result = replace(result, details=_joined(account(), workspace))
     examiner.reset()
     return result
+
+
+def _joined(account: Iterable[str], workspace: Workspace) -> str:
+    return shortened(unaliased("\n".join(account), workspace.database))
 
 
 @dataclass(frozen=True)
@@ -70,6 +77,10 @@ class Limits:
     def account_seconds(self) -> float:
         """An account changes no mark, so a tight limit on the checks need not cost it."""
         return max(self.seconds, MIN_ACCOUNT_SECONDS)
+
+    def on_instructor(self) -> AbstractContextManager[None]:
+        """Limit the load of the checks, or the reference's work for one of them."""
+        return limited(max(self.seconds, MIN_INSTRUCTOR_SECONDS), memory_limit() // MEGABYTE)
 
 
 @dataclass(frozen=True)
@@ -117,11 +128,11 @@ class Pipe(Protocol):
     def send(self, message: WorkerMessage, /) -> None: ...
 
 
-def work(pipe: Pipe, task: Task) -> None:
-    """Carry out a task, in a process of its own."""
+def work(pipe: Pipe, task: Task, checks: Checks | None) -> None:
+    """Carry out a task, in a process of its own. A forked one is given its copy of the checks."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to deal with
     try:
-        run_task(pipe, task, _restrict)
+        run_task(pipe, task, _restrict, checks)
     except MemoryError:
         os._exit(OUT_OF_MEMORY)
     except Exception:  # noqa: BLE001 - the parent reports a crash, and no user sees a traceback
@@ -131,18 +142,21 @@ def work(pipe: Pipe, task: Task) -> None:
 @cache
 def warm_up() -> None:
     """Load what most checks need, which would otherwise be done in each student's time."""
-    goal = read_term("member(X, [1]) & ~X < 0 & length([X], _) & findall(X, true, _)").term
+    text = "member(X, [1]) & ~X < 0 & length([X], _) & findall(X, true, _) & ~misspelt"
+    goal = read_term(text).term
     query = new_workspace(lambda text: None, lambda diagnostic: None).prover.query(goal)
     query.next()
     query.replay()()
 
 
-def run_task(pipe: Pipe, task: Task, restrict: Callable[[int, float], None]) -> None:
+def run_task(
+    pipe: Pipe, task: Task, restrict: Callable[[int, float], None], checks: Checks | None = None
+) -> None:
     """Carry out a task here. `restrict` is given the bytes and the seconds that it may use."""
     limits = task.limits
     try:
         warm_up()
-        checks = read_checks(task.checks, task.everyone)
+        checks = checks or read_checks(task.checks, task.everyone)
         # If the parent is killed, this ends a loop that nobody is timing any more.
         restrict(limits.megabytes * MEGABYTE, limits.account_seconds * 3 * (len(checks.checks) + 1))
         pipe.send(Started())
@@ -157,7 +171,7 @@ def run_task(pipe: Pipe, task: Task, restrict: Callable[[int, float], None]) -> 
     for number, check in enumerate(checks.checks[task.start :]):
         if task.overrun and number == 0:
             pipe.send(Provisional(CheckResult(False, task.overrun, UNEXPLAINED)))
-            details = shortened("\n".join(overrun_lines(check, workspace)))
+            details = _joined(overrun_lines(check, workspace), workspace)
             pipe.send(CheckResult(False, task.overrun, details, used=coverage.within_reach(check)))
         else:
             result = run_check(check, workspace, lambda result: pipe.send(Provisional(result)))

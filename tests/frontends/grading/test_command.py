@@ -12,6 +12,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from sweeps import slow
 
 from cilog.frontends.grading import marking, worker
 from cilog.frontends.grading.cli import main
@@ -178,3 +179,18 @@ def test_run_autograder(write, program, score):
     environment = {**os.environ, "AUTOGRADER": str(Path.cwd())}
     subprocess.run(["bash", "source/run_autograder"], env=environment, check=True)
     assert json.loads(Path("results/results.json").read_text("utf-8"))["score"] == score
+
+
+@pytest.mark.parametrize(
+    ("reference", "words"),
+    [
+        ("p(1). p(2) :- repeat, fail.", "At p(2), the time limit of 1 s"),
+        slow(":- repeat, fail.", "key.pl did not load: the time limit of 1 s"),
+    ],
+)
+def test_a_reference_that_never_ends_is_a_mistake(write, capsys, monkeypatch, reference, words):
+    monkeypatch.setattr("cilog.frontends.grading.worker.MIN_INSTRUCTOR_SECONDS", 0)
+    write("checks.cil", "reference key. check p(N) => reference, for(between(1, 2, N)).")
+    write("key.pl", reference)
+    assert main(["checks.cil", "--timeout", "1"]) == 2
+    assert words in capsys.readouterr().err

@@ -143,3 +143,11 @@ def test_a_growing_library_changes_no_marks(grade):
     assert passes(grade(checks, "")) == [False, False]
     assert passes(grade(checks, "flatten([L], L). subtract(_, _, x).")) == [True, True]
     assert passes(grade("library subtract/3. " + checks, "subtract(_, _, x).")) == [False, False]
+
+
+def test_the_checks_own_way_to_a_forbidden_predicate_is_not_shown_or_guessed(grade):
+    checks = "forbid reverse/2. check p(X) & reverse(X, [a]) => yes."
+    (guessed,) = grade(checks, "p(X) <- 'the checks\\' reverse'([a], X).")
+    assert not guessed.passed
+    (wrong,) = grade(checks, "p([b]).")
+    assert "p(X) & reverse(X, [a]) is false" in wrong.details and "'" not in wrong.details
