@@ -1,8 +1,10 @@
 """Questions on path search."""
 
 from collections.abc import Mapping, Sequence
+from itertools import combinations
 from random import Random
 
+from cilog.errors import Diagnostic
 from cilog.exams import graphs
 from cilog.exams.program import Program
 from cilog.exams.question import (
@@ -23,7 +25,8 @@ from cilog.exams.question import (
 )
 from cilog.exams.search_rules import TITLES, rules_of
 from cilog.exams.search_working import Working, node_name
-from cilog.pictures.scene import Mark
+from cilog.pictures.figure import Figure
+from cilog.pictures.scene import Mark, Scene
 from cilog.pictures.text import number_text
 from cilog.session.subject import Convention
 from cilog.subjects.search.blank import MAX_NODES, GraphDrawing, graph_drawing
@@ -38,6 +41,11 @@ from cilog.terms.model import Term
 MAX_STARTS = 1_000
 MAX_SELECTED = 200  # paths, in the working of an instructor's own problem
 
+CROWDED = Diagnostic(
+    "the figure does not show every arc plainly, so the question lists them too",
+    repair="To place the nodes yourself, give each a fact such as position(s, 0, 1).",
+    severity="warning",
+)
 LEGEND = {Mark.CHOSEN: "the path found", Mark.DONE: "expanded", Mark.UNSEEN: "not expanded"}
 
 
@@ -123,7 +131,9 @@ class SearchKind(Kind):
             raise refusal(message, f"A question may take up to {MAX_SELECTED}.")
         rules = rules_of(strategy, settings, self._width, drawing)
         rules += unworded(conventions, ["ties", "prune", "goal_test", "heuristic"])
-        asked = [*self._task(drawing, first), Bullets(rules)]
+        if not (is_legible := _is_legible(drawing.blank())):
+            program.workspace.report(CROWDED)
+        asked = [*self._task(drawing, first, is_legible), Bullets(rules)]
         order = [*map(node_name, working.order)]
         results: dict[str, object] = {"path": None}
         if working.found:
@@ -139,7 +149,7 @@ class SearchKind(Kind):
             results=results,
         )
 
-    def _task(self, drawing: GraphDrawing, start: Term) -> list[Block]:
+    def _task(self, drawing: GraphDrawing, start: Term, is_legible: bool) -> list[Block]:
         strategy, goals = self._strategy, ", ".join(map(node_name, drawing.goals))
         name = self.title if self.title[1].isupper() or "*" in self.title else self.title.lower()
         target = (f" to {'any of ' * (len(drawing.goals) > 1)}", Code(goals)) if goals else ()
@@ -156,6 +166,7 @@ class SearchKind(Kind):
         return [
             Paragraph((*opening, *target, ".", *shown)),
             Picture(drawing.blank(), "The graph"),
+            *(() if is_legible else _arc_list(drawing)),
             Paragraph(" ".join([*wanted, "Follow these conventions."])),
         ]
 
@@ -177,6 +188,34 @@ class SearchKind(Kind):
             Paragraph(working.notation()),
             Rows(*working.table()),
         ]
+
+
+def _is_legible(scene: Scene) -> bool:
+    """Say whether every arc is drawn straight, and no node or label is covered or crossed."""
+    _, nodes, routes, labels = Figure(scene).placement
+    areas = [*nodes.items(), *labels.items()]
+    return (
+        all(len(routes.get(edge, ())) == 2 for edge in scene.edges)
+        and not any(a.overlaps(b) for (_, a), (_, b) in combinations(areas, 2))
+        and not any(
+            area.is_crossed_by(route)
+            for edge, route in routes.items()
+            for part, area in areas
+            if part not in (edge, edge.source, edge.target)
+        )
+    )
+
+
+def _arc_list(drawing: GraphDrawing) -> list[Block]:
+    def arc(node: Term, other: Term) -> str:
+        cost = drawing.edges[node, other].label
+        return node_name(other) + f" ({cost})" * bool(cost)
+
+    rows = [
+        (node_name(node), ", ".join(arc(node, other) for other in others) or "none")
+        for node, others in drawing.neighbors.items()
+    ]
+    return [Rows(("From", "Arcs to" + " (cost)" * drawing.has_costs), rows)]
 
 
 def _worked(problem: Problem, strategy: Strategy, settings: Mapping[str, Term]) -> Working:

@@ -2,8 +2,8 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from random import Random
 from statistics import median_low
@@ -38,6 +38,7 @@ class Setter(NamedTuple):
     scratch: Path
     seed: int
     ties: bool
+    limit: Callable[[], AbstractContextManager[None]]  # on each run of an instructor's clauses
 
     def random_variants(self, kind: Kind, size: int, place: int) -> Iterator[Variant]:
         """Yield different problems of like difficulty. `place` is the question's, on its sheet."""
@@ -95,7 +96,8 @@ class Setter(NamedTuple):
         course, option = self.course, kind.start_option
         with course.workspace.database.in_use():
             terms = [course.read(text, f"<{option}>", course.is_prolog) for text in starts]
-            terms = terms or [*kind.starts_in(course)]
+            with self.limit():
+                terms = terms or [*kind.starts_in(course)]
             if not terms:
                 example = "s" if option == "--start" else '"p(X)"'
                 message = f"the {kind.name} question on your program needs {option}"
@@ -107,7 +109,11 @@ class Setter(NamedTuple):
                 plural = "s" * (len(terms) > 1)
                 raise refusal(f"{message}{plural}, but --variants is {count}", repair)
             files = _copies(self.new_state, course)
-            return [Variant(kind, kind.pose(course, term), files) for term in islice(terms, count)]
+            variants = []
+            for term in terms[:count]:
+                with self.limit():
+                    variants.append(Variant(kind, kind.pose(course, term), files))
+            return variants
 
 
 def _check_effort(effort: int | None, band: range | None) -> None:

@@ -2,8 +2,9 @@
 
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,13 +18,16 @@ from cilog.exams.kinds import kind_called
 from cilog.exams.program import Program
 from cilog.exams.question import Kind, refusal
 from cilog.exams.variants import Setter, Variant
+from cilog.frontends.arguments import within
 from cilog.frontends.streams import Console, Status, standard_streams
+from cilog.limits import MEGABYTE, limited, memory_limit
 from cilog.session import messages
 from cilog.session.command import SessionState
 from cilog.standard import new_state, new_workspace
 
 MAX_VARIANTS = 1_000
 MAX_QUESTIONS = 20  # on a sheet
+DEFAULT_SECONDS = 20
 
 DESCRIPTION = "Write variants of a question, each with its problem file and a worked key."
 EPILOG = """\
@@ -77,9 +81,11 @@ def _write_exam(options: Namespace, console: Console) -> str:
 
     sheet, out = _sheet(options), Path(options.out)
     folder.check_unused(out)
-    course = Program(_new_state, options.programs, lambda warning: show(str(warning)))
+    limit = partial(_limited, options.timeout)
+    with limit():
+        course = Program(_new_state, options.programs, lambda warning: show(str(warning)))
     with TemporaryDirectory() as scratch:
-        setter = Setter(_new_state, course, Path(scratch), options.seed, options.ties)
+        setter = Setter(_new_state, course, Path(scratch), options.seed, options.ties, limit)
         columns = [_variants(setter, options, sheet, place) for place in range(len(sheet))]
     files: dict[str, bytes] = {}
     for number, variants in enumerate(zip(*columns, strict=True), 1):
@@ -88,6 +94,16 @@ def _write_exam(options: Namespace, console: Console) -> str:
     if options.variants == 1:
         return f"Wrote 1 variant, in {out / '1'}."
     return f"Wrote {options.variants:,} variants, in {out / '1'} to {out / str(options.variants)}."
+
+
+@contextmanager
+def _limited(seconds: float) -> Iterator[None]:
+    try:
+        with limited(seconds, memory_limit() // MEGABYTE):
+            yield
+    except LimitError as error:
+        repair = "Load your program and ask the question's query, to see where the work goes."
+        raise refusal(str(error), repair) from None
 
 
 def _new_state(report: Callable[[Diagnostic], None]) -> SessionState:
@@ -151,6 +167,14 @@ def _parser() -> ArgumentParser:
     add("--format", choices=FORMATS, default="markdown", help="the default is markdown")
     add("--size", type=int, metavar="N", help="the size of each random problem")
     add("--ties", action="store_true", help="make each random problem need its tie rule")
+    seconds = "the time for each question on your own problem (default: %(default)s)"
+    add(
+        "--timeout",
+        type=within(float, 0.01, 86_400),
+        default=DEFAULT_SECONDS,
+        metavar="SECONDS",
+        help=seconds,
+    )
     repeated = {"action": "append", "default": []}
     start = "a start in your own graph or game, once for each variant"
     add("--start", metavar="STATE", help=start, **repeated)  # type: ignore[arg-type]

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import nullcontext
 from itertools import combinations
 from pathlib import Path
 
@@ -106,6 +107,16 @@ def test_a_key_never_rests_on_a_cut_off(exam):
     assert status == 2 and "cut off at the depth bound" in errors
 
 
+@pytest.mark.parametrize(
+    "endless",
+    ["neighbors(_, _) :- repeat, fail.", "start(_, _) :- repeat, fail.", ":- repeat, fail."],
+)
+def test_a_problem_that_never_ends_is_stopped(exam, endless):
+    Path("spin.pl").write_text(f"is_goal(g).\n{endless}\nstart(one, s).\n")
+    status, errors = exam("astar spin.pl --timeout 0.1 --out out")
+    assert status == 2 and "time limit of 0.1 s" in errors and not Path("out").exists()
+
+
 def test_an_instructors_problem_goes_with_its_files_and_conventions(exam):
     Path("course/maps").mkdir(parents=True)
     Path("course/maps/roads.cil").write_text(ROADS)
@@ -117,6 +128,15 @@ def test_an_instructors_problem_goes_with_its_files_and_conventions(exam):
     assert assert_key_is_what_ask_prints("out/2")["trace"] == "[a]"
     question = Path("out/1/question.md").read_text("utf-8")
     assert "g, a for s" in question and "when it is added" in question
+
+
+@pytest.mark.parametrize(("height", "is_listed"), [(0, True), (1, False)])
+def test_arcs_are_listed_if_one_would_run_through_a_node(exam, height, is_listed):
+    places = f"position(s, 0, 0). position(a, 1, {height}). position(g, 2, 0)."
+    Path("roads.cil").write_text(ROADS + places)
+    status, errors = exam("astar roads.cil --start s --out out")
+    assert status == 0 and ("position(s, 0, 1)" in errors) == is_listed
+    assert ("g (10), a (1)" in Path("out/1/question.md").read_text("utf-8")) == is_listed
 
 
 def test_a_written_tree_is_drawn_whole_and_by_name(exam):
@@ -134,7 +154,10 @@ def test_every_kind_can_be_set_at_its_extreme_sizes_with_nothing_overlapping(nam
     def state(report):
         return new_state(new_workspace(print, report))
 
-    kind, setter = kind_called(name), Setter(state, Program(state, []), tmp_path, 0, False)
+    kind, setter = (
+        kind_called(name),
+        Setter(state, Program(state, []), tmp_path, 0, False, nullcontext),
+    )
     for size in kind.sizes[0], kind.sizes[-1]:
         asked = next(setter.random_variants(kind, size, 0)).question.asked
         for picture in (block for block in asked if isinstance(block, Picture)):
