@@ -16,7 +16,7 @@ from textwrap import dedent
 
 import pytest
 from commands import run_cilog
-from transcripts import Screen
+from transcripts import COMMANDS, Screen
 
 ROOT = Path(__file__).parent.parent
 BLOCK = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
@@ -141,3 +141,11 @@ def test_the_architecture_names_files_that_exist():
     assert files
     for path in files:
         assert (ROOT / path).exists() or (ROOT / "cilog" / path).exists(), path
+
+
+def test_the_manual_lists_every_command_that_a_file_may_hold():
+    text = next(page for page in PAGES_WITH_EXAMPLES if page.name == "language.md").read_text(
+        "utf-8"
+    )
+    listed = text.partition("A file may hold")[2].partition("They take effect")[0]
+    assert set(re.findall(r"`(\w+)`", listed)) >= set(COMMANDS.directives())

@@ -72,7 +72,7 @@ class UnificationKind(Kind):
         pairs: list[Words] = []
         worked: list[Block] = []
         for work in works:
-            named = notation._replace(names=text.names_in(("both", work.left, work.right)))
+            named = text.naming(work, notation)
             left, right = (Code(named.term(side, priority=699)) for side in work[:2])
             pairs.append((left, " and ", right))
             worked += Paragraph(pairs[-1]), Listing([*text.unification_lines(work, notation)])

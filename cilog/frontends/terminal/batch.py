@@ -106,9 +106,9 @@ class Run:
         query = workspace.prover.query(goal, language=language)
         if self.options.show or self.options.pictures:  # pictures are made of the recent runs
             from cilog.explain.show import ShownQuery
-            from cilog.subjects.proofs.watching import VIEWS
+            from cilog.subjects.proofs.watching import views
 
-            self.shown = VIEWS.get(self.options.view, ShownQuery)(
+            self.shown = views(workspace.prover).get(self.options.view, ShownQuery)(
                 query, self.session.state.subjects, self.session.recent.begin(workspace).update
             )
         while most is None or self.count < most:

@@ -129,7 +129,8 @@ def _parser() -> ArgumentParser:
     how_many("--all", action="store_true", help="print every answer")
     how_many("--max", type=_count, metavar="N", help="print at most N answers")
     add("--show", action="store_true", help="print the steps that lead to each answer")
-    add("--view", choices=("derivation", "sld"), help="what --show and the pictures give")
+    views = "derivation", "sld", "unification", "consequences"
+    add("--view", choices=views, help="what --show and the pictures give")
     add("--html", metavar="FILE", help="write a page that steps through the run")
     add("--svg", metavar="FILE", help="write a picture of the run")
     add("--dot", metavar="FILE", help="write the run as a graph for Graphviz")

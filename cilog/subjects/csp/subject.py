@@ -86,7 +86,10 @@ def solve_csp(context: Context, options: Term) -> Iterator[tuple[Term, Term]]:
     from cilog.subjects.csp.solver import Solver
 
     chosen = read_options(options, OPTIONS, "solve_csp/2")
-    chosen = chosen.with_defaults(conventions_for(context, "constraints"))
+    declared = conventions_for(context, "constraints")
+    if chosen.values.keys() & {"inference", "select", "values"}:  # these ask for backtracking
+        declared.pop("method", None)
+    chosen = chosen.with_defaults(declared)
     problem = program_problem(context)
     settings = Settings(
         Method(chosen.get("method", Settings.method)),

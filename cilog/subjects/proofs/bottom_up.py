@@ -19,13 +19,13 @@ from cilog.engine.pruning import PrologInterpreter
 from cilog.engine.run import NeedsCopy, NeedsInput, collector_paused
 from cilog.errors import GoalError, Halt, LimitError, ProgramError
 from cilog.session.messages import MAX_GOAL_LENGTH
-from cilog.subjects.proofs.model import Consequence, Relation, row_of, subsumes
+from cilog.subjects.proofs.model import Consequence, Relation, Row, row_of, subsumes
 from cilog.subjects.proofs.notation import Notation
 from cilog.subjects.proofs.rules import Body, Kind, Literal, Rule, refused, strata_of
 from cilog.subjects.proofs.unification import size_of
 from cilog.terms.clause import Clause
 from cilog.terms.cycles import is_cyclic
-from cilog.terms.model import Key, Term, Var, arguments_of, deref, key_of, new_var
+from cilog.terms.model import ATOMIC, Key, Term, Var, arguments_of, deref, key_of, new_var
 from cilog.terms.unify import Bindings
 from cilog.terms.walk import copy, identical, variables, variant_key
 
@@ -108,17 +108,25 @@ class _BottomUp:
         clause, head, _, renaming = rule
         self._clause, relation = clause, self._relations[clause.key]
         for premises in self._solutions(goals, head):
-            size = size_of(head, MAX_SYMBOLS)
-            row = row_of(head) if size <= MAX_SYMBOLS else (None,)
+            row: Row = tuple(map(deref, arguments_of(head)))
+            is_flat = ATOMIC.issuperset(map(type, row))  # a constant is its own key
+            size = 1 + len(row) if is_flat else size_of(head, MAX_SYMBOLS)
+            if not is_flat:
+                row = row_of(head) if size <= MAX_SYMBOLS else (None,)
             if row in relation.rows:
                 continue
             if self._symbols + size > MAX_SYMBOLS:
                 raise _limit(f"the atoms would have over {MAX_SYMBOLS:,} symbols in all")
             bound = [variable for variable, own in renaming.items() if own.ref is not None]
-            _, atom, *values = copy(("instance", head, *map(renaming.get, bound)))
-            self._count(sum(min(size, one.size) for one in relation.general))
-            if any(subsumes(one.atom, atom) for one in relation.general):
-                continue
+            values = [deref(renaming[variable]) for variable in bound]
+            if is_flat and type(head) is tuple and ATOMIC.issuperset(map(type, values)):
+                atom: Term = (head[0], *row)
+            else:
+                _, atom, *values = copy(("instance", head, *values))
+            if relation.general:
+                self._count(sum(min(size, one.size) for one in relation.general))
+                if any(subsumes(one.atom, atom) for one in relation.general):
+                    continue
             if self._round == MAX_ROUNDS:
                 raise _limit(f"there are new atoms after {MAX_ROUNDS:,} rounds")
             self._symbols += size

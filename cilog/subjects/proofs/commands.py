@@ -59,9 +59,7 @@ def sld(state: SessionState, request: Request) -> Dialog[None]:
         yield hint("The program called halt.")
     elif isinstance(last, GoalError | LimitError):
         yield Message(Kind.ERROR, described(last))
-    elif isinstance(last, BoundReached) or (
-        isinstance(last, Exhausted) and len(shown.results) == 1
-    ):
+    elif isinstance(last, BoundReached | Exhausted) and len(shown.results) == 1:  # no success
         yield from verdict(workspace, goal, last)
 
 
@@ -72,9 +70,10 @@ def consequences(state: SessionState, request: Request) -> Dialog[None]:
     Each round applies every clause to the atoms of earlier rounds, and each new atom is listed
     with the clause that gave it. Bodies may hold builtins, ";" and stratified negation.
     """
-    from cilog.subjects.proofs import bottom_up, text
+    from cilog.subjects.proofs import bottom_up, text, working_view
 
     found = bottom_up.consequences(state.workspace.prover)
+    state.recent.begin(state.workspace).update([working_view.consequences_scene(found)])
     yield line("\n".join(text.consequence_lines(found)))
 
 
@@ -88,10 +87,13 @@ def unify(state: SessionState, request: Request) -> Dialog[None]:
     from cilog.subjects.proofs.notation import Notation
     from cilog.subjects.proofs.text import unification_lines
     from cilog.subjects.proofs.unification import unification
+    from cilog.subjects.proofs.working_view import unification_scene
 
     both = request.statement.term
     if not has_functor(both, ",", 2) or has_functor(both[2], ",", 2):
         message = "unify needs two terms, with a comma between them"
         raise refusal(request.typed, message, "For example: unify p(X, b), p(a, Y).")
     notation = Notation.of(Language.CILOG)
-    yield line("\n".join(unification_lines(unification(both[1], both[2]), notation)))
+    work = unification(both[1], both[2])
+    state.recent.begin(state.workspace).update([unification_scene(work, notation)])
+    yield line("\n".join(unification_lines(work, notation)))

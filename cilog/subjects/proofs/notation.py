@@ -49,8 +49,7 @@ class Notation(NamedTuple):
 
     def substitution(self, substitution: Substitution) -> str:
         """Return `{X/a, Y/f(Z)}`."""
-        pairs = (
-            f"{self.term(variable)}/{self.term(value, priority=SLASH_SIDE)}"
-            for variable, value in substitution
-        )
-        return f"{{{', '.join(pairs)}}}"
+        return f"{{{', '.join(self.binding(*pair) for pair in substitution)}}}"
+
+    def binding(self, variable: Var, value: Term) -> str:
+        return f"{self.term(variable)}/{self.term(value, priority=SLASH_SIDE)}"

@@ -15,6 +15,8 @@ from cilog.terms.walk import substitute, variables
 MAX_LISTED_OF_UNFINISHED = 50  # atoms, when the fixed point was not reached
 MAX_COLUMN = 40  # characters, to which the atoms of a round are padded
 
+Texts = dict[Clause | tuple[Var, Term], str]  # of clauses and of bindings to constants, which recur
+
 
 def counted(number: int, one: str, many: str | None = None) -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
@@ -22,13 +24,21 @@ def counted(number: int, one: str, many: str | None = None) -> str:
 
 def unification_lines(work: Unification, notation: Notation) -> Iterator[str]:
     """Yield each equation taken, what was done with it and what is left, and then the result."""
-    notation = notation._replace(names=names_in(("both", work.left, work.right)))
+    notation = naming(work, notation)
     for number, step in enumerate(work.steps, 1):
-        yield f"{number}. {notation.equations([step.equation])}"
-        margin = " " * (len(str(number)) + 2)
-        yield margin + _action(step, notation)
-        if step.equations and step.action not in (Action.CLASH, Action.OCCURS):
-            yield f"{margin}Still to solve: {notation.equations(step.equations)}"
+        yield from rewrite_lines(number, step, notation)
+    yield from unifier_lines(work, notation)
+
+
+def rewrite_lines(number: int, step: Rewrite, notation: Notation) -> Iterator[str]:
+    yield f"{number}. {notation.equations([step.equation])}"
+    margin = " " * (len(str(number)) + 2)
+    yield margin + _action(step, notation)
+    if step.equations and not step.is_failure:
+        yield f"{margin}Still to solve: {notation.equations(step.equations)}"
+
+
+def unifier_lines(work: Unification, notation: Notation) -> Iterator[str]:
     if work.unifier is None:
         yield "The terms do not unify."
     else:
@@ -58,41 +68,55 @@ def _symbol(term: Term, notation: Notation) -> str:
     return f"{notation.term(name)}/{len(arguments)}" if arguments else notation.term(name)
 
 
-def names_in(term: Term) -> dict[Var, str]:
+def naming(work: Unification, notation: Notation) -> Notation:
     """Name every variable, even a lone `_`, which may be mentioned again."""
     names: dict[Var, str] = {}
-    Notation(names=names).term(("twice", *variables(term) * 2), limit=10**9)
-    return names
+    both = variables(("both", work.left, work.right))
+    Notation(names=names).term(("twice", *both * 2), limit=10**9)
+    return notation._replace(names=names)
 
 
 def consequence_lines(found: Consequences) -> Iterator[str]:
     """Yield each round's atoms, each with its clause, and then whether there are others."""
     atoms = found.atoms[: MAX_LISTED_OF_UNFINISHED if found.limit else None]
     has_strata = bool(atoms) and atoms[-1].stratum > 1
-    written: dict[Clause, str] = {}
+    written = Texts()
     for (stratum, number), group in groupby(atoms, lambda one: (one.stratum, one.round)):
         yield f"Round {number}{f', in stratum {stratum}' * has_strata}:"
         rows = [consequence_row(one, written) for one in group]
         width = min(MAX_COLUMN, max(len(atom) for atom, _ in rows))
         yield from (f"  {atom:{width}}  {reason}" for atom, reason in rows)
-    if found.limit is None:
-        yield f"Nothing more follows: the fixed point has {counted(len(atoms), 'atom')}."
-        return
     if len(atoms) < len(found.atoms):
         yield f"  ... and {len(found.atoms) - len(atoms):,} more"
+    yield from ending_lines(found)
+
+
+def ending_lines(found: Consequences) -> Iterator[str]:
+    if found.limit is None:
+        yield f"Nothing more follows: the fixed point has {counted(len(found.atoms), 'atom')}."
+        return
     yield f"Stopped short of the fixed point: {found.limit}."
     yield "These atoms do follow, but so may others. The model may be infinite."
 
 
-def consequence_row(one: Consequence, written: dict[Clause, str]) -> tuple[str, str]:
-    """Return an atom and the reason for it. `written` keeps the text of each clause."""
+def consequence_row(one: Consequence, written: Texts) -> tuple[str, str]:
+    """Return an atom and the reason for it."""
     clause = one.clause
     notation = Notation.of(clause.language)
     if not clause.body:
         return notation.term(one.atom), "a fact"
     if clause not in written:
         written[clause] = notation.term(clause.as_term(), MAX_GOAL_LENGTH)
-    pairs = tuple(pair for pair in one.substitution if name_of(pair[0]) != "_")
     notation = notation._replace(names={})
-    values = f" with {notation.substitution(pairs)}" if pairs else ""
+    pairs = []
+    for pair in one.substitution:
+        if name_of(pair[0]) == "_":
+            continue
+        if type(pair[1]) not in (str, int):
+            pairs.append(notation.binding(*pair))
+            continue
+        if pair not in written:
+            written[pair] = notation.binding(*pair)
+        pairs.append(written[pair])
+    values = f" with {{{', '.join(pairs)}}}" if pairs else ""
     return notation.term(one.atom), f"by {written[clause]}{values}"

@@ -37,6 +37,10 @@ class Rewrite(NamedTuple):
     equations: tuple[Equation, ...]
     substitution: Substitution
 
+    @property
+    def is_failure(self) -> bool:
+        return self.action in (Action.CLASH, Action.OCCURS)
+
 
 class Unification(NamedTuple):
     left: Term
@@ -47,7 +51,7 @@ class Unification(NamedTuple):
     def unifier(self) -> Substitution | None:
         """The most general unifier, if there is one."""
         last = self.steps[-1]
-        return None if last.action in (Action.CLASH, Action.OCCURS) else last.substitution
+        return None if last.is_failure else last.substitution
 
 
 def unification(left: Term, right: Term) -> Unification:
@@ -88,8 +92,8 @@ def _rewrites(left: Term, right: Term) -> Iterator[Rewrite]:
             value = {left: right}
             equations = tuple((substitute(a, value), substitute(b, value)) for a, b in equations)
             substitution = (*((v, substitute(t, value)) for v, t in substitution), (left, right))
-        yield Rewrite((left, right), action, equations, substitution)
-        if action in (Action.CLASH, Action.OCCURS):
+        yield (step := Rewrite((left, right), action, equations, substitution))
+        if step.is_failure:
             return
 
 

@@ -1,24 +1,32 @@
-"""Runs a query on the interpreter, so as to show its derivations or its SLD tree."""
+"""Runs a query on the interpreter, so as to show the working of a proof procedure."""
 
 from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
 
 from cilog.engine.interpreter import Interpreter
 from cilog.engine.outcomes import Answer, Outcome
+from cilog.engine.prover import Prover
 from cilog.engine.query import Query
 from cilog.engine.run import NeedsInput
 from cilog.engine.strategies import DepthFirst
-from cilog.errors import GoalError, LimitError
+from cilog.errors import Diagnostic, GoalError, LimitError, ProgramError
 from cilog.explain.replay import MAX_INFERENCES
 from cilog.explain.show import ShownQuery
 from cilog.pictures.scene import RecordFull, Scene
 from cilog.pictures.text import pages
 from cilog.session.subject import Subject
+from cilog.subjects.proofs.bottom_up import consequences
+from cilog.subjects.proofs.notation import Notation
 from cilog.subjects.proofs.recording import Ending, Recording
 from cilog.subjects.proofs.sld import Node, branch_to, derivation_of, tree_of
+from cilog.subjects.proofs.unification import unification
 from cilog.subjects.proofs.view import derivation_scene, tree_scene
+from cilog.subjects.proofs.working_view import consequences_scene, unification_scene
+from cilog.terms.model import has_functor
 
 MAX_NODES = 1_000  # of a tree
 MAX_STEPS = 500  # of a derivation
@@ -135,4 +143,37 @@ class ShownTree(_Recorded):
         return [scene]
 
 
-VIEWS: dict[str, type[ShownQuery]] = {"derivation": ShownDerivation, "sld": ShownTree}
+class ShownUnification(ShownQuery):
+    """Shows how the sides of an equation are unified."""
+
+    def _scenes(self, outcome: Outcome | None) -> list[Scene]:
+        goal, language = self.query.goal, self.query.options.database.language
+        if self.latest or outcome is None:
+            return self.latest
+        if not has_functor(goal, "=", 2):
+            repair = 'For example: --ask "p(X, b) = p(a, Y)"'
+            raise ProgramError(Diagnostic("this view needs an equation", repair=repair))
+        return [unification_scene(unification(goal[1], goal[2]), Notation.of(language))]
+
+
+class ShownConsequences(ShownQuery):
+    """Shows all that follows from the program, whatever the query is."""
+
+    def __init__(self, prover: Prover, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._prover = prover
+
+    def _scenes(self, outcome: Outcome | None) -> list[Scene]:
+        if self.latest or outcome is None:
+            return self.latest
+        return [consequences_scene(consequences(self._prover))]
+
+
+def views(prover: Prover) -> dict[str, Callable[..., ShownQuery]]:
+    """Return what `--view` can choose."""
+    return {
+        "derivation": ShownDerivation,
+        "sld": ShownTree,
+        "unification": ShownUnification,
+        "consequences": partial(ShownConsequences, prover),
+    }
