@@ -8,8 +8,8 @@ from cilog.pictures.text import number_text
 from cilog.subjects.games import events
 from cilog.subjects.games.blank import Position, TreeDrawing
 from cilog.subjects.games.events import Branch, Event, ValueSource
+from cilog.subjects.games.notation import written
 from cilog.subjects.games.problem import Player
-from cilog.subjects.games.view import written
 
 LEGEND = {Mark.CHOSEN: "best line", Mark.PRUNED: "not visited"}
 BOUNDS = {events.BoundType.AT_LEAST: "≥ ", events.BoundType.AT_MOST: "≤ "}

@@ -48,11 +48,15 @@ class Replay(Tracer):
             Key, list[ReplayedCall]
         ] = {}  # in the order of each predicate's first call
         self.solutions: list[tuple[int, Moment]] = []  # each after this many calls
+        self.answers: list[Answer] = []  # of the query, whether or not the replay reached them
+        self.seeks_answer = False  # rather than the end of the search
         self.is_behind = False  # it gave up before the query's latest outcome
         self._by_goal: dict[tuple[Subgoal, Moment], ReplayedCall] = {}
 
     def reach(self, answer: Answer | None, has_seen_enough: Callable[[], bool]) -> bool:
         """Go on to an answer, or with None to the end. Say whether that answer was reached."""
+        self.seeks_answer = answer is not None
+        self.answers += [answer] if answer else []
         # The query has met any error too, and reports it.
         with collector_paused(), suppress(GoalError, LimitError):
             while not self.is_behind:

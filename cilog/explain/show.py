@@ -14,7 +14,7 @@ from cilog.explain.ask import Advance, next_outcome
 from cilog.explain.proof import MAX_LINES, ProofNode, in_preorder, note_on, proof_in, tree_lines
 from cilog.explain.replay import MAX_INFERENCES, Replay
 from cilog.pictures.hints import DrawingHints
-from cilog.pictures.scene import Edge, Mark, Node, Recorder, Scene, left_out
+from cilog.pictures.scene import GAP, Edge, Listing, Mark, Node, Recorder, Row, Scene, left_out
 from cilog.pictures.text import pages
 from cilog.session.command import SessionState
 from cilog.session.dialog import Dialog
@@ -28,6 +28,7 @@ TOO_LONG = (
     f"No proof is shown, as finding it takes over {MAX_INFERENCES:,} inferences. "
     '"proof" and "how" have no such limit.'
 )
+MAX_ABOVE = 10  # of the goals that a page lists above a goal
 MAX_LABEL_LENGTH = 100
 MAX_QUERY_LENGTH = 300
 
@@ -73,7 +74,14 @@ class ShownQuery:
         or else the proof.
         Call this, or `new_pages`, once for each outcome.
         """
-        self.latest = self._scenes(outcome)
+        self._answers += answer_lines(outcome) if isinstance(outcome, Answer) else []
+        self.latest = scenes = self._scenes(outcome)
+        for scene in scenes:
+            scene.query = format_term(self.query.goal, limit=MAX_QUERY_LENGTH)
+        if scenes and self._answers:
+            scenes[-1].verdict = "\n".join(self._answers)
+        elif scenes and isinstance(outcome, Exhausted):
+            scenes[-1].verdict = refuted(self.query.goal)
         if self._keep:
             self._keep(self.latest)
         return self.latest
@@ -92,17 +100,9 @@ class ShownQuery:
     def _scenes(self, outcome: Outcome | None) -> list[Scene]:
         self._is_proof = False
         if isinstance(outcome, Answer):
-            self._answers += answer_lines(outcome)
             calls = {one.call for one in self._recorder.events}
             self._answering |= {call for call in calls if call.is_on_branch}
-        scenes = self._native_scenes() or self._replayed_scenes(outcome)
-        for scene in scenes:
-            scene.query = format_term(self.query.goal, limit=MAX_QUERY_LENGTH)
-        if scenes and self._answers:
-            scenes[-1].verdict = "\n".join(self._answers)
-        elif scenes and isinstance(outcome, Exhausted):
-            scenes[-1].verdict = refuted(self.query.goal)
-        return scenes
+        return self._native_scenes() or self._replayed_scenes(outcome)
 
     def _hints(self) -> DrawingHints:
         relation = self.query.new_run().relation  # which is silent
@@ -140,7 +140,8 @@ class ShownQuery:
         named = {part[0] for part in subterms(self.query.goal) if type(part) is tuple}
         scenes = [scene for scene in scenes if not scene.only_for or scene.only_for in named]
         if scenes and self._recorder.is_full and not scenes[-1].note:
-            scenes[-1].note = left_out(sum(len(scene.steps) for scene in scenes))
+            steps = sum(len(scene.steps) for scene in scenes)
+            scenes[-1].note = GAP if scenes[-1].line else left_out(steps)
         return scenes
 
     def _replayed_scenes(self, outcome: Outcome | None) -> list[Scene]:
@@ -186,7 +187,8 @@ def proof_scene(proof: ProofNode) -> Scene:
         if len(scene.steps) == MAX_LINES:
             scene.note = line.removeprefix("... ")
             break
-        scene.step(line)
+        scene.step()
+        scene.say(line, is_listed=True)
         if scene.nodes:
             scene.mark(scene.nodes[-1], Mark.DONE)
         node = Node(format_term(part.term, names, limit=MAX_LABEL_LENGTH))
@@ -194,6 +196,9 @@ def proof_scene(proof: ProofNode) -> Scene:
         scene.record(depth=level, goal=node.label, reason=note_on(part))
         scene.mark(node, Mark.CURRENT, note_on(part))
         above[level:] = [node]
+        rows = [Row(("for", goal.label), Mark.DONE, goal) for goal in above[-2::-1][:MAX_ABOVE]]
+        own = Row(("goal", node.label), Mark.CURRENT, node), Row(("", note_on(part)), Mark.HIDDEN)
+        scene.steps[-1].listing = Listing(("", ""), (*own, *rows))
         if level:
             scene.edges.append(Edge(above[level - 1], node))
             scene.mark(scene.edges[-1], Mark.DONE)

@@ -6,8 +6,9 @@ const GLIDE_MS = 280;
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 
 class Camera {
-  constructor(frame, [width, height]) {
+  constructor(frame, { size: [width, height], isTree }) {
     this.frame = frame;
+    this.isTree = isTree;
     this.world = frame.querySelector(".world");
     this.whole = [0, 0, width, height];
     this.view = this.goal = null;
@@ -23,11 +24,12 @@ class Camera {
     return Math.max(0.005, Math.min(across, clientHeight / (height + 2 * MARGIN), LARGEST));
   }
 
-  // A picture is shown whole while its type can be read. Otherwise the step is shown close up.
+  // A picture is shown whole while its type can be read. Otherwise the step is shown close up,
+  // and sooner in a tree, which loses less by that than a map or a board does.
   scale() {
     const whole = this.fitting(this.whole);
     if (this.chosen) return this.chosen === "whole" ? whole : this.chosen;
-    const [least, usual] = this.frame.clientWidth < 500 ? [0.42, 0.7] : [0.55, 0.9];
+    const [least, usual] = this.frame.clientWidth < 500 ? [0.42, 0.7] : [this.isTree ? 0.68 : 0.55, 0.9];
     if (whole >= least) return whole;
     return this.focus.length ? clamp(this.fitting(this.focus[0]), least + 0.1, usual) : usual;
   }

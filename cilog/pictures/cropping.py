@@ -37,7 +37,7 @@ def line_alone(scene: Scene, max_nodes: int = MAX_NODES) -> Scene:
     line, is_long = scene.line, len(scene.line) > max_nodes
     if is_long:
         line = [*line[: max_nodes // 2], Node("…"), *line[1 - max_nodes // 2 :]]
-    across = min(len(line), max(4, ceil(sqrt(2 * len(line)))))
+    across = min(len(line), max(5, ceil(sqrt(2 * len(line)))))
     labels = {edge.target: edge.label for edge in scene.edges}
     alone = replace(scene.unplayed(), is_tree=False, has_paths=False, terrain=None, tables=[])
     alone.steps = [replace(scene.steps[-1], changes={})]
@@ -49,7 +49,7 @@ def line_alone(scene: Scene, max_nodes: int = MAX_NODES) -> Scene:
     alone.nodes, alone.images = [*images.values()], {node: images[node] for node in line}
     alone.edges = [Edge(images[a], images[b], labels.get(b, ""), True) for a, b in pairwise(line)]
     for edge in alone.edges:
-        alone.mark(edge, Mark.DONE)
+        alone.mark(edge, Mark.CHOSEN)
     alone.note = f"Only the {scene.legend.get(Mark.CHOSEN, 'answer')} is drawn here."
     return alone
 

@@ -72,6 +72,12 @@ class Figure:
             self._place_table()
         self.pieces = sorted(self._pieces(), key=lambda p: (p.layer, [*PALETTE].index(p.mark)))
 
+    def swatch(self, mark: Mark, middle: Point) -> list[Shape]:
+        """Draw a mark for the legend, as the nodes have it."""
+        if self._squares and not self.scene.has_paths:
+            return self._squares.swatch(mark, middle, SWATCH)
+        return shapes.outline("", mark, middle, SWATCH)
+
     def _on_squares(self, squares: grids.Squares) -> Placement:
         self._scenery = {Layer.BACKDROP: squares.backdrop(), Layer.OVERLAY: squares.overlay()}
         areas = {node: Area(*squares.room_of(node)) for node in self.scene.nodes}
@@ -170,7 +176,7 @@ def legend_entries(figures: Sequence[Figure], steps: int | None = None) -> dict[
         }
         for mark, words in scene.legend.items():
             if mark in used:
-                swatches[words] = shapes.outline("", mark, middle, SWATCH)
+                swatches[words] = figure.swatch(mark, middle)
         for role in shapes.PLAYERS:
             if any(node.role == role for node in scene.nodes):
                 swatches[role] = shapes.outline(role, Mark.DONE, middle, (SWATCH[0], 32))

@@ -91,6 +91,18 @@ class Squares:
             )
         ]
 
+    def swatch(self, mark: Mark, middle: Point, size: Point) -> list[Shape]:
+        """Draw a variable's mark for the legend."""
+        paint, side = PALETTE[mark], size[1] + 4
+        if mark is Mark.PRUNED or (mark is Mark.CURRENT and self.grid.piece):
+            return shapes.outline("constraint", mark, middle, size)
+        if mark is Mark.WAITING:
+            dots = [Box(middle, (10, 10), BLACK, radius=5)] if self.grid.piece else []
+            return [Box(middle, (side, side), pen=RULE), *dots]
+        if self.grid.piece:
+            return [Box(middle, (side, side), paint.fill, paint.pen, side / 2)]
+        return [Box(middle, (side, side), paint.fill, RULE)]
+
     def writing(self, node: Node, style: Style) -> list[Shape]:
         """Draw a node's label or values. They go over any path through the square."""
         if self.grid.piece:

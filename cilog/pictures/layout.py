@@ -7,6 +7,7 @@ coordinates, or else Graphviz's spring layout, or else a circle.
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from itertools import accumulate, combinations
 from math import copysign, cos, inf, sin, tau
+from operator import gt
 from typing import TypeAlias, TypeVar
 
 from cilog.pictures.ink import SMALL, width_of
@@ -20,10 +21,11 @@ Separations: TypeAlias = dict[tuple[Node, Node], Point]
 
 GAP = 12  # between neighbors in a tree
 CLEARANCE = 30  # between the nodes of a graph
+ARROWHEAD = 24
 MAX_GRAPH_WIDTH = 5_000
 POINTS_PER_INCH = 72
-SLIDE_WIDTH = 1_000  # a graph any wider is drawn SQUEEZE times as large, if nudging can make it fit
-SQUEEZE = 0.6
+SLIDE = 1_000, 700  # a graph any larger is squeezed, by the first factor at which nudging parts it
+SQUEEZES = 0.6, 0.7, 0.8
 NUDGES = 60
 MAX_NUDGED = 100
 
@@ -56,6 +58,7 @@ def graph_layout(
     given = {node: node.at for node in sizes if node.at}
     labels = {
         frozenset((edge.source, edge.target)): width_of(edge_text(edge), SMALL)
+        + ARROWHEAD * bool(edge.label and edge.is_one_way)
         for edge in scene.edges
     }
     places = _spread(given, sizes, labels)
@@ -87,9 +90,10 @@ def _spread(
         return None
     if extent:
         scale = max(scale, min(70 * len(places), 560) / extent)
-    is_sparse = widest < inf and scale * extent > SLIDE_WIDTH and len(places) <= MAX_NUDGED
-    closer = _nudged(_scaled(places, scale * SQUEEZE), separations) if is_sparse else None
-    return closer or _scaled(places, scale)
+    spans = (scale * (max(axis) - min(axis)) for axis in zip(*places.values(), strict=True))
+    is_sparse = widest < inf and any(map(gt, spans, SLIDE)) and len(places) <= MAX_NUDGED
+    closer = (_nudged(_scaled(places, scale * by), separations) for by in SQUEEZES if is_sparse)
+    return next(filter(None, closer), None) or _scaled(places, scale)
 
 
 def _scaled(places: Mapping[Node, Point], scale: float) -> dict[Node, Point]:

@@ -9,7 +9,7 @@ let current = 1;
 const runs = [...document.querySelectorAll(".run")].map((run) =>
   [...run.querySelectorAll("section")].map((section) => {
     const script = JSON.parse(section.dataset.script);
-    const camera = new Camera(section.querySelector(".picture"), script.size);
+    const camera = new Camera(section.querySelector(".picture"), script);
     const pieces = [...section.querySelectorAll("[data-steps]")].map((element) => ({
       element,
       spans: element.dataset.steps.split(" ").map((span) => span.split("-").map(Number)),

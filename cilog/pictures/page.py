@@ -22,7 +22,7 @@ from cilog.pictures.placement import Area, around
 from cilog.pictures.scene import Edge, Mark, Node, Scene, Step
 from cilog.pictures.text import printable
 
-MAX_PAGE_NODES = 400  # of one scene; a page can be moved about, so it holds more than a still
+MAX_PAGE_NODES = 500  # of one scene; a page can be moved about, so it holds more than a still
 READABLE = 1250, 850  # the largest drawing that can be read whole on a slide
 SCRIPTS = ("camera.js", "panel.js", "page.js")
 
@@ -151,14 +151,14 @@ class _Script:
         steps = [*map(self._step, scene.steps or [Step()])]
         return {
             "size": [round(length) for length in self._figure.size],
-            "isLog": not any(step.listed or step.caption for step in scene.steps[:1]),
+            "isTree": scene.is_tree,
             "steps": steps,
             "rows": [{"cells": [*map(printable, cells)], "way": way} for cells, way in self._rows],
             "ways": self._ways,
         }
 
     def _step(self, step: Step) -> dict[str, object]:
-        lines = [line for number, line in enumerate(step.lines) if number not in step.listed]
+        lines = [line.strip() for n, line in enumerate(step.lines) if line and n not in step.listed]
         rows = []
         for cells, mark, node in step.listing.rows if step.listing else ():
             key = cells, self._way(node) if node else None
@@ -171,7 +171,7 @@ class _Script:
         focus = next(filter(None, groups), [])
         heart = [area for area in focus if changed[area] is Mark.CURRENT] or focus[-1:]
         return {
-            "text": "\n".join(map(printable, filter(None, [step.caption, *lines]))),
+            "text": "\n".join(map(printable, [*lines, *step.caption.splitlines()])),
             "headings": step.listing.headings if step.listing else [],
             "rows": rows,
             "focus": [_box(around(areas)) for areas in (focus, heart) if areas],

@@ -1,10 +1,14 @@
 // The words beside a picture. They come from the user's program, so they are only ever set as text.
 
-const LOG_LENGTH = 40; // earlier steps that stay in view
 const SVG = "http://www.w3.org/2000/svg";
 
 function add(parent, tag, text = "", className = "") {
-  return parent.appendChild(Object.assign(document.createElement(tag), { textContent: text, className }));
+  const element = parent.appendChild(Object.assign(document.createElement(tag), { className }));
+  // A browser would break a line inside alpha=-inf or x->y, which are at the odd places here.
+  text.split(/(?<=^|\s)(\S{1,12}-\S{1,12})(?=\s|$)/).forEach((part, place) => {
+    element.append(place % 2 ? Object.assign(document.createElement("span"), { textContent: part }) : part);
+  });
+  return element;
 }
 
 class Panel {
@@ -16,24 +20,22 @@ class Panel {
   }
 
   show(number) {
-    const { steps, isLog } = this.script;
-    const step = steps[number - 1];
+    const step = this.script.steps[number - 1];
     const hadFocus = this.text.contains(document.activeElement);
     this.text.replaceChildren();
     this.light(null);
-    const earlier = isLog && !step.rows.length ? steps.slice(Math.max(0, number - 1 - LOG_LENGTH), number - 1) : [];
-    for (const { text } of earlier) add(this.text, "pre", text);
-    const now = add(this.text, isLog ? "pre" : "p", step.text, "now");
+    if (step.text) add(this.text, "p", step.text, "now");
     if (step.rows.length) this.tabulate(step);
     this.text.scrollTop = 0;
-    if (earlier.length) this.text.scrollTop = Math.min(now.offsetTop, this.text.scrollHeight);
     if (hadFocus) this.text.querySelector("tr[tabindex]")?.focus({ preventScroll: true });
   }
 
   tabulate({ headings, rows }) {
     const table = add(this.text, "table");
-    const head = add(add(table, "thead"), "tr");
-    for (const heading of headings) add(head, "th", heading);
+    if (headings.some(Boolean)) {
+      const head = add(add(table, "thead"), "tr");
+      for (const heading of headings) add(head, "th", heading);
+    }
     const body = add(table, "tbody");
     for (const [number, mark] of rows) {
       const { cells, way } = this.script.rows[number];

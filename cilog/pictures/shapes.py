@@ -30,6 +30,7 @@ PEAK = 16  # of the shapes for max and min
 BOARD_SQUARE = 28
 CHIP = 22  # the side of a sample of a colour
 MAX_CHIPS = 8
+NAME_CHARS, NAME_LINES = 24, 6
 PLAYERS = ("max", "min", "chance")
 SYMBOLS = {
     "alpha=": "α=",
@@ -167,7 +168,7 @@ def _rows(node: Node, style: Style) -> list[tuple[str, float, bool]]:
     if is_in_game:
         for words, symbol in SYMBOLS.items():
             label = label.replace(words, symbol)
-    names = [] if _board(node) else wrapped(name, 24, 4)
+    names = [] if _board(node) else _name_lines(name)
     if label == name:
         labels = []
     elif re.fullmatch(r"(\w=\S+ ?)+", label):
@@ -177,6 +178,24 @@ def _rows(node: Node, style: Style) -> list[tuple[str, float, bool]]:
     is_value = is_in_game and bool(re.fullmatch(r"([≤≥] )?[^\s=]+", label))
     rows: list[tuple[str, float, bool]] = [(row, LARGE, node.role not in PLAYERS) for row in names]
     return rows + [(row, LARGE + 2 if is_value else SMALL, is_value) for row in labels]
+
+
+def _name_lines(name: str) -> list[str]:
+    """Break a name between its goals or items, and inside one only if that is long."""
+    depth, parts = 0, [""]
+    for word in name.split(" "):
+        parts[-1] = f"{parts[-1]} {word}".lstrip()
+        depth += word.count("(") - word.count(")")
+        parts += [""] * (depth <= 0)
+    if max(map(len, parts)) > NAME_CHARS + 8:
+        return wrapped(name, NAME_CHARS, NAME_LINES)
+    lines = parts[:1]
+    for part in filter(None, parts[1:]):
+        if part in ("&", "<-", ":-") or len(lines[-1]) + len(part) < NAME_CHARS:
+            lines[-1] += f" {part}"
+        else:
+            lines.append(part)
+    return lines if len(lines) <= NAME_LINES else wrapped(name, NAME_CHARS, NAME_LINES)
 
 
 def _height(rows: list[tuple[str, float, bool]]) -> float:

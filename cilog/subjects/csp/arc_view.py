@@ -4,12 +4,13 @@ from collections import Counter, deque
 from collections.abc import Sequence
 from itertools import islice
 
-from cilog.pictures.scene import Cell, Mark, Scene, Step, Table
+from cilog.pictures.scene import Cell, Listing, Mark, Row, Scene, Step, Table
 from cilog.pictures.text import Column, row_line, shortened
 from cilog.subjects.csp.network_view import constraint_text, values_text, written
 from cilog.subjects.csp.problem import Arc, Constraint, Removed, Revised
 
 MAX_ARCS_CHARS = 200
+MAX_LISTED = 15  # arcs of the queue, on a page
 MAX_RECORDED = 100  # arcs of the queue, in a step's facts
 
 HEADINGS = ("arc", "constraint", "removed", "put back", "queue")
@@ -33,6 +34,7 @@ class ArcTable:
         scene.record(arc=None, removed=[], put_back=[])
         self._say(HEADINGS)
         self._add_row("", "", "", "")
+        self._list([], 0)
 
     def revise(self, revised: Revised) -> None:
         """Add a row to the scene's latest step."""
@@ -46,12 +48,12 @@ class ArcTable:
             removed=lambda: [*map(written, removed)],
             put_back=lambda: [*map(self.name_of, put_back)],
         )
-        self._add_row(
-            self.name_of(arc),
-            constraint_text(arc.constraint),
-            f"{values_text(removed)} from {written(arc.variable)}" if removed else "-",
-            self._names(put_back) or "-",
-        )
+        loss = f"{values_text(removed)} from {written(arc.variable)}" if removed else ""
+        again = self._names(put_back)
+        self._add_row(self.name_of(arc), constraint_text(arc.constraint), loss or "-", again or "-")
+        self._list([arc], len(put_back))
+        caption = f"{self.name_of(arc)} removes {loss or 'nothing'}"
+        self._scene.steps[-1].caption = caption + f", and puts back {again}" * bool(again)
 
     def align(self) -> None:
         """Write the rows into their steps, now that the width of each column is known."""
@@ -74,10 +76,26 @@ class ArcTable:
     def _say(self, row: Sequence[str]) -> None:
         step = self._scene.steps[-1]
         self._lines.append((step, len(step.lines), row))
-        self._scene.say("")
+        self._scene.say("", is_listed=True)
+
+    def _list(self, taken: Sequence[Arc], new: int) -> None:
+        """List, for a page, the arc taken and then the queue, whose last arcs are new."""
+        arcs, old = [("taken", arc, Mark.CURRENT) for arc in taken], len(self.queue) - new
+        for place, arc in enumerate(self.queue, 1):
+            if old < place <= old + MAX_LISTED:
+                arcs.append((f"{place} new", arc, Mark.NEW))
+            elif place <= MAX_LISTED:
+                arcs.append((f"{place}", arc, Mark.WAITING))
+        rows = [
+            Row((status, self.name_of(arc), constraint_text(arc.constraint)), mark)
+            for status, arc, mark in arcs
+        ]
+        if hidden := len(taken) + len(self.queue) - len(rows):
+            rows.append(Row(("", f"and {hidden:,} more"), Mark.HIDDEN))
+        self._scene.steps[-1].listing = Listing(("", *HEADINGS[:2]), tuple(rows))
 
     def _names(self, arcs: Sequence[Arc]) -> str:
-        return shortened(arcs, self.name_of, MAX_ARCS_CHARS)
+        return shortened([*arcs], self.name_of, MAX_ARCS_CHARS)
 
     def name_of(self, arc: Arc) -> str:
         """An arc points to the other variable, if that is enough to tell its constraint."""

@@ -62,7 +62,7 @@ def clause_scenes(replay: Replay, query: Query, answer: Answer, hints: DrawingHi
             break
         run.follow(domains)
     run.follow(final)
-    run.take(Solved(tuple(values.values())) if is_solved else Propagated())
+    run.take(Solved(tuple(values.values())) if is_solved else Propagated(tuple(final)))
     return [run.scene]
 
 

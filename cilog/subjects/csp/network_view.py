@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 from math import log10, prod
 
 from cilog.pictures.hints import MAX_SIDE, DrawingHints, grid_filled_by, square_of
-from cilog.pictures.scene import SOLUTION, Cell, Edge, Grid, Mark, Node, Scene, Table
+from cilog.pictures.scene import SOLUTION, Cell, Edge, Grid, Listing, Mark, Node, Row, Scene, Table
 from cilog.pictures.text import shortened
 from cilog.subjects.csp.problem import Constraint, Value, Variable
 from cilog.syntax.printer import format_term
@@ -15,15 +16,19 @@ from cilog.terms.model import Term, make_list
 
 MAX_ROWS = 12  # of a whole table in text
 MAX_CHANGED_ROWS = 5  # that stand for a larger one
+MAX_LISTED = 30  # of a larger one, on a page
 MAX_ARGUMENTS = 4  # of a constraint that is written out
 MAX_NAME_CHARS = 30
 MAX_DOMAIN_CHARS = 40
 MAX_CONSTRAINT_CHARS = 80
+MAX_TIES_CHARS = 24
 MIN_RUN = 4  # of integers, that is written as 1..4
 MAX_EXACT_POSSIBILITIES = 10**15
 
+LAST_SOLUTION = "The picture has the last solution."
+
 LEGEND = {
-    Mark.CURRENT: "just changed",
+    Mark.CURRENT: "this step",
     Mark.WAITING: "open",
     Mark.GIVEN: "given",
     Mark.DONE: "assigned",
@@ -112,8 +117,23 @@ class NetworkDiagram:
             self.scene.nodes.append(self._solution)
             self.scene.mark(self._solution, Mark.CHOSEN)
 
-    def show_total(self, count: str) -> None:
+    def show_total(self, count: str, remarks: Mapping[int, str] | None = None) -> None:
+        """List the domains for a page, over their total. Of many, only those with remarks."""
         self.scene.mark(self._total[1], Mark.WAITING, count)
+        remarks, rows = remarks or {}, []
+        wanted = self._wanted(remarks)
+        for variable in wanted[:MAX_LISTED]:
+            mark, domain, _ = self.scene.style(self._rows[variable][1])
+            rows.append(Row((self.names[variable], domain), mark, self.scene.nodes[variable]))
+            rows += [Row((remarks[variable],), Mark.HIDDEN)] if remarks.get(variable) else []
+        if hidden := len(wanted[MAX_LISTED:]):
+            rows.append(Row((f"and {counted(hidden, 'more variable')}",), Mark.HIDDEN))
+        rows.append(Row((self._total[0].label, count), Mark.DONE))
+        self.scene.steps[-1].listing = Listing(("variable", "domain"), tuple(rows))
+
+    def _wanted(self, remarks: Mapping[int, str]) -> list[int]:
+        rows = range(len(self.names)) if len(self.names) <= MAX_ROWS else sorted(remarks)
+        return [row for row in rows if self.scene.style(self._rows[row][1]).label]
 
     def highlight(self, constraints: Iterable[int], mark: Mark = Mark.CURRENT) -> None:
         """Pick out these constraints in place of those picked out before."""
@@ -130,19 +150,18 @@ class NetworkDiagram:
     def tabulate(self, remarks: Mapping[int, str], total: str) -> None:
         """Say the table as it stands. A large one keeps only the first rows with remarks."""
         is_small = len(self.names) <= MAX_ROWS
-        wanted = range(len(self.names)) if is_small else sorted(remarks)
-        wanted = [row for row in wanted if self.scene.style(self._rows[row][1]).label]
+        wanted, say = self._wanted(remarks), partial(self.scene.say, is_listed=True)
         rows = [
             (self.names[row], self.scene.style(self._rows[row][1]).label, remarks.get(row, ""))
             for row in wanted[: MAX_ROWS if is_small else MAX_CHANGED_ROWS]
         ]
         widths = [max((len(row[column]) for row in rows), default=0) for column in (0, 1)]
         for name, domain, remark in rows:
-            self.scene.say(f"  {name:{widths[0]}}  {domain:{widths[1]}}  {remark}".rstrip())
+            say(f"  {name:{widths[0]}}  {domain:{widths[1]}}  {remark}".rstrip())
         if hidden := len(wanted) - len(rows):
-            self.scene.say(f"  ... and {counted(hidden, 'more variable')}")
-        self.scene.say(f"  {self._total[0].label}: {total}")
-        self.show_total(total)
+            say(f"  ... and {counted(hidden, 'more variable')}")
+        say(f"  {self._total[0].label}: {total}")
+        self.show_total(total, remarks)
 
     def _mark_constraints(self, constraints: Iterable[int], mark: Mark) -> None:
         for constraint in constraints:

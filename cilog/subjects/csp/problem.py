@@ -206,6 +206,8 @@ class Exhausted(NamedTuple):
 class Propagated(NamedTuple):
     """Propagation alone has ended, and every variable has a value left."""
 
+    domains: tuple[tuple[Value, ...], ...]  # in the order of declaration
+
 
 class Restarted(NamedTuple):
     """Local search begins a try, counted from 1, with these values in the order of declaration.

@@ -123,12 +123,13 @@ def propagate(
                 inference.follow(variable)
     except Contradiction:
         return None
-    if observe:
-        observe(Propagated())
-    return {
+    left = {
         name: network.named(network.in_order(variable, domains.current[variable]))
         for variable, name in enumerate(network.variables)
     }
+    if observe:
+        observe(Propagated(tuple(left.values())))
+    return left
 
 
 def minimal_conflict(problem: Problem) -> list[Constraint] | None:

@@ -177,7 +177,7 @@ def _view() -> View:
     from cilog.subjects.csp.blank import problem_scene
     from cilog.subjects.csp.clause_view import clause_scenes
     from cilog.subjects.csp.fd.view import record, recorded_scenes
-    from cilog.subjects.csp.problem import Event, Solved
+    from cilog.subjects.csp.problem import Event, Propagated, Solved
     from cilog.subjects.csp.view import csp_scenes
 
     return View(
@@ -186,7 +186,7 @@ def _view() -> View:
         clause_scenes,
         of_calls=recorded_scenes,
         on_replay=record,
-        results=(Solved,),
+        results=(Solved, Propagated),
         problem=problem_scene,
     )
 

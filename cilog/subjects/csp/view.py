@@ -8,6 +8,8 @@ from cilog.pictures.text import shortened
 from cilog.session.subject import Observed
 from cilog.subjects.csp.arc_view import TITLE, ArcTable
 from cilog.subjects.csp.network_view import (
+    LAST_SOLUTION,
+    MAX_TIES_CHARS,
     NetworkDiagram,
     constraint_text,
     counted,
@@ -40,7 +42,6 @@ from cilog.subjects.csp.problem import (
 
 MAX_DRAWN_CONSTRAINTS = 10_000
 MAX_REASONS_CHARS = 70
-MAX_TIES_CHARS = 24
 
 # The events that begin no step of their own.
 Detail = Selected | Removed | WipedOut | Violated
@@ -55,7 +56,7 @@ def csp_scenes(recorded: Iterable[Observed], hints: DrawingHints) -> list[Scene]
         if steps > MAX_STEPS:
             scene = [*runs.values()][-1].scene
             scene.note = scene.note or left_out(MAX_STEPS)
-            if not isinstance(event, Solved) or call not in runs:
+            if not isinstance(event, Solved | Propagated) or call not in runs:
                 continue
             runs[call].scene.note = GAP
         if isinstance(event, Started):
@@ -82,6 +83,7 @@ class DomainRun:
         self._chosen: set[int] = set()
         self._current: list[int] = []  # the variables that the latest step is about
         self._selected: Selected | None = None
+        self._solution: Sequence[Value] = ()  # the latest
         self._round: list[Removed] = []
         self._arcs: ArcTable | None = None  # while AC-3 is under way
         total = "conflicts" if self._is_local else "possibilities"
@@ -124,8 +126,15 @@ class DomainRun:
                 self._solve(values)
             case Exhausted():
                 self._step("no choices are left to try")
-            case Propagated():
+                if self._solution:
+                    self.scene.steps[-1].caption = LAST_SOLUTION
+                    self._show(self._solution)
+            case Propagated(domains):
                 self._step("propagation ends")
+                for variable, left in enumerate(domains):
+                    if len(left) != len(self._domains[variable]):  # in steps that are left out
+                        self._set(variable, left)
+                self._network.show_total(possibilities_text([*map(len, self._domains)]))
 
     def follow(self, domains: Sequence[tuple[Value, ...]]) -> None:
         """Show the domains that a solver in clauses now holds, if they have changed."""
@@ -254,6 +263,10 @@ class DomainRun:
         names = self._network.names
         pairs = zip(names, values, strict=True)
         self.scene.steps[-1].facts["domains"] |= {name: [written(value)] for name, value in pairs}
+        self._solution = values
+        self._show(values)
+
+    def _show(self, values: Sequence[Value]) -> None:
         self._current = list(range(len(values)))
         for variable, value in enumerate(values):
             self._network.show_variable(variable, Mark.CHOSEN, written(value), [value])

@@ -10,10 +10,10 @@ from cilog.pictures.scene import Edge, Mark, Node, Scene
 from cilog.pictures.text import number_text
 from cilog.subjects.games import events
 from cilog.subjects.games.events import Branch, Event
+from cilog.subjects.games.notation import LEAF, state_name, written
 from cilog.subjects.games.problem import Algorithm, Game, Player, Settings, State
 from cilog.subjects.games.program import program_game
 from cilog.subjects.games.solver import GameSearch
-from cilog.subjects.games.view import LEAF, state_name, written
 from cilog.subjects.limits import BudgetError
 from cilog.terms.frozen import thaw
 

@@ -107,10 +107,11 @@ class Improved(NamedTuple):
 
 
 class Tied(NamedTuple):
-    """A move of the open node has the same exact value as its best move, which was tried first."""
+    """A move of the open node has the same exact value as the one that is kept as best."""
 
     move: Move
     best: Move
+    rule: str = "earliest"  # a search in clauses may keep the latest
 
 
 class Cutoff(NamedTuple):

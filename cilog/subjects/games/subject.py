@@ -211,11 +211,19 @@ def _commands() -> Iterable[ModuleType]:
 
 def _view() -> View:
     from cilog.subjects.games.blank import problem_scene
-    from cilog.subjects.games.clause_view import clause_scenes
-    from cilog.subjects.games.events import Decided, Event
+    from cilog.subjects.games.clause_view import clause_scenes, enough_moves, stopped_scenes
+    from cilog.subjects.games.events import Decided, Event, Weighed
     from cilog.subjects.games.view import game_scenes
 
-    return View(Event, game_scenes, clause_scenes, problem=problem_scene, results=(Decided,))
+    return View(
+        Event,
+        game_scenes,
+        clause_scenes,
+        of_calls=stopped_scenes,
+        is_full=enough_moves,
+        results=(Weighed, Decided),
+        problem=problem_scene,
+    )
 
 
 def _game(method: Term, start: Term, options: list[Term]) -> Term:

@@ -9,22 +9,40 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from cilog.pictures.hints import DrawingHints, first_answer
-from cilog.pictures.scene import MAX_STEPS, Cell, Edge, Mark, Node, Scene, Style, Table, left_out
-from cilog.pictures.text import Column, board_lines, heading_lines, number_text, row_line, shortened
+from cilog.pictures.scene import (
+    MAX_STEPS,
+    Edge,
+    Listing,
+    Mark,
+    Node,
+    Row,
+    Scene,
+    Style,
+    left_out,
+)
+from cilog.pictures.text import board_lines, number_text, shortened
 from cilog.session.subject import Observed
 from cilog.subjects.games import events
 from cilog.subjects.games.events import Average, BoundType, Branch, Event, ValueSource
+from cilog.subjects.games.notation import (
+    LEAF,
+    MAX_STATE_CHARS,
+    branch_text,
+    lines_of,
+    state_name,
+    subtrees_of,
+    table_of,
+    tie_text,
+    value_text,
+    window_text,
+    written,
+)
 from cilog.subjects.games.problem import Move, Player
-from cilog.syntax.printer import format_term
 from cilog.terms.frozen import Frozen, freeze, thaw
-from cilog.terms.model import has_functor, split_list
 
-MAX_STATE_CHARS = 72
 MAX_CHILDREN = 50  # that are drawn for one cut, or one summary
 MAX_INDENT = 20
 MAX_GIVEN_NODES = 200
-LEAF = "leaf"  # the role of a node that is valued without its children
-NAMED = ("max", "min", "chance", LEAF)  # as in max(Name, Trees)
 
 SOURCES = {
     ValueSource.EVALUATION: " (estimate)",
@@ -84,9 +102,12 @@ class GameTree:
         self._path: list[TreeNode] = []  # the open nodes, from the root down
         self._root: TreeNode | None = None  # of the last tree that was finished
         self._view: TreeNode | None = None  # what the deals hang from
+        self._deals: list[TreeNode] = []
         self._valued: TreeNode | None = None
         self._deal = ""  # the probability of the latest
         self._heading: list[str] = []
+        self._board: list[str] = []  # the root's, which only text needs
+        self._means: Listing | None = None
         self._entered: events.Entered | None = None  # until the next event says if it is a leaf
         self._playouts: dict[Move, list[float]] = {}  # the values, by the first move
         self._branches: dict[Move, Branch] = {}
@@ -101,26 +122,34 @@ class GameTree:
             case events.Weighed(player, averages, tied):
                 self._weigh(player, averages)
                 if tied:
-                    self.scene.say(f"  {_tie_text(tied[0], tied[1:])}")
+                    self.scene.say(f"  {tie_text(tied[0], tied[1:])}")
                 self._playouts = {}
             case events.Decided(value, line, from_book):
-                self._sum_up()
+                if self._path:
+                    self._break_off()
                 self._decide(value, line, from_book)
             case _ if has_room:
                 self._grow(event)
-            case _ if not self.scene.note:
-                self.scene.note = f"Only the first {MAX_STEPS} steps of the tree are shown."
-                self._root = self._path[0] if self._path else None
-                unfinished, self._path, self._heading = self._path, [], []
-                self._step("...")
-                for position in unfinished:
-                    self._mark(position, Mark.DONE, "...")
+                self._list_path()
+            case _:
+                self._break_off()
+
+    def _break_off(self) -> None:
+        """Leave out the rest of the tree."""
+        if not self.scene.note:
+            self.scene.note = f"Only the first {len(self.scene.steps)} steps of the tree are shown."
+            self._root = self._path[0] if self._path else None
+            unfinished, self._path, self._heading = self._path, [], []
+            self._step("...")
+            self.scene.steps[-1].caption = "The rest of the tree is left out."
+            for position in unfinished:
+                self._mark(position, Mark.DONE, "...")
 
     def stop(self) -> None:
         """Finish the scene. A tree that was written out in full is there from the first step."""
         self._sum_up()
         scene = self.scene
-        if _subtrees(self._start) and scene.steps and len(scene.nodes) <= MAX_GIVEN_NODES:
+        if subtrees_of(self._start) and scene.steps and len(scene.nodes) <= MAX_GIVEN_NODES:
             parts: list[Node | Edge] = [*scene.nodes, *scene.edges]
             for part in parts:
                 scene.steps[0].changes.setdefault(part, Style(Mark.UNSEEN))
@@ -147,8 +176,9 @@ class GameTree:
                 self._close(event)
             case events.Improved():
                 self._improve(event)
-            case events.Tied(move, best):
-                self.scene.steps[-1].lines[-1] += f"  ({_tie_text(best, [move])})"
+            case events.Tied(move, best, rule):
+                self._path[-1].best = best
+                self._go_on(f"  ({tie_text(best, [move], rule)})")
             case events.Cutoff(branches):
                 self._cut(branches)
             case events.IterationBegan(depth):
@@ -168,7 +198,7 @@ class GameTree:
         position = self._enter(entered.branch, player.value)
         if self._prunes:
             position.window = entered.alpha, entered.beta
-        window = _window_text(position.window)
+        window = window_text(position.window)
         self._step(f"{self._arrival(position)}  {player.value} to move  {window}".rstrip())
         self._record("enter", position)
         self._mark(position, Mark.CURRENT, window)
@@ -176,7 +206,7 @@ class GameTree:
 
     def _leaf(self, branch: Branch, valued: events.Valued) -> None:
         position = self._enter(branch, LEAF)
-        value = _value_text(valued)
+        value = value_text(valued)
         self._step(f"{self._arrival(position)}  value {value}{SOURCES.get(valued.source, '')}")
         self._record("leaf", position, valued)
         if valued.source is ValueSource.EVALUATION:
@@ -190,30 +220,30 @@ class GameTree:
         if position.window and position.window != window:
             pairs = zip(("alpha", "beta"), position.window, window, strict=True)
             changes = [f"{name}={number_text(new)}" for name, old, new in pairs if old != new]
-            self.scene.steps[-1].lines[-1] += f", so {' '.join(changes)}"
+            self._go_on(f", so {' '.join(changes)}")
             position.window = window
             self.scene.record(alpha=window[0], beta=window[1])
-        label = _window_text(position.window) or f"{number_text(improved.value)} so far"
+        label = window_text(position.window) or f"{number_text(improved.value)} so far"
         self._mark(position, Mark.WAITING, label)
 
     def _cut(self, branches: Sequence[Branch]) -> None:
         position = self._path[-1]
-        names = shortened(branches, _branch_text, MAX_STATE_CHARS)
+        names = shortened(branches, branch_text, MAX_STATE_CHARS)
         is_closed = position.window and position.window[0] >= position.window[1]
-        why = f"  ({_window_text(position.window)})" if is_closed else ""
+        why = f"  ({window_text(position.window)})" if is_closed else ""
         self._step(f"cut: {names}{why}")
         self._record("cut", position)
-        self.scene.record(cut=[_branch_text(branch) for branch in branches[:MAX_CHILDREN]])
+        self.scene.record(cut=[branch_text(branch) for branch in branches[:MAX_CHILDREN]])
         cut = [(position, branch) for branch in branches[:MAX_CHILDREN]]
         for parent, branch in cut:
-            subtrees = _subtrees(branch.state)
+            subtrees = subtrees_of(branch.state)
             child = self._add(branch, thaw(branch.state)[0] if subtrees else "", parent)
             self._mark(child, Mark.PRUNED)
             if len(self.scene.nodes) < MAX_GIVEN_NODES:
                 cut += [(child, subtree) for subtree in subtrees[:MAX_CHILDREN]]
 
     def _close(self, valued: events.Valued) -> None:
-        position, value = self._path.pop(), _value_text(valued)
+        position, value = self._path.pop(), value_text(valued)
         # Under a bound, the move that looked best may be no better than the others.
         is_known = position.best is not None and valued.bound is BoundType.EXACT
         self._step(f"value {value}" + (f" by move {written(position.best)}" if is_known else ""))
@@ -222,9 +252,14 @@ class GameTree:
 
     def _weigh(self, player: Player | None, averages: Sequence[Average]) -> None:
         """Show each move's mean value, and draw those of them whose next state is known."""
-        table = _table(averages)
+        table = table_of(averages)
         self.scene.tables.append(table)
-        self.scene.step(*([f"{player.value} chooses among:"] if player else []), *_lines(table))
+        self.scene.step(*([f"{player.value} chooses among:"] if player else []))
+        self._settle()
+        for line in lines_of(table):
+            self.scene.say(line, is_listed=True)
+        rows = (Row(tuple(cell.label for cell in row)) for row in table.rows)
+        self.scene.steps[-1].listing = self._means = Listing(table.headings, tuple(rows))
         for cell in (cell for row in table.rows for cell in row):
             self.scene.mark(cell, Mark.DONE)
         if self._view or not self._branches:
@@ -233,21 +268,27 @@ class GameTree:
         self._mark(root, Mark.DONE)
         for average in averages[:MAX_CHILDREN]:
             if average.move in self._branches:
-                label = f"{number_text(average.value)} (n={average.playouts})"
+                label = f"v={average.value:.3g} n={average.playouts}"
                 self._mark(self._add(self._branches[average.move], LEAF, root), Mark.DONE, label)
 
     def _decide(self, value: float, line: Sequence[Move], from_book: bool) -> None:
         moves = shortened(line, written, 2 * MAX_STATE_CHARS)
         kind = "book move" if from_book else "best line" if len(line) > 1 else "best move"
         self.scene.step(f"{kind}: {moves}  " * bool(line) + f"value {number_text(value)}")
+        self._settle()
+        self.scene.steps[-1].listing = self._means
         self.scene.record(action="decide", value=value, line=[*map(written, line)])
         position = self._view or self._root or self._add(Branch(self._start), LEAF, None)
         self._mark(position, Mark.CHOSEN, number_text(value))
         self.scene.line = [position.node]
-        for move in line:
-            if move not in position.children:  # it lies in the part that is left out
+        for deal in self._deals if line else ():
+            if line[0] in deal.children:
+                self._mark(deal, Mark.CHOSEN)
+                self._mark(deal.children[line[0]], Mark.CHOSEN)
+        for move in () if self._view else line:
+            if move not in position.children:  # it lies in a part that is not drawn
                 state = first_answer(self._hints.moves, freeze, thaw(position.state), thaw(move))
-                if state is None or not self.scene.note:
+                if state is None:
                     break
                 self._add(Branch(state, move), LEAF, position)
             position = position.children[move]
@@ -259,12 +300,13 @@ class GameTree:
 
     def _add(self, branch: Branch, role: str, parent: TreeNode | None) -> TreeNode:
         node = Node(state_name(branch.state), self._hints.board(thaw(branch.state)), role=role)
-        edge = Edge(parent.node, node, _branch_text(branch) or self._deal) if parent else None
+        edge = Edge(parent.node, node, branch_text(branch) or self._deal) if parent else None
         position = TreeNode(node, edge, branch.state)
         self.scene.nodes.append(node)
         if parent and edge:
             self.scene.edges.append(edge)
             parent.children.setdefault(branch.move, position)
+            self._deals += [position] * (parent is self._view)
         return position
 
     def _arrival(self, position: TreeNode) -> str:
@@ -276,15 +318,36 @@ class GameTree:
         if self._path and position.edge:
             return f"{position.edge.label}: {state}"
         if len(board) > 1 and not self.scene.steps:
-            self._heading += board_lines(board)
+            self._board = board_lines(board)
         return state
+
+    def _go_on(self, words: str) -> None:
+        step = self.scene.steps[-1]
+        step.lines[-1] += words
+        step.caption += words
+
+    def _list_path(self) -> None:
+        """List, for a page, the nodes that are open, from the root down."""
+        rows = []
+        for one in self._path[-MAX_INDENT:]:
+            mark, label, _ = self.scene.style(one.node)
+            best = label.removesuffix(" so far")
+            figures = map(number_text, one.window) if one.window else [best]
+            cells = one.edge.label if one.edge else "(root)", one.node.role, *figures
+            rows.append(Row(cells, mark, one.node))
+        if rows:
+            headings = ("alpha", "beta") if self._prunes else ("best so far",)
+            self.scene.steps[-1].listing = Listing(("open node", "turn", *headings), tuple(rows))
 
     def _step(self, text: str) -> None:
         depth = len(self._path)
         indent = "|  " * min(depth, MAX_INDENT) + f"({depth}) " * (depth > MAX_INDENT)
-        self.scene.step(*self._heading, indent + text)
+        self.scene.step(*self._heading)
+        for line in [*self._board, indent + text]:
+            self.scene.say(line, is_listed=True)
+        self.scene.steps[-1].caption = text
         self._settle()
-        self._heading = []
+        self._heading, self._board = [], []
         if self._view:
             self._mark(self._view, Mark.WAITING)
         if self._path:
@@ -317,63 +380,3 @@ class GameTree:
         self.scene.mark(position.node, mark, label)
         if position.edge:
             self.scene.mark(position.edge, mark)
-
-
-def written(frozen: Frozen) -> str:
-    """Return a state or a move as text."""
-    return format_term(thaw(frozen), priority=999, limit=MAX_STATE_CHARS)
-
-
-def _subtrees(state: Frozen) -> list[Branch]:
-    """Return the children of a state that is a tree written out, such as `max([3, 5])`."""
-    term = thaw(state)
-    if type(term) is tuple and term[0] in ("max", "min") and len(term) <= 3:
-        return [Branch(freeze(tree), n) for n, tree in enumerate(split_list(term[-1])[0], 1)]
-    return []
-
-
-def state_name(state: Frozen) -> str:
-    """Return a state as text, or just the name that a node of a written tree was given."""
-    term = thaw(state)
-    if any(has_functor(term, kind, 2) for kind in NAMED) and type(term[1]) is str:
-        is_tree = type(term[2]) is list or term[0] == LEAF
-        return format_term(term[1] if is_tree else term, priority=999, limit=MAX_STATE_CHARS)
-    return written(state)
-
-
-def _branch_text(branch: Branch) -> str:
-    parts = [] if branch.move is None else [written(branch.move)]
-    parts += [] if branch.probability is None else [f"p={number_text(branch.probability)}"]
-    return " ".join(parts)
-
-
-def _tie_text(best: Move, others: Sequence[Move]) -> str:
-    losers = shortened(others, written, MAX_STATE_CHARS)
-    return f"tie: the earliest move, {written(best)}, is kept over {losers}"
-
-
-def _value_text(valued: events.Valued) -> str:
-    return valued.bound.value + number_text(valued.value)
-
-
-def _window_text(window: tuple[float, float] | None) -> str:
-    return f"alpha={number_text(window[0])} beta={number_text(window[1])}" if window else ""
-
-
-def _table(averages: Sequence[Average]) -> Table:
-    has_playouts = any(average.playouts is not None for average in averages)
-    table = Table(("move", "mean value", "playouts")[: 2 + has_playouts])
-    for average in averages:
-        texts = written(average.move), number_text(average.value), f"{average.playouts or 0:,}"
-        table.rows.append(tuple(map(Cell, texts[: len(table.headings)])))
-    return table
-
-
-def _lines(table: Table) -> list[str]:
-    rows = [[cell.label for cell in row] for row in table.rows]
-    columns = [
-        Column(title, max((len(row[n]) for row in rows), default=0), is_numeric=n > 0)
-        for n, title in enumerate(table.headings)
-    ]
-    lines = [*heading_lines(columns, "text"), *(row_line(columns, row, "text") for row in rows)]
-    return [f"  {line}" for line in lines]

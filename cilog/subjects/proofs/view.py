@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cilog.pictures import scene as pictures
-from cilog.pictures.scene import Edge, Mark, Scene
+from cilog.pictures.scene import Edge, Listing, Mark, Row, Scene
 from cilog.session.messages import format_key, listed
 from cilog.subjects.proofs.notation import Notation
 from cilog.subjects.proofs.recording import Ending
@@ -91,8 +91,16 @@ def tree_scene(root: Node, default: Language) -> Scene:
         is_subtree = node is row.root and node is not root and not row.is_rest
         line = f"{_margin(row.has_later)}{'sub-tree: ' * is_subtree}{text}"
         line += f"   [{_cited(step, notation)}]" if step else ""
-        scene.step(line + f"   -- {note}" * bool(note))
-        scene.record(depth=len(row.has_later), resolvent=text, **_facts(step, notation), note=note)
+        scene.step()
+        scene.say(line + f"   -- {note}" * bool(note), is_listed=True)
+        facts = _facts(step, notation)
+        scene.record(depth=len(row.has_later), resolvent=text, **facts, note=note)
+        said = {"from": row.above and row.above.label, "by": facts["clause"]}
+        said |= {"unifier": facts["unifier"], "sub-tree" if is_subtree else "resolvent": text}
+        rows = [Row((name, words)) for name, words in said.items() if words]
+        rows[-1] = rows[-1]._replace(mark=Mark.CURRENT)
+        rows += [Row(("", note), Mark.HIDDEN)] * bool(note)
+        scene.steps[-1].listing = Listing(("", ""), tuple(rows))
         if previous:
             scene.mark(previous, Mark.DONE)
         scene.nodes.append(drawn := pictures.Node(text))

@@ -12,7 +12,7 @@ from cilog.pictures.scene import Edge, Mark, Part, Point, Scene
 from cilog.pictures.text import number_text
 from cilog.subjects.search.problem import Node, Problem
 from cilog.subjects.search.program import ProgramGraph, standard_order
-from cilog.subjects.search.view import Start, node_text
+from cilog.subjects.search.tree_view import Start, node_text
 from cilog.terms.frozen import thaw
 
 MAX_NODES = 40

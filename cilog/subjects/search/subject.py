@@ -241,8 +241,9 @@ def _commands() -> Iterable[ModuleType]:
 
 def _view() -> View:
     from cilog.subjects.search.blank import problem_scene
-    from cilog.subjects.search.clause_view import clause_scenes, enough_rounds
+    from cilog.subjects.search.clause_view import clause_scenes
     from cilog.subjects.search.problem import Event, Found
+    from cilog.subjects.search.rounds import enough_rounds
     from cilog.subjects.search.view import search_scenes
 
     return View(

@@ -1,68 +1,12 @@
-"""The built page in Firefox, which Playwright cannot drive as Debian builds it."""
-
-import shutil
-import socket
+"""The built page in Firefox."""
 
 import pytest
-from playground import PATIENCE, built_site, own_host, static_host
+from firefox import ENTER, firefox  # noqa: F401
+from playground import built_site, own_host, static_host
+
+# ruff: noqa: F811
 
 pytestmark = pytest.mark.thorough
-
-ENTER = "\ue007"
-# The browser's own requests go to a proxy that is not there. The loopback never uses one.
-OFFLINE = {
-    "network.proxy.type": 1,
-    "network.proxy.socks": "127.0.0.1",
-    "network.proxy.socks_port": 9,
-}
-
-
-class Firefox:
-    def __init__(self, driver):
-        self.driver = driver
-
-    def until(self, script, *arguments):
-        from marionette_driver import Wait
-
-        return Wait(self.driver, timeout=PATIENCE / 1000).until(
-            lambda driver: driver.execute_script(f"return {script}", arguments),
-            message=f"{script} {arguments}",
-        )
-
-    def find(self, selector, text=""):
-        return self.until(
-            "[...document.querySelectorAll(arguments[0])].findLast("
-            "one => one.checkVisibility() && !one.disabled "
-            "&& one.textContent.includes(arguments[1]))",
-            selector,
-            text,
-        )
-
-    def enters(self, line, reply):
-        self.find("#input").send_keys(line + ENTER)
-        self.find("#transcript", reply)
-
-
-@pytest.fixture(scope="module")
-def firefox(tmp_path_factory):
-    marionette = pytest.importorskip("marionette_driver.marionette", reason="needs `browser`")
-    program = shutil.which("firefox-esr") or shutil.which("firefox")
-    if program is None:
-        pytest.skip("needs Firefox on the PATH (Debian's package is `firefox-esr`)")
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    folder = tmp_path_factory.mktemp("firefox")
-    driver = marionette.Marionette(
-        bin=program,
-        port=port,
-        headless=True,
-        prefs=OFFLINE,
-        workspace=str(folder),
-        gecko_log=str(folder),
-    )
-    driver.start_session()
-    yield Firefox(driver)
-    driver.cleanup()
 
 
 @pytest.mark.parametrize(("width", "is_isolated"), [(1280, True), (390, False)])

@@ -51,10 +51,26 @@ def test_every_value_shown_is_true_and_clauses_cut_the_same_branches(seed):
     assert cuts[0] == cuts[1]
 
 
-def test_clauses_show_the_same_alpha_and_beta_as_the_native_search():
-    tree = "max([min([3,5]), min([2,9,max([1,4])])])"
-    native = pages(scenes(f"best_move(alphabeta, {tree}, [], M, V)", "game_tree"))
-    assert pages(scenes(f"alphabeta({tree}, inf, M, V)", "game_tree", "alphabeta")) == native[:-1]
+@pytest.mark.parametrize("algorithm", ["alphabeta", "minimax"])
+@pytest.mark.parametrize(
+    "tree",
+    [
+        "max([min([3,5]), min([2,9,max([1,4])])])",
+        "max([min([3,5]), min([9,4])])",  # nothing is cut
+        "max([min([3,3]), min([9,3]), 3])",  # ties
+    ],
+)
+def test_clauses_show_the_same_steps_as_the_native_search(algorithm, tree):
+    native = pages(scenes(f"best_move({algorithm}, {tree}, [], M, V)", "game_tree"))
+    assert pages(scenes(f"{algorithm}({tree}, inf, M, V)", "game_tree", algorithm)) == native
+
+
+def test_the_best_line_follows_a_program_that_keeps_the_latest_of_equal_moves():
+    screen = Screen()
+    screen.type("load game_tree.", "load minimax.")
+    screen.type("replace game_best(max, Scored, M, V) <- msort(Scored, S) & last(S, V-M).")
+    shown = screen.type("show minimax(max([7, 4, 7]), inf, M, V).")
+    assert "(tie: the latest move, 3, is kept over 1)\nvalue 7 by move 3\nbest move: 3 " in shown
 
 
 def test_a_cut_value_is_not_a_tie():
@@ -80,8 +96,7 @@ def test_deals_hang_from_the_view():
 @pytest.mark.parametrize("playouts", [100, 21_000])
 def test_playouts_are_summed_up(playouts):
     [scene] = scenes(f"best_move(mcts({playouts}), max([1, 2]), [], M, V)", "game_tree")
-    counted = sum(int(row[2].label.replace(",", "")) for row in scene.tables[0].rows)
-    assert counted == playouts or f"first {counted:,} playouts" in scene.note
+    assert sum(int(row[2].label.replace(",", "")) for row in scene.tables[0].rows) == playouts
     assert len(scene.nodes) == 3
 
 

@@ -48,6 +48,9 @@ class Objector:
         conflict = Conflict(self._cause, culprit, emptied, domains, aliases)
         store.bindings.objection = _Objection(conflict)
 
+    def tied(self, store: Store, selection: str, best: list[Var]) -> None:
+        pass
+
     def labelled(self, store: Store, is_solved: bool, cost: int | None = None) -> None:
         if isinstance(objection := store.bindings.objection, _Objection):
             objection.is_search = True

@@ -183,6 +183,10 @@ class _Search:
         if rank := _RANKS.get(self._options.selection):
             unbound = [operand for operand in map(deref, operands[done:]) if type(operand) is Var]
             variable = min(unbound, key=partial(rank, store))
+            if store.observer:
+                least = rank(store, variable)
+                best = [other for other in unbound if rank(store, other) == least]
+                store.observer.tied(store, self._options.selection, best)
         return self._split(variable, store.domains[variable]), done
 
     def _split(self, variable: Var, domain: Domain) -> Branches:

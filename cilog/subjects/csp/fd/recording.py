@@ -42,6 +42,7 @@ class Round:
     is_failure: bool = False
     emptied: Var | None = None
     culprit: Constraint | None = None
+    tie: tuple[str, list[Var]] | None = None  # the selection, and the variables it liked best
 
     @property
     def is_quiet(self) -> bool:
@@ -61,18 +62,25 @@ class Recording:
         self.goals: dict[Constraint, Term] = {}
         self.candidates: dict[Var, Candidates] = {}  # for the name of each stand-in that is drawn
         self.matrix: Place | None = None  # the first list of lists to hold one of them
-        self.is_full = False
+        self.solutions: dict[int, Round] = {}  # the last labelling before each answer
+        self.is_full = False  # after which only solutions are recorded
+        self._tie: tuple[str, list[Var]] | None = None
         self._stand_ins: dict[Var, Var] = {}  # by origin
         self._drawn: dict[Var, Var] = {}  # some of those
         self._steps = 0
 
     def began(self, store: Store, cause: Constraint | Choice) -> None:
+        if self.is_full:
+            if self._replay.seeks_answer:
+                return
+            self._give_up()
         parent = store.bindings.state.get(Recording)
         self._cause, self._new = cause, {}
         if isinstance(cause, Choice):
             value = self._snapshot(store, cause.value)
             goal: Term = (cause.relation, self._stand_in(store, cause.variable), value)
-            self._round = Round(Kind(cause.verb), goal, parent)
+            self._round = Round(Kind(cause.verb), goal, parent, tie=self._tie)
+            self._tie = None
             return
         goal = self.goals.setdefault(cause, self._snapshot(store, cause.goal))
         self._round = Round(Kind.POST, goal, parent, posted=cause)
@@ -81,11 +89,13 @@ class Recording:
             self._new = {v: names.get(v) or Candidates(name_of(v)) for v in new}
 
     def narrowed(self, store: Store, variable: Var, old: Domain, new: Domain) -> None:
-        if store.active and variable in store.origins:
+        if store.active and variable in store.origins and not self.is_full:
             removed = intersection(old, complement(new))
             self._round.removals.append((self._stand_in(store, variable), removed, store.active))
 
     def ended(self, store: Store, wipeout: Wipeout | None) -> None:
+        if self.is_full:
+            return
         latest = self._round
         for variable, candidates in self._new.items():
             if variable in store.origins and (wipeout or type(deref(variable)) is Var):
@@ -104,20 +114,31 @@ class Recording:
         elif isinstance(self._cause, Constraint):
             del self.goals[self._cause]
 
+    def tied(self, store: Store, selection: str, best: list[Var]) -> None:
+        stand_ins = [*dict.fromkeys(self._stand_in(store, variable) for variable in best)]
+        self._tie = (selection, stand_ins) if len(stand_ins) > 1 else None
+
     def labelled(self, store: Store, is_solved: bool, cost: int | None = None) -> None:
         kind = Kind.EXHAUSTED if not is_solved else Kind.SOLVED if cost is None else Kind.IMPROVED
         if parent := store.bindings.state.get(Recording):
-            self._keep(Round(kind, cost, parent, self._domains(store)))
+            latest = Round(kind, cost, parent, self._domains(store))
+            if kind is Kind.SOLVED:
+                self.solutions[len(self._replay.solutions)] = latest
+            if not self.is_full:
+                self._keep(latest)
 
     def _keep(self, latest: Round) -> None:
         self._steps += not latest.is_quiet
-        is_large = len(self._drawn) > MAX_VARIABLES or len(self.goals) > MAX_CONSTRAINTS
-        if self._steps > MAX_STEPS or is_large:
-            self.is_full = self._replay.is_behind = True
-            raise LimitError("the picture is full")
+        if len(self._drawn) > MAX_VARIABLES or len(self.goals) > MAX_CONSTRAINTS:
+            self._give_up()
+        self.is_full = self._steps >= MAX_STEPS
         if latest.is_quiet and latest.parent and len(latest.parent.domains) == len(latest.domains):
             latest.domains = latest.parent.domains
         self.rounds.append(latest)
+
+    def _give_up(self) -> None:
+        self.is_full = self._replay.is_behind = True
+        raise LimitError("the picture is full")
 
     def _domains(self, store: Store) -> dict[Var, Domain]:
         """Return those of this branch's variables. One that was bound wrongly keeps its own."""

@@ -114,6 +114,9 @@ class Observer(Protocol):
 
     def ended(self, store: Store, wipeout: Wipeout | None) -> None: ...
 
+    def tied(self, store: Store, selection: str, best: list[Var]) -> None:
+        """Labelling likes these variables equally, and will choose the first."""
+
     def labelled(self, store: Store, is_solved: bool, cost: int | None = None) -> None:
         """Labelling has run out of choices, or has a solution: with a cost, the best so far."""
 

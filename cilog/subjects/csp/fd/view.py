@@ -1,7 +1,10 @@
 """Draws a recording of `library(clpfd)` as the constraint network that `solve_csp` has."""
 
-from cilog.pictures.hints import DrawingHints
-from cilog.pictures.scene import MAX_STEPS, Mark, Scene, left_out
+from itertools import product
+from math import isqrt
+
+from cilog.pictures.hints import MAX_SIDE, DrawingHints
+from cilog.pictures.scene import GAP, MAX_STEPS, Grid, Mark, Scene, left_out
 from cilog.pictures.text import shortened
 from cilog.session.subject import Replay
 from cilog.subjects.csp.fd.domains import (
@@ -12,13 +15,16 @@ from cilog.subjects.csp.fd.domains import (
     intervals,
     size,
     union,
+    values,
 )
 from cilog.subjects.csp.fd.names import distinct_names
 from cilog.subjects.csp.fd.recording import Kind, Recording, Round
 from cilog.subjects.csp.fd.store import Constraint, Observer
 from cilog.subjects.csp.network_view import (
+    LAST_SOLUTION,
     MAX_CONSTRAINT_CHARS,
     MAX_DOMAIN_CHARS,
+    MAX_TIES_CHARS,
     MIN_RUN,
     NetworkDiagram,
     counted,
@@ -43,9 +49,12 @@ def recorded_scenes(replay: Replay, hints: DrawingHints) -> list[Scene]:
     recording = replay.search.bindings.state.get(Observer)
     if not isinstance(recording, Recording) or not recording.rounds:
         return []
-    scene = _Drawing(recording).scene
-    if recording.is_full or replay.is_behind:
+    drawing = _Drawing(recording)
+    scene = drawing.scene
+    if recording.is_full or replay.is_behind or scene.note:
         scene.note = left_out(len(scene.steps))
+        if solution := recording.solutions.get(len(replay.solutions) - 1):
+            drawing.skip_to(solution)
     return [scene]
 
 
@@ -74,7 +83,30 @@ class _Drawing:
                 self._network.add_constraint(goal[0], scope)
         self._shown: dict[Var, tuple[Mark, Domain]] = {}
         self._latest: Round | None = None
+        self._solution: Round | None = None
+        self._add_boxes(squares)
         self._fold(recording.rounds)
+
+    def skip_to(self, solution: Round) -> None:
+        """End with a solution, if it lies in the part of the run that is left out."""
+        if solution is not self._solution:
+            self._announce(solution)
+            self.scene.note = GAP
+
+    def _add_boxes(self, squares: dict[Var, tuple[str, int, int]]) -> None:
+        """Outline a Sudoku's boxes, if some constraint lies in one of them, and not in a line."""
+        grid = self.scene.terrain
+        if not isinstance(grid, Grid) or not grid.rows == grid.columns == isqrt(grid.rows) ** 2:
+            return
+        side = isqrt(grid.rows)
+        for goal in self._goals.values():
+            scope = [squares[variable][1:] for variable in variables(goal) if variable in squares]
+            axes = [{square[axis] - 1 for square in scope} for axis in (0, 1)]
+            if all(len(axis) > 1 and min(axis) // side == max(axis) // side for axis in axes):
+                corners = product(range(1, grid.rows, side), repeat=2)
+                boxes = (((x, y), (x + side - 1, y + side - 1)) for x, y in corners)
+                self.scene.terrain = grid._replace(boxes=tuple(boxes))
+                return
 
     def _squares(self, recording: Recording) -> dict[Var, tuple[str, int, int]]:
         """If the variables and some given integers fill a matrix, say where each one is."""
@@ -127,6 +159,10 @@ class _Drawing:
         first, last = _text(run[0].goal), _text(latest.goal)
         what = f"{counted(len(run), 'constraint')}, from {first} to {last}" if run[1:] else last
         self._step(f"{latest.kind.value} {what}")
+        if latest.tie:
+            selection, (chosen, *others) = latest.tie
+            tie = f"{_text(chosen)} ties with {shortened(others, _text, MAX_TIES_CHARS)}"
+            self.scene.say(f"  tie on {selection}: {tie}, and is leftmost")
         busy = [each.posted for each in run] + [by for _, _, by in latest.removals]
         self._network.highlight(self._constraints[c] for c in busy if c in self._constraints)
         before = latest.parent.domains if latest.parent else {}
@@ -183,7 +219,11 @@ class _Drawing:
         cost = f": {event.goal}" if event.kind is Kind.IMPROVED else ""
         self._step(f"{event.kind.value}{cost}")
         if event.kind is Kind.SOLVED:
-            self._draw(event.domains, [*event.domains], Mark.CHOSEN)
+            self._solution = event
+        elif event.kind is Kind.EXHAUSTED and self._solution:
+            self.scene.steps[-1].caption = LAST_SOLUTION
+        if self._solution and event.kind is not Kind.IMPROVED:
+            self._draw(self._solution.domains, [*self._solution.domains], Mark.CHOSEN)
 
     def _draw(
         self, domains: dict[Var, Domain], picked: list[Var], mark: Mark = Mark.CURRENT
@@ -194,11 +234,13 @@ class _Drawing:
                 look = Mark.HIDDEN, ()
             else:
                 usual = Mark.DONE if size(domain) == 1 else Mark.WAITING
+                usual = Mark.GIVEN if variable in self._givens else usual
                 look = marks.get(variable, usual) if domain else Mark.PRUNED, domain
             if look != self._shown.get(variable, (Mark.HIDDEN, ())):
                 self._shown[variable] = look
                 text = "" if domain is None else domain_text(domain)
-                self._network.show_variable(number, look[0], text)
+                each = [*values(domain)] if domain and size(domain) <= MAX_SIDE else []
+                self._network.show_variable(number, look[0], text, each)
 
 
 def _text(term: Term) -> str:
