@@ -16,6 +16,7 @@ from cilog.terms.walk import occurrences, subterms
 INLINE = (Unify, Differ, Compute, Commit, Fetch)
 
 COMPARISONS = {"<": "<", ">": ">", "=<": "<=", ">=": ">=", "=:=": "==", "=\\=": "!="}
+CONSTRAINTS = {"#<": "<", "#>": ">", "#=<": "=<", "#>=": ">=", "#=": "=:=", "#\\=": "=\\="}
 OPERATIONS = {
     ("+", 2): "({} + {})",
     ("-", 2): "({} - {})",
@@ -126,7 +127,7 @@ def write_inline(code: Code, step: Step) -> None:
         elif is_comparison(step):
             written = _compare(code, step)
         elif not step.builtin.is_users:
-            written = _test(code, step)
+            written = _test(code, step) or _constrain(code, step)
         if not written:
             _compute(code, step)
 
@@ -248,6 +249,28 @@ def _compare(code: Code, step: Compute) -> bool:
     elif test:
         code.fail_if(f"not {test}")
     return bool(test)
+
+
+def _constrain(code: Code, step: Compute) -> bool:
+    """Write a comparison of library(clpfd), which on integers is a test or an `is`."""
+    if step.builtin.key[0] not in CONSTRAINTS or not step.builtin.uses_context:
+        return False  # CILog's own `#=` is a test on terms, and needs no context
+    name, (left, right), integers = step.builtin.key[0], step.arguments, _integers(code)
+    is_new = name == "#=" and type(left) is Var and left not in code.locals
+    quick = (
+        integers.expression(right)
+        if is_new
+        else integers.comparison(CONSTRAINTS[name], left, right)
+    )
+    if not quick:
+        return False
+    with code.block(f"if not ({integers.condition or True})"):
+        _compute(code, step)
+    if is_new:
+        code.line(f"else: {code.locals[left]} = {quick}")
+    else:
+        code.line(f"elif not {quick}: {code.failure}")
+    return True
 
 
 def _evaluate(code: Code, step: Compute) -> bool:

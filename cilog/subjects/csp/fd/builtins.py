@@ -40,7 +40,9 @@ def _store(context: Context) -> Store:
     bindings = context.bindings
     if isinstance(bindings, Timeline) and Observer not in bindings.state:
         bindings.assign(bindings.state, Observer, Objector())
-    return store_of(bindings)
+    store = store_of(bindings)
+    store.remark = context.hint
+    return store
 
 
 def _post(context: Context, goal: Term, *parsed: Sum | None) -> bool:
@@ -86,7 +88,7 @@ def _constraint(signature: str, text: str, goal: str, reply: str) -> DeclaredBui
                 return bindings.unify(left, value)
         goal = (name, left, right)
         if name == "#\\=" and type(context.bindings) is Bindings and (form := disequations(goal)):
-            store = store_of(context.bindings)
+            store = context.bindings.state.get(Store) or _store(context)
             store.attach(Constraint(store, goal, impose_comparison), impose_disequations, *form)
             context.bound.inputs += 1
             return True

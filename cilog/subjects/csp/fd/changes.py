@@ -23,6 +23,12 @@ def representative(variable: Var) -> Var:
     return variable
 
 
+NOT_AN_INTEGER = (
+    "A variable with a finite-domain constraint met a term that is not an integer. That fails "
+    "here, and is a type error in SWI-Prolog. Number the values, as in red = 1 and green = 2."
+)
+
+
 class Change(IntEnum):
     """What can happen to a variable. Each is also a case of those before it."""
 

@@ -20,9 +20,11 @@ from cilog.subjects.csp.fd.domains import (
 from cilog.subjects.csp.fd.expressions import impose_comparison
 from cilog.subjects.csp.fd.store import Store
 from cilog.terms.model import Term, Var, deref, has_functor, make_list, name_of, new_var
-from cilog.terms.unify import Bindings
+from cilog.terms.unify import Assignment, Bindings
 
 Branches: TypeAlias = Iterator[Choice]
+
+SHORT_TRAIL = 32  # entries since the last choicepoint, too few to be worth merging
 
 # The variable of least rank is chosen, and the leftmost of those.
 _RANKS: dict[str, Callable[[Store, Var], Any]] = {
@@ -126,17 +128,25 @@ class _Search:
         store, bindings = self._store, self._store.bindings
         choicepoints: list[tuple[int, Branches, int]] = []
         done, is_consistent = 0, True
+        start, longest = len(bindings.trail), SHORT_TRAIL
         while True:
             if is_consistent:
+                base = choicepoints[-1][0] if choicepoints else start
+                if len(bindings.trail) - base > longest and type(bindings) is Bindings:
+                    bindings.trail[base:] = kept = _net_changes(bindings.trail[base:])
+                    longest = SHORT_TRAIL + 2 * len(kept)
                 if node := branches(done):
                     choicepoints.append((len(bindings.trail), *node))
                 else:
                     yield
             if not choicepoints:
+                bindings.undo(start)
                 return
             mark, untried, done = choicepoints[-1]
             bindings.undo(mark)
             if choice := next(untried, None):
+                if choice.relation == "#\\=":  # the last branch needs no choicepoint
+                    choicepoints.pop()
                 is_consistent = _choose(store, choice) and is_promising()
             else:
                 choicepoints.pop()
@@ -198,6 +208,21 @@ class _Search:
             return (Choice(variable, r, low if is_up else high) for r in ("=", "#\\="))
         middle = min((low + high + (low + high < 0)) // 2, high - 1)  # rounded towards 0
         return (Choice(variable, r, middle) for r in (("#=<", "#>") if is_up else ("#>", "#=<")))
+
+
+def _net_changes(entries: list[Any]) -> list[Any]:
+    """Return a stretch of the trail with one entry for each thing that it changes.
+
+    Each solution undoes and redoes the trail, so one that grew with every value tried would make
+    the enumeration of a domain quadratic.
+    """
+    net: dict[object, Any] = {}
+    for entry in entries:
+        key = (id(entry.mapping), entry.key) if type(entry) is Assignment else entry
+        if key in net:
+            entry.old = net[key].old
+        net[key] = entry
+    return [*net.values()]
 
 
 def _choose(store: Store, choice: Choice) -> bool:

@@ -10,7 +10,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Protocol
 
-from cilog.subjects.csp.fd.changes import Change, Choice, Operand, Wipeout
+from cilog.subjects.csp.fd.changes import NOT_AN_INTEGER, Change, Choice, Operand, Wipeout
 from cilog.subjects.csp.fd.domains import (
     INTEGERS,
     Bound,
@@ -33,7 +33,6 @@ WIDE = 100_000
 MAX_WIDE_NARROWINGS = 50
 MAX_INFINITE_NARROWINGS = 8
 MAX_CREEPING_BITS = 10_000
-
 
 _DOMAIN, _BOUNDS = Change.DOMAIN, Change.BOUNDS  # looking a member up in its class is slow
 
@@ -129,6 +128,7 @@ class Store(Suspension):
     def __init__(self, bindings: Bindings) -> None:
         self.bindings = bindings
         self.observer: Observer | None = None
+        self.remark: Callable[[str], None] = lambda text: None
         self.domains: dict[Var, Domain] = {}
         # The program's variable that each stands for. An auxiliary variable has none.
         self.origins: dict[Var, Var] = {}
@@ -292,8 +292,7 @@ class Store(Suspension):
             self.shrink(operand, old, clamped(old, low, high))
 
     def exclude(self, operand: Operand, value: int) -> None:
-        is_plain = type(operand) is Var and operand.ref is None
-        old = self.domains[operand] if is_plain else self.domain(operand)
+        old = self.domain(operand)
         if (new := without(old, value)) is not old:
             self.shrink(operand, old, new)
 
@@ -368,6 +367,8 @@ class Store(Suspension):
                 self.observer.narrowed(self, variable, domain, (value, value + 1))
             self._schedule_all(variable)
         else:
+            if type(value) is not int:  # an error would be false if a later argument clashes too
+                self.remark(NOT_AN_INTEGER)
             raise Wipeout(variable)
 
     def _hand_over(self, variable: Var, heir: Var, domain: Domain) -> None:

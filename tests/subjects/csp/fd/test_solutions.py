@@ -2,6 +2,7 @@
 
 import subprocess
 from itertools import permutations, product
+from operator import eq, ge, gt, le, lt, ne
 from random import Random
 from shutil import which
 
@@ -9,7 +10,7 @@ import pytest
 from queries import interpreter
 from subjects.csp.fd.random_constraints import problem
 
-from cilog import KnowledgeBase
+from cilog import CilogWarning, KnowledgeBase
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*used only once")
 
@@ -156,3 +157,33 @@ def test_scheduling_constraints_forbid_exactly_the_overlaps(answers):
     found = answers([f"Result = [A, B, C], Result ins 0..5, {c}, label(Result)" for c in cases])
     every = [list(xs) for xs in product(range(6), repeat=3)]
     assert found == [list(filter(holds, every)) for holds in cases.values()]
+
+
+@pytest.mark.parametrize("name", ["#=", "#\\=", "#<", "#=<", "#>", "#>="])
+def test_a_comparison_is_the_same_whenever_its_values_are_known(answers, name):
+    values = "between(-2, 2, X), between(-2, 2, Y)"
+    goals = f"Z #= X // Y + abs(X), Z mod 2 {name} X * Y, Result = [X, Y, Z]"
+    holds = {"#=": eq, "#\\=": ne, "#<": lt, "#=<": le, "#>": gt, "#>=": ge}[name]
+    triples = [[x, y, int(x / y) + abs(x)] for x, y in product(range(-2, 3), repeat=2) if y]
+    expected = [[x, y, z] for x, y, z in triples if holds(z % 2, x * y)]
+    assert answers([f"{values}, {goals}", f"{goals}, {values}"]) == [expected] * 2
+
+
+def test_without_the_import_integers_that_differ_do_not_unify():
+    kb = KnowledgeBase()
+    kb.tell("apart(X, Y) <- X #= Y.")
+    assert kb.ask("apart(1, 2)") and not kb.ask("apart(1, 1)")
+
+
+def test_long_domains_are_enumerated_and_then_restored(answers):
+    labelled = "X in 1..90, Y in 1..200, X + Y #= 210, X mod 7 #\\= 3, label([X, Y])"
+    restored = "X in 1..200, (label([X]), fail ; fd_size(X, Result))"
+    assert answers([f"{labelled}, Result = [X, Y]", restored]) == [
+        [[x, 210 - x] for x in range(10, 91) if x % 7 != 3],
+        [200],
+    ]
+
+
+def test_a_value_that_is_no_integer_fails_with_a_note(answers):
+    with pytest.warns(CilogWarning, match="not an integer"):
+        assert answers(["Result in 1..3, member(Result, [a, 2])"]) == [[2]]
