@@ -14,6 +14,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
+from math import inf
 from typing import Any
 
 from cilog.engine import delay
@@ -30,7 +31,7 @@ from cilog.errors import GoalError, LimitError
 from cilog.terms.clause import Clause
 from cilog.terms.model import Term, arguments_of, conjunction, deref, is_callable, key_of, new_var
 from cilog.terms.unify import unifiable
-from cilog.terms.walk import copy, variables
+from cilog.terms.walk import copy, subterms, variables
 
 # Native algorithms that call each other through clauses do so on Python's stack.
 MAX_NESTING = 40
@@ -259,6 +260,8 @@ class Machine(DirectTrampoline):
     def collect(self, findall: Any, template: Term, d: int, k: Frame) -> Frame:
         if not self.is_coroutining or self._is_settled():
             findall[0].add(template)
+            if (bound := self.run.bound).max_work < inf:  # the items may grow with the depth
+                bound.work += sum(1 for _ in subterms(template))
 
     def end_findall(self, findall: Any, result: Term, d: int, k: Frame) -> Frame:
         return k if self.run.cut_offs == findall[1] and findall[0].finish(result) else None

@@ -104,6 +104,11 @@ def test_a_loop_has_the_answers_of_bound_30(name, before):
         assert (found[:-1], written) == (expected[:-1], as_written)
 
 
+def test_a_findall_of_ever_longer_paths_is_a_loop():
+    program = CYCLE + "p(c,[c]). p(X,[X|P]) <- e(X,Y) & p(Y,P)."
+    assert run(program, "findall(P,p(a,P),L)")[0] == ["loop"]
+
+
 def test_only_the_loop_is_held_at_30():
     program = CYCLE + DOWN + LOOPS["left recursion"]
     assert run(program, "d(500) & r(a,c) & d(100000)", most=1)[0] == [
