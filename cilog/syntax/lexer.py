@@ -9,7 +9,7 @@ operator is due, and on the lookahead.
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 
 from cilog.syntax.grammar import CLOSERS, NAMES, OPENERS, Token, lexical_forms
@@ -135,6 +135,10 @@ def is_pictograph(character: str) -> bool:
 TERMINATORS = CLOSERS | {"END", "_COMMA", "BAR"}
 BEFORE_OPERAND = frozenset({*OPENERS, "COMMAND", "PREFIX", "INFIX", "FUNCTOR", "_COMMA", "BAR"})
 
+Role = Callable[
+    [Token, list[Token], Operators], Token
+]  # given the pending tokens, which it may use up
+
 
 def with_roles(tokens: list[Token], may_be_command: bool, operators: Operators) -> list[Token]:
     """Return the tokens that the grammar's rules take. The last token must be an END."""
@@ -145,20 +149,33 @@ def with_roles(tokens: list[Token], may_be_command: bool, operators: Operators) 
         words = f"{tokens[0].text} {tokens[1].text}"
         if words in TWO_WORD_COMMANDS and _opens_with_command(tokens[1:], operators):
             done[0] = Token("COMMAND", words, tokens[0].start, pending.pop().end)
+    return assign_roles(done, pending, operators, _as_operand, _as_infix)
+
+
+def assign_roles(
+    done: list[Token],
+    pending: list[Token],
+    operators: Operators,
+    as_operand: Role,
+    as_operator: Role,
+    as_opener: Role = lambda token, pending, operators: token,
+) -> list[Token]:
+    """Move the pending tokens, last first, to `done`. A language says what each is in its place."""
     separators: list[tuple[str, ...]] = [()]  # for each open bracket, the marks that divide it
     while len(pending) > 1:
         token = pending.pop()
         kind = token.type
         if kind in OPENERS:
-            separators.append(separators_in(kind, done))
+            if (token := as_opener(token, pending, operators)).type == kind:
+                separators.append(separators_in(kind, done))
         elif kind in CLOSERS:
             if len(separators) > 1:
                 separators.pop()
         elif done and done[-1].type not in BEFORE_OPERAND:
             if kind not in separators[-1]:
-                token = _as_infix(token, pending, operators)
+                token = as_operator(token, pending, operators)
         else:
-            token = _as_operand(token, pending, operators)
+            token = as_operand(token, pending, operators)
         done.append(token)
     return done
 

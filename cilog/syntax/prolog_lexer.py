@@ -6,17 +6,16 @@ The error tokens and the roles are those of `lexer.py`, but no word is a command
 import re
 from functools import cache
 
-from cilog.syntax.grammar import CLOSERS, NAMES, OPENERS, Token, lexical_forms
+from cilog.syntax.grammar import NAMES, OPENERS, Token, lexical_forms
 from cilog.syntax.lexer import (
-    BEFORE_OPERAND,
     CONTINUATION_MARKS,
     ERROR_TOKENS,
     FORMS,
     TERMINATORS,
+    assign_roles,
     in_role,
     is_functor,
     is_variable,
-    separators_in,
 )
 from cilog.syntax.operators import Operators
 
@@ -55,30 +54,14 @@ def scan_clause(text: str, offset: int, quotes_span_lines: bool = True) -> tuple
 
 def with_roles(tokens: list[Token], operators: Operators) -> list[Token]:
     """Return the tokens that the grammar's rules take. The last token must be an END."""
-    done: list[Token] = []
-    pending = tokens[::-1]
-    separators: list[tuple[str, ...]] = [()]  # for each open bracket, the marks that divide it
-    while len(pending) > 1:
-        token = pending.pop()
-        kind = token.type
-        if kind in OPENERS:
-            if kind != "_OPEN" and _is_bracket_functor(token, pending):
-                token = Token(
-                    "FUNCTOR", token.text + pending[-1].text, token.start, pending[-1].end
-                )
-                pending.pop()
-            else:
-                separators.append(separators_in(kind, done))
-        elif kind in CLOSERS:
-            if len(separators) > 1:
-                separators.pop()
-        elif done and done[-1].type not in BEFORE_OPERAND:
-            if kind not in separators[-1]:
-                token = _as_operator(token, pending, operators)
-        else:
-            token = _as_operand(token, pending, operators)
-        done.append(token)
-    return done
+    return assign_roles([], tokens[::-1], operators, _as_operand, _as_operator, _as_opener)
+
+
+def _as_opener(token: Token, pending: list[Token], operators: Operators) -> Token:
+    if token.type == "_OPEN" or not _is_bracket_functor(token, pending):
+        return token
+    closer = pending.pop()
+    return Token("FUNCTOR", token.text + closer.text, token.start, closer.end)
 
 
 def _is_bracket_functor(opener: Token, pending: list[Token]) -> bool:
