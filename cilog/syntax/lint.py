@@ -39,6 +39,7 @@ _PROLOG_MARKS = {
     ",": "CILog joins goals with &, not a comma",
     "\\+": "CILog writes negation as ~, not \\+",
 }
+_SPELLINGS = {":-": "<-", ",": " &", "\\+": "~"}
 _AS_PROLOG = "Or write the program in Prolog, in a file whose name ends in .pl."
 _COMPARISONS = {"<=": "=<", "=>": ">="}
 _ARITHMETIC = ("+", "-", "*", "/", "//", "mod")
@@ -157,12 +158,26 @@ def _body_errors(statement: Statement, body: Term, rule: Term | None) -> Iterato
         repair = f"Write: {_shown(in_cilog(statement.term))}."
         if marks[0] == ":-":
             repair += "\n" + _AS_PROLOG
-        yield Diagnostic(_PROLOG_MARKS[marks[0]], position_of(statement, marks[0]), repair)
+        position, edit = position_of(statement, marks[0]), _respelled(statement, len(marks))
+        yield Diagnostic(_PROLOG_MARKS[marks[0]], position, repair, edit=edit)
     is_prolog_query = rule is None and has_functor(body, ",", 2)  # where a variable is a goal
     for goal, is_direct in goals:
         if error := _goal_error(statement, goal, is_direct and not is_prolog_query):
             yield error
             return
+
+
+def _respelled(rule: Statement, connectives: int) -> Edit | None:
+    """Return the edit to CILog's connectives, unless the rule also has Prolog's as data."""
+    tokens = [t for t in rule.tokens() if t.text in _SPELLINGS and t.type != "_COMMA"]
+    if len(tokens) != connectives:
+        return None
+    text, end, edit = rule.source.text, tokens[0].start, ""
+    for token in tokens:
+        gap = " " * (token.text != "\\+" and not text[token.end].isspace())
+        edit += text[end : token.start] + _SPELLINGS[token.text] + gap
+        end = token.end
+    return Edit(tokens[0].start, end, edit)
 
 
 def _goal_error(statement: Statement, goal: Term, is_direct: bool) -> Diagnostic | None:

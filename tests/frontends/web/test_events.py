@@ -42,6 +42,7 @@ def page(tmp_path, monkeypatch):
         ("a.cil", "p(X) <- X <= 1.", "p(X) <- X =< 1."),
         ("a.cil", "p(Item) <- q(Item) & r(Iten).", "p(Item) <- q(Item) & r(Item)."),
         ("a.cil", "p <- q & .", "p <- q ."),
+        ("a.cil", "p:-q(a, b),\\+r, % c, d\n  s.", "p<- q(a, b) & ~r & % c, d\n  s."),
         ("a.pl", "p :- q (a).", "p :- q(a)."),
         ("a.pl", "n([_|T], N) :- n(T, M), N = M + 1.", "n([_|T], N) :- n(T, M), N is M + 1."),
     ],

@@ -72,6 +72,20 @@ def explanations(user):
     user.reads("cilog: whynot.")
 
 
+def tables(user):
+    user.enters("compare [breadth_first], [a]. programs.", "for a query to try")
+    row = user.page.locator(".row", has_text="expanded").bounding_box()
+    assert row["height"] < 30
+    listed = user.page.locator(".hanging", has_text="STRIPS planning as path search")
+    starts = listed.evaluate("""line => {
+        const range = new Range(), text = line.firstChild;
+        range.setStart(text, text.data.indexOf("STRIPS"));
+        range.setEnd(text, text.length - 1);
+        return [...range.getClientRects()].filter((box) => box.width > 20).map((box) => box.x);
+    }""")
+    assert len(starts) > 1 and max(starts) - min(starts) < 2
+
+
 def editing(user):
     page = user.page
     user.chooses("add", "tiles")
@@ -150,7 +164,7 @@ def test_a_term_of_work_at_cilog_playground(user):
         workers = []
         user.page.on("worker", lambda worker: workers.append(worker))
         user.page.goto(address)
-        for activity in (demo, explanations, editing, prolog, game, stopping):
+        for activity in (demo, explanations, tables, editing, prolog, game, stopping):
             activity(user)
         user.enters("ask deep.", "Answer: deep.")
         assert len(workers) == 1

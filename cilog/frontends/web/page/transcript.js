@@ -13,6 +13,14 @@ function placeOf(text) {
   return found && { label: found[0], name: found[1], line: +found[2], column: +found[3] };
 }
 
+/** A row of a table never wraps. Another line wraps under its second column, or its first. */
+function laidOut(line) {
+  const columns = [...line.matchAll(/(?<=^ ?| {2})\S/g)].map(({ index }) => index);
+  const row = element("div", { className: columns.length > 2 ? "row" : "hanging" }, line);
+  row.style.setProperty("--hang", `${columns.at(-1) ?? 0}ch`);
+  return row;
+}
+
 export class Transcript {
   #element;
   #screen;
@@ -92,6 +100,7 @@ export class Transcript {
 
   #content({ kind, text, content }) {
     if (content) return [content];
+    if (kind === "line") return text.split(/(?<=\n)/).map(laidOut);
     const place = (kind === "error" || kind === "warning") && placeOf(text);
     if (!place) return [text];
     return [placeLink(place.label, () => this.#visit(place)), text.slice(place.label.length)];
