@@ -138,7 +138,7 @@ class ShownQuery:
             if events := [one for one in recorded if isinstance(one.event, view.events)]:
                 scenes += self._with_problems(view, view.of_events(events, self._hints()))
         named = {part[0] for part in subterms(self.query.goal) if type(part) is tuple}
-        scenes = [scene for scene in scenes if not scene.only_for or scene.only_for in named]
+        scenes = [s for s in scenes if s.steps and (not s.only_for or s.only_for in named)]
         if scenes and self._recorder.is_full and not scenes[-1].note:
             steps = sum(len(scene.steps) for scene in scenes)
             scenes[-1].note = GAP if scenes[-1].line else left_out(steps)

@@ -29,7 +29,7 @@ class Camera {
   scale() {
     const whole = this.fitting(this.whole);
     if (this.chosen) return this.chosen === "whole" ? whole : this.chosen;
-    const [least, usual] = this.frame.clientWidth < 500 ? [0.42, 0.7] : [this.isTree ? 0.68 : 0.55, 0.9];
+    const [least, usual] = this.frame.clientWidth < 400 ? [0.42, 0.7] : [this.isTree ? 0.68 : 0.55, 0.9];
     if (whole >= least) return whole;
     return this.focus.length ? clamp(this.fitting(this.focus[0]), least + 0.1, usual) : usual;
   }

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from cilog.pictures.cropping import line_alone
 from cilog.pictures.figure import LEGEND_ROW, Figure, Layer, Piece, legend_entries
 from cilog.pictures.ink import LEADING, SMALL, TITLE, Shape, Text, width_of, wrapped
 from cilog.pictures.layout import Graphviz
@@ -32,7 +33,7 @@ class Still(NamedTuple):
 def still(scenes: Sequence[Scene], steps: int | None, graphviz: Graphviz | None) -> Still:
     """Return the scenes as they stand after so many steps, or after all."""
     steps = sys.maxsize if steps is None else max(steps, 0)
-    figures = [Figure(scene, graphviz) for scene in scenes]
+    figures = [_figure(scene, steps, graphviz) for scene in scenes]
     groups: list[Group] = []
     right = bottom = 0.0
     for figure in figures:
@@ -49,6 +50,13 @@ def still(scenes: Sequence[Scene], steps: int | None, graphviz: Graphviz | None)
         groups.append(_scenery((x, bottom), [*swatch, meaning]))
         x += width
     return Still((right, bottom + (LEGEND_ROW + BORDER / 2) * bool(legend)), groups)
+
+
+def _figure(scene: Scene, steps: int, graphviz: Graphviz | None) -> Figure:
+    """Draw a scene, or at its end just the answer, if the tree has no room for all of that."""
+    figure = Figure(scene, graphviz)
+    is_cut = figure.scene.is_tree and not figure.placement.nodes.keys() >= {*scene.line}
+    return Figure(line_alone(scene)) if is_cut and steps >= len(scene.steps) else figure
 
 
 def _panel(figure: Figure, steps: int, left: float) -> tuple[list[Group], Point]:

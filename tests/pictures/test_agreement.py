@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from pages import Page
 from sweeps import slow
-from transcripts import PROGRAMS
+from transcripts import PROGRAMS, Screen
 
 
 def items(text):
@@ -191,3 +191,12 @@ def test_the_last_step_shows_the_answer(command, name):
 def test_a_long_run_keeps_its_result(command, programs, query, agrees):
     page = check(command, programs, query, agrees)
     assert re.search("left out|Only the first", page.at(1).note)
+
+
+@pytest.mark.thorough
+def test_the_hard_sudoku_ends_solved(command):
+    typed = "replace puzzle(hard).", "show solve_csp([], Domains).", "ok.", "draw 'run.html'."
+    Screen().type("load sudoku.", *typed)
+    last = Page(Path("run.html").read_text("utf-8")).at(-1)
+    assert "middle of the run" in last.note
+    domains(last, {"Domains": last.verdict.removeprefix("Answer: solve_csp([], ")[:-2]})

@@ -134,3 +134,9 @@ def test_a_sudoku_has_boxes_givens_and_a_place_for_each_digit(drawn, program, qu
     )
     assert all(node.words == [*"123456789"] for node in first.nodes if node.mark != "given")
     assert Path("run.html").read_text("utf-8").count('width="192" height="192"') == 9
+
+
+def test_an_error_after_an_answer_leaves_that_answer_s_tree(drawn):
+    query = "member(S, [max([1, 2]), chance([p(1, 3)])]) & minimax(S, inf, M, V)"
+    last = drawn("game_tree minimax", query, "--all", status=2).at(-1)
+    assert last.names("chosen") == ["max([1, 2])", "2"]

@@ -136,6 +136,12 @@ def test_a_large_run_is_cut_and_says_so():
     assert "Only 100 of the 399" in dot(scene)
 
 
+def test_a_still_of_a_long_answer_has_both_its_ends():
+    clauses = "neighbors(N, [M]) <- M is N + 1", "is_goal(150)"
+    drawn = marked(svg(scene_of("", "search(depth_first, 1, P)", *clauses)), Mark.CHOSEN)
+    assert {"1", "2", "…", "149", "150"} <= drawn
+
+
 def test_marks_differ_without_colour():
     assert len({(style.width, style.dashes, style.text) for style in PALETTE.values()}) == len(Mark)
 
