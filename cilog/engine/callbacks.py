@@ -105,7 +105,8 @@ class Callback:
         machine = self._machine
         machine.open_gates(self._calls * WORK_PER_CALL)
         if plan := machine.linker.open_plan(self._entry()):
-            first, each = (machine.linker.direct.function(plan, many) for many in (False, True))
+            function, is_exhaustive = machine.linker.direct.function, machine.linker.is_exhaustive
+            first, each = function(plan, False, is_exhaustive(plan)), function(plan, True, True)
             self._first = partial(first, *self._given) if self._given else first
             self._each = partial(each, *self._given) if self._given else each
             self._plan, self._generation = plan, machine.run.database.generation

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from typing import Any, TypeAlias
 
-from cilog.engine.compiler.direct.runtime import BAILS, Bail
+from cilog.engine.compiler.direct.runtime import BAILS, Backtrack, Bail
 from cilog.engine.trampoline import SLICE, Frame, Trampoline, enter
 from cilog.terms.model import ATOMIC, Key, Term, Var, deref
 
@@ -110,7 +110,10 @@ class DirectTrampoline(Trampoline):
 
     def close(self, plan: Any, error: BaseException) -> None:
         """Close the gates of all that were running, so that no retry repeats their work."""
-        self.closed = (self.closed or frozenset()).union([plan], self.linker.direct.culprits(error))
+        plans = [plan, *self.linker.direct.culprits(error)]
+        if isinstance(error, Backtrack):  # which closes only their optimistic code
+            plans = [(Backtrack, one) for one in plans]
+        self.closed = (self.closed or frozenset()).union(plans)
         self.linker.admit(self.closed)
 
     def _skip(self, frame: Frame) -> Frame:

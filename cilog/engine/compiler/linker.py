@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from cilog.engine.blame import not_callable
 from cilog.engine.builtin import CONTROLS, Control
 from cilog.engine.compiler.code import Globals, identifier, stub
+from cilog.engine.compiler.direct.runtime import Backtrack
 from cilog.engine.compiler.emit import TWIN, Functions, Version, table_source
 from cilog.engine.compiler.inline import quotient
 from cilog.engine.compiler.lower import lower
@@ -116,7 +117,11 @@ class Linker:
             plan = self.open_plan(version)
             # A gate costs more than it saves, before clauses that call nothing.
             is_gated = plan and plan.reachable
-            entry = self.direct.gate(version, plan) if is_gated else self.general(version)
+            entry = (
+                self.direct.gate(version, plan, self.is_exhaustive(plan))
+                if is_gated
+                else self.general(version)
+            )
             self.registers[version.name] = entry
 
         stub(self.registers, version.name, build)
@@ -151,6 +156,10 @@ class Linker:
         except RecursionError:
             return None
         return plan if plan and not plan.refusal and plan not in self._closed else None
+
+    def is_exhaustive(self, plan: Any) -> bool:
+        """Say whether the running machine has backtracked into a plan's optimistic code."""
+        return (Backtrack, plan) in (self._closed or ())
 
     def admit(self, closed: frozenset[Any] | None) -> None:
         """Open the gates to direct code, but for those of some plans. None closes them all."""

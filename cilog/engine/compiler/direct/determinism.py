@@ -24,6 +24,9 @@ def analyse(plans: Sequence[Plan]) -> None:
         )
         if _is_too_nested(plan):
             plan.refusal = plan.refusal or "it has a very long clause"
+    for plan in [plan for plan in plans if not plan.is_linear]:
+        for other in plan.reachable:
+            other.is_linear &= other.is_semidet or plan not in other.reachable
     for plan in [plan for plan in plans if not plan.refusal]:
         if refused := [other for other in callees[plan] if not _can_run(other)]:
             key = refused[0].predicate and refused[0].predicate.key

@@ -10,11 +10,12 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import NamedTuple
 
-from cilog.engine.compiler.code import IS_DEEP, Code, packed
+from cilog.engine.compiler.code import IS_DEEP, Code, packed, stored
 from cilog.engine.compiler.direct import plan as steps
 from cilog.engine.compiler.direct.determinism import enumerates
 from cilog.engine.compiler.direct.expressions import Expressions, Test
 from cilog.engine.compiler.direct.kinds import Variant
+from cilog.engine.compiler.direct.patterns import is_plain_output
 from cilog.engine.compiler.direct.recursion import Loops, handed_over, kept_for, loops_of
 
 TICK = "if next(ticks, True): tick()"
@@ -32,6 +33,9 @@ class Place(NamedTuple):
         return "True" if "True" in self.more else " or ".join(self.more) or "False"
 
 
+WANTS_MORE = Place("raise Backtrack", ("True",))
+
+
 class Function:
     """Writes one function, and the one for its way back if it keeps a stack."""
 
@@ -45,7 +49,7 @@ class Function:
         self.python = Expressions(code, variant, name)
         self.loops = loops_of(variant, is_generator)
         self.parameters = [*map(self.python.term, self.plan.inputs), "d"]
-        is_driven = is_generator and self.plan.is_linear
+        is_driven = is_generator and not variant.is_optimistic
         self.handed_over = handed_over(variant, self.loops) if is_driven else []
         self._is_going_back = False
         self._has_yielded = False
@@ -56,7 +60,7 @@ class Function:
         if self.handed_over:
             code.extend([f"def {name}({listed}): return driven({name}_steps({listed}))", ""])
         with code.block(f"def {name}{'_steps' * bool(self.handed_over)}({listed})"):
-            if self.is_generator and not self.plan.is_linear:
+            if self.is_generator and self.python.variant.is_optimistic:
                 self._first_answer_only()
             elif loops.last or loops.stacked:
                 code.extend(f"root{n} = hole{n} = [None, None]" for n in loops.holes)
@@ -75,20 +79,27 @@ class Function:
         return "\n".join(code.lines)
 
     def _first_answer_only(self) -> None:
-        """Suspended generators would keep a whole tree of calls alive, so general code goes on."""
         first = self.python.function(self.python.variant, False)
         outputs = [f"o{n}" for n in range(self.plan.outputs)]
         self.code.line(f"if (answer := {first}({', '.join(self.parameters)})) is None: return")
         self.code.extend([f"{', '.join(outputs)} = answer"] * bool(outputs))
         self.loops = Loops({}, {})
-        self._succeed(outputs, Place("raise Bail", ("True",)))
+        self._succeed(outputs, WANTS_MORE)
 
     def _enter(self) -> None:
-        if key := self.plan.key:
-            arguments = [self.python.term(a) if a else "None" for a in self.plan.arguments]
-            self.code.line(f"if {IS_DEEP}: d = descend({', '.join(['d', repr(key), *arguments])})")
-            self.code.line("d += 1")
-        self._body(self.plan.body, Place())
+        code, plan = self.code, self.plan
+        if plan.key:
+            known = dict(code.locals)
+            with code.block(f"if {IS_DEEP}"):
+                self._to_cells(self.python.slices_in(plan.inputs))
+                arguments = [
+                    "None" if is_plain_output(term, plan) else self.python.term(term)
+                    for term in plan.arguments
+                ]
+                code.line(f"d = descend({', '.join(['d', repr(plan.key), *arguments])})")
+            code.locals = known
+            code.line("d += 1")
+        self._body(plan.body, Place())
 
     def _way_back(self) -> None:
         code, stacked = self.code, self.loops.stacked
@@ -117,6 +128,7 @@ class Function:
     def _body(self, body: steps.Body, place: Place) -> None:
         with ExitStack() as blocks:
             for step, following in zip(body, body[1:], strict=False):
+                self._to_cells(self.python.slices_read(step))
                 if step in self.loops.last or step in self.loops.stacked:
                     return self._loop(step)
                 if step in self.handed_over:
@@ -131,6 +143,9 @@ class Function:
                 else:
                     self._test(self.python.test(step), place, blocks)
             return self._end(body[-1], place)
+
+    def _to_cells(self, names: list[str]) -> None:
+        self.code.extend(f"if type({name}) is Slice: {name} = cells({name})" for name in names)
 
     def _is_enough(self, step: steps.Step, following: steps.Step) -> bool:
         """Say whether only the first answer of a call can matter."""
@@ -161,12 +176,17 @@ class Function:
             header = f"for {packed(*results) if results else '_'} in {solutions}"
             return self._for(header, f"has_several({solutions})", place, blocks)
         assert isinstance(step, steps.Call)
-        if not step.plan.is_linear:
+        if self.python.variant.callees[step].is_optimistic:
             self._test(self.python.test(step), place, blocks)
-            return Place("raise Bail", ("True",))
+            return WANTS_MORE
         more = self.code.temporary("more")
-        header = f"for {packed(*results, more)} in {self.python.call(step, True)}"
-        return self._for(header, more, place, blocks)
+        answers = self.python.call(step, True)
+        if not step.plan.is_linear:
+            answers = stored(self.code, answers)
+        place = self._for(f"for {packed(*results, more)} in {answers}", more, place, blocks)
+        if not step.plan.is_linear:  # or a whole tree of finished calls would stay suspended
+            self.code.line(f"if not {more}: next({answers}, None)")
+        return place
 
     def _lookup(self, step: steps.Lookup, place: Place, blocks: ExitStack) -> Place:
         self.code.line(f"rows = {self.python.rows(step)}")
@@ -185,6 +205,7 @@ class Function:
             number = list(self.loops.stacked).index(call) + 1
             code.line(f"stack.append({self._frame(call, str(number)) or None})")
         for n, items in enumerate(self.loops.last.get(call, ())):
+            self._to_cells(self.python.slices_in(items))
             code.extend(f"hole{n}[1] = hole{n} = [{term(item)}, None]" for item in items)
         pairs = zip(self.parameters, map(term, call.terms), strict=False)
         if changes := [(name, value) for name, value in pairs if name != value]:
@@ -199,6 +220,8 @@ class Function:
             with self.code.block(None if place.failure else "else"):
                 self._body(step.otherwise, place)
         elif isinstance(step, steps.Succeed):
+            self._to_cells(self.python.slices_read(step))
+            self._to_cells(self.python.slices_in(step.terms[n] for n in self.loops.holes))
             self._succeed(list(map(self.python.term, step.terms)), place)
         elif not step.branches:
             self.code.line(place.failure or "pass")

@@ -1,8 +1,9 @@
 """Writes each step that has at most one outcome as a Python test."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from cilog.engine.bound import UNLIMITED
 from cilog.engine.compiler.code import Code, Shape, build, packed
 from cilog.engine.compiler.direct import plan as steps
 from cilog.engine.compiler.direct.kinds import Kind, Variant
@@ -10,8 +11,8 @@ from cilog.engine.compiler.direct.matching import MAX_PARTS
 from cilog.engine.compiler.inline import COMPARISONS, MAX_EXPRESSION, TYPE_TESTS, IntegerCode
 from cilog.engine.compiler.shortcuts import shortcut
 from cilog.engine.outcomes import MAX_SOLUTIONS
-from cilog.terms.model import Float, Term, Var
-from cilog.terms.walk import subterms
+from cilog.terms.model import ATOMIC, Float, Term, Var
+from cilog.terms.walk import subterms, variables
 
 REAL_OPERATIONS = {
     ("+", 2): "({} + {})",
@@ -48,12 +49,36 @@ class Expressions:
     def term(self, term: Term) -> str:
         return "new_var()" if term is None else build(self.code, term)
 
+    def slices_in(self, terms: Iterable[Term]) -> list[str]:
+        """Return the locals in some terms that may hold slices."""
+        inside = variables(("terms", *terms))
+        return [self.term(local) for local in inside if self.variant.may_be_slice(local)]
+
+    def slices_read(self, step: steps.Step) -> list[str]:
+        """Return the locals that must become cells before a step."""
+        if joins := self.variant.joins(step):
+            front, back = (step.terms[place] for place in joins)
+            return self.slices_in([back] if type(front) is Var else step.terms)
+        if isinstance(step, steps.Call | steps.Succeed):
+            return self.slices_in(term for term in step.terms if type(term) is not Var)
+        is_blind = isinstance(step, steps.Same | steps.Different) and any(
+            type(term) in ATOMIC for term in step.terms
+        )
+        return [] if is_blind or isinstance(step, steps.Unpack) else self.slices_in(step.terms)
+
     def results(self, step: steps.Step) -> tuple[str, ...]:
         return tuple(self.code.locals[local] for local in step.results)
 
     def call(self, step: steps.Step, is_generator: bool) -> str:
-        callee = self.function(self.variant.callees[step], is_generator)
-        return f"{callee}({', '.join([*map(self.term, step.terms), 'd'])})"
+        variant, arguments = self.variant.callees[step], list(map(self.term, step.terms))
+        callee = self.function(variant, is_generator)
+        if not (joins := self.variant.joins(step)):
+            return f"{callee}({', '.join([*arguments, 'd'])})"
+        # The clauses themselves are called if the depth bound must see any of their calls.
+        front, back = (arguments[place] for place in joins)
+        most = "limit - d" if variant.plan.key else str(UNLIMITED)
+        arguments[joins[0]] = f"cells({front})"
+        return f"(joined({front}, {back}, {most}) or {callee}({', '.join(arguments)}, d))"
 
     def apply(self, step: steps.Apply) -> str:
         run = self.code.constant(step.builtin.run)
@@ -76,8 +101,10 @@ class Expressions:
 
     def condition(self, body: steps.Body) -> str:
         """Return one expression for a sequence of tests."""
-        parts = []
-        for condition, targets, source in map(self.test, body):
+        parts: list[str] = []
+        for step in body:
+            parts += (f"({name} := cells({name})) is not None" for name in self.slices_read(step))
+            condition, targets, source = self.test(step)
             parts += [condition] if condition else []
             if len(targets) == 1:
                 parts.append(f"({targets[0]} := {source}) is not None")
@@ -124,6 +151,9 @@ class Expressions:
     def _unpack(self, step: steps.Unpack) -> Test:
         local, parts = step.terms[0], self.results(step)
         name = self.term(local)
+        if step.name is None and self.variant.may_be_slice(local):
+            either = f"(type({name}) is Slice or {self._is_type(local, 'list')})"
+            return Test(either, parts, f"(opened({name}) if type({name}) is Slice else {name})")
         if step.name is None:
             return Test(self._is_type(local, "list"), parts, name)
         functor = f"{name}[0] == {step.name!r} and len({name}) == {len(parts) + 1}"
@@ -140,6 +170,9 @@ class Expressions:
             if type(left) is not Var or self.variant.kind(left) is not Kind.ANY:
                 return f"({one} == {other})"
             return f"({one} == {other} or type({one}) is Var and value({one}) == {other})"
+        fewer, more = sorted(map(self.variant.kind, (left, right)))
+        if fewer is Kind.FLAT and more is not Kind.ANY:
+            return f"({one} == {other})"
         if type(left) is not Var or type(right) is not Var:
             return f"same({one}, {other})"
         # Python's `==` is safe if one side is atomic, and right if the other is no variable.

@@ -7,6 +7,8 @@ arithmetic, and a ground term needs no dereferencing, and no test before a `~`.
 from __future__ import annotations
 
 from enum import IntEnum
+from functools import reduce
+from operator import or_
 
 from cilog.engine.compiler.direct.plan import (
     Apply,
@@ -20,47 +22,74 @@ from cilog.engine.compiler.direct.plan import (
     Succeed,
     steps_in,
 )
+from cilog.engine.compiler.direct.slices import concatenation
 from cilog.engine.compiler.inline import OPERATIONS
 from cilog.terms.model import Term, Var
 from cilog.terms.walk import subterms, variables
 
-MAX_VARIANTS = 6  # of one plan; any other call assumes nothing
+MAX_VARIANTS = 6  # of one plan; later ones assume only groundness, and then nothing
 ALWAYS_INTEGER = ("//", "mod", "div", "rem", "/\\", "\\/", "xor", "<<", ">>")
 INTEGER_RESULTS = {("between", 3): 0, ("length", 2): 1, ("nth0", 3): 0, ("nth1", 3): 0}
 
 
 class Kind(IntEnum):
-    """Each includes those before it."""
+    """Sets of values, as bits: `|` gives the least kind that includes two others."""
 
     INTEGER = 0
     ATOMIC = 1
-    GROUND = 2  # with no Var in it, not even a bound one
-    ANY = 3
+    FLAT = 3  # atomic, or a compound of atomic arguments
+    GROUND = 7  # with no Var in it, not even a bound one
+    ANY = 15
+    GROUND_OR_SLICE = GROUND | 16
+    ANY_OR_SLICE = ANY | 16
+
+
+def join(*kinds: Kind) -> Kind:
+    return Kind(reduce(or_, kinds))
 
 
 class Variant:
     """A plan, for inputs of some kinds."""
 
-    def __init__(self, plan: Plan, inputs: tuple[Kind, ...]) -> None:
+    def __init__(self, plan: Plan, inputs: tuple[Kind, ...], is_exhaustive: bool) -> None:
         self.plan = plan
         self.inputs = inputs
+        # Whether it finds only its first answer, in the hope that no other will be wanted.
+        self.is_optimistic = not (plan.is_linear or is_exhaustive)
         self.outputs = (Kind.INTEGER,) * plan.outputs  # these rise to a least fixpoint
         self.locals = dict(zip(plan.inputs, inputs, strict=True))
         self.callees: dict[Step, Variant] = {}
         self.callers: dict[Variant, None] = {}
 
     def kind(self, term: Term) -> Kind:
+        """Return the kind of a term, once any slice in it has become cells."""
         if type(term) is Var:
-            return self.locals[term]
+            return Kind(self.locals[term] & Kind.ANY)
         if type(term) is not tuple and type(term) is not list:
             return Kind.INTEGER if type(term) is int else Kind.ATOMIC
-        return max([Kind.GROUND, *(self.locals[local] for local in variables(term))])
+        is_flat = type(term) is tuple and not any(type(part) in (tuple, list) for part in term)
+        inside = max(map(self.kind, variables(term)), default=Kind.ATOMIC)
+        return Kind.FLAT if is_flat and inside <= Kind.ATOMIC else max(Kind.GROUND, inside)
+
+    def passed(self, term: Term) -> Kind:
+        """Return the kind of an argument or an output, which is handed on as it is."""
+        return self.locals[term] if type(term) is Var else self.kind(term)
+
+    def may_be_slice(self, term: Term) -> bool:
+        return self.passed(term) > Kind.ANY
+
+    def joins(self, step: Step) -> tuple[int, int] | None:
+        """Return where a call has the two lists that it appends, if its result may be a slice."""
+        if type(step) is Call and step.plan is not self.plan:
+            return concatenation(step.plan)
+        return None
 
 
 class Kinds:
     """The variants that have been analysed."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_exhaustive: bool) -> None:
+        self._is_exhaustive = is_exhaustive
         self._variants: dict[Plan, dict[tuple[Kind, ...], Variant]] = {}
         self._pending: dict[Variant, None] = {}
 
@@ -81,9 +110,11 @@ class Kinds:
     def _requested(self, plan: Plan, inputs: tuple[Kind, ...]) -> Variant:
         known = self._variants.setdefault(plan, {})
         if inputs not in known and len(known) >= MAX_VARIANTS:
-            inputs = (Kind.ANY,) * len(inputs)
+            inputs = tuple(join(kind, Kind.GROUND) for kind in inputs)
+        if inputs not in known and len(known) >= 2 * MAX_VARIANTS:
+            inputs = tuple(join(kind, Kind.ANY) for kind in inputs)
         if inputs not in known:
-            self._pending[variant := Variant(plan, inputs)] = None
+            self._pending[variant := Variant(plan, inputs, self._is_exhaustive)] = None
             known[inputs] = variant
         return known[inputs]
 
@@ -91,21 +122,14 @@ class Kinds:
         outputs = variant.outputs
         for step in steps_in(variant.plan.body):
             if isinstance(step, Succeed):
-                outputs = tuple(map(max, outputs, map(variant.kind, step.terms)))
+                outputs = tuple(map(join, outputs, map(variant.passed, step.terms)))
             elif step.results or isinstance(step, Call):
                 variant.locals.update(zip(step.results, self._results(variant, step), strict=True))
         variant.outputs = outputs
 
     def _results(self, variant: Variant, step: Step) -> list[Kind]:
         if isinstance(step, Call):
-            inputs = tuple(map(variant.kind, step.terms))
-            if step.plan is variant.plan:  # widening lets a recursion stay in one function
-                inputs = tuple(map(max, inputs, variant.inputs))
-            callee = variant.callees[step] = self._requested(step.plan, inputs)
-            callee.callers[variant] = None
-            if isinstance(step, Collect):
-                return [max(Kind.GROUND, *callee.outputs)]
-            return list(callee.outputs)
+            return self._returned(variant, step)
         if isinstance(step, Evaluate):
             return [Kind.INTEGER if _is_integer(step.terms[0], variant) else Kind.ATOMIC]
         if isinstance(step, Apply):  # a builtin may make variables
@@ -113,8 +137,24 @@ class Kinds:
             return [Kind.INTEGER if n == integer else Kind.ANY for n in range(len(step.results))]
         if isinstance(step, Let):
             return [variant.kind(step.terms[0])]
-        whole = Kind.GROUND if isinstance(step, Lookup) else variant.kind(step.terms[0])
-        return [max(Kind.GROUND, whole)] * len(step.results)
+        if isinstance(step, Lookup):
+            return [Kind.GROUND] * len(step.results)
+        whole = variant.kind(local := step.terms[0])
+        part = Kind.ATOMIC if whole <= Kind.FLAT else whole
+        if variant.may_be_slice(local):
+            return [*[part] * (len(step.results) - 1), variant.passed(local)]
+        return [part] * len(step.results)
+
+    def _returned(self, variant: Variant, call: Call) -> list[Kind]:
+        joins = variant.joins(call)
+        inputs = tuple(map(variant.kind if joins else variant.passed, call.terms))
+        if call.plan is variant.plan:  # widening lets a recursion stay in one function
+            inputs = tuple(map(join, inputs, variant.inputs))
+        callee = variant.callees[call] = self._requested(call.plan, inputs)
+        callee.callers[variant] = None
+        if isinstance(call, Collect):
+            return [Kind(join(Kind.GROUND, *callee.outputs) & Kind.ANY)]
+        return [join(Kind.GROUND_OR_SLICE, *inputs)] if joins else list(callee.outputs)
 
 
 def _is_integer(expression: Term, variant: Variant) -> bool:

@@ -1,6 +1,6 @@
 """Mode analysis: follows each clause from left to right, and notes which variables have values.
 
-A predicate is well moded if every goal's arguments are either values or free variables, and if
+A predicate is well moded if every builtin has values for its inputs when it is reached, and if
 every output has a value at the end. Its plan then falls out of the analysis.
 """
 
@@ -16,6 +16,7 @@ from cilog.engine.compiler.direct import plan as steps
 from cilog.engine.compiler.direct.choices import selection
 from cilog.engine.compiler.direct.closures import Closures, closures_in, unfolded
 from cilog.engine.compiler.direct.matching import Locals, Stretch
+from cilog.engine.compiler.direct.patterns import call_pattern, is_plain_output
 from cilog.engine.compiler.direct.plan import FAIL, Body, Plan, Refusal
 from cilog.engine.compiler.inline import COMPARISONS
 from cilog.engine.compiler.shortcuts import is_blank
@@ -23,7 +24,7 @@ from cilog.engine.database import Database
 from cilog.engine.delay import is_local
 from cilog.engine.goals import Goal, body_of, has_cut
 from cilog.engine.predicate import Predicate
-from cilog.terms.model import Key, Term, Var, arguments_of, key_of, new_var
+from cilog.terms.model import Key, Term, Var, arguments_of, key_of
 from cilog.terms.walk import occurrences, variables
 
 MAX_GOALS = 400  # in one clause, counting those that its branches repeat
@@ -40,7 +41,7 @@ SEMIDET_GIVEN: dict[Key, set[int]] = {
     ("sub_atom", 5): {1, 2},
 }
 
-PlanOf: TypeAlias = Callable[[Predicate, frozenset[int], Closures], Plan]
+PlanOf: TypeAlias = Callable[[Predicate, Term, Closures], Plan]  # is given a call pattern
 
 
 class Rest(NamedTuple):
@@ -51,16 +52,6 @@ class Rest(NamedTuple):
 
     def after(self, *first: Goal) -> Rest:
         return self._replace(goals=(*first, *self.goals))
-
-
-def new_plan(predicate: Predicate, outputs: frozenset[int], closures: Closures) -> Plan:
-    """Return a plan that has no body yet, so that recursive calls can refer to it."""
-    name, arity = predicate.key
-    arguments = [None if position in outputs else new_var() for position in range(arity)]
-    plan = Plan(name, [one for one in arguments if one], len(outputs))
-    plan.predicate, plan.arguments = predicate, arguments
-    plan.closures = {arguments[position]: key for position, key in closures}
-    return plan
 
 
 class Planner:
@@ -97,14 +88,17 @@ class Planner:
     def _table(self, table: Predicate) -> Body:
         if not all(clause.is_row for clause in table.clauses):
             raise Refusal("it has too many rules")
-        inputs = {p: local for p, local in enumerate(self._plan.arguments) if local}
+        inputs = {p: one for p, one in enumerate(self._plan.arguments) if one in self._plan.inputs}
         row = [self._local.new() for _ in self._plan.arguments]
         return (steps.Lookup(table, inputs, row), *self._clause(Stretch(self._local), row, ()))
 
     def _clause(self, stretch: Stretch, head: Sequence[Term], body: tuple[Goal, ...]) -> Body:
+        # An output just names its part of the head, so that nothing is built before the body.
         pairs = list(zip(self._plan.arguments, head, strict=True))
-        stretch.unify(self._plan.inputs, [term for local, term in pairs if local])
-        return self._rest(stretch, Rest(body, [term for local, term in pairs if not local]))
+        named = {one: term for one, term in pairs if is_plain_output(one, self._plan)}
+        matched = [(one, term) for one, term in pairs if not is_plain_output(one, self._plan)]
+        stretch.unify([one for one, _ in matched], [term for _, term in matched])
+        return self._rest(stretch, Rest(body, [named.get(one, one) for one in self._plan.wanted]))
 
     def _rest(self, stretch: Stretch, rest: Rest) -> Body:
         """Return the steps so far, and those of the rest of the clause."""
@@ -215,17 +209,12 @@ class Planner:
     def _call(self, stretch: Stretch, callee: Predicate, arguments: Sequence[Term]) -> None:
         if callee.declarations:
             raise Refusal(f"it calls {callee.key[0]}/{callee.key[1]}")
-        outputs = [p for p, term in enumerate(arguments) if stretch.free(term)]
-        wanted = [stretch.resolved(arguments[position]) for position in outputs]
-        # Any other output is matched after the call, which is the same only for facts.
-        is_plain = set(map(type, wanted)) <= {Var} and len(set(wanted)) == len(wanted)
-        if not is_plain and (callee.is_table or any(clause.body for clause in callee.clauses)):
-            raise Refusal(f"it gives {callee.key[0]}/{callee.key[1]} a partly unknown term")
-        inputs = stretch.read(term for p, term in enumerate(arguments) if p not in outputs)
+        pattern, given, wanted = call_pattern(stretch, callee, arguments)
         results = [self._local.new(term) for term in wanted]
-        closures = tuple(c for c in closures_in(stretch, callee, arguments) if c[0] not in outputs)
-        plan = self._plan_of(callee, frozenset(outputs), closures)
-        stretch.steps.append(steps.Call(plan, inputs, results))
+        closures = closures_in(stretch, callee, arguments)
+        closures = tuple(one for one in closures if not stretch.free(arguments[one[0]]))
+        plan = self._plan_of(callee, pattern, closures)
+        stretch.steps.append(steps.Call(plan, stretch.read(given), results))
         stretch.unify(wanted, results)
 
     def _builtin(self, stretch: Stretch, builtin: Builtin, arguments: Sequence[Term]) -> None:

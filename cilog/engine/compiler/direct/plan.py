@@ -167,7 +167,9 @@ class Plan:
         self.outputs = outputs
         self.body = FAIL
         self.predicate: Predicate | None = None
-        self.arguments: Sequence[Var | None] = ()  # the predicate's, with None for an output
+        # The predicate's arguments are terms over the inputs, and the variables that are outputs.
+        self.arguments: Sequence[Term] = ()
+        self.wanted: Sequence[Var] = ()
         self.closures: dict[Any, Key] = {}  # the functors of the inputs that it calls
         self.refusal: str | None = None
         # What `determinism` finds.

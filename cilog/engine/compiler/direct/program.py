@@ -2,28 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator
 from traceback import walk_tb
 from typing import Any, TypeAlias
 
 from cilog.engine.compiler.code import Code, Globals, identifier, packed, stub
-from cilog.engine.compiler.direct import runtime
+from cilog.engine.compiler.direct import runtime, slices
 from cilog.engine.compiler.direct.closures import Closures
 from cilog.engine.compiler.direct.determinism import analyse
 from cilog.engine.compiler.direct.emit import Function
 from cilog.engine.compiler.direct.kinds import Kind, Kinds, Variant
-from cilog.engine.compiler.direct.modes import Planner, new_plan
+from cilog.engine.compiler.direct.modes import Planner
+from cilog.engine.compiler.direct.patterns import MAX_PATTERNS, moded, new_plan
 from cilog.engine.compiler.direct.plan import Compare, Evaluate, Ground, Plan, Refusal, steps_in
 from cilog.engine.compiler.emit import Version
 from cilog.engine.database import Database
 from cilog.engine.predicate import Predicate, index_key
-from cilog.terms.model import new_var
-from cilog.terms.walk import variables
+from cilog.terms.model import Term, new_var
+from cilog.terms.walk import variables, variant_key
 
-Mode: TypeAlias = tuple[Predicate, frozenset[int], Closures]
+Mode: TypeAlias = tuple[Predicate, Hashable, Closures]  # with the key of a call pattern
 
 _RUNTIME = {
     **{name: getattr(runtime, name) for name in runtime.__all__},
+    **{name: getattr(slices, name) for name in ("Slice", "cells", "joined", "opened")},
     **{"index_key": index_key, "new_var": new_var, "reversed": reversed},
     "no_context": runtime.NoContext(),
 }
@@ -40,10 +43,10 @@ class Program:
         self._watch = watch  # asks that `survives` be called when a predicate is reset
         self._globals = Globals({"__builtins__": registers, **_RUNTIME})
         self._plans: dict[Mode, Plan] = {}
-        self._kinds = Kinds()
+        self._kinds = {is_exhaustive: Kinds(is_exhaustive) for is_exhaustive in (False, True)}
         self._names: dict[tuple[Variant, bool], str] = {}
         self._owners: dict[str, tuple[Variant, bool]] = {}
-        self._gates: dict[Version, Any] = {}
+        self._gates: dict[tuple[Version, bool], Any] = {}
 
     def survives(self, changed: Predicate) -> bool:
         """Forget the refusals, and say whether no plan rests on a predicate that has changed."""
@@ -52,19 +55,26 @@ class Program:
 
     def plan(self, predicate: Predicate, outputs: frozenset[int]) -> Plan:
         """Return the analysed plan for a mode."""
-        if known := self._plans.get((predicate, outputs, ())):
+        pattern = moded(predicate, outputs)
+        if known := self._plans.get((predicate, variant_key(pattern), ())):
             return known
         made: dict[Mode, Plan] = {}  # kept aside in case of Ctrl-C
         unreached: set[Plan] = set()  # so far, only a clause that was refused calls them
 
-        def plan_of(*mode: Any) -> Plan:
+        patterns: Counter[Predicate] = Counter()
+
+        def plan_of(callee: Predicate, pattern: Term, closures: Closures) -> Plan:
+            mode = (callee, variant_key(pattern), closures)
             if mode not in self._plans and mode not in made:
-                self._watch(mode[0])
-                made[mode] = new_plan(*mode)
+                patterns[callee] += bool(variables(pattern))
+                if patterns[callee] > MAX_PATTERNS:
+                    raise Refusal(f"it calls {callee.key[0]}/{callee.key[1]} in too many ways")
+                self._watch(callee)
+                made[mode] = new_plan(callee, pattern, closures)
                 unreached.add(made[mode])
             return self._plans.get(mode) or made[mode]
 
-        reached = [plan_of(predicate, outputs, ())]
+        reached = [plan_of(predicate, pattern, ())]
         unreached.clear()
         for plan in reached:
             try:
@@ -80,14 +90,22 @@ class Program:
         self._plans.update((mode, plan) for mode, plan in made.items() if plan not in unreached)
         return reached[0]
 
-    def function(self, plan: Plan, is_generator: bool) -> Any:
+    def function(self, plan: Plan, is_generator: bool, is_exhaustive: bool) -> Any:
         """Return a plan's function itself, for any inputs."""
-        kinds = (Kind.ANY,) * len(plan.inputs)
-        name = self._name(self._kinds.variant(plan, kinds), is_generator)
+        variant = self._kinds[is_exhaustive].variant(plan, (Kind.ANY,) * len(plan.inputs))
+        name = self._outermost(variant, is_generator)
         namespace = self._globals.namespace
         if build := getattr(namespace[name], "build", None):
             build()
         return namespace[name]
+
+    def _outermost(self, variant: Variant, is_generator: bool) -> str:
+        """Return the name of a function for general code to call, whose outputs are terms."""
+        name, namespace = self._name(variant, is_generator), self._globals.namespace
+        if all(kind <= Kind.ANY for kind in variant.outputs):
+            return name
+        outer = slices.with_cells(namespace[name], len(variant.outputs), is_generator)
+        return self._globals.constant(outer)
 
     def _name(self, variant: Variant, is_generator: bool) -> str:
         if (variant, is_generator) not in self._names:
@@ -109,20 +127,20 @@ class Program:
             ):
                 yield owner[0].plan
 
-    def gate(self, version: Version, plan: Plan) -> Any:
+    def gate(self, version: Version, plan: Plan, is_exhaustive: bool) -> Any:
         """Return a function that is called as a version's general code is, and runs its plan."""
-        if version not in self._gates:
+        if (version, is_exhaustive) not in self._gates:
             name = f"{version.name}_gate"
-            self._globals.define(self._gate_source(name, version, plan))
-            self._gates[version] = self._globals.namespace[name]
-        return self._gates[version]
+            source = self._gate_source(name, version, plan, self._kinds[is_exhaustive])
+            self._gates[version, is_exhaustive] = self._globals.define(source, name)
+        return self._gates[version, is_exhaustive]
 
-    def _gate_source(self, name: str, version: Version, plan: Plan) -> str:
+    def _gate_source(self, name: str, version: Version, plan: Plan, kinds: Kinds) -> str:
         code = Code(self._globals.constant)
         listed = ", ".join(version.parameters)
         call = packed(code.constant(version), code.constant(plan), listed)
         inputs = [f"a{position}" for position in version.inputs]
-        start = f"({self._chosen(plan, inputs)})({', '.join([*inputs, 'd'])})"
+        start = f"({self._chosen(plan, inputs, kinds)})({', '.join([*inputs, 'd'])})"
         with code.block(f"def {name}({listed})"):
             if free := [f"type({one}) is Var and type(deref({one})) is Var" for one in inputs]:
                 code.line(f"if {' or '.join(free)}: return with_outputs({call})")
@@ -136,12 +154,12 @@ class Program:
             code.line("return k")
         return "\n".join(code.lines)
 
-    def _chosen(self, plan: Plan, inputs: list[str]) -> str:
+    def _chosen(self, plan: Plan, inputs: list[str], kinds: Kinds) -> str:
         """Return an expression for the best variant that the inputs are quickly seen to fit."""
         general = (Kind.ANY,) * len(inputs)
         best = _best_kinds(plan)
         names = [
-            self._name(self._kinds.variant(plan, k), not plan.is_semidet) for k in (best, general)
+            self._outermost(kinds.variant(plan, k), not plan.is_semidet) for k in (best, general)
         ]
         pairs = list(zip(inputs, best, strict=True))
         tests = [f"type({name}) is int" for name, kind in pairs if kind is Kind.INTEGER]
@@ -154,10 +172,10 @@ class Program:
         plan = self.plan(predicate, outputs)
         if plan.refusal:
             return f"# There is no direct code for this mode, as {plan.refusal}."
-        variant = self._kinds.variant(plan, _best_kinds(plan))
+        variant = self._kinds[False].variant(plan, _best_kinds(plan))
         given, returned = iter(variant.inputs), iter(variant.outputs)
         kinds = [
-            f"+{next(given).name}" if local else f"-{next(returned).name}"
+            f"-{next(returned).name}" if local in plan.wanted else f"+{next(given).name}"
             for local in plan.arguments
         ]
         lines = [

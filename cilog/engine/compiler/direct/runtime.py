@@ -6,12 +6,13 @@ from math import isfinite
 from typing import Any, NoReturn
 
 from cilog.engine.arithmetic import FUNCTIONS, Number
+from cilog.engine.compiler.direct.slices import cells
 from cilog.errors import GoalError
 from cilog.terms.model import ATOMIC, NIL, Float, Term, Var, deref
 from cilog.terms.walk import copy
 
 __all__ = ["BAILS", "Bail", "bail", "collect", "driven", "has_several", "same", "sole", "value"]
-__all__ += ["boxed", "divide", "finite", "multiply", "unboxed"]
+__all__ += ["Backtrack", "boxed", "divide", "finite", "multiply", "unboxed"]
 
 MAX_BOUND_VARIABLES = 100_000  # in terms that are compared; with more, they may be cyclic
 MAX_SUSPENDED = 100_000  # generators, each of which is larger than a choicepoint
@@ -19,6 +20,10 @@ MAX_SUSPENDED = 100_000  # generators, each of which is larger than a choicepoin
 
 class Bail(Exception):
     """Direct code has met something that only general code deals with."""
+
+
+class Backtrack(Bail):
+    """Another answer is wanted of a call that optimistic code proved just once."""
 
 
 # What makes general code redo a call. It then meets any error itself, and reports it.
@@ -140,7 +145,7 @@ def collect(answers: Iterable[tuple[Term, bool]], most: int) -> Term:
     root: Term = [None, NIL]
     last = root
     for item, _ in answers:
-        last[1] = last = [item if type(item) in ATOMIC else copy(item), NIL]
+        last[1] = last = [item if type(item) in ATOMIC else copy(cells(item)), NIL]
         if (most := most - 1) < 0:
             raise Bail
     return root[1]

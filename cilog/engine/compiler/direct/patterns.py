@@ -1,0 +1,74 @@
+"""Call patterns: what a call's arguments look like, apart from the values in them.
+
+In `member(edge(A, To), Edges)`, with To free, the pattern is `member(edge(GIVEN, To), GIVEN)`. The
+plan for it has two inputs and one output, and is a partial evaluation of the clauses.
+"""
+
+from collections.abc import Sequence
+
+from cilog.engine.compiler.direct.closures import Closures
+from cilog.engine.compiler.direct.matching import Stretch
+from cilog.engine.compiler.direct.plan import Plan, Refusal
+from cilog.engine.predicate import Predicate
+from cilog.terms.model import Term, Var, new_var
+from cilog.terms.walk import copy, occurrences, variables
+
+GIVEN = object()
+# A recursion can make its pattern grow for ever.
+MAX_PATTERNS = 24  # of one predicate
+MAX_PARTS = 40
+
+
+def moded(predicate: Predicate, outputs: frozenset[int]) -> Term:
+    """Return the pattern in which each whole argument is an input or an output."""
+    return ("call", *(new_var() if p in outputs else GIVEN for p in range(predicate.key[1])))
+
+
+def call_pattern(
+    stretch: Stretch, callee: Predicate, arguments: Sequence[Term]
+) -> tuple[Term, list[Term], Sequence[Term]]:
+    """Return a call's pattern, the terms for its inputs, and those to match its outputs with."""
+    if callee.is_table or not any(clause.body for clause in callee.clauses):
+        # Facts have no cut, error or loop to tell that an argument is matched after the call.
+        outputs = [position for position, term in enumerate(arguments) if stretch.free(term)]
+        given = [term for position, term in enumerate(arguments) if position not in outputs]
+        wanted = [stretch.resolved(arguments[position]) for position in outputs]
+        return moded(callee, frozenset(outputs)), given, wanted
+    given, parts = [], iter(range(MAX_PARTS + len(arguments)))
+
+    def abstracted(term: Term) -> Term:
+        if next(parts, None) is None:
+            raise Refusal(f"it gives {callee.key[0]}/{callee.key[1]} a large, partly unknown term")
+        if not stretch.free(term):
+            given.append(term)
+            return GIVEN
+        if type(term) is tuple:
+            return (term[0], *map(abstracted, term[1:]))
+        return term if type(term) is Var else list(map(abstracted, term))
+
+    pattern = ("call", *(abstracted(stretch.resolved(term)) for term in arguments))
+    return pattern, given, variables(pattern)
+
+
+def new_plan(predicate: Predicate, pattern: Term, closures: Closures) -> Plan:
+    """Return a plan that has no body yet, so that recursive calls can refer to it."""
+    inputs: list[Var] = []
+
+    def filled(part: Term) -> Term:
+        if part is GIVEN:
+            inputs.append(new_var())
+            return inputs[-1]
+        return type(part)(map(filled, part)) if type(part) in (tuple, list) else part
+
+    wanted = variables(pattern := copy(pattern))
+    _, *arguments = filled(pattern)
+    plan = Plan(predicate.key[0], inputs, len(wanted))
+    plan.predicate, plan.arguments, plan.wanted = predicate, arguments, wanted
+    plan.closures = {arguments[position]: key for position, key in closures}
+    return plan
+
+
+def is_plain_output(argument: Term, plan: Plan) -> bool:
+    """Say whether one of a plan's arguments is a variable with no value, which no other holds."""
+    is_output = type(argument) is Var and argument in plan.wanted
+    return is_output and occurrences(("call", *plan.arguments)).count(argument) == 1

@@ -1,0 +1,124 @@
+"""Lists as slices of arrays, which is what a predicate shaped like `append/3` returns.
+
+A slice that ends where its array does is extended in place, as in Go. So a queue that is appended
+to costs constant time for each item, where cells would all be copied. A slice lives only in a local
+of direct code. It becomes cells, at most once, before it goes inside a term or to other code.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from cilog.engine.compiler.direct.plan import (
+    Body,
+    Call,
+    Choice,
+    Commit,
+    Plan,
+    Same,
+    Succeed,
+    Unpack,
+)
+from cilog.terms.model import NIL, Term, Var, make_list
+
+MIN_ITEMS = 6  # a shorter list is quicker as cells
+MAX_OPENED = 3  # items in a row, after which the list is taken to be on its way through a loop
+
+
+def concatenation(plan: Plan) -> tuple[int, int] | None:
+    """Return which of its inputs is the front and which the back, if a plan appends two lists."""
+    match [_uncut(body) for body in plan.body[0].branches if isinstance(plan.body[0], Choice)]:
+        case [
+            (Unpack() as cell, Call() as call, Succeed() as whole),
+            (Same() as nil, Succeed() as end),
+        ]:
+            if len(plan.inputs) != 2 or plan.outputs != 1 or cell.name or call.plan is not plan:
+                return None
+            (front,), (item, rest) = cell.terms, cell.results
+            place = plan.inputs.index(front)
+            back = plan.inputs[1 - place]
+            found = [*nil.terms, *end.terms, call.terms[place], call.terms[1 - place], *whole.terms]
+            if found == [front, NIL, back, rest, back, [item, *call.results]]:
+                return place, 1 - place
+    return None
+
+
+def _uncut(body: Body) -> Body:
+    return tuple(step for step in body if not isinstance(step, Commit))
+
+
+class Slice:
+    """The list of `items[start:end]` and then `tail`. It is never empty."""
+
+    __slots__ = ("cells", "end", "first", "items", "opened", "start", "tail")
+    items: list[Term]  # shared with other slices, so it only grows
+    start: int
+    end: int
+    tail: Term
+    opened: int  # how many items have been taken from the front since it was appended to
+    first: Any  # its first item and the rest, once that has been wanted
+    cells: Term  # likewise
+
+
+def _slice(items: list[Term], start: int, end: int, tail: Term, opened: int) -> Slice:
+    made = Slice()  # an `__init__` would cost more
+    made.items, made.start, made.end = items, start, end
+    made.tail, made.opened = tail, opened
+    made.first = made.cells = None
+    return made
+
+
+def joined(front: Term, back: Term, most: float) -> Term:
+    """Return two lists as one; None unless the first is plainly a list of under `most` items."""
+    items: list[Term] = []
+    start = 0
+    if type(front) is Slice:
+        items, start, end = front.items, front.start, front.end
+        if end < len(items) or 2 * start > end:
+            items, start = items[start:end], 0
+        front = front.tail
+    while type(front) is list:
+        item, front = front
+        items.append(item)
+    end = len(items)
+    if type(front) is Var or front != NIL or end - start >= most:
+        return None
+    if end - start >= MIN_ITEMS:
+        return _slice(items, start, end, back, 0)
+    while end > start:
+        end -= 1
+        back = [items[end], back]
+    return back
+
+
+def opened(whole: Slice) -> Any:
+    """Return the first item of a slice and the rest, which may be a slice too."""
+    if whole.first is None:
+        if whole.opened == MAX_OPENED:
+            return cells(whole)
+        rest = _slice(whole.items, whole.start + 1, whole.end, whole.tail, whole.opened + 1)
+        whole.first = [whole.items[whole.start], rest]
+    return whole.first
+
+
+def cells(value: Any) -> Term:
+    """Return a value as a term."""
+    if type(value) is not Slice:
+        return value
+    if value.cells is None:
+        value.cells = make_list(value.items[value.start : value.end], value.tail)
+    return value.cells
+
+
+def with_cells(function: Callable[..., Any], outputs: int, is_generator: bool) -> Any:
+    """Return a function that gives terms, in place of one whose outputs may be slices."""
+
+    def each(*arguments: Any) -> Iterator[Any]:
+        return (tuple(map(cells, answer)) for answer in function(*arguments))
+
+    def first(*arguments: Any) -> Any:
+        answer = function(*arguments)
+        return cells(answer) if outputs == 1 else answer and tuple(map(cells, answer))
+
+    return each if is_generator else first
