@@ -119,7 +119,9 @@ class Machine(DirectTrampoline):
 
     def otherwise(self, frame: Frame) -> Frame:
         """Try the next clauses, unless a branch that was cut off might have reached the cut."""
-        return frame[3] if self.run.cut_offs == frame[2][1] else None
+        if self.run.cut_offs != frame[2][1]:
+            return None
+        return frame[3] if self.is_coroutining else frame[3][0](frame[3])
 
     def commit(self, barrier: tuple[int, int], d: int, k: Frame) -> Frame:
         """End the sub-search for a condition. Code that is not coroutining does this inline."""

@@ -67,6 +67,10 @@ class Trampoline:
             "watched": bindings.watched,
             "unify": self._unify_with_check if needs_check else bindings.unify,
             "prolog_unify": bindings.unify,
+            "checked": run.checks_occurs(Language.CILOG)
+            or bindings.occurs_check
+            or bindings.watched,
+            "prolog_checked": bindings.occurs_check or bindings.watched,
             "clashes": bindings.clashes,
             "differ": bindings.differ,
             "undo": bindings.undo,
@@ -199,17 +203,21 @@ class Trampoline:
         except GoalError as error:
             return [new_var() for _ in builtin.outputs] if self.override(error, location) else None
 
-    def solve(self, location: Location, arguments: Sequence[Term], d: int, k: Frame) -> Frame:
+    def solve(
+        self, location: Location, inputs: Sequence[Term], targets: Sequence[Term], d: int, k: Frame
+    ) -> Frame:
         """Go on with each solution of a builtin in turn."""
-        builtin = location[0].meaning
         try:
-            solutions = builtin.run(self.run, *[arguments[p] for p in builtin.inputs])
+            solutions = location[0].meaning.run(self.run, *inputs)
         except (CutOff, GoalError) as error:
-            retry = (enter, self.solve, (location, arguments, d, k))
+            retry = (enter, self.solve, (location, inputs, targets, d, k))
             return k if self.survives(error, location, retry) else None
-        targets = [arguments[position] for position in builtin.outputs]
-        if type(solutions) in (list, tuple) and len(solutions) == 1:
-            return k if all(map(self.bindings.unify, targets, solutions[0])) else None
+        if (type(solutions) is list or type(solutions) is tuple) and len(solutions) < 2:
+            if not solutions:
+                return None
+            return (
+                k if not targets or all(map(self.bindings.unify, targets, solutions[0])) else None
+            )
         mark = len(self.bindings.trail)
         return self._next_solution(
             (self._next_solution, mark, iter(solutions), targets, location, k)
@@ -220,7 +228,7 @@ class Trampoline:
         bindings = self.bindings
         try:
             for solution in solutions:
-                if all(map(bindings.unify, targets, solution)):
+                if not targets or all(map(bindings.unify, targets, solution)):
                     self.choicepoints.append(frame)
                     return k
                 bindings.undo(mark)

@@ -11,7 +11,7 @@ from itertools import count
 from typing import Any
 
 from cilog.terms.cycles import FUEL, is_cyclic, refill_pair
-from cilog.terms.model import CONS, Float, Term, Text, Var, deref
+from cilog.terms.model import ATOMIC, CONS, Float, Term, Text, Var, deref
 from cilog.terms.walk import subterms
 
 VARIABLE, NUMBER, STRING, ATOM, COMPOUND = range(5)
@@ -47,6 +47,8 @@ def serial_of(variable: Var) -> int:
 
 def compare(left: Term, right: Term) -> int:
     """Return -1, 0 or 1 as the left term is before, identical to or after the right."""
+    if type(left) is type(right) and type(left) in ATOMIC:
+        return 1 if left > right else -1 if left < right else 0
     pending, fuel = [(left, right)], FUEL
     met: set[Any] = set()
     while pending:

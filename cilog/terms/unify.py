@@ -125,7 +125,7 @@ class Bindings:
             elif kind is Var or type(right) is Var:
                 if type(right) is Var:
                     left, right = right, left
-                if type(right) in _STRUCTURES and may_cycle and self._would_cycle(left, right):
+                if self.occurs_check and may_cycle and self._would_cycle(left, right):
                     return False
                 left.ref = right
                 self.trail.append(left)
@@ -169,7 +169,7 @@ class Bindings:
             left, right, pending = pending
 
     def _would_cycle(self, variable: Var, value: Term) -> bool:
-        if not self.occurs_check:
+        if type(value) not in _STRUCTURES:
             return False
         unbound, was_long = unbound_in(value, self._ground)
         if was_long and not unbound:

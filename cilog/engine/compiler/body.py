@@ -7,9 +7,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from cilog.engine.compiler.code import Code, Shape, build, packed, stored
-from cilog.engine.compiler.inline import INLINE, dereferenced, is_test, location, write_inline
-from cilog.engine.compiler.steps import CallTerm, Commit, Delegate, Invoke, Negate, Rule, Step
+from cilog.engine.compiler.code import Code, Shape, build, dereferenced, packed, stored
+from cilog.engine.compiler.inline import INLINE, is_test, location, write_inline
+from cilog.engine.compiler.steps import CallTerm, Commit, Delegate, Invoke, Negate, Rule, Site, Step
 from cilog.engine.delay import is_local
 from cilog.terms.model import Term, Var, make_list, new_var, split_list
 from cilog.terms.walk import occurrences, variables
@@ -54,7 +54,8 @@ class Body:
 
     def __init__(self, code: Code, rule: Rule, position: int, pending: list[Output]) -> None:
         self.code = code
-        code.unify = "unify" if rule.is_cilog else "prolog_unify"
+        if not rule.is_cilog:
+            code.unify, code.checked = "prolog_unify", "prolog_checked"
         self.rule = rule
         self.position = position
         self.pending = pending
@@ -148,7 +149,9 @@ class Body:
 
     def _delegate(self, emitter: Emitter, step: Delegate) -> None:
         arguments = [build(self.code, argument) for argument in step.arguments]
-        if step.site:
+        if step.site and step.method == "solve":
+            arguments = _solved(self.code, step.site, arguments)
+        elif step.site:
             arguments = [location(self.code, step.site), packed(*arguments)]
         self._store_outputs(self._is_complete)
         continuation = self._continuation(emitter, {})
@@ -173,7 +176,7 @@ class Body:
         self._store_outputs(self._is_complete)
         code.line(f"then = {self._continuation(emitter, {})}")
         code.line(f"if is_usual: return then{then}")
-        code.line(f"return solve({location(code, step.site)}, ({n}, {term}, {local}), d, then)")
+        code.line(f"return solve({', '.join(_solved(code, step.site, [n, term, local]))}, d, then)")
 
     def _negate(self, emitter: Emitter, step: Negate) -> None:
         code = self.code
@@ -279,6 +282,15 @@ class Body:
             *(destinations[variable] for variable in received),
             *(output.destination for output in self.pending),
         )
+
+
+def _solved(code: Code, site: Site, arguments: list[str]) -> list[str]:
+    """Return what `solve` is given: the location, the builtin's inputs, and its outputs."""
+    held = [stored(code, argument) for argument in arguments]
+    inputs, outputs = (
+        [held[p] for p in side] for side in (site.meaning.inputs, site.meaning.outputs)
+    )
+    return [location(code, site), packed(*inputs), packed(*outputs)]
 
 
 def _is_arg(step: Delegate) -> bool:

@@ -21,7 +21,7 @@ _MAX_LITERAL = 10**18
 MAX_NESTING = 12
 # A larger pattern is built whole and unified, which takes less code than taking it apart.
 MAX_PATTERN = 120
-MAX_WRITTEN = 7  # parts of a pattern that has code for a variable, as well as for a structure
+MAX_WRITTEN = 12  # parts of a pattern that has code for a variable, as well as for a structure
 # Whether a call must be shown to the depth bound. Once a sample has ended, and `limit` is no longer
 # 0, the serial numbers that it left in some depths are dropped here.
 IS_DEEP = f"d >= limit and (d := d & {DEPTH_MASK} if limit else d) >= limit"
@@ -47,6 +47,7 @@ class Code:
         self.shapes: dict[str, Shape] = {}
         self.arguments: Sequence[str] = ()  # the locals that later clauses also read
         self.unify = "unify"  # or the register with no occurs check, for a Prolog clause
+        self.checked = "checked"  # likewise: it is true if binding a structure needs `unify`
         self.max_nesting = MAX_NESTING
         self.may_fail = False
         self.may_bind = False
@@ -213,9 +214,32 @@ def _match_variable(code: Code, variable: Var, value: str) -> None:
     if _is_atomic(code, earlier) and _is_atomic(code, value):
         code.fail_if(f"{earlier} != {value}")
         return
-    code.may_bind = True
-    both_atomic = f"type({earlier}) in ATOMIC and type({value}) in ATOMIC"
-    code.fail_if(f"{earlier} != {value} if {both_atomic} else not {code.unify}({earlier}, {value})")
+    code.may_bind = code.may_fail = True
+    is_free = f"type({value}) is Var and {value}.ref is None and type({earlier}) is not Var"
+    with code.block(f"if type({earlier}) in ATOMIC and type({value}) in ATOMIC"):
+        code.fail_if(f"{earlier} != {value}")
+    with code.block(f"elif {is_free} and {_can_bind(code, [earlier])}"):
+        code.line(f"{value}.ref = {earlier}; trail.append({value})")
+    code.line(f"elif not {code.unify}({earlier}, {value}): {code.failure}")
+
+
+def _can_bind(code: Code, inside: list[str]) -> str:
+    """Return the test that a variable can just be set to a term, which holds these older locals."""
+    atomic = [f"type({one}) in ATOMIC" for one in inside if not _is_atomic(code, one)]
+    if not atomic:
+        return "not watched"
+    return f"(not {code.checked} or not watched and {' and '.join(atomic)})"
+
+
+def dereference(code: Code, local: str) -> None:
+    code.line(f"while type({local}) is Var and {local}.ref is not None: {local} = {local}.ref")
+
+
+def dereferenced(code: Code, expression: str) -> str:
+    """Return a new local that holds a value, dereferenced."""
+    code.line(f"{(local := code.temporary())} = {expression}")
+    dereference(code, local)
+    return local
 
 
 def _match_constant(code: Code, constant: str, value: str) -> None:
@@ -237,9 +261,8 @@ def _match_constant(code: Code, constant: str, value: str) -> None:
 def _read_or_write(code: Code, pattern: Term, value: str) -> None:
     """Take a structure apart, or else bind a variable to the whole pattern: the WAM's two modes."""
     code.may_bind = True
-    local, kind, older = code.temporary(), type(pattern).__name__, set(code.locals)
-    is_bound = f"type({local} := {value}) is {kind} or type({local} := deref({local})) is {kind}"
-    with code.block(f"if {is_bound}"):
+    local, older = dereferenced(code, value), set(code.locals)
+    with code.block(f"if type({local}) is {type(pattern).__name__}"):
         if type(pattern) is tuple:
             name = code.literal(pattern[0])
             code.fail_if(f"{local}[0] != {name} or len({local}) != {len(pattern)}")
@@ -249,12 +272,10 @@ def _read_or_write(code: Code, pattern: Term, value: str) -> None:
         code.fail_if(f"type({local}) is not Var")
         new = [code.locals[v] for v in variables(pattern) if v not in older]
         code.extend(f"{name} = Var(); {name}.ref = None" for name in new)
+        old = [code.locals[v] for v in variables(pattern) if v in older]
         whole = build(code, pattern)
-        if len(new) < len(variables(pattern)):
-            code.fail_if(f"not {code.unify}({local}, {whole})")
-        else:
-            code.line(f"if not watched: {local}.ref = {whole}; trail.append({local})")
-            code.line(f"elif not unify({local}, {whole}, False): {code.failure}")
+        code.line(f"if {_can_bind(code, old)}: {local}.ref = {whole}; trail.append({local})")
+        code.line(f"elif not {code.unify}({local}, {whole}, {bool(old)}): {code.failure}")
 
 
 def _take_apart(code: Code, pattern: Term, value: str, known: bool) -> list[tuple[Term, str]]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
 from cilog.engine.compiler.body import Body, Output, Resumption
-from cilog.engine.compiler.code import IS_DEEP, Code, match, packed
+from cilog.engine.compiler.code import IS_DEEP, Code, dereference, match, packed
 from cilog.engine.compiler.index import (
     Case,
     Selector,
@@ -92,14 +92,14 @@ class Functions:
         self._can_loop = False
         self._loops = False
 
-    def entry(self) -> str:
-        """Return the source of the entry, which leaves unusual calls to a general function."""
+    def entry(self, is_general: bool = False) -> str:
+        """Return the source of an entry. The first leaves unusual calls to a general one."""
         code, version, parameters = self.code, self.version, self.version.parameters
-        cases = cases_for(self.rules, version.inputs)
+        cases = [{}] if is_general else cases_for(self.rules, version.inputs)
         selectors = [selectors_for(code, self.rules, version.inputs, case) for case in cases]
         retries = [f"{self.prefix}_retry{number}" for number in range(len(cases))]
         self._in_entry = True
-        with code.block(f"def {version.name}({', '.join(parameters)})"):
+        with code.block(f"def {self.prefix}({', '.join(parameters)})"):
             with code.block("while True"):
                 for case, selected, retry in zip(cases, selectors, retries, strict=True):
                     self._case(case, selected, retry)
@@ -135,13 +135,12 @@ class Functions:
 
     def _unusual_call(self, case: Case) -> None:
         code, general = self.code, f"{self.prefix}_general"
-        self.names.defer(general, lambda: self._other(general, self.version).general())
+        self.names.defer(general, lambda: self._other(general, self.version).entry(True))
         for position in case:
             with code.block(f"if type(a{position}) is Var and a{position}.ref is not None"):
-                code.line(f"a{position} = deref(a{position})")
+                code.line(f"a{position} = a{position}.ref")
                 code.line("continue")
-        write_depth_check(code, self.version)
-        code.line(f"return {packed(general, '0', '0', *self.version.parameters)}")
+        code.line(f"return {general}({', '.join(self.version.parameters)})")
 
     def _other(self, prefix: str, version: Version | None = None) -> Functions:
         """Return a writer of more functions for these rules: by default, of a coroutining twin."""
@@ -165,7 +164,7 @@ class Functions:
     def _dereference(self, case: Case) -> None:
         for position in examined(self.rules, self.version.inputs):
             if position not in case:
-                self.code.line(f"if type(a{position}) is Var: a{position} = deref(a{position})")
+                dereference(self.code, f"a{position}")
 
     def _clauses(
         self, case: Case, selectors: Sequence[Selector], retry: str, resuming: bool
@@ -305,7 +304,8 @@ def table_source(
     known = packed(*(f"a{p}" if p in inputs else "None" for p in range(arity)))
     with code.block(f"def {version.name}({listed})"):
         write_depth_check(code, version)
-        code.extend(f"if type(a{p}) is Var: a{p} = deref(a{p})" for p in inputs)
+        for position in inputs:
+            dereference(code, f"a{position}")
         if len(inputs) == 1:  # one row, found in the index itself, needs no matching
             value, buckets = f"a{inputs[0]}", code.constant(predicate.index(inputs[0]).buckets)
             with code.block(f"if type({value}) in ATOMIC and None not in {buckets}"):

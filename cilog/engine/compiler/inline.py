@@ -3,11 +3,11 @@
 Arithmetic is translated to Python's own, behind a guard that every value is an integer.
 """
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 
 from cilog.engine.arithmetic import MAX_BITS
-from cilog.engine.compiler.code import Code, Shape, build, match, packed, stored
+from cilog.engine.compiler.code import Code, Shape, build, dereferenced, match, packed, stored
 from cilog.engine.compiler.shortcuts import is_blank, shortcut
 from cilog.engine.compiler.steps import Commit, Compute, Differ, Fetch, Site, Step, Unify
 from cilog.terms.model import ATOMIC, Term, Var
@@ -42,6 +42,7 @@ TYPE_TESTS = {
     "compound": "(type({0}) is tuple or type({0}) is list)",
 }
 IDENTITIES = {"==": "==", "\\==": "!="}
+ORDERINGS = {"@<": "<", "@>": ">", "@=<": "<=", "@>=": ">="}
 DIVISIONS = ("mod", "div", "//")
 MAX_EXPRESSION = 40
 # Larger factors go to the evaluator, which enforces the limit on the size of integers.
@@ -182,16 +183,27 @@ def _differ(code: Code, left: Term, right: Term, function: str) -> None:
 def _test(code: Code, step: Compute) -> bool:
     """Write the commonest tests on terms, if this is one of them."""
     (name, arity), arguments = step.builtin.key, step.arguments
-    is_known = name in (*TYPE_TESTS, "atom") if arity == 1 else name in IDENTITIES and arity == 2
+    is_known = (
+        name in (*TYPE_TESTS, "atom")
+        if arity == 1
+        else name in IDENTITIES | ORDERINGS and arity == 2
+    )
     is_simple = (type(t) in ATOMIC or (type(t) is Var and t in code.locals) for t in arguments)
     if not is_known or not all(is_simple):
         return False
-    values = [dereferenced(code, build(code, term)) for term in arguments]
+    values = [
+        dereferenced(code, code.locals[term])
+        if type(term) is Var
+        else stored(code, build(code, term))
+        for term in arguments
+    ]
     slowly = f"{_call(code, step)} is not None"
     if name == "atom":  # the languages differ on `[]`
         test = f"type({values[0]}) is str and ({values[0]} != '[]' or {slowly})"
     elif arity == 1:
         test = TYPE_TESTS[name].format(*values)
+    elif name in ORDERINGS:
+        test = ordering(name, values, slowly)
     else:
         simple = " or ".join(f"type({value}) in ATOMIC or type({value}) is Var" for value in values)
         test = f"{values[0]} {IDENTITIES[name]} {values[1]} if {simple} else {slowly}"
@@ -199,11 +211,11 @@ def _test(code: Code, step: Compute) -> bool:
     return True
 
 
-def dereferenced(code: Code, expression: str) -> str:
-    """Return a new local that holds a value, dereferenced."""
-    code.line(f"{(local := code.temporary())} = {expression}")
-    code.line(f"while type({local}) is Var and {local}.ref is not None: {local} = {local}.ref")
-    return local
+def ordering(name: str, sides: Iterable[str], otherwise: str) -> str:
+    """Return a test of the standard order, which is Python's own for two integers or two atoms."""
+    left, right = sides
+    is_plain = f"type({left}) is type({right}) and type({left}) in ATOMIC"
+    return f"({left} {ORDERINGS[name]} {right} if {is_plain} else {otherwise})"
 
 
 def _compute(code: Code, step: Compute) -> None:

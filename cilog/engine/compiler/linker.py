@@ -115,8 +115,7 @@ class Linker:
         def build() -> None:
             self._linked[version] = None
             plan = self.open_plan(version)
-            # A gate costs more than it saves, before clauses that call nothing.
-            is_gated = plan and plan.reachable
+            is_gated = plan and plan.outweighs_gate
             entry = (
                 self.direct.gate(version, plan, self.is_exhaustive(plan))
                 if is_gated

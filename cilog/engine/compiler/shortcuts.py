@@ -1,4 +1,4 @@
-"""The usual cases of the builtins that take terms apart and build them, for compiled code.
+"""The usual cases of the builtins that take apart, build and compare terms, for compiled code.
 
 Each is given None for an argument that is blank. It returns the builtin's one solution, or
 None to leave the call to the builtin itself, which deals with failures and errors.
@@ -8,7 +8,8 @@ from collections.abc import Callable, Container
 from typing import Any
 
 from cilog.engine.builtin import Builtin
-from cilog.terms.model import CONS, NIL, Key, Term, Var, deref, make_list, new_var, split_list
+from cilog.terms.model import CONS, NIL, Key, Term, Var, deref, make_list, split_list
+from cilog.terms.order import compare
 
 MAX_ARGUMENTS = 64
 
@@ -20,7 +21,11 @@ def _functor(term: Term, name: Term, arity: Term) -> Any:
         return term, term[0], len(term) - 1
     is_wanted = (term is None or type(term) is Var) and type(name) is str and type(arity) is int
     if is_wanted and name not in (CONS, NIL) and 0 < arity <= MAX_ARGUMENTS:
-        return (name, *[new_var() for _ in range(arity)]), name, arity
+        parts = [name]
+        for _ in range(arity):  # `new_var` would double the cost
+            parts.append(variable := Var())
+            variable.ref = None
+        return tuple(parts), name, arity
     return None
 
 
@@ -41,10 +46,15 @@ def _arg(n: Term, term: Term) -> Any:
     return (n, term[n]) if type(n) is int and type(term) is tuple and 0 < n < len(term) else None
 
 
+def _compare(order: Term, left: Term, right: Term) -> Any:
+    return ("<=>"[compare(left, right) + 1],) if order is None else None
+
+
 _SHORTCUTS: dict[Key, Callable[..., Any]] = {
     ("functor", 3): _functor,
     ("=..", 2): _univ,
     ("arg", 3): _arg,
+    ("compare", 3): _compare,
 }
 
 

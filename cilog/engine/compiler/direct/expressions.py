@@ -8,7 +8,14 @@ from cilog.engine.compiler.code import Code, Shape, build, packed
 from cilog.engine.compiler.direct import plan as steps
 from cilog.engine.compiler.direct.kinds import Kind, Variant
 from cilog.engine.compiler.direct.matching import MAX_PARTS
-from cilog.engine.compiler.inline import COMPARISONS, MAX_EXPRESSION, TYPE_TESTS, IntegerCode
+from cilog.engine.compiler.inline import (
+    COMPARISONS,
+    MAX_EXPRESSION,
+    ORDERINGS,
+    TYPE_TESTS,
+    IntegerCode,
+    ordering,
+)
 from cilog.engine.compiler.shortcuts import shortcut
 from cilog.engine.outcomes import MAX_SOLUTIONS
 from cilog.terms.model import ATOMIC, Float, Term, Var
@@ -236,6 +243,8 @@ class Expressions:
                 if self.variant.kind(local) is not Kind.ANY:
                     return Test(inline)
                 return Test(f"({inline} if type({held}) is not Var else {test})")
+            if arity == 2 and name in ORDERINGS and set(map(type, step.terms)) == {Var}:
+                return Test(ordering(name, map(self.term, step.terms), test))
             return Test(test)
         if len(step.results) == 1:
             return Test(f"(answer := {solution})", self.results(step), "answer[0]")

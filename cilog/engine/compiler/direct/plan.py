@@ -190,6 +190,12 @@ class Plan:
     def is_recursive(self) -> bool:
         return self in self.reachable
 
+    @property
+    def outweighs_gate(self) -> bool:
+        """Whether it does enough for each answer to repay the way there from general code."""
+        calls = self.calls
+        return len(calls) > 2 - 2 * self.is_semidet or any(call.plan.reachable for call in calls)
+
 
 def steps_in(body: Body) -> Iterator[Step]:
     """Yield every step of a body, each after those whose results it reads."""
