@@ -127,11 +127,9 @@ class Index:
         self.buckets[key] = _added(bucket, clause, first) if bucket else (clause,)
 
     def remove(self, clause: Clause) -> None:
-        key = self.key(clause.head[self.position + 1])
-        if rest := _removed(self.buckets[key], clause):
-            self.buckets[key] = rest
-        else:
-            del self.buckets[key]
+        bucket = self.buckets.pop(key := self.key(clause.head[self.position + 1]))
+        if len(bucket) > 1:
+            self.buckets[key] = _removed(bucket, clause)
 
 
 class Predicate:
@@ -194,17 +192,29 @@ class Predicate:
             self._indexes[position, key] = index
         return index
 
-    def candidates(self, arguments: Iterable[Term]) -> Collection[Clause]:
+    def candidates(
+        self, arguments: Iterable[Term], enough: int = FEW_CLAUSES
+    ) -> Collection[Clause]:
         """Return clauses, in order, among which are all that match. None stands for any value."""
         best: Collection[Clause] = self.clauses
+        if len(best) <= enough:
+            return best
         for position, argument in enumerate(arguments):
-            if len(best) <= FEW_CLAUSES:
+            if argument is None or (
+                type(argument) is Var and type(argument := deref(argument)) is Var
+            ):
+                continue
+            index = self._indexes.get((position, index_key)) or self.index(position)
+            if (
+                None not in index.buckets
+                and len(keyed := index.buckets.get(index_key(argument), ())) <= enough
+            ):
+                return keyed
+            best = self._narrowed(best, index, argument)
+            if type(argument) in (tuple, list) and len(best) > MANY_CLAUSES:
+                best = self._narrowed(best, self.index(position, deep_key), argument)
+            if len(best) <= enough:
                 break
-            argument = deref(argument)
-            if argument is not None and type(argument) is not Var:
-                best = self._narrowed(best, self.index(position), argument)
-                if type(argument) in (tuple, list) and len(best) > MANY_CLAUSES:
-                    best = self._narrowed(best, self.index(position, deep_key), argument)
         return best
 
     def _narrowed(self, best: Collection[Clause], index: Index, value: Term) -> Collection[Clause]:

@@ -208,17 +208,36 @@ def asserta(context: Context, term: Term) -> bool:
 
 def _matching(
     bindings: Bindings, predicate: Predicate, head: Term, body: Term, joiner: str = ","
+) -> Iterable[Clause]:
+    """Give each clause that unifies with a head and a body, with those bindings made.
+
+    If only one can, the result is a list, which leaves no choicepoint.
+    """
+    candidates = predicate.candidates(arguments_of(head), enough=1)
+    if len(candidates) != 1:
+        return _each_matching(bindings, candidates, head, body, joiner) if candidates else []
+    mark, (clause,) = len(bindings.trail), candidates
+    if _unifies(bindings, clause, head, body, joiner):
+        return [clause]
+    bindings.undo(mark)
+    return []
+
+
+def _each_matching(
+    bindings: Bindings, candidates: Iterable[Clause], head: Term, body: Term, joiner: str
 ) -> Iterator[Clause]:
-    """Yield each clause that unifies with a head and a body, with those bindings made."""
-    for clause in predicate.candidates(arguments_of(head)):
+    for clause in candidates:
         mark = len(bindings.trail)
-        if clause.is_row:
-            holds = bindings.unify(head, clause.head, False) and bindings.unify(body, "true")
-        else:
-            holds = matcher(clause, joiner).unifies(bindings, head, body)
-        if holds:
+        if _unifies(bindings, clause, head, body, joiner):
             yield clause
         bindings.undo(mark)
+
+
+def _unifies(bindings: Bindings, clause: Clause, head: Term, body: Term, joiner: str) -> bool:
+    if not clause.is_row:
+        return matcher(clause, joiner).unifies(bindings, head, body)
+    is_fact = type(body) is str and body == "true"
+    return bindings.unify(head, clause.head, False) and (is_fact or bindings.unify(body, "true"))
 
 
 @builtin("retract(+Clause)", many=True)
@@ -228,24 +247,19 @@ def retract(context: Context, term: Term) -> Iterable[bool]:
     cilog: ask assertz(seen(a)) & retract(seen(X)) & ~seen(X).
     Answer: assertz(seen(a)) & retract(seen(a)) & ~seen(a).
     """
-    database = context.database
-    if (
-        _is_flat_fact(term)
-        and (known := database.predicates.get(key_of(term)))
-        and known.is_dynamic
-    ):
-        found = known.candidates(term[1:])
-        if len(found) == 1 and (only := next(iter(found))).is_row:  # so it leaves no choicepoint
-            is_match = context.bindings.unify(term, only.head, False)
-            return [context.changing().delete(known, only)] if is_match else []
-    head, body = _parts(term, database)
+    database, head, body, joiner = context.database, term, "true", ","
+    if type(term) is not tuple or term[0] in _NOT_FACTS:
+        head, body = _parts(term, database)
+        joiner = "&" if _is_cilog_rule(term, database) else ","
     predicate = database.predicates.get(key := key_of(head))
-    if _is_static(predicate) if predicate else _is_system(key, database):
-        raise _refused("modify", "static_procedure", key, is_users=bool(predicate))
-    if predicate is None:
-        return []
-    joiner = "&" if _is_cilog_rule(term, database) else ","
+    if not (predicate and predicate.is_dynamic):
+        if _is_static(predicate) if predicate else _is_system(key, database):
+            raise _refused("modify", "static_procedure", key, is_users=bool(predicate))
+        if predicate is None:
+            return []
     matches = _matching(context.bindings, predicate, head, body, joiner)
+    if type(matches) is list:
+        return matches and [context.changing().delete(predicate, matches[0])]
     return (context.changing().delete(predicate, clause) for clause in matches)
 
 
@@ -259,7 +273,8 @@ def retractall(context: Context, head: Term) -> bool:
     head = _head(head)
     context.changing()
     predicate = _modifiable(context, key_of(head))
-    for clause in _matching(context.bindings, predicate, head, new_var()):
+    candidates = predicate.candidates(arguments_of(head))
+    for clause in _each_matching(context.bindings, candidates, head, new_var(), ","):
         context.changing().delete(predicate, clause)
     return True
 
@@ -272,18 +287,23 @@ def clause_(context: Context, head: Term, body: Term) -> Iterable[bool]:
     cilog: ask clause(likes(Who, tea), Body).
     Answer: clause(likes(ann, tea), true).
     """
-    return (True for _ in matching_clauses(context, head, body))
+    matches = matching_clauses(context, head, body)
+    return [True] * len(matches) if type(matches) is list else (True for _ in matches)
 
 
 def matching_clauses(context: Context, head: Term, body: Term) -> Iterable[Clause]:
-    head, database = _head(head), context.database
-    meaning = database.meaning(key := key_of(head), language=Language.PROLOG)
-    if meaning is None:
-        return []
-    if not isinstance(meaning, Predicate) or not is_readable(meaning, database):
-        raise _refused("access", "private_procedure", key, is_users=False)
-    joiner = "," if context.language is Language.PROLOG else "&"
-    return _matching(context.bindings, meaning, head, body, joiner)
+    if type(head) is not tuple or head[0] == ":":
+        head = _head(head)
+    database, joiner = context.database, "," if context.language is Language.PROLOG else "&"
+    predicate = database.predicates.get(key := key_of(head)) or _librarys(key, database)
+    return _matching(context.bindings, predicate, head, body, joiner) if predicate else []
+
+
+def _librarys(key: Key, database: Database) -> Predicate | None:
+    meaning = database.meaning(key, language=Language.PROLOG)
+    if meaning is None or (isinstance(meaning, Predicate) and is_readable(meaning, database)):
+        return meaning
+    raise _refused("access", "private_procedure", key, is_users=False)
 
 
 def is_readable(predicate: Predicate, database: Database) -> bool:

@@ -256,6 +256,12 @@ KINDS: dict[str, Reader | None] = {
     "compound": read_compound,
     "list": lambda parameter, term: items_of(term, parameter.predicate, parameter.name),
 }
+# The types that a kind's reader would return as they are, so that it need not be called.
+PLAIN: dict[str, tuple[type, ...]] = {
+    **dict.fromkeys(("term", "bound"), (tuple, str, int, list)),
+    **dict.fromkeys(("int", "limit", "number"), (int,)),
+    **dict.fromkeys(("atom", "text"), (str,)),
+}
 # A result of any other kind is a term already.
 WRITERS: dict[str | None, Function] = {"number": to_term, "list": make_list, "string": Text}
 
@@ -280,7 +286,7 @@ class DeclaredBuiltin:
         outputs = tuple(i for i, parameter in enumerate(parameters) if parameter.is_output)
         pack = _packer([parameters[i] for i in outputs])
         finish = _each(pack) if self.many else pack
-        run = _runner(self.function, [_reader(parameters[i]) for i in inputs], finish)
+        run = _runner(self.function, [parameters[i] for i in inputs], finish)
         wants_context = _takes_context(self.function)
         return Builtin(self.signature.key, run, inputs, outputs, self.many, wants_context)
 
@@ -371,19 +377,27 @@ def _takes_context(function: Function) -> bool:
     return code.co_varnames[: code.co_argcount][:1] == ("context",)
 
 
-def _runner(function: Function, readers: list[Function], finish: Function) -> Function:
+def _runner(function: Function, inputs: list[Parameter], finish: Function) -> Function:
     """Join the steps of a call. One and two inputs are spelled out, as they are the hot cases."""
-    wants_context = _takes_context(function)
-    if len(readers) == 1:
-        (read,) = readers
-        if wants_context:
-            return lambda context, a: finish(function(context, read(a)))
-        return lambda context, a: finish(function(read(a)))
-    if len(readers) == 2:
-        first, second = readers
-        if wants_context:
-            return lambda context, a, b: finish(function(context, first(a), second(b)))
-        return lambda context, a, b: finish(function(first(a), second(b)))
+    wants_context, readers = _takes_context(function), list(map(_reader, inputs))
+    plain = [PLAIN.get(parameter.kind or "term", ()) for parameter in inputs]
+    if len(inputs) == 1:
+        (read,), (types,) = readers, plain
+
+        def run_one(context: Context, a: Term) -> Any:
+            a = a if type(a) in types else read(a)
+            return finish(function(context, a) if wants_context else function(a))
+
+        return run_one
+    if len(inputs) == 2:
+        (first, second), (first_types, second_types) = readers, plain
+
+        def run_two(context: Context, a: Term, b: Term) -> Any:
+            a = a if type(a) in first_types else first(a)
+            b = b if type(b) in second_types else second(b)
+            return finish(function(context, a, b) if wants_context else function(a, b))
+
+        return run_two
 
     def run(context: Context, *arguments: Term) -> Any:
         values = map(call, readers, arguments)

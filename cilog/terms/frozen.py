@@ -32,10 +32,8 @@ def freeze(term: Term) -> Frozen | None:
         rest: Term = term
         while type(rest) is list:
             item, rest = rest
-            if type(item) is not int and type(item) is not str:
-                return _freeze_nested(term)
             items.append(item)
-        if type(rest) is str:
+        if type(rest) is str and ATOMIC.issuperset(map(type, items)):
             items[0] = _opening(1 - len(items))
             items.append(rest)
             return tuple(items)

@@ -141,27 +141,30 @@ class Bindings:
                 pass  # this pair is being unified already
             elif kind is list:
                 (first, left), (second, right) = left, right
-                if first is not second:
+                if first is second:
+                    continue
+                if type(first) not in ATOMIC or type(second) not in ATOMIC:
                     pending = (left, right, pending)
                     left, right = first, second
+                elif first != second:
+                    return False
                 continue
             elif kind is tuple:
                 if len(left) != len(right) or left[0] != right[0]:
                     return False
                 # Most arguments are atoms or variables, which are quicker dealt with at once.
                 for first, second in zip(left, right):  # noqa: B905 (`strict` is slow)
+                    if first is second:
+                        continue
                     while type(first) is Var and first.ref is not None:
                         first = first.ref
                         fuel -= 1
                     while type(second) is Var and second.ref is not None:
                         second = second.ref
-                    if first is second:
-                        continue
-                    if type(first) in ATOMIC and type(second) in ATOMIC:
-                        if first != second:
-                            return False
-                    else:
+                    if type(first) not in ATOMIC or type(second) not in ATOMIC:
                         pending = (first, second, pending)
+                    elif first != second:
+                        return False
             elif left != right:
                 return False
             if pending is None:
