@@ -60,7 +60,7 @@ class ModedWriter:
         name = name or self.pick(*MODES)
         inputs, outputs = MODES[name]
         arguments = [self.value(kind, known) for kind in inputs]
-        output = self.pattern if self.chance(0.1) else self.fresh
+        output = self.pattern if self.chance(0.2) else self.fresh
         arguments += [output(kind, known) for kind in outputs]
         if self.chance(0.1):
             return f"call({name}({arguments[0]}), {', '.join(arguments[1:])})"
@@ -101,6 +101,11 @@ class ModedWriter:
             ("n", f"row({term}, %s)"),
             ("n", f"key({term}, %s)"),
             ("l", f"append({items}, [{term}], %s)"),
+            ("l", f"append({items}, {self.value('l', known)}, %s)"),
+            ("l", f"onto({self.value('l', known)}, {items}, %s)"),
+            ("l", f"onto([{term}], {items}, %s)"),
+            ("t", f"member(f(%s), [{term}, f(a)|{items}])"),
+            ("l", f"onto([_|%s], _, {items})"),
             ("l", f"select(_, {items}, %s)"),
             ("l", f"msort({items}, %s)"),
             ("l", f"maplist(u, {items}, %s)"),
@@ -162,6 +167,7 @@ class ModedWriter:
 
     def program(self):
         clauses = [clause for name in MODES for clause in self.predicate(name)]
+        clauses += ["onto(B, [], B)", f"onto(B, [H|T], [H|R]) {self.neck} onto(B, T, R)"]
         keys = ("0", "1", "2", "3", "a", "b", "f(a)", "[]")
         clauses += [f"row({self.pick(*keys)}, {n % 3})" for n in range(8)]
         clauses += [f"key({key}, {n % 3})" for n, key in enumerate(keys)]

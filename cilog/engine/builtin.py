@@ -35,7 +35,7 @@ class CutOff(Exception):
 
 
 class Relation(Protocol):
-    """A predicate for a native algorithm to call, with ground terms as its inputs.
+    """A predicate for a native algorithm to call. Its inputs hold no Var, not even a bound one.
 
     `read` is given the outputs of a proof, which last only until it returns: it must copy or freeze
     what it keeps. Any call may raise CutOff or GoalError, which a builtin lets pass.

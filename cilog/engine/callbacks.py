@@ -105,8 +105,9 @@ class Callback:
         machine = self._machine
         machine.open_gates(self._calls * WORK_PER_CALL)
         if plan := machine.linker.open_plan(self._entry()):
-            function, is_exhaustive = machine.linker.direct.function, machine.linker.is_exhaustive
-            first, each = function(plan, False, is_exhaustive(plan)), function(plan, True, True)
+            is_ground = machine.has_no_var(*self._given)
+            function = partial(machine.linker.direct.function, plan, is_ground)
+            first, each = function(False, machine.linker.is_exhaustive(plan)), function(True, True)
             self._first = partial(first, *self._given) if self._given else first
             self._each = partial(each, *self._given) if self._given else each
             self._plan, self._generation = plan, machine.run.database.generation

@@ -10,7 +10,7 @@ from cilog.pictures.scene import Board, Edge, Grid, Node, Point, RoadMap
 from cilog.syntax.printer import format_term
 from cilog.terms.frozen import Frozen, freeze, thaw
 from cilog.terms.model import ATOMIC, NIL, Float, Term, Text, deref, split_list
-from cilog.terms.walk import is_ground
+from cilog.terms.walk import copy, is_ground
 
 Result = TypeVar("Result")
 
@@ -65,7 +65,7 @@ def first_answer(
     # A program may use these names for something else, which must not spoil its query.
     with suppress(GoalError, LimitError, CutOff):
         if relation and all(map(is_ground, given)):
-            return relation.first(read, *given)
+            return relation.first(read, *map(copy, given))
     return None
 
 

@@ -18,6 +18,7 @@ from transcripts import Screen
 from cilog import CilogError, KnowledgeBase
 from cilog.engine import trampoline
 from cilog.engine.bound import DepthBound
+from cilog.engine.compiler.direct import slices
 from cilog.engine.compiler.direct.emit import Function
 from cilog.engine.gates import DirectTrampoline
 
@@ -34,13 +35,15 @@ def seen(monkeypatch):
 
     def written(self):
         text = source(self)
-        counts.update(word for word in ("def", "yield", "hole", "stack", "ticks") if word in text)
+        words = ("def", "yield", "hole", "stack", "ticks", "joined", "opened", "Backtrack")
+        counts.update(word for word in words if word in text)
         return text
 
     def closed(*arguments):
         counts["bail"] += 1
         close(*arguments)
 
+    monkeypatch.setattr(slices, "MIN_ITEMS", 1)  # so that short lists become slices too
     monkeypatch.setattr(Function, "source", written)
     monkeypatch.setattr(DirectTrampoline, "close", closed)
     return counts
@@ -97,7 +100,7 @@ def test_moded_programs_agree(seen, limited, tmp_path):
 @pytest.mark.thorough
 def test_many_moded_programs_agree(seen, limited, tmp_path):
     compare_moded(range(PROGRAMS, 5 * PROGRAMS), tmp_path)
-    assert min(seen[kind] for kind in ("yield", "ticks", "bail", "hole", "stack")) > 2
+    assert min(seen[kind] for kind in ("yield", "ticks", "bail", "hole", "stack", "opened")) > 2
 
 
 def test_general_code_agrees_with_the_interpreter_on_moded_programs(limited):
@@ -133,7 +136,12 @@ LISTS = """
     count(N,N). count(I,N) <- I<N & J is I+1 & count(J,N).
     fib(0,1). fib(1,1). fib(N,F) <- A is N-1 & B is N-2 & B>=0 & fib(A,C) & fib(B,D) & F is C+D.
     half([H|_],X) <- X is 6//H. half([_|T],X) <- half(T,X).
+    app([],L,L). app([H|T],L,[H|R]) <- app(T,L,R).
+    queue([N|_],N). queue([N|Q],M) <- N<40 & A is 2*N & B is A+1 & member(L,[[A],[A,B]]) &
+        app(Q,L,R) & queue(R,M).
+    tree([X],X). tree(L,t(A,B)) <- app([X|P],[Y|S],L) & tree([X|P],A) & tree([Y|S],B).
     absent(X,L) <- ~member(X,L).
+    go(A,C,D,E) <- app(A,[x],B) & app(B,[y],P) & app(B,[z],Q) & app(P,A,C) & app(Q,Q,D) & E=f(B).
     e(a,b). e(b,a). e(b,c). r(X,X). r(X,Y) <- e(X,Z) & r(Z,Y).
 """
 
@@ -149,6 +157,10 @@ LISTS = """
         ("count(a,a)", 2, 1),  # an answer, and then an error
         ("count(0.5,2.5)", 1, 0),
         ("fib(10,F)", 1, 1),
+        ("queue([1,2,3,4,5,6,7],N) & N>60", 15, 0),
+        ("down(9,_A) & go(_A,B,C,D)", 1, 0),
+        ("tree([a,b,c,d,e],T)", 14, 3),  # once for each call that hoped for one answer
+        ("tree([a,b,c,d,e],t(t(_,B),_))", 9, 3),
         ("half([1,2,0,3],X)", 3, 1),
         ("len([a|T],N) & N>1", 15, 1),
         ("X = f(_Y) & absent(X,[f(a)]) & member(_Y,[a,b])", 1, 1),

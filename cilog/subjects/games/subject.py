@@ -193,7 +193,7 @@ def opening_book(context: Context, algorithm: Term, state: Term, options: Term, 
     try:
         for position in positions:
             context.progress(Progress("Opening book", len(facts), len(positions)))
-            inputs = algorithm, thaw(position), options
+            inputs = copy(algorithm), thaw(position), copy(options)
             move = best_move.first(lambda move, value: copy(move), *inputs) if best_move else None
             if move is None:
                 raise GoalError(f"best_move/5 gives no move for {describe(position)}")

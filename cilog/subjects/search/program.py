@@ -13,6 +13,7 @@ from cilog.subjects.search.problem import Node, Problem
 from cilog.terms.frozen import freeze, thaw
 from cilog.terms.model import Float, Term, Var, deref, key_of, split_list
 from cilog.terms.order import compare
+from cilog.terms.walk import copy
 
 GROUND = "A search compares nodes, so every part of a node needs a value."
 CHANGES = (
@@ -159,7 +160,7 @@ class ProgramGraph:
         defined = [predicates[key] for key in keys if key in predicates]
         if reasons is None or len({c.origin for one in defined for c in one.clauses}) != 1:
             return None
-        reason: str | None = reasons.first(_words, start)
+        reason: str | None = reasons.first(_words, copy(start))
         return reason
 
     def _listed(self, neighbors: Term) -> list[Node]:

@@ -6,9 +6,11 @@ unbound variable, an error, a cut-off, or a recursion too deep for Python. Gener
 the call, and skips the answers that were already given.
 
     plan         the intermediate form         kinds        which values are ground, or integers
-    modes        goal trees to plans           expressions  a step as a Python test
-    matching     unification, done in advance  recursion    which self-calls become loops
+    modes        goal trees to plans           appending    which plans are append/3
+    patterns     partly known arguments        recursion    which self-calls become loops
+    matching     unification, done in advance  expressions  a step as a Python test
     choices      green cuts and factoring      emit         whole functions
     closures     the goals behind `call`       runtime      what the functions call
-    determinism  which plans have one answer   program      caches, and gates from general code
+    determinism  which plans have one answer   slices       lists as arrays
+    program      caches, and gates from general code
 """

@@ -10,6 +10,7 @@ from enum import IntEnum
 from functools import reduce
 from operator import or_
 
+from cilog.engine.compiler.direct.appending import concatenation
 from cilog.engine.compiler.direct.plan import (
     Apply,
     Call,
@@ -22,7 +23,6 @@ from cilog.engine.compiler.direct.plan import (
     Succeed,
     steps_in,
 )
-from cilog.engine.compiler.direct.slices import concatenation
 from cilog.engine.compiler.inline import OPERATIONS
 from cilog.terms.model import Term, Var
 from cilog.terms.walk import subterms, variables

@@ -90,9 +90,10 @@ class Program:
         self._plans.update((mode, plan) for mode, plan in made.items() if plan not in unreached)
         return reached[0]
 
-    def function(self, plan: Plan, is_generator: bool, is_exhaustive: bool) -> Any:
-        """Return a plan's function itself, for any inputs."""
-        variant = self._kinds[is_exhaustive].variant(plan, (Kind.ANY,) * len(plan.inputs))
+    def function(self, plan: Plan, is_ground: bool, is_generator: bool, is_exhaustive: bool) -> Any:
+        """Return a plan's function itself, for any inputs or for ground ones."""
+        kinds = (Kind.GROUND if is_ground else Kind.ANY,) * len(plan.inputs)
+        variant = self._kinds[is_exhaustive].variant(plan, kinds)
         name = self._outermost(variant, is_generator)
         namespace = self._globals.namespace
         if build := getattr(namespace[name], "build", None):

@@ -10,42 +10,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from cilog.engine.compiler.direct.plan import (
-    Body,
-    Call,
-    Choice,
-    Commit,
-    Plan,
-    Same,
-    Succeed,
-    Unpack,
-)
 from cilog.terms.model import NIL, Term, Var, make_list
 
 MIN_ITEMS = 6  # a shorter list is quicker as cells
 MAX_OPENED = 3  # items in a row, after which the list is taken to be on its way through a loop
-
-
-def concatenation(plan: Plan) -> tuple[int, int] | None:
-    """Return which of its inputs is the front and which the back, if a plan appends two lists."""
-    match [_uncut(body) for body in plan.body[0].branches if isinstance(plan.body[0], Choice)]:
-        case [
-            (Unpack() as cell, Call() as call, Succeed() as whole),
-            (Same() as nil, Succeed() as end),
-        ]:
-            if len(plan.inputs) != 2 or plan.outputs != 1 or cell.name or call.plan is not plan:
-                return None
-            (front,), (item, rest) = cell.terms, cell.results
-            place = plan.inputs.index(front)
-            back = plan.inputs[1 - place]
-            found = [*nil.terms, *end.terms, call.terms[place], call.terms[1 - place], *whole.terms]
-            if found == [front, NIL, back, rest, back, [item, *call.results]]:
-                return place, 1 - place
-    return None
-
-
-def _uncut(body: Body) -> Body:
-    return tuple(step for step in body if not isinstance(step, Commit))
 
 
 class Slice:
@@ -95,7 +63,7 @@ def joined(front: Term, back: Term, most: float) -> Term:
 def opened(whole: Slice) -> Any:
     """Return the first item of a slice and the rest, which may be a slice too."""
     if whole.first is None:
-        if whole.opened == MAX_OPENED:
+        if whole.opened == MAX_OPENED or whole.start + 1 == whole.end:
             return cells(whole)
         rest = _slice(whole.items, whole.start + 1, whole.end, whole.tail, whole.opened + 1)
         whole.first = [whole.items[whole.start], rest]
