@@ -101,12 +101,14 @@ class DirectTrampoline(Trampoline):
         return call[-1]
 
     def redo(self, error: BaseException, call: GateCall, given: int = 0) -> Frame:
-        """Make a call again in general code, which skips the answers that have been given."""
+        """Make a call again in other code, and skip the answers that have been given."""
         version, plan, *arguments, k = call
         self.close(plan, error)
         version = self.linker.export(version.callee, version.outputs, self.is_coroutining)
         k = (self._skip, [given], k) if given else k
-        return (enter, self.linker.general(version), (*arguments, k))
+        is_direct = isinstance(error, Backtrack)  # the gate now leads to exhaustive code
+        entry = version.home[version.name] if is_direct else self.linker.general(version)
+        return (enter, entry, (*arguments, k))
 
     def close(self, plan: Any, error: BaseException) -> None:
         """Close the gates of all that were running, so that no retry repeats their work."""

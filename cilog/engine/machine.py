@@ -343,12 +343,20 @@ class CompiledSearch:
         """Those of the goal's variables in the latest solution."""
         return [destination[1] for destination in self._destinations]
 
+    def choose_code(self, opens_gates: bool) -> None:
+        """Use direct code from the start, or else raise Restart if that would have been better."""
+        self._machine.may_restart = not opens_gates
+        self._machine.closed = frozenset() if opens_gates else None
+
     def next(self) -> bool:
         """Go on to the next solution, and say whether there is one."""
         machine = self._machine
         with machine.running():
             start, machine.suspended = machine.suspended, None
-            return machine.proves(start, 0)
+            try:
+                return machine.proves(start, 0)
+            finally:
+                machine.may_restart = False
 
     def __del__(self) -> None:
         # Choicepoints refer back to the machine, so they would otherwise wait for the collector.

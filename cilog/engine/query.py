@@ -41,6 +41,7 @@ from cilog.engine.run import (
     too_long_to_replay,
 )
 from cilog.engine.strategies import DepthFirst, Strategy
+from cilog.engine.trampoline import Restart
 from cilog.errors import CilogError, GoalError, LimitError
 from cilog.terms.clause import Language, mark_locals
 from cilog.terms.cycles import is_cyclic
@@ -75,6 +76,7 @@ class Query:
         self._live: Search | None = None
         self._solutions = 0  # that the live run has found
         self._has_answered = False
+        self._opens_gates = False  # from the start of a run
         self._may_set_aside = True
         self._can_roll_back = True
         self._generation = 0  # of the database, when the live run last stopped
@@ -91,6 +93,8 @@ class Query:
                         return answer
                 except Rerun as rerun:
                     self.restriction, self._live = rerun.restriction, None
+                except Restart:
+                    self._opens_gates, self._live = True, None
                 except NeedsMutableTerms:
                     self.log.has_mutable_terms, self._live = True, None
                 except NeedsCopy:
@@ -215,7 +219,9 @@ class Query:
         run = self.new_run(bound, is_silent=False)
         run.observe = self.new_observer() if self.new_observer else None
         search = self._search(run, is_watched=bool(self.on_start))
-        if self.on_start and isinstance(search, Interpreter):
+        if isinstance(search, CompiledSearch):
+            search.choose_code(self._opens_gates)
+        elif self.on_start:
             self.on_start(search)
         return search
 

@@ -8,7 +8,7 @@ is the length of the trail. So the search takes no room on Python's stack, howev
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import repeat
 from operator import length_hint
@@ -35,6 +35,13 @@ PREDICATES_PER_WAIT = 16  # a larger program waits that long again for each so m
 MAX_RECURSION_LIMIT = 5_000  # if the host has set a higher one, nested generators could crash it
 
 
+class Restart(Exception):
+    """A run that has yet to show anything is to begin again, with its gates open.
+
+    Otherwise the clauses that it is in the middle of would stay on general code to the end.
+    """
+
+
 def enter(frame: Frame) -> Frame:
     """The continuation `(enter, function, arguments)`."""
     return frame[1](*frame[2])
@@ -56,6 +63,7 @@ class Trampoline:
         self.is_coroutining = False  # set once a goal has been delayed
         self.suspended: Frame = None  # where to go on, once the user has replied
         self.closed: frozenset[Any] | None = None  # the plans that have bailed out; None for all
+        self.may_restart = False
         needs_check = run.checks_occurs(Language.CILOG) and not bindings.occurs_check
         self._registers = {
             "run": run,
@@ -161,7 +169,17 @@ class Trampoline:
         bound.worked(SLICE)
         registers["limit"] = bound.limit
         if self.closed is None:
+            called = self.linker.linked
             self.open_gates(bound.work)
+            if self.may_restart and self.closed is not None and self._would_gain_by_restart(called):
+                raise Restart
+
+    def _would_gain_by_restart(self, called: Iterable[Any]) -> bool:
+        run, plans = self.run, map(self.linker.open_plan, called)
+        if run.bound.effects or run.bound.inputs or run.has_called_back or run.observe:
+            return False
+        # A recursion soon comes to its own gate.
+        return any(plan and plan.outweighs_gate and not plan.is_recursive for plan in plans)
 
     def deeper(self, d: int, key: Key, *arguments: Term) -> int | None:
         """Return the depth at which a call past `limit` goes on, or None if it is cut off."""

@@ -157,7 +157,7 @@ LISTS = """
         ("count(a,a)", 2, 1),  # an answer, and then an error
         ("count(0.5,2.5)", 1, 0),
         ("fib(10,F)", 1, 1),
-        ("queue([1,2,3,4,5,6,7],N) & N>60", 15, 0),
+        ("queue([1,2,3,4,5,6,7],N) & N>30", 15, 0),
         ("down(9,_A) & go(_A,B,C,D)", 1, 0),
         ("tree([a,b,c,d,e],T)", 14, 3),  # once for each call that hoped for one answer
         ("tree([a,b,c,d,e],t(t(_,B),_))", 9, 3),

@@ -80,7 +80,7 @@ class Linker:
         self._numbers = count()
         self._caches: list[dict[Any, Version]] = []  # of the call sites that have one in use
         self._closed: frozenset[Any] | None = None
-        self._linked: dict[Version, None] = {}
+        self.linked: dict[Version, None] = {}  # the exports that have been called
         self._exports: dict[tuple[Predicate, frozenset[int], bool], Version] = {}
         self._entries: dict[tuple[Shape, Sequence[int], bool, Language, bool], Version] = {}
 
@@ -113,7 +113,7 @@ class Linker:
         """Have an exported version linked when it is next called."""
 
         def build() -> None:
-            self._linked[version] = None
+            self.linked[version] = None
             plan = self.open_plan(version)
             is_gated = plan and plan.outweighs_gate
             entry = (
@@ -176,9 +176,9 @@ class Linker:
             del self.direct
 
     def _relink(self) -> None:
-        for version in self._linked:
+        for version in self.linked:
             self.unlink(version)
-        self._linked = {}
+        self.linked = {}
 
     @cached_property
     def connectives(self) -> frozenset[Key]:

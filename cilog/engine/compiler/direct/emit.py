@@ -226,9 +226,10 @@ class Function:
         elif not step.branches:
             self.code.line(place.failure or "pass")
         else:
-            for branch in step.branches[:-1]:
-                self._body(branch, Place(None, ("True",)))
-            self._body(step.branches[-1], place)
+            with self.python.switching([branch[0] for branch in step.branches]):
+                for branch in step.branches[:-1]:
+                    self._body(branch, Place(None, ("True",)))
+                self._body(step.branches[-1], place)
 
     def _succeed(self, outputs: list[str], place: Place) -> None:
         code = self.code

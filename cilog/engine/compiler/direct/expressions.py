@@ -1,6 +1,7 @@
 """Writes each step that has at most one outcome as a Python test."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from cilog.engine.bound import UNLIMITED
@@ -8,6 +9,7 @@ from cilog.engine.compiler.code import Code, Shape, build, packed
 from cilog.engine.compiler.direct import plan as steps
 from cilog.engine.compiler.direct.kinds import Kind, Variant
 from cilog.engine.compiler.direct.matching import MAX_PARTS
+from cilog.engine.compiler.direct.recursion import is_lasting
 from cilog.engine.compiler.inline import (
     COMPARISONS,
     MAX_EXPRESSION,
@@ -46,6 +48,8 @@ class Expressions:
         self.code = code
         self.variant = variant
         self.function = function  # names a variant's code: for all its answers, or for the first
+        self._dereferenced: set[Var] = set()
+        self._functors: dict[Var, str] = {}  # locals that hold the name of a compound, or None
         code.max_nesting = MAX_PARTS + 1  # so that a term is always one expression
         code.locals = {local: f"a{n}" for n, local in enumerate(variant.plan.inputs)}
         for local, kind in variant.locals.items():
@@ -143,14 +147,38 @@ class Expressions:
             case steps.Apply():
                 return self._builtin(step)
             case steps.Collect():
-                return Test("", results, f"collect({self.call(step, True)}, {MAX_SOLUTIONS})")
+                given = f"{self.call(step, True)}, {MAX_SOLUTIONS}"
+                return Test(
+                    "", results, f"collect({given}, {is_lasting(self.variant.callees[step])})"
+                )
         if len(results) == 1:
             return Test(f"({results[0]} := {self.call(step, False)}) is not None")
         return Test(f"(answer := {self.call(step, False)})", results, "answer")
 
+    @contextmanager
+    def switching(self, firsts: list[steps.Step]) -> Iterator[None]:
+        """Dereference a local, and read its functor, once for all the clauses that test it."""
+        local: Term = next(iter(firsts[0].terms), None)
+        tests = [step for step in firsts if isinstance(step, steps.Unpack | steps.Same)]
+        tests = [step for step in tests if step.terms[0] is local]
+        before = set(self._dereferenced), dict(self._functors)
+        if len(tests) > 1 and self._may_be_variable(local):
+            self.code.line("if type({0}) is Var: {0} = value({0})".format(self.term(local)))
+            self._dereferenced.add(local)
+        if sum(isinstance(step, steps.Unpack) and step.name is not None for step in tests) > 2:
+            name, functor = self.term(local), self.code.temporary("functor")
+            self.code.line(f"{functor} = {name}[0] if type({name}) is tuple else None")
+            self._functors[local] = functor
+        yield
+        self._dereferenced, self._functors = before
+
+    def _may_be_variable(self, term: Term) -> bool:
+        is_local = type(term) is Var and term not in self._dereferenced
+        return is_local and self.variant.kind(term) is Kind.ANY
+
     def _is_type(self, local: Term, kind: str) -> str:
         name = self.term(local)
-        if self.variant.kind(local) is not Kind.ANY:
+        if not self._may_be_variable(local):
             return f"type({name}) is {kind}"
         bound = f"type({name}) is Var and type({name} := value({name})) is {kind}"
         return f"(type({name}) is {kind} or {bound})"
@@ -163,8 +191,9 @@ class Expressions:
             return Test(either, parts, f"(opened({name}) if type({name}) is Slice else {name})")
         if step.name is None:
             return Test(self._is_type(local, "list"), parts, name)
-        functor = f"{name}[0] == {step.name!r} and len({name}) == {len(parts) + 1}"
-        return Test(f"{self._is_type(local, 'tuple')} and {functor}", ("_", *parts), name)
+        functor = self._functors.get(local) or f"{self._is_type(local, 'tuple')} and {name}[0]"
+        test = f"{functor} == {step.name!r} and len({name}) == {len(parts) + 1}"
+        return Test(test, ("_", *parts), name)
 
     def _is_atomic(self, term: Term) -> bool:
         return self.variant.kind(term) <= Kind.ATOMIC
@@ -174,7 +203,7 @@ class Expressions:
             left, right = right, left
         one, other = self.term(left), self.term(right)
         if self._is_atomic(right):
-            if type(left) is not Var or self.variant.kind(left) is not Kind.ANY:
+            if not self._may_be_variable(left):
                 return f"({one} == {other})"
             return f"({one} == {other} or type({one}) is Var and value({one}) == {other})"
         fewer, more = sorted(map(self.variant.kind, (left, right)))

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from cilog.engine import goals
 from cilog.engine.builtin import Builtin
@@ -24,7 +24,7 @@ from cilog.engine.database import Database
 from cilog.engine.delay import is_local
 from cilog.engine.goals import Goal, body_of, has_cut
 from cilog.engine.predicate import Predicate
-from cilog.terms.model import Key, Term, Var, arguments_of, key_of
+from cilog.terms.model import Key, Term, Var, arguments_of, has_functor, key_of
 from cilog.terms.walk import occurrences, variables
 
 MAX_GOALS = 400  # in one clause, counting those that its branches repeat
@@ -233,11 +233,22 @@ class Planner:
             if is_arithmetic:
                 kind = steps.Evaluate if results else steps.Compare
                 inputs = stretch.read(arguments[position] for position in builtin.inputs)
+                if not results:
+                    inputs[0] = self._remainder(stretch, *inputs)
                 step: steps.Step = self._local.shared(kind(builtin, inputs, results), builtin)
             else:
                 step = self._applied(stretch, builtin, arguments, results)
             stretch.steps.append(step)
             stretch.unify(wanted, step.results)
+
+    def _remainder(self, stretch: Stretch, left: Term, right: Term) -> Term:
+        """Evaluate the left of `X mod 2 > 0` apart, to show that it excludes `0 is X mod 2`."""
+        if not has_functor(left, "mod", 2) or type(right) is not int:
+            return left
+        builtin: Any = self._database.meaning(("is", 2), in_library=True)
+        step = self._local.shared(steps.Evaluate(builtin, [left], [self._local.new()]), builtin)
+        stretch.steps.append(step)
+        return step.results[0]
 
     def _applied(
         self, stretch: Stretch, builtin: Builtin, arguments: Sequence[Term], results: list[Var]

@@ -9,7 +9,7 @@ A generator that still has alternatives at a last call hands that call over to a
 from typing import NamedTuple
 
 from cilog.engine.compiler.direct.determinism import enumerates
-from cilog.engine.compiler.direct.kinds import Variant
+from cilog.engine.compiler.direct.kinds import Kind, Variant
 from cilog.engine.compiler.direct.plan import (
     Body,
     Call,
@@ -53,6 +53,15 @@ def loops_of(variant: Variant, is_generator: bool) -> Loops:
         return Loops(last, {})
     plain = {call: fronts for call, fronts in last.items() if not any(fronts)}
     return Loops(plain, {call: rest for call, rest in sites.items() if call not in plain})
+
+
+def is_lasting(variant: Variant) -> bool:
+    """Say whether a generator's outputs are ground terms that its later answers leave alone."""
+    reached = [variant]
+    for one in reached:
+        reached += set(one.callees.values()).difference(reached)
+    refills = (not one.plan.is_semidet and loops_of(one, True).holes for one in reached)
+    return max(variant.outputs) <= Kind.GROUND and not any(refills)
 
 
 def handed_over(variant: Variant, loops: Loops) -> list[Step]:

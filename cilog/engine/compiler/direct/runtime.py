@@ -140,12 +140,12 @@ def driven(first: Iterator[Any]) -> Iterator[Any]:
             stack.pop()
 
 
-def collect(answers: Iterable[tuple[Term, bool]], most: int) -> Term:
-    """Return the list of a generator's outputs. They are copied, as it reuses its list cells."""
+def collect(answers: Iterable[tuple[Term, bool]], most: int, is_lasting: bool) -> Term:
+    """Return the list of a generator's outputs. They are copied if it may reuse their cells."""
     root: Term = [None, NIL]
     last = root
     for item, _ in answers:
-        last[1] = last = [item if type(item) in ATOMIC else copy(cells(item)), NIL]
+        last[1] = last = [item if is_lasting or type(item) in ATOMIC else copy(cells(item)), NIL]
         if (most := most - 1) < 0:
             raise Bail
     return root[1]
