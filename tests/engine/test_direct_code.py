@@ -7,6 +7,7 @@ from contextlib import suppress
 from io import StringIO
 from itertools import islice
 from math import inf
+from random import Random
 
 import pytest
 from moded_programs import ModedWriter
@@ -181,6 +182,56 @@ def test_a_change_to_a_distant_callee_is_seen():
         assert len(values(kb, "n(9000,X)")) == count
     kb.tell("b(X) <- X = last.")
     assert values(kb, "n(9000,X)")[-1] == "last"
+
+
+@pytest.mark.parametrize("first", ["true", "write(once)", "assertz(done)"])
+def test_a_long_conjunction_moves_to_direct_code_and_repeats_no_effect(first):
+    output = StringIO()
+    kb = KnowledgeBase(output=output)
+    kb.tell(LISTS)
+    kb.tell("square(N) <- down(90,L) & member(A,L) & member(B,L) & len([A,B],2) & N is A*B & N<3.")
+    assert [answer["N"] for answer in kb.ask(f"{first} & square(N)")] == [2, 2, 1]
+    assert output.getvalue() == "once" * ("write" in first)
+    assert len(list(kb.ask("clause(done,true)"))) == ("done" in first)
+
+
+def test_findall_keeps_each_list_that_a_generator_builds_in_place(seen):
+    kb = kb_with("cut([],_). cut([H|T],[H|L]) <- cut(T,L). go(A) <- findall(P,cut(P,[a,b]),A).")
+    assert both(kb, "go(A)") and values(kb, "go(X)") == ["[[], [a], [a, b]]"] and seen["hole"]
+
+
+SLICED = """
+    app([],L,L). app([H|T],L,[H|R]) <- app(T,L,R).
+    pop([_|T],T). id(X,X). either(A,_,A). either(_,B,B).
+    front([],_). front([H|T],[H|L]) <- front(T,L).
+    rev([],[]). rev([H|T],R) <- rev(T,S) & app(S,[H],R).
+    halves([],[]). halves([H|T],[P|R]) <- app(T,[H],P) & halves(T,R).
+"""
+SLICE_GOALS = [
+    *["app({a},{b},{new})", "app({a},[x],{new})", "append({a},{b},{new})"] * 3,
+    *["pop({a},{new})", "{a} = [_,_|{new}]", "{new} = [y|{a}]", "id({a},{new})"],
+    *["either({a},{b},{new})", "front({new},{a})", "rev({a},{new})", "halves({a},{new})"],
+    *["findall(Z,either({a},{b},Z),{new})", "msort({a},{new})", "app({new},[_|_],{a})"],
+    *["({a} = {b} -> {new} = [] ; {new} = {a})", "~member(z,{a}) & app({a},{a},{new})"],
+]
+
+
+@pytest.mark.parametrize("seed", range(PROGRAMS // 5))
+def test_slices_behave_as_lists(seed, seen, monkeypatch):
+    random = Random(seed)
+    monkeypatch.setattr(slices, "MIN_ITEMS", random.choice([1, 2, 6]))
+    goals = [
+        random.choice(SLICE_GOALS).format(
+            a=f"L{max(random.randint(0, n), random.randint(0, n))}",
+            b=f"L{random.randint(0, n)}",
+            new=f"L{n + 1}",
+        )
+        for n in range(7)
+    ]
+    kb = kb_with(f"{SLICED} go(L0,L7,[L3,L5,L6]) <- {' & '.join(goals)}.")
+    for bound in (None, 9):
+        both(kb, "go([a,b,c],A,B)", bound)
+    assert seen["def"]
 
 
 def test_the_recursion_limit_is_left_alone():
