@@ -8,8 +8,8 @@ from textwrap import indent
 
 from cilog.engine.arithmetic import FUNCTIONS, MAX_DIGITS
 from cilog.engine.builtin import PROTECTED
+from cilog.library.arguments import MAX_ITEMS
 from cilog.library.catalog import Documented
-from cilog.library.declare import MAX_ITEMS
 from cilog.standard import standard_library
 
 MAX_SIGNATURES = 4  # of one name, that are all written out

@@ -7,7 +7,8 @@ from itertools import count
 
 from cilog.engine.arithmetic import Number, evaluate
 from cilog.engine.run import Context
-from cilog.library.declare import Tests, builtin, check_length, declare_tests, refusal, too_few
+from cilog.library.arguments import check_length, refusal, too_few
+from cilog.library.declare import Tests, builtin, declare_tests
 from cilog.terms.model import Term, deref, has_functor
 
 arithmetic = partial(builtin, topic="Arithmetic")

@@ -9,7 +9,8 @@ from itertools import pairwise
 from typing import TypeAlias
 
 from cilog.errors import GoalError, UnboundError
-from cilog.library.declare import builtin, shown
+from cilog.library.arguments import shown
+from cilog.library.declare import builtin
 from cilog.terms.model import Term, Var, deref, has_functor, make_list
 from cilog.terms.order import compare, sort_terms
 

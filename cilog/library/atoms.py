@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable
 from itertools import chain
 
 from cilog.errors import GoalError
-from cilog.library.declare import (
-    builtin,
+from cilog.library.arguments import (
     character_of,
     check_length,
     items_of,
@@ -14,6 +13,7 @@ from cilog.library.declare import (
     text_of,
     too_few,
 )
+from cilog.library.declare import builtin
 from cilog.syntax.lexer import parse_number
 from cilog.terms.model import Float, Term, Text, Var, make_list
 from cilog.terms.walk import is_ground

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from cilog.engine.blame import not_callable
 from cilog.engine.goals import extended
 from cilog.errors import GoalError, UnboundError
-from cilog.library.declare import builtin, items_of, shown
+from cilog.library.arguments import items_of, shown
+from cilog.library.declare import builtin
 from cilog.terms.model import Term, Var, deref, has_functor, is_callable, make_list
 from cilog.terms.walk import copy, variables
 

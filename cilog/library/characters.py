@@ -4,7 +4,8 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from string import digits, hexdigits
 
-from cilog.library.declare import SURROGATES, also, builtin, character_of, refusal, too_few
+from cilog.library.arguments import SURROGATES, character_of, refusal, too_few
+from cilog.library.declare import also, builtin
 from cilog.library.strings import lower, upper
 from cilog.syntax.operators import SYMBOL_CHARACTERS
 from cilog.terms.model import Term, Var, deref

@@ -4,16 +4,8 @@ from collections.abc import Callable
 
 from cilog.engine.arithmetic import evaluate
 from cilog.errors import GoalError
-from cilog.library.declare import (
-    DeclaredBuiltin,
-    also,
-    builtin,
-    is_nil,
-    items_of,
-    read_signature,
-    refusal,
-    shown,
-)
+from cilog.library.arguments import is_nil, items_of, read_signature, refusal, shown
+from cilog.library.declare import DeclaredBuiltin, also, builtin
 from cilog.terms.model import Float, Term, Text, Var, deref, has_functor, is_callable, split_list
 from cilog.terms.walk import identical, is_ground, variables
 

@@ -4,7 +4,8 @@ import time
 
 from cilog.engine.arithmetic import cpu_time, wall_time
 from cilog.engine.run import Context
-from cilog.library.declare import builtin, refusal
+from cilog.library.arguments import refusal
+from cilog.library.declare import builtin
 from cilog.terms.model import Float, Term, make_list
 
 STARTED = time.time() - time.process_time()

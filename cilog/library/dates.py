@@ -3,7 +3,8 @@
 from datetime import datetime, timedelta
 
 from cilog.errors import GoalError
-from cilog.library.declare import builtin, refusal, shown
+from cilog.library.arguments import refusal, shown
+from cilog.library.declare import builtin
 from cilog.terms.clause import Language
 from cilog.terms.model import Float, Term, Var, deref, has_functor
 

@@ -7,8 +7,8 @@ from hashlib import sha256
 
 from cilog.engine.builtin import Builtin
 from cilog.engine.database import Database
+from cilog.library.arguments import Mode, read_signature
 from cilog.library.catalog import CORE_TOPICS, StandardLibrary
-from cilog.library.declare import Mode, read_signature
 from cilog.terms.model import Key, Term, Var, arguments_of, is_callable, key_of
 from cilog.terms.walk import variant_key
 

@@ -7,7 +7,8 @@ from cilog.engine.arithmetic import evaluate, to_term
 from cilog.engine.run import Context
 from cilog.engine.streams import column_after
 from cilog.errors import GoalError, LimitError
-from cilog.library.declare import also, any_text, builtin, character_of, check_length, is_nil, shown
+from cilog.library.arguments import any_text, character_of, check_length, is_nil, shown
+from cilog.library.declare import also, builtin
 from cilog.library.streams import Output, output_of, send
 from cilog.library.strings import text_not_number
 from cilog.library.writing import canonical, plain, portrayed, quoted, with_options, written_by

@@ -2,7 +2,8 @@
 
 from itertools import groupby
 
-from cilog.library.declare import builtin, is_nil, items_of, refusal
+from cilog.library.arguments import is_nil, items_of, refusal
+from cilog.library.declare import builtin
 from cilog.terms.cycles import is_cyclic
 from cilog.terms.model import Term, Var, deref, split_list
 from cilog.terms.order import sort_keys, sort_terms

@@ -5,7 +5,8 @@ from functools import reduce
 from itertools import count
 
 from cilog.engine.arithmetic import Number, evaluate
-from cilog.library.declare import builtin, check_length, is_nil, read_count, refusal
+from cilog.library.arguments import check_length, is_nil, read_count, refusal
+from cilog.library.declare import builtin
 from cilog.terms.clause import Language
 from cilog.terms.model import NIL, Term, Var, deref, make_list, new_var, split_list
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from cilog.engine.arithmetic import Number, to_term
-from cilog.library.declare import Mode, Parameter, Reader, items_of, read_number, refusal
+from cilog.library.arguments import Mode, Parameter, Reader, items_of, read_number, refusal
 from cilog.terms.model import Term, Var, deref, is_callable, key_of, make_list
 
 

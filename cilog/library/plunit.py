@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from cilog.engine.query import Query
 from cilog.engine.run import Context
 from cilog.errors import GoalError, UnboundError
-from cilog.library.declare import builtin, shown
+from cilog.library.arguments import shown
+from cilog.library.declare import builtin
 from cilog.library.unit_tests import Judgement, Status, Test, Unit, judged, units_of
 from cilog.syntax.printer import format_term
 from cilog.terms.clause import Language

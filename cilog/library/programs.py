@@ -5,7 +5,8 @@ from functools import partial
 from cilog.engine.predicate import Predicate
 from cilog.engine.run import Context
 from cilog.errors import GoalError, UnboundError
-from cilog.library.declare import builtin, is_nil, shown
+from cilog.library.arguments import is_nil, shown
+from cilog.library.declare import builtin
 from cilog.syntax import dcg
 from cilog.syntax.literals import prolog_atom
 from cilog.syntax.portray import portray_clause

@@ -7,7 +7,8 @@ from typing import Any
 from cilog.engine.run import Context, LineWanted
 from cilog.engine.streams import Input, Place
 from cilog.errors import GoalError, ProgramError
-from cilog.library.declare import DeclaredBuiltin, Function, also, any_text, builtin, read_signature
+from cilog.library.arguments import Function, any_text, read_signature
+from cilog.library.declare import DeclaredBuiltin, also, builtin
 from cilog.library.streams import check_input
 from cilog.library.strings import codes_of
 from cilog.library.variables import singletons

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from cilog.engine.database import Database
 from cilog.engine.run import Context
 from cilog.errors import GoalError
+from cilog.library.arguments import refusal, shown
 from cilog.library.database import asserted, matching_clauses
-from cilog.library.declare import builtin, refusal, shown
+from cilog.library.declare import builtin
 from cilog.terms.clause import Clause, Language
 from cilog.terms.model import Term, Var, conjunction, deref, has_functor
 from cilog.terms.walk import copy

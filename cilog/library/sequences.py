@@ -5,7 +5,8 @@ from functools import cached_property, reduce
 
 from cilog.engine.arithmetic import evaluate, to_term
 from cilog.errors import GoalError, UnboundError
-from cilog.library.declare import builtin, items_of, shown
+from cilog.library.arguments import items_of, shown
+from cilog.library.declare import builtin
 from cilog.terms.model import (
     Term,
     Text,

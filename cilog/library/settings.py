@@ -7,7 +7,8 @@ from difflib import get_close_matches
 from cilog.engine.database import Database
 from cilog.engine.run import Context
 from cilog.errors import GoalError, UnboundError
-from cilog.library.declare import MAX_TERM_LENGTH, also, builtin, is_nil, shown
+from cilog.library.arguments import MAX_TERM_LENGTH, is_nil, shown
+from cilog.library.declare import also, builtin
 from cilog.library.unsupported import swi_libraries
 from cilog.syntax.grammar import TEXT_FORMS
 from cilog.syntax.operators import FIXITIES, LIBRARY_OPERATORS, MAX_PRIORITY

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from cilog.engine.run import Context
 from cilog.engine.streams import Capture
 from cilog.errors import GoalError
-from cilog.library.declare import also, builtin, refusal
+from cilog.library.arguments import refusal
+from cilog.library.declare import also, builtin
 from cilog.library.unsupported import unsupported
 from cilog.terms.model import NIL, Term, Text, Var, deref, has_functor, make_list
 from cilog.terms.walk import identical

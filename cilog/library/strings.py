@@ -3,17 +3,9 @@
 import re
 from collections.abc import Callable, Iterable
 
+from cilog.library.arguments import Function, any_text, items_of, refusal, spelled, text_of
 from cilog.library.atoms import concatenations, join, separated, slices
-from cilog.library.declare import (
-    Function,
-    also,
-    any_text,
-    builtin,
-    items_of,
-    refusal,
-    spelled,
-    text_of,
-)
+from cilog.library.declare import also, builtin
 from cilog.syntax.lexer import parse_number
 from cilog.terms.model import Float, Term, Text, Var, make_list
 

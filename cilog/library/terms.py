@@ -4,15 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from cilog.engine.run import Context
-from cilog.library.declare import (
-    Tests,
-    builtin,
-    check_length,
-    declare_tests,
-    is_nil,
-    items_of,
-    refusal,
-)
+from cilog.library.arguments import check_length, is_nil, items_of, refusal
+from cilog.library.declare import Tests, builtin, declare_tests
 from cilog.terms.model import (
     CONS,
     Float,

@@ -3,7 +3,8 @@
 from collections import Counter
 
 from cilog.engine.run import Context
-from cilog.library.declare import Tests, also, builtin, declare_tests, items_of, read_compound
+from cilog.library.arguments import items_of, read_compound
+from cilog.library.declare import Tests, also, builtin, declare_tests
 from cilog.library.terms import functor, parts_of, univ
 from cilog.terms.cycles import is_cyclic
 from cilog.terms.model import Term, Var, deref, make_list

@@ -4,17 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from cilog.library import atoms, terms
+from cilog.library.arguments import Function, is_nil, read_count, refusal, spelled, text_of
 from cilog.library.checking import TYPES
-from cilog.library.declare import (
-    DeclaredBuiltin,
-    Function,
-    also,
-    is_nil,
-    read_count,
-    refusal,
-    spelled,
-    text_of,
-)
+from cilog.library.declare import DeclaredBuiltin, also
 from cilog.library.strings import converting
 from cilog.terms.clause import Language
 from cilog.terms.model import Float, Term, Text, Var, split_list

@@ -6,16 +6,8 @@ from typing import Any
 
 from cilog.engine.arithmetic import evaluate
 from cilog.engine.run import Context
-from cilog.library.declare import (
-    DeclaredBuiltin,
-    Function,
-    also,
-    builtin,
-    check_length,
-    items_of,
-    read_signature,
-    refusal,
-)
+from cilog.library.arguments import Function, check_length, items_of, read_signature, refusal
+from cilog.library.declare import DeclaredBuiltin, also, builtin
 from cilog.library.streams import output_of, send
 from cilog.library.variables import singletons
 from cilog.syntax.writer import variable_name, write_term

@@ -1,7 +1,8 @@
 import pytest
 
 from cilog.errors import GoalError, UnboundError
-from cilog.library.declare import builtin, read_signature
+from cilog.library.arguments import read_signature
+from cilog.library.declare import builtin
 from cilog.terms.model import Float, new_var
 
 

@@ -22,7 +22,7 @@ from cilog.frontends.grading.expectations import (
 )
 from cilog.frontends.grading.forbidding import Forbidden
 from cilog.library import unit_tests
-from cilog.library.declare import is_nil
+from cilog.library.arguments import is_nil
 from cilog.library.unit_tests import GOAL_OPTIONS, Judgement, Status, Test, Unit
 from cilog.session.loops import cut_off_lines
 from cilog.subjects.marking.marker import marked, report

@@ -9,7 +9,8 @@ from cilog.engine.builtin import CutOff
 from cilog.engine.outcomes import Answer, BoundReached
 from cilog.engine.run import Context
 from cilog.errors import LimitError
-from cilog.library.declare import builtin, refusal
+from cilog.library.arguments import refusal
+from cilog.library.declare import builtin
 from cilog.terms.model import Term, conjunction, is_callable, make_list
 
 if TYPE_CHECKING:

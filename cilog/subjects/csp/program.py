@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 from cilog.engine.run import Context
 from cilog.errors import GoalError
-from cilog.library.declare import is_nil, refusal, shown
+from cilog.library.arguments import is_nil, refusal, shown
 from cilog.subjects.csp.problem import (
     Choice,
     Constraint,

@@ -8,8 +8,9 @@ from functools import partial
 from types import ModuleType
 
 from cilog.engine.run import Context
+from cilog.library.arguments import Mode, Parameter, items_of, read_count
 from cilog.library.catalog import Topic
-from cilog.library.declare import Mode, Parameter, builtin, items_of, read_count
+from cilog.library.declare import builtin
 from cilog.library.options import Option, one_of, read_options, read_seconds
 from cilog.session.subject import Comparison, Subject, View, conventions_for, observer_of_call
 from cilog.session.workspace import Workspace

@@ -9,7 +9,7 @@ from cilog.engine.arithmetic import Number, evaluate
 from cilog.engine.builtin import Relation
 from cilog.engine.run import Context
 from cilog.errors import GoalError
-from cilog.library.declare import (
+from cilog.library.arguments import (
     Mode,
     Parameter,
     evaluate_first,

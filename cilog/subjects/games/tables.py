@@ -17,7 +17,7 @@ from typing import Any
 from cilog import saving
 from cilog.engine.run import Context, Progress, Store
 from cilog.errors import Diagnostic, GoalError, LimitError, ProgramError
-from cilog.library.declare import shown
+from cilog.library.arguments import shown
 from cilog.library.dependencies import Rules, rules_behind
 from cilog.library.options import Options
 from cilog.subjects.games.endgame import MAX_POSITIONS, EndgameTable, Entry, extend

@@ -7,7 +7,7 @@ from typing import Any
 from cilog.engine.arithmetic import Number
 from cilog.engine.run import Context
 from cilog.errors import GoalError
-from cilog.library.declare import evaluate_first, is_nil, shown
+from cilog.library.arguments import evaluate_first, is_nil, shown
 from cilog.subjects.search.frontiers import SortKey
 from cilog.subjects.search.problem import Node, Problem
 from cilog.terms.frozen import freeze, thaw

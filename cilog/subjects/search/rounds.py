@@ -346,7 +346,7 @@ class Rounds:
     def _number(self, name: str, *nodes: Term) -> float | None:
         relation = self._replay.search.run.relation(name, len(nodes), 1)
         with suppress(CutOff, GoalError, LimitError):
-            return relation.first(_as_number, *nodes) if relation else None
+            return relation.first(_as_number, *map(copy, nodes)) if relation else None
         return None
 
 

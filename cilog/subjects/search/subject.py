@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 
 from cilog.engine.arithmetic import Number, to_term
 from cilog.engine.run import Context
+from cilog.library.arguments import Mode, Parameter, read_count, refusal
 from cilog.library.catalog import Topic
-from cilog.library.declare import Mode, Parameter, builtin, read_count, refusal
+from cilog.library.declare import builtin
 from cilog.library.options import Option, Options, choices, one_of, read_options, read_seconds
 from cilog.session.subject import Comparison, Subject, View, conventions_for, observer_of_call
 from cilog.terms.frozen import thaw

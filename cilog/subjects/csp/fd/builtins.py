@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable
 
 from cilog.engine.derivation import Timeline
 from cilog.engine.run import Context
-from cilog.library.declare import DeclaredBuiltin, builtin, read_signature
+from cilog.library.arguments import read_signature
+from cilog.library.declare import DeclaredBuiltin, builtin
 from cilog.subjects.csp.fd import labeling
 from cilog.subjects.csp.fd.conflicts import Objector
 from cilog.subjects.csp.fd.constraints import IMPOSERS

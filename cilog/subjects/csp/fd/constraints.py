@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from cilog.errors import GoalError, UnboundError
-from cilog.library.declare import items_of, shown
+from cilog.library.arguments import items_of, shown
 from cilog.subjects.csp.fd.changes import Operand, Wipeout
 from cilog.subjects.csp.fd.combinatorial import (
     Element,

@@ -10,7 +10,7 @@ from itertools import chain
 from typing import Any, TypeAlias
 
 from cilog.errors import GoalError, UnboundError
-from cilog.library.declare import shown
+from cilog.library.arguments import shown
 from cilog.terms.model import Term, Var, deref, has_functor, operands
 
 Bound: TypeAlias = Any  # an int, INF or SUP

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any, TypeAlias
 
 from cilog.errors import GoalError
-from cilog.library.declare import shown
+from cilog.library.arguments import shown
 from cilog.subjects.csp.fd.changes import Operand, Wipeout
 from cilog.subjects.csp.fd.domains import BOOLEANS, read_domain
 from cilog.subjects.csp.fd.linear import (

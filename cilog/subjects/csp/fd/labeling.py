@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
 from cilog.errors import GoalError, UnboundError
-from cilog.library.declare import shown
+from cilog.library.arguments import shown
 from cilog.subjects.csp.fd.changes import Choice, Operand
 from cilog.subjects.csp.fd.domains import (
     INF,
