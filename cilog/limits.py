@@ -41,7 +41,7 @@ def memory_limit() -> int:
 
 def quotas() -> list[int]:
     """Return the limits on memory, in bytes, that a container or `ulimit` has set."""
-    found = []
+    found: list[int] = []
     if sys.platform != "win32":
         import resource
 

@@ -251,18 +251,21 @@ def _match_constant(code: Code, constant: str, value: str) -> None:
     # The usual cases are spelled out, as a call of `unify` would cost more than the rest.
     with code.block(f"if type({value}) is not Var"):
         code.fail_if(f"{value} != {constant}")
-    with code.block(f"elif type({value}.ref) in ATOMIC"):
-        code.fail_if(f"{value}.ref != {constant}")
     with code.block(f"elif {value}.ref is None and not watched"):
         code.line(f"{value}.ref = {constant}; trail.append({value})")
-    code.line(f"elif not unify({value}, {constant}): {code.failure}")
+    with code.block(f"elif {value}.ref != {constant}"):
+        code.fail_if(f"type({value}.ref) in ATOMIC or not unify({value}, {constant})")
 
 
 def _read_or_write(code: Code, pattern: Term, value: str) -> None:
     """Take a structure apart, or else bind a variable to the whole pattern: the WAM's two modes."""
     code.may_bind = True
-    local, older = dereferenced(code, value), set(code.locals)
-    with code.block(f"if type({local}) is {type(pattern).__name__}"):
+    local, kind, older = code.temporary(), type(pattern).__name__, set(code.locals)
+    is_bound = f"type({local}) is Var and {local}.ref is not None"
+    bound = f"{local} := deref({local}) if type({local}.ref) is Var else {local}.ref"
+    with code.block(
+        f"if type({local} := {value}) is {kind} or {is_bound} and type({bound}) is {kind}"
+    ):
         if type(pattern) is tuple:
             name = code.literal(pattern[0])
             code.fail_if(f"{local}[0] != {name} or len({local}) != {len(pattern)}")

@@ -117,7 +117,11 @@ def _contradicts(known: Step, test: Step) -> bool:
         is_apart = known.builtin.key[0] in ("<", ">") and _direction(known, test) != 0
         return is_apart or _is_false(known, *test.terms)
     functors = _functor(known), _functor(test)
-    return all(functors) and known.terms[0] is test.terms[0] and functors[0] != functors[1]
+    if not all(functors) or known.terms[0] is not test.terms[0]:
+        return False
+    if isinstance(known, Same) and isinstance(test, Same):
+        return not identical(known.terms[1], test.terms[1])
+    return functors[0] != functors[1]
 
 
 def _negates(negation: Step, test: Step) -> bool:

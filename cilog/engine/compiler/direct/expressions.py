@@ -8,7 +8,7 @@ from cilog.engine.bound import UNLIMITED
 from cilog.engine.compiler.code import Code, Shape, build, packed
 from cilog.engine.compiler.direct import plan as steps
 from cilog.engine.compiler.direct.kinds import Kind, Variant
-from cilog.engine.compiler.direct.matching import MAX_PARTS
+from cilog.engine.compiler.direct.matching import MAX_PARTS, is_small_constant
 from cilog.engine.compiler.direct.recursion import is_lasting
 from cilog.engine.compiler.inline import (
     COMPARISONS,
@@ -206,8 +206,10 @@ class Expressions:
             if not self._may_be_variable(left):
                 return f"({one} == {other})"
             return f"({one} == {other} or type({one}) is Var and value({one}) == {other})"
-        fewer, more = sorted(map(self.variant.kind, (left, right)))
-        if fewer is Kind.FLAT and more is not Kind.ANY:
+        is_small = any(
+            self.variant.kind(t) is Kind.FLAT or is_small_constant(t) for t in (left, right)
+        )
+        if is_small and Kind.ANY not in map(self.variant.kind, (left, right)):
             return f"({one} == {other})"
         if type(left) is not Var or type(right) is not Var:
             return f"same({one}, {other})"

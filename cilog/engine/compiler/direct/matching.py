@@ -12,7 +12,7 @@ from cilog.terms.model import NIL, Term, Var, name_of, new_var
 from cilog.terms.walk import is_ground, substitute, subterms, variables
 
 MAX_PARTS = 120  # of a term with variables; Python's parser limits the nesting of brackets
-MAX_UNPACKED_CONSTANT = 20  # parts; a larger one is compared whole
+MAX_UNPACKED_CONSTANT = 8  # parts; a larger one is compared whole
 
 SomeStep = TypeVar("SomeStep", bound=Step)
 
@@ -133,3 +133,7 @@ def _is_larger(term: Term, size: int) -> bool:
 
 def _is_large_constant(term: Term) -> bool:
     return _is_larger(term, MAX_UNPACKED_CONSTANT) and is_ground(term)
+
+
+def is_small_constant(term: Term) -> bool:
+    return not _is_larger(term, MAX_PARTS) and is_ground(term)
