@@ -206,18 +206,18 @@ class Expressions:
             if not self._may_be_variable(left):
                 return f"({one} == {other})"
             return f"({one} == {other} or type({one}) is Var and value({one}) == {other})"
-        is_small = any(
-            self.variant.kind(t) is Kind.FLAT or is_small_constant(t) for t in (left, right)
-        )
-        if is_small and Kind.ANY not in map(self.variant.kind, (left, right)):
+        kinds = [self.variant.kind(left), self.variant.kind(right)]
+        function = "same" if Kind.ANY in kinds else "equal"
+        is_small = Kind.FLAT in kinds or is_small_constant(left) or is_small_constant(right)
+        if is_small and Kind.ANY not in kinds:
             return f"({one} == {other})"
         if type(left) is not Var or type(right) is not Var:
-            return f"same({one}, {other})"
+            return f"{function}({one}, {other})"
         # Python's `==` is safe if one side is atomic, and right if the other is no variable.
         is_atomic = f"type({one}) in ATOMIC"
-        if self.variant.kind(right) is Kind.ANY:
+        if kinds[1] is Kind.ANY:
             is_atomic += f" and type({other}) is not Var"
-        return f"({one} == {other} if {is_atomic} else same({one}, {other}))"
+        return f"({one} == {other} if {is_atomic} else {function}({one}, {other}))"
 
     def _ground(self, step: steps.Ground) -> Test:
         tests = [

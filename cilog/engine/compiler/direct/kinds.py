@@ -136,7 +136,7 @@ class Kinds:
             integer = INTEGER_RESULTS.get(step.builtin.key)
             return [Kind.INTEGER if n == integer else Kind.ANY for n in range(len(step.results))]
         if isinstance(step, Let):
-            return [variant.kind(step.terms[0])]
+            return [Kind.ANY if step.terms[0] is None else variant.kind(step.terms[0])]
         if isinstance(step, Lookup):
             return [Kind.GROUND] * len(step.results)
         whole = variant.kind(local := step.terms[0])

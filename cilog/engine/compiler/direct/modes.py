@@ -1,7 +1,7 @@
 """Mode analysis: follows each clause from left to right, and notes which variables have values.
 
 A predicate is well moded if every builtin has values for its inputs when it is reached, and if
-every output has a value at the end. Its plan then falls out of the analysis.
+no output is partly unknown at the end. Its plan then falls out of the analysis.
 """
 
 from __future__ import annotations
@@ -49,6 +49,7 @@ class Rest(NamedTuple):
 
     goals: tuple[Goal, ...]
     outputs: Sequence[Term]
+    ends_clause: bool = False  # and not just a goal that has a function of its own
 
     def after(self, *first: Goal) -> Rest:
         return self._replace(goals=(*first, *self.goals))
@@ -98,7 +99,8 @@ class Planner:
         named = {one: term for one, term in pairs if is_plain_output(one, self._plan)}
         matched = [(one, term) for one, term in pairs if not is_plain_output(one, self._plan)]
         stretch.unify([one for one, _ in matched], [term for _, term in matched])
-        return self._rest(stretch, Rest(body, [named.get(one, one) for one in self._plan.wanted]))
+        outputs = [named.get(one, one) for one in self._plan.wanted]
+        return self._rest(stretch, Rest(body, outputs, ends_clause=True))
 
     def _rest(self, stretch: Stretch, rest: Rest) -> Body:
         """Return the steps so far, and those of the rest of the clause."""
@@ -117,6 +119,11 @@ class Planner:
                 return (*stretch.steps, self._branches(stretch, goal, rest))
         if stretch.has_failed:
             return tuple(stretch.steps)
+        # A whole output that is left free is seldom wanted. A hole in one is there to be filled.
+        for output in map(stretch.resolved, rest.outputs if rest.ends_clause else ()):
+            if type(output) is Var and stretch.free(output):
+                stretch.steps.append(step := steps.Let([None], [self._local.new()]))
+                stretch.unify([output], step.results)
         return (*stretch.steps, steps.Succeed(stretch.read(rest.outputs)))
 
     def _nested(self, stretch: Stretch, rest: Rest) -> Body:

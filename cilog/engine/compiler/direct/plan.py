@@ -35,7 +35,7 @@ Body: TypeAlias = tuple[Step, ...]
 
 
 class Let(Step):
-    """Builds a term."""
+    """Builds a term, or for None a new variable."""
 
 
 class Unpack(Step):

@@ -12,7 +12,7 @@ from cilog.terms.model import ATOMIC, NIL, Float, Term, Var, deref
 from cilog.terms.walk import copy
 
 __all__ = ["BAILS", "Bail", "bail", "collect", "driven", "has_several", "same", "sole", "value"]
-__all__ += ["Backtrack", "boxed", "divide", "finite", "multiply", "unboxed"]
+__all__ += ["Backtrack", "boxed", "divide", "equal", "finite", "multiply", "unboxed"]
 
 MAX_BOUND_VARIABLES = 100_000  # in terms that are compared; with more, they may be cyclic
 MAX_SUSPENDED = 100_000  # generators, each of which is larger than a choicepoint
@@ -87,6 +87,13 @@ def same(left: Term, right: Term) -> bool:
         if pending is None:
             return True
         left, right, pending = pending
+
+
+def equal(left: Term, right: Term) -> bool:
+    """The same, for terms with no Var. Python's own test is safe if one side is flat."""
+    if type(left) is tuple and ATOMIC.issuperset(map(type, left)):
+        return bool(left == right)
+    return same(left, right)
 
 
 def unboxed(term: Term) -> Number:
