@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
+from itertools import islice
+from operator import length_hint
 from typing import Any, TypeAlias
 
+from cilog.engine.bound import DEPTH_MASK, MAX_DEPTH
 from cilog.engine.compiler.direct.runtime import BAILS, Backtrack, Bail
 from cilog.engine.trampoline import SLICE, Frame, Trampoline, enter
 from cilog.terms.model import ATOMIC, Key, Term, Var, deref
@@ -23,6 +26,8 @@ class DirectTrampoline(Trampoline):
     METHODS = (
         *Trampoline.METHODS,
         "descend",
+        "room",
+        "charge",
         "tick",
         "has_no_var",
         "first_answer",
@@ -43,6 +48,17 @@ class DirectTrampoline(Trampoline):
         if allowed is None:
             raise Bail
         return allowed
+
+    def room(self, d: int) -> int:
+        """Return how many levels of an append a sample need not see, as they would fill it."""
+        bound = self.run.bound
+        deepest = bound.restriction.depth if bound.restriction.predicates else MAX_DEPTH
+        return deepest - (d & DEPTH_MASK) if bound.has_passed else 0
+
+    def charge(self, steps: int) -> None:
+        """Count many steps at once."""
+        self.run.bound.work += max(steps - length_hint(self.ticks), 0)
+        next(islice(self.ticks, steps, steps), None)
 
     def tick(self) -> None:
         _need_headroom()

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from cilog.engine.database import Database
 from cilog.engine.predicate import index_key
+from cilog.engine.slices import as_read, shortened
 from cilog.terms.model import Key, Term, Var, deref, is_callable, key_of, make_compound, new_var
 from cilog.terms.unify import Bindings
 from cilog.terms.walk import copy, subterms
@@ -22,7 +23,7 @@ class Ancestor(NamedTuple):
     """A sampled call. It copies nothing: `mark` can bring back the bindings that it had."""
 
     key: Key
-    arguments: Sequence[Term]  # None for an output, which is a new variable
+    arguments: Sequence[Term]  # None for an output, which is a new variable; a list may be a Slice
     mark: Any
     inputs: int  # how many random choices and replies had come before it
     events: int  # how many effects and answers
@@ -63,11 +64,12 @@ class Branch:
         rewinding = self._rewinding(suspects)
         try:
             for call, _ in zip(suspects, rewinding, strict=True):
-                parts = list(islice(subterms(("call", *call.arguments)), max_parts))
+                given = [shortened(argument, max_parts) for argument in call.arguments]
+                parts = list(islice(subterms(("call", *given)), max_parts))
                 if (max_parts := max_parts - len(parts)) <= 0:
                     break
                 if (key := (call.key, call.inputs, *_variant_key(parts))) in seen:
-                    arguments = (new_var() if one is None else one for one in call.arguments)
+                    arguments = (new_var() if one is None else one for one in given)
                     goal = copy(make_compound(call.key[0], arguments))
                     return Loop(self._keys_since(call), goal, seen[key] == call.events)
                 seen[key] = call.events
@@ -87,6 +89,7 @@ class Branch:
             return None
         rows = max((rows for (other, _), rows in self._rows.items() if other == key), key=len)
         changing = [new for new, old in zip(rows[0], rows[-1], strict=True) if new is not old]
+        changing = [shortened(argument, MAX_MEASURED_PARTS) for argument in changing]
         return sum(1 for _ in islice(subterms(("call", *changing)), MAX_MEASURED_PARTS))
 
     def _keys_since(self, first: Ancestor) -> list[Key]:
@@ -131,7 +134,7 @@ def _contains(outer: Term, inner: Term) -> bool:
     if type(outer) is list and outer[1] is inner:
         return True
     parts = [outer]
-    for part in islice(parts, MAX_DESCENT):
+    for part in map(as_read, islice(parts, MAX_DESCENT)):
         if type(part) is list or type(part) is tuple:
             parts += map(deref, part)
     return type(inner) is not Var and any(part is inner for part in parts[1:])

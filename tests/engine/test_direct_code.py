@@ -2,6 +2,7 @@
 
 import os
 import sys
+import tracemalloc
 from collections import Counter
 from contextlib import suppress
 from io import StringIO
@@ -17,11 +18,11 @@ from sweeps import slow
 from transcripts import Screen
 
 from cilog import CilogError, KnowledgeBase
-from cilog.engine import trampoline
-from cilog.engine.bound import DepthBound
-from cilog.engine.compiler.direct import slices
+from cilog.engine import slices, trampoline
+from cilog.engine.bound import DepthBound, Fault
 from cilog.engine.compiler.direct.emit import Function
 from cilog.engine.gates import DirectTrampoline
+from cilog.engine.query import Query
 
 PROGRAMS = int(os.environ.get("CILOG_RANDOM_PROGRAMS", "400")) // 8
 MAX_STEPS = 2000
@@ -232,6 +233,49 @@ def test_slices_behave_as_lists(seed, seen, monkeypatch):
     for bound in (None, 9):
         both(kb, "go([a,b,c],A,B)", bound)
     assert seen["def"]
+
+
+def test_an_append_with_too_early_a_cut_never_reaches_its_base_case(tmp_path):
+    kb, file = KnowledgeBase(), tmp_path / "cut.pl"
+    file.write_text(
+        "app(X,L,R) :- !, X = [H|T], R = [H|S], app(T,L,S). app([],L,L)."
+        " go(R) :- app([a],[b],L), app(L,[c],R)."
+    )
+    kb.load(str(file))
+    assert both(kb, "go(R)", bound=None) == []
+
+
+def test_sampling_a_long_queue_does_not_copy_it():
+    kb = kb_with("q(0,[X|_],X). q(K,[X|Q],Y) <- K>0 & J is K-1 & append(Q,[X,X],R) & q(J,R,Y).")
+    tracemalloc.start()
+    try:
+        assert values(kb, "q(9000,[a],X)") == ["a"]
+        assert tracemalloc.get_traced_memory()[1] < 5_000_000
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize("append", ["app", "append"])
+def test_a_list_that_only_grows_by_appending_is_set_aside(append, monkeypatch):
+    monkeypatch.setattr("cilog.engine.bound.MAX_DEPTH", 50_000)  # lest a failure fill the memory
+    kb = kb_with(f"{SLICED} grow(L,X) <- {append}(L,[a],M) & grow(M,X). grow([],end).")
+    notes = []
+    monkeypatch.setattr(Query, "_remark", lambda self, tell, why: notes.append(why.fault))
+    assert next(kb.ask("grow([],X)"))["X"] == "end" and notes == [Fault.GROWTH]
+
+
+def test_a_loop_through_a_slice_is_reported():
+    kb = kb_with(f"{SLICED} turn([X|Q]) <- app(Q,[X],R) & turn(R).")
+    with pytest.raises(CilogError, match=r"round in a loop:\s+turn\("):
+        next(kb.ask("turn([1,2,3,4,5,6,7,8,9])"))
+
+
+def test_the_items_that_an_append_goes_through_count_as_work(seen, limited, monkeypatch):
+    monkeypatch.setattr(trampoline, "WORK_BEFORE_DIRECT_CODE", 0)
+    kb = kb_with("go(0,_). go(N,L) <- N>0 & append(L,[x],_) & M is N-1 & go(M,L).")
+    with pytest.raises(TooLong):
+        next(kb.ask("numlist(1,300,L) & go(20,L)"))
+    assert seen["joined"]
 
 
 def test_the_recursion_limit_is_left_alone():

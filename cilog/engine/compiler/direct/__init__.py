@@ -11,6 +11,5 @@ the call, and skips the answers that were already given.
     matching     unification, done in advance  expressions  a step as a Python test
     choices      green cuts and factoring      emit         whole functions
     closures     the goals behind `call`       runtime      what the functions call
-    determinism  which plans have one answer   slices       lists as arrays
-    program      caches, and gates from general code
+    determinism  which plans have one answer   program      caches, and gates from general code
 """

@@ -9,6 +9,8 @@ def concatenation(plan: Plan) -> tuple[int, int] | None:
     choice = plan.body[0]
     if len(plan.inputs) != 2 or plan.outputs != 1 or not isinstance(choice, Choice):
         return None
+    if any(isinstance(body[0], Commit) for body in choice.branches[:1]):
+        return None  # that cut would keep an empty list from the other clause
     clauses = [[step for step in body if type(step) is not Commit] for body in choice.branches]
     if [list(map(type, steps)) for steps in clauses] != [[Unpack, Call, Succeed], [Same, Succeed]]:
         return None

@@ -91,7 +91,7 @@ class Function:
         if plan.key:
             known = dict(code.locals)
             with code.block(f"if {IS_DEEP}"):
-                self._to_cells(self.python.slices_in(plan.inputs))
+                self._to_cells(self.python.slices_inside(plan.arguments))
                 arguments = [
                     "None" if is_plain_output(term, plan) else self.python.term(term)
                     for term in plan.arguments

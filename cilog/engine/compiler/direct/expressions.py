@@ -62,8 +62,12 @@ class Expressions:
 
     def slices_in(self, terms: Iterable[Term]) -> list[str]:
         """Return the locals in some terms that may hold slices."""
-        inside = variables(("terms", *terms))
+        inside = (local for local in variables(("terms", *terms)) if local in self.variant.locals)
         return [self.term(local) for local in inside if self.variant.may_be_slice(local)]
+
+    def slices_inside(self, terms: Iterable[Term]) -> list[str]:
+        """Return those that are parts of the terms, rather than handed on whole."""
+        return self.slices_in(term for term in terms if type(term) is not Var)
 
     def slices_read(self, step: steps.Step) -> list[str]:
         """Return the locals that must become cells before a step."""
@@ -71,7 +75,7 @@ class Expressions:
             front, back = (step.terms[place] for place in joins)
             return self.slices_in([back] if type(front) is Var else step.terms)
         if isinstance(step, steps.Call | steps.Succeed):
-            return self.slices_in(term for term in step.terms if type(term) is not Var)
+            return self.slices_inside(step.terms)
         is_blind = isinstance(step, steps.Same | steps.Different) and any(
             type(term) in ATOMIC for term in step.terms
         )
@@ -87,9 +91,9 @@ class Expressions:
             return f"{callee}({', '.join([*arguments, 'd'])})"
         # The clauses themselves are called if the depth bound must see any of their calls.
         front, back = (arguments[place] for place in joins)
-        most = "limit - d" if variant.plan.key else str(UNLIMITED)
+        most = "limit - d if limit else room(d)" if variant.plan.key else str(UNLIMITED)
         arguments[joins[0]] = f"cells({front})"
-        return f"(joined({front}, {back}, {most}) or {callee}({', '.join(arguments)}, d))"
+        return f"(joined({front}, {back}, {most}, charge) or {callee}({', '.join(arguments)}, d))"
 
     def apply(self, step: steps.Apply) -> str:
         run = self.code.constant(step.builtin.run)

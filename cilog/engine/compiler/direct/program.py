@@ -7,8 +7,9 @@ from collections.abc import Callable, Hashable, Iterator
 from traceback import walk_tb
 from typing import Any, TypeAlias
 
+from cilog.engine import slices
 from cilog.engine.compiler.code import Code, Globals, identifier, packed, stub
-from cilog.engine.compiler.direct import runtime, slices
+from cilog.engine.compiler.direct import runtime
 from cilog.engine.compiler.direct.closures import Closures
 from cilog.engine.compiler.direct.determinism import analyse
 from cilog.engine.compiler.direct.emit import Function

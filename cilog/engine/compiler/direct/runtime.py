@@ -6,7 +6,7 @@ from math import isfinite
 from typing import Any, NoReturn
 
 from cilog.engine.arithmetic import FUNCTIONS, Number
-from cilog.engine.compiler.direct.slices import cells
+from cilog.engine.slices import cells
 from cilog.errors import GoalError
 from cilog.terms.model import ATOMIC, NIL, Float, Term, Var, deref
 from cilog.terms.walk import copy

@@ -2,7 +2,8 @@
 
 A slice that ends where its array does is extended in place, as in Go. So a queue that is appended
 to costs constant time for each item, where cells would all be copied. A slice lives only in a local
-of direct code. It becomes cells, at most once, before it goes inside a term or to other code.
+of direct code, or in a call that the depth bound has sampled. It becomes cells, at most once,
+before it goes inside a term or to other code.
 """
 
 from __future__ import annotations
@@ -13,6 +14,7 @@ from typing import Any
 from cilog.terms.model import NIL, Term, Var, make_list
 
 MIN_ITEMS = 6  # a shorter list is quicker as cells
+MAX_UNCHARGED = 32
 MAX_OPENED = 3  # items in a row, after which the list is taken to be on its way through a loop
 
 
@@ -37,14 +39,19 @@ def _slice(items: list[Term], start: int, end: int, tail: Term, opened: int) -> 
     return made
 
 
-def joined(front: Term, back: Term, most: float) -> Term:
-    """Return two lists as one; None unless the first is plainly a list of under `most` items."""
+def joined(front: Term, back: Term, most: float, charge: Callable[[int], None]) -> Term:
+    """Return two lists as one; None unless the first is plainly a list of under `most` items.
+
+    Items that it has to go through are charged as work, by which an endless search is noticed.
+    """
     items: list[Term] = []
-    start = 0
+    start = free = 0
     if type(front) is Slice:
         items, start, end = front.items, front.start, front.end
         if end < len(items) or 2 * start > end:
             items, start = items[start:end], 0
+        elif front.cells is None:
+            free = end - start
         front = front.tail
     while type(front) is list:
         item, front = front
@@ -53,6 +60,8 @@ def joined(front: Term, back: Term, most: float) -> Term:
     if type(front) is Var or front != NIL or end - start >= most:
         return None
     if end - start >= MIN_ITEMS:
+        if end - start - free > MAX_UNCHARGED:
+            charge(end - start - free)
         return _slice(items, start, end, back, 0)
     while end > start:
         end -= 1
@@ -77,6 +86,18 @@ def cells(value: Any) -> Term:
     if value.cells is None:
         value.cells = make_list(value.items[value.start : value.end], value.tail)
     return value.cells
+
+
+def shortened(value: Any, most: int) -> Term:
+    """Return a value as a term, of which only the first `most` parts need be right."""
+    if type(value) is not Slice:
+        return value
+    return make_list(value.items[value.start : min(value.end, value.start + most)], value.tail)
+
+
+def as_read(value: Any) -> Any:
+    """Return the first cell of a slice, if one has been made."""
+    return (value.cells or value.first or value) if type(value) is Slice else value
 
 
 def with_cells(function: Callable[..., Any], outputs: int, is_generator: bool) -> Any:
