@@ -102,7 +102,7 @@ def test_moded_programs_agree(seen, limited, tmp_path):
 @pytest.mark.thorough
 def test_many_moded_programs_agree(seen, limited, tmp_path):
     compare_moded(range(PROGRAMS, 5 * PROGRAMS), tmp_path)
-    assert min(seen[kind] for kind in ("yield", "ticks", "bail", "hole", "stack", "opened")) > 2
+    assert min(seen[kind] for kind in ("yield", "ticks", "bail", "hole", "stack", "joined")) > 2
 
 
 def test_general_code_agrees_with_the_interpreter_on_moded_programs(limited):
@@ -264,10 +264,11 @@ def test_a_list_that_only_grows_by_appending_is_set_aside(append, monkeypatch):
     assert next(kb.ask("grow([],X)"))["X"] == "end" and notes == [Fault.GROWTH]
 
 
-def test_a_loop_through_a_slice_is_reported():
+def test_a_loop_through_a_slice_is_reported(seen):
     kb = kb_with(f"{SLICED} turn([X|Q]) <- app(Q,[X],R) & turn(R).")
     with pytest.raises(CilogError, match=r"round in a loop:\s+turn\("):
         next(kb.ask("turn([1,2,3,4,5,6,7,8,9])"))
+    assert seen["opened"]
 
 
 def test_the_items_that_an_append_goes_through_count_as_work(seen, limited, monkeypatch):
