@@ -5,8 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
+from typing import Any
 
 CHECKOUT = Path(__file__).parent.parent
+TURNS = 4
 LEAST_SECONDS = 0.3  # a quick case is repeated for this long, to steady its best time
 MOST_SECONDS = 2.5  # and a slow one is not repeated once it has taken this long
 LEAST_WIDTH = 14
@@ -81,6 +83,12 @@ class Comparison:
     def chosen(self, names: Sequence[str]) -> list[str]:
         """Return the cases that these names ask for; no names ask for all."""
         return [case for case in self.cases if not names or self.name in names or case in names]
+
+
+def best_in_turns(*measures: Callable[[], Any]) -> list[Any]:
+    """Return the least result of each. They take turns, as a machine's speed drifts for seconds."""
+    rounds = [[measure() for measure in measures] for _ in range(TURNS)]
+    return [min(results) if all(results) else None for results in zip(*rounds, strict=True)]
 
 
 def ratio(ours: float, theirs: float | None) -> float | None:

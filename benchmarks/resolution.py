@@ -1,7 +1,7 @@
 """The engine on the workloads, beside SWI-Prolog and clausal."""
 
 from benchmarks import hosted, swi, timing
-from benchmarks.comparison import AtLeast, Column, Comparison, Row, Setting, ratio
+from benchmarks.comparison import AtLeast, Column, Comparison, Row, Setting, best_in_turns, ratio
 from benchmarks.programs import NEEDS_DELAY, WORKLOADS, workload
 
 
@@ -10,9 +10,11 @@ def measure(name: str, setting: Setting) -> Row:
     text = workload(name)
     program = setting.write(f"{name}.cil", text)
     prolog = setting.write(f"{name}.pl", swi.translate(text, delay=name in NEEDS_DELAY))
-    theirs = swi.proof_seconds(prolog, setting)
-    none, _ = timing.proof_cost(program, "none", setting)
-    auto, megabytes = timing.proof_cost(program, "auto", setting)
+    theirs, (none, _), (auto, megabytes) = best_in_turns(
+        lambda: swi.proof_seconds(prolog, setting),
+        lambda: timing.proof_cost(program, "none", setting),
+        lambda: timing.proof_cost(program, "auto", setting),
+    )
     times = [theirs and theirs * 1000, none * 1000, auto * 1000]
     ratios = [ratio(none, theirs), ratio(auto, theirs), auto / none]
     return [*times, *ratios, megabytes, *_beside_clausal(name, auto, setting)]
