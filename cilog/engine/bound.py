@@ -70,6 +70,11 @@ class Restriction(NamedTuple):
         """Return what a setting restricts before a query has begun."""
         return cls(bound) if isinstance(bound, int) else cls(LOOP_BOUND, frozenset())
 
+    @property
+    def deepest(self) -> int:
+        """The depth down to which `bound auto` lets every call go on."""
+        return self.depth if self.predicates else MAX_DEPTH
+
     def cuts_off(self, key: Key, depth: int) -> bool:
         return depth >= self.depth and (self.predicates is None or key in self.predicates)
 
@@ -197,7 +202,7 @@ class AutoBound(DepthBound):
         elif not self.has_passed:
             self.limit = LOOP_BOUND
         else:
-            self.limit = self.restriction.depth if self.restriction.predicates else MAX_DEPTH
+            self.limit = self.restriction.deepest
 
     def _examine(self, branch: Branch, depth: int) -> None:
         loop = branch.loop(FIRST_SAMPLE_PARTS + 2 * self.work // SAMPLED_SHARE)

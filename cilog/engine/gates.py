@@ -8,7 +8,7 @@ from itertools import islice
 from operator import length_hint
 from typing import Any, TypeAlias
 
-from cilog.engine.bound import DEPTH_MASK, MAX_DEPTH
+from cilog.engine.bound import DEPTH_MASK
 from cilog.engine.compiler.direct.runtime import BAILS, Backtrack, Bail
 from cilog.engine.trampoline import SLICE, Frame, Trampoline, enter
 from cilog.terms.model import ATOMIC, Key, Term, Var, deref
@@ -52,8 +52,7 @@ class DirectTrampoline(Trampoline):
     def room(self, d: int) -> int:
         """Return how many levels of an append a sample need not see, as they would fill it."""
         bound = self.run.bound
-        deepest = bound.restriction.depth if bound.restriction.predicates else MAX_DEPTH
-        return deepest - (d & DEPTH_MASK) if bound.has_passed else 0
+        return bound.restriction.deepest - (d & DEPTH_MASK) if bound.has_passed else 0
 
     def charge(self, steps: int) -> None:
         """Count many steps at once."""

@@ -127,9 +127,11 @@ class Index:
         self.buckets[key] = _added(bucket, clause, first) if bucket else (clause,)
 
     def remove(self, clause: Clause) -> None:
-        bucket = self.buckets.pop(key := self.key(clause.head[self.position + 1]))
+        bucket = self.buckets[key := self.key(clause.head[self.position + 1])]
         if len(bucket) > 1:
             self.buckets[key] = _removed(bucket, clause)
+        else:
+            del self.buckets[key]
 
 
 class Predicate:

@@ -14,7 +14,7 @@ from typing import Any
 from cilog.terms.model import NIL, Term, Var, make_list
 
 MIN_ITEMS = 6  # a shorter list is quicker as cells
-MAX_UNCHARGED = 32
+MAX_UNCHARGED = 32  # items, too few to be worth the call that counts them
 MAX_OPENED = 3  # items in a row, after which the list is taken to be on its way through a loop
 
 

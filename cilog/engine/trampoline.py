@@ -75,9 +75,7 @@ class Trampoline:
             "watched": bindings.watched,
             "unify": self._unify_with_check if needs_check else bindings.unify,
             "prolog_unify": bindings.unify,
-            "checked": run.checks_occurs(Language.CILOG)
-            or bindings.occurs_check
-            or bindings.watched,
+            "checked": needs_check or bindings.occurs_check or bindings.watched,
             "prolog_checked": bindings.occurs_check or bindings.watched,
             "clashes": bindings.clashes,
             "differ": bindings.differ,

@@ -11,6 +11,7 @@ from cilog.engine.run import Context
 from cilog.errors import GoalError, UnboundError
 from cilog.library.declare import builtin
 from cilog.syntax.printer import format_term
+from cilog.syntax.statements import with_calls
 from cilog.terms.clause import TOLD, Clause, Declaration, Language, clause_from
 from cilog.terms.cycles import is_cyclic, steps_over
 from cilog.terms.model import (
@@ -127,22 +128,14 @@ def _modifiable(context: Context, key: Key) -> Predicate:
 
 def _as_body(body: Term) -> Term:
     """Check a copy of a body, and put `call` round each variable that stands as a goal in it."""
-    holder = [body]
-    pending: list[tuple[list[Term], int]] = [(holder, 0)]
-    rebuilt = []
-    for parts, place in pending:
-        goal = parts[place]
-        if type(goal) is Var:
-            parts[place] = ("call", goal)
-        elif not is_callable(goal):
+    goals = [body]
+    for goal in goals:
+        if type(goal) is not Var and not is_callable(goal):
             message = f"{format_term(goal, limit=200)} cannot be a goal in the body of a clause"
             raise GoalError(message, None, ("type_error", "callable", body))
-        elif key_of(goal) in _CONNECTIVES:
-            rebuilt.append((parts, place, inside := list(goal)))
-            pending += ((inside, part) for part in range(1, len(goal)))
-    for parts, place, inside in reversed(rebuilt):
-        parts[place] = tuple(inside)
-    return holder[0]
+        if type(goal) is tuple and key_of(goal) in _CONNECTIVES:
+            goals += goal[1:]
+    return with_calls(body, _CONNECTIVES)
 
 
 def _is_flat_fact(term: Term) -> bool:

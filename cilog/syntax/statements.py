@@ -1,6 +1,6 @@
 """A parsed statement, the goals in it, and its source line with a repair made."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from cilog.errors import Diagnostic, Edit, Position, Source
@@ -95,15 +95,15 @@ def with_connectives(body: Term, names: Mapping[Key, str]) -> Term:
     return rebuilt.get(id(body), body)
 
 
-def with_calls(body: Term) -> Term:
+def with_calls(body: Term, connectives: Container[Key] = _TRANSPARENT) -> Term:
     """Return a body with `call` round each variable that stands as a goal, as ISO stores it."""
     goals = [body]
     for goal in goals:
-        if type(goal) is tuple and key_of(goal) in _TRANSPARENT:
+        if type(goal) is tuple and key_of(goal) in connectives:
             goals += goal[1:]
     rebuilt: dict[int, Term] = {id(goal): ("call", goal) for goal in goals if type(goal) is Var}
     for goal in reversed(goals) if rebuilt else ():
-        if type(goal) is tuple and key_of(goal) in _TRANSPARENT:
+        if type(goal) is tuple and key_of(goal) in connectives:
             rebuilt[id(goal)] = (goal[0], *(rebuilt.get(id(part), part) for part in goal[1:]))
     return rebuilt.get(id(body), body)
 

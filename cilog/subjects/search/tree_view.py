@@ -68,10 +68,15 @@ class PathNode:
     def in_frontier(self) -> str:
         return " ".join([self.write(), *self.written_figures()[-1:]])
 
-    def as_data(self, **others: str) -> dict[str, object]:
+    def prefixes(self) -> list[PathNode]:
+        """Return this path, and then each shorter one that it extends."""
         line = [self]
         while parent := line[-1].parent:
             line.append(parent)
+        return line
+
+    def as_data(self, **others: str) -> dict[str, object]:
+        line = self.prefixes()
         return {"path": [tip.node.label for tip in reversed(line)], **self.figures, **others}
 
     def in_table(self) -> str:
@@ -222,9 +227,7 @@ class SearchTree:
 
     def _mark_answers(self) -> None:
         for answer in self._answers:
-            line = [answer]
-            while parent := line[-1].parent:
-                line.append(parent)
+            line = answer.prefixes()
             for tip in line:
                 self._mark(tip, Mark.CHOSEN)
             self._marked += line

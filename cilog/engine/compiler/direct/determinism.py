@@ -24,6 +24,7 @@ def analyse(plans: Sequence[Plan]) -> None:
         )
         if _is_too_nested(plan):
             plan.refusal = plan.refusal or "it has a very long clause"
+    # The plans of one recursion are optimistic together, or each level would need a generator.
     for plan in [plan for plan in plans if not plan.is_linear]:
         for other in plan.reachable:
             other.is_linear &= other.is_semidet or plan not in other.reachable

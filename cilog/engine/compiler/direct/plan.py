@@ -193,8 +193,8 @@ class Plan:
     @property
     def outweighs_gate(self) -> bool:
         """Whether it does enough for each answer to repay the way there from general code."""
-        calls = self.calls
-        return len(calls) > 2 - 2 * self.is_semidet or any(call.plan.reachable for call in calls)
+        calls, enough = self.calls, 1 if self.is_semidet else 3
+        return len(calls) >= enough or any(call.plan.reachable for call in calls)
 
 
 def steps_in(body: Body) -> Iterator[Step]:
