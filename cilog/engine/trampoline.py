@@ -20,7 +20,7 @@ from cilog.engine.compiler.linker import Linker
 from cilog.engine.run import NeedsInput, Run
 from cilog.errors import GoalError
 from cilog.terms.clause import Language
-from cilog.terms.model import Key, Term, Var, deref, new_var
+from cilog.terms.model import Key, Term, Var, deref, has_functor, new_var
 from cilog.terms.unify import Bindings
 from cilog.terms.walk import copy
 
@@ -75,8 +75,10 @@ class Trampoline:
             "watched": bindings.watched,
             "unify": self._unify_with_check if needs_check else bindings.unify,
             "prolog_unify": bindings.unify,
-            "checked": needs_check or bindings.occurs_check or bindings.watched,
-            "prolog_checked": bindings.occurs_check or bindings.watched,
+            "checked": needs_check or bindings.occurs_check,
+            "prolog_checked": bindings.occurs_check,
+            "occurs": bindings.occurs,
+            "wake": bindings.wake,
             "clashes": bindings.clashes,
             "differ": bindings.differ,
             "undo": bindings.undo,
@@ -204,7 +206,7 @@ class Trampoline:
         if type(term) is Var:
             compound = (name, *[new_var() for _ in range(arity)])
             return compound if self.bindings.unify(term, compound, False) else None
-        return term if type(term) is tuple else None
+        return term if has_functor(term, name, arity) else None
 
     # Builtins.
 

@@ -125,11 +125,11 @@ class Bindings:
             elif kind is Var or type(right) is Var:
                 if type(right) is Var:
                     left, right = right, left
-                if self.occurs_check and may_cycle and self._would_cycle(left, right):
+                if self.occurs_check and may_cycle and self.occurs(left, right):
                     return False
                 left.ref = right
                 self.trail.append(left)
-                if self.watched and left in self.watched and not self.wake(left):
+                if self.watched and not self.wake(left):
                     return False
             elif kind is not type(right):
                 return False
@@ -171,9 +171,12 @@ class Bindings:
                 return True
             left, right, pending = pending
 
-    def _would_cycle(self, variable: Var, value: Term) -> bool:
+    def occurs(self, variable: Var, value: Term) -> bool:
+        """Say whether an unbound variable is in a term, or is that term."""
+        while type(value) is Var and value.ref is not None:
+            value = value.ref
         if type(value) not in _STRUCTURES:
-            return False
+            return value is variable
         unbound, was_long = unbound_in(value, self._ground)
         if was_long and not unbound:
             # Remembering this keeps the check from being quadratic on a term that keeps growing.
@@ -203,7 +206,7 @@ class Bindings:
 
     def wake(self, variable: Var) -> bool:
         """Wake the suspensions of a variable that has just been bound."""
-        for suspension in self.watched[variable]:  # noqa: SIM110 (`all` is slow)
+        for suspension in self.watched.get(variable, ()):  # noqa: SIM110 (`all` is slow)
             if not suspension.wake(self, variable):
                 return False
         return True

@@ -47,7 +47,7 @@ class Code:
         self.shapes: dict[str, Shape] = {}
         self.arguments: Sequence[str] = ()  # the locals that later clauses also read
         self.unify = "unify"  # or the register with no occurs check, for a Prolog clause
-        self.checked = "checked"  # likewise: it is true if binding a structure needs `unify`
+        self.checked = "checked"  # likewise: it says whether there is an occurs check
         self.max_nesting = MAX_NESTING
         self.may_fail = False
         self.may_bind = False
@@ -188,8 +188,10 @@ def stored(code: Code, expression: str) -> str:
 
 def match(code: Code, pattern: Term, local: str, functor_known: bool = False) -> None:
     """Unify a pattern with the term in a local, which is left as it is."""
-    if type(pattern) in (list, tuple) and sum(1 for _ in subterms(pattern)) > MAX_PATTERN:
-        _unify(code, local, build(code, pattern), ground=is_ground(pattern))
+    if type(pattern) in (list, tuple) and _is_larger(pattern, MAX_PATTERN):
+        code.may_bind = True
+        may_cycle = not is_ground(pattern)
+        code.fail_if(f"not {code.unify}({local}, {build(code, pattern)}, {may_cycle})")
         return
     pending = [(pattern, local)]
     while pending:
@@ -198,10 +200,7 @@ def match(code: Code, pattern: Term, local: str, functor_known: bool = False) ->
             _match_variable(code, part, value)
         elif type(part) is list or type(part) is tuple:
             known = functor_known and part is pattern
-            if known or next(islice(subterms(part), MAX_WRITTEN, None), None) is not None:
-                pending += reversed(_take_apart(code, part, value, known))
-            else:
-                _read_or_write(code, part, value)
+            pending += reversed(_take_apart(code, part, value, known))
         else:
             _match_constant(code, code.literal(part), value)
 
@@ -211,24 +210,32 @@ def _match_variable(code: Code, variable: Var, value: str) -> None:
         code.locals[variable] = value
         return
     earlier = code.locals[variable]
-    if _is_atomic(code, earlier) and _is_atomic(code, value):
-        code.fail_if(f"{earlier} != {value}")
+    if _is_atomic(code, value):
+        earlier, value = value, earlier
+    if _is_atomic(code, earlier):
+        _match_constant(code, earlier, value)
         return
     code.may_bind = code.may_fail = True
+    code.line(f"if {value} is {earlier}: pass")
     is_free = f"type({value}) is Var and {value}.ref is None and type({earlier}) is not Var"
-    with code.block(f"if type({earlier}) in ATOMIC and type({value}) in ATOMIC"):
+    with code.block(f"elif {is_free}"):
+        _bind(code, value, earlier, [earlier])
+    with code.block(f"elif type({earlier}) in ATOMIC and type({value}) in ATOMIC"):
         code.fail_if(f"{earlier} != {value}")
-    with code.block(f"elif {is_free} and {_can_bind(code, [earlier])}"):
-        code.line(f"{value}.ref = {earlier}; trail.append({value})")
     code.line(f"elif not {code.unify}({earlier}, {value}): {code.failure}")
 
 
-def _can_bind(code: Code, inside: list[str]) -> str:
-    """Return the test that a variable can just be set to a term, which holds these older locals."""
-    atomic = [f"type({one}) in ATOMIC" for one in inside if not _is_atomic(code, one)]
-    if not atomic:
-        return "not watched"
-    return f"(not {code.checked} or not watched and {' and '.join(atomic)})"
+def _bind(code: Code, variable: str, term: str, older: Iterable[str] = ()) -> None:
+    """Bind an unbound variable to a term. Only its older parts can contain the variable."""
+    checks = [
+        f"type({one}) not in ATOMIC and occurs({variable}, {one})"
+        for one in older
+        if not _is_atomic(code, one)
+    ]
+    if checks:
+        code.fail_if(f"{code.checked} and ({' or '.join(checks)})")
+    code.line(f"{variable}.ref = {term}; trail.append({variable})")
+    code.fail_if(f"watched and not wake({variable})")
 
 
 def dereference(code: Code, local: str) -> None:
@@ -247,74 +254,93 @@ def _match_constant(code: Code, constant: str, value: str) -> None:
         code.fail_if(f"{value} != {constant}")
         return
     code.may_bind = True
-    code.may_fail = True
     # The usual cases are spelled out, as a call of `unify` would cost more than the rest.
     with code.block(f"if type({value}) is not Var"):
         code.fail_if(f"{value} != {constant}")
-    with code.block(f"elif {value}.ref is None and not watched"):
-        code.line(f"{value}.ref = {constant}; trail.append({value})")
+    with code.block(f"elif {value}.ref is None"):
+        _bind(code, value, constant)
     with code.block(f"elif {value}.ref != {constant}"):
-        code.fail_if(f"type({value}.ref) in ATOMIC or not unify({value}, {constant})")
-
-
-def _read_or_write(code: Code, pattern: Term, value: str) -> None:
-    """Take a structure apart, or else bind a variable to the whole pattern: the WAM's two modes."""
-    code.may_bind = True
-    local, kind, older = code.temporary(), type(pattern).__name__, set(code.locals)
-    is_bound = f"type({local}) is Var and {local}.ref is not None"
-    bound = f"{local} := deref({local}) if type({local}.ref) is Var else {local}.ref"
-    with code.block(
-        f"if type({local} := {value}) is {kind} or {is_bound} and type({bound}) is {kind}"
-    ):
-        if type(pattern) is tuple:
-            name = code.literal(pattern[0])
-            code.fail_if(f"{local}[0] != {name} or len({local}) != {len(pattern)}")
-        for part, held in _take_apart(code, pattern, local, known=True):
-            match(code, part, held)
-    with code.block("else"):
-        code.fail_if(f"type({local}) is not Var")
-        new = [code.locals[v] for v in variables(pattern) if v not in older]
-        code.extend(f"{name} = Var(); {name}.ref = None" for name in new)
-        old = [code.locals[v] for v in variables(pattern) if v in older]
-        whole = build(code, pattern)
-        code.line(f"if {_can_bind(code, old)}: {local}.ref = {whole}; trail.append({local})")
-        code.line(f"elif not {code.unify}({local}, {whole}, {bool(old)}): {code.failure}")
+        code.fail_if(f"type({value}.ref) is not Var or not unify({value}, {constant})")
 
 
 def _take_apart(code: Code, pattern: Term, value: str, known: bool) -> list[tuple[Term, str]]:
-    """Check a structure's outer layer, and return each argument with the local that holds it."""
-    if not known:
-        value = _opened(code, pattern, value)
-    arguments = pattern if type(pattern) is list else pattern[1:]
-    targets, remaining = [] if type(pattern) is list else ["_"], []
-    for argument in arguments:
+    """Match a structure's outer layer. Return the arguments still to match, with their locals."""
+    older, held, remaining = dict(code.locals), [], []
+    for argument in pattern if type(pattern) is list else pattern[1:]:
         if type(argument) is Var and argument not in code.locals:
-            targets.append(code.define(argument))
+            held.append(code.define(argument))
         else:
-            targets.append(code.temporary())
-            remaining.append((argument, targets[-1]))
-    code.line(f"{', '.join(targets)} = {value}")
+            held.append(code.temporary())
+            remaining.append((argument, held[-1]))
+    targets = ", ".join(["_"] * (type(pattern) is tuple) + held)
+    if known:
+        code.line(f"{targets} = {value}")
+        return remaining
+    code.may_bind = True
+    with _unless_read(code, pattern, value, held, targets):
+        code.fail_if(f"type({value}) is not Var")
+        is_written = not _is_larger(pattern, MAX_WRITTEN)
+        if is_written:
+            with code.block(f"if {value}.ref is None"):
+                _write(code, pattern, value, held, remaining, older)
+        with code.block("else" if is_written else None):
+            code.line(f"{targets} = {_opened(code, pattern, value)}")
     return remaining
 
 
-def _opened(code: Code, pattern: Term, value: str) -> str:
-    """Return a local that holds a structure like the pattern's, made now if `value` is unbound."""
-    code.may_bind = True
-    local = code.temporary()
-    code.line(f"{local} = {value}")
+@contextmanager
+def _unless_read(
+    code: Code, pattern: Term, value: str, held: list[str], targets: str
+) -> Iterator[None]:
+    """Write the WAM's read mode, and open a block for a value that does not plainly fit."""
+    if len(held) > 1 and type(pattern) is tuple:  # a list cell would fit one argument too
+        with code.block(f"match {value}"):
+            code.line(f"case {packed(repr(pattern[0]), *held)}: pass")
+            with code.block("case _"):
+                yield
+        return
+    code.line(f"if {_fits(pattern, value)}: {targets} = {value}")
+    with code.block("else"):
+        yield
+
+
+def _fits(pattern: Term, local: str) -> str:
     if type(pattern) is list:
-        code.fail_if(f"type({local}) is not list and ({local} := as_cell({local})) is None")
-        return local
-    name, size = code.literal(pattern[0]), len(pattern)
-    made = f"({local} := as_compound({local}, {name}, {size - 1}))"
-    code.fail_if(f"type({local}) is not tuple and {made} is None")
-    code.fail_if(f"{local}[0] != {name} or len({local}) != {size}")
+        return f"type({local}) is list"
+    functor = f"{local}[0] == {pattern[0]!r} and len({local}) == {len(pattern)}"
+    return f"type({local}) is tuple and {functor}"
+
+
+def _write(
+    code: Code,
+    pattern: Term,
+    value: str,
+    held: list[str],
+    remaining: list[tuple[Term, str]],
+    older: dict[Var, str],
+) -> None:
+    """Write the WAM's write mode: the arguments are built, and the variable is bound to them."""
+    known = dict(code.locals)
+    code.extend(f"{known[v]} = Var(); {known[v]}.ref = None" for v in known if v not in older)
+    for argument, local in remaining:
+        code.line(f"{local} = {build(code, argument)}")
+    code.locals = known
+    whole = f"[{', '.join(held)}]" if type(pattern) is list else packed(repr(pattern[0]), *held)
+    _bind(code, value, whole, [older[v] for v in variables(pattern) if v in older])
+
+
+def _opened(code: Code, pattern: Term, variable: str) -> str:
+    """Return a local for the structure that a variable leads to, made now if there is none."""
+    local = code.temporary()
+    code.line(f"{local} = {variable}.ref")
+    functor = "" if type(pattern) is list else f", {pattern[0]!r}, {len(pattern) - 1}"
+    made = f"({local} := {'as_compound' if functor else 'as_cell'}({variable}{functor}))"
+    code.fail_if(f"not ({_fits(pattern, local)} or type({local}) in UNSETTLED and {made})")
     return local
 
 
-def _unify(code: Code, left: str, right: str, ground: bool) -> None:
-    code.may_bind = True
-    code.fail_if(f"not {code.unify}({left}, {right}{', False' if ground else ''})")
+def _is_larger(term: Term, parts: int) -> bool:
+    return next(islice(subterms(term), parts, None), None) is not None
 
 
 def _is_atomic(code: Code, local: str) -> bool:

@@ -91,6 +91,7 @@ class Functions:
         self._in_entry = False  # only there can Python's stack be deep
         self._can_loop = False
         self._loops = False
+        self._is_marked = False  # `mark` holds the length of the trail between two clauses
 
     def entry(self, is_general: bool = False) -> str:
         """Return the source of an entry. The first leaves unusual calls to a general one."""
@@ -103,8 +104,10 @@ class Functions:
             with code.block("while True"):
                 for case, selected, retry in zip(cases, selectors, retries, strict=True):
                     self._case(case, selected, retry)
+                    if case is cases[0]:
+                        self._bound_variables(case)
                 if cases[0]:
-                    self._unusual_call(cases[0])
+                    self._unusual_call()
             if self._loops:  # then each round counts as a step, and the last of a slice bounces
                 code.lines[1] = "    for _ in ticks:"
                 jump = self.names.jump(len(parameters))
@@ -133,14 +136,15 @@ class Functions:
                 self._dereference(case)
             self._clauses(case, selectors, retry, resuming=False)
 
-    def _unusual_call(self, case: Case) -> None:
-        code, general = self.code, f"{self.prefix}_general"
-        self.names.defer(general, lambda: self._other(general, self.version).entry(True))
+    def _bound_variables(self, case: Case) -> None:
         for position in case:
-            with code.block(f"if type(a{position}) is Var and a{position}.ref is not None"):
-                code.line(f"a{position} = a{position}.ref")
-                code.line("continue")
-        code.line(f"return {general}({', '.join(self.version.parameters)})")
+            with self.code.block(f"if type(a{position}) is Var and a{position}.ref is not None"):
+                self.code.extend([f"a{position} = a{position}.ref", "continue"])
+
+    def _unusual_call(self) -> None:
+        general = f"{self.prefix}_general"
+        self.names.defer(general, lambda: self._other(general, self.version).entry(True))
+        self.code.line(f"return {general}({', '.join(self.version.parameters)})")
 
     def _other(self, prefix: str, version: Version | None = None) -> Functions:
         """Return a writer of more functions for these rules: by default, of a coroutining twin."""
@@ -156,7 +160,7 @@ class Functions:
             self.names.note_twin(name, lambda: self._other(name).general())
         self.code.line("")
         with self.code.block(f"def {name}(frame)"):
-            self.code.line(f"_, _, start, {', '.join(self.version.parameters)} = frame")
+            self.code.line(f"_, mark, start, {', '.join(self.version.parameters)} = frame")
             if name == self.prefix:
                 self._dereference(case)
             self._clauses(case, selectors, name, resuming=True)
@@ -169,13 +173,17 @@ class Functions:
     def _clauses(
         self, case: Case, selectors: Sequence[Selector], retry: str, resuming: bool
     ) -> None:
+        # A retry begins with the trail as its choicepoint found it, unless a goal has woken since.
+        self._is_marked = resuming and not self.is_coroutining
         for index, selector in enumerate(selectors):
             later = selectors[index + 1 :]
             tests = selector.exact + selector.partial * bool(later)
             if resuming and later:
                 tests.insert(0, f"start <= {selector.number}")
             with self.code.block(f"if {' and '.join(tests)}" if tests else None):
+                was_marked = self._is_marked
                 falls_through = self._clause(selector, case, later, retry)
+                self._is_marked &= was_marked or not tests
             if not tests and not falls_through:
                 return
         self.code.line("return None")
@@ -203,16 +211,23 @@ class Functions:
         if not is_neck_cut:
             self._choicepoint(code, selector, lookahead(selector, later, case), retry)
         code.failure = "return None"
-        self._can_loop = self._in_entry and not falls_through
+        self._can_loop = self._in_entry
         if self.is_coroutining:
             code.extend(["enter_subsearch(bindings)"] * rule.is_subsearch)
             body.write_bounce(self)
         else:
             body.write_rest(self)
-        if marked:
+        if marked and not self._is_marked:
             self.code.line("mark = len(trail)")
-        with self.code.block("while True" if falls_through else None):
-            self.code.extend(code.lines)
+            self._is_marked = True
+        if falls_through and code.lines[-1] == "continue":  # which must reach the outer loop
+            self.code.line("is_trying = True")
+            with self.code.block("while is_trying"):
+                self.code.extend([*code.lines[:-1], "is_trying = False"])
+            self.code.line("else: continue")
+        else:
+            with self.code.block("while True" if falls_through else None):
+                self.code.extend(code.lines)
         if marked:
             self.code.line("while len(trail) > mark: trail.pop().ref = None")
         return falls_through
@@ -231,7 +246,7 @@ class Functions:
     def _choicepoint(self, code: Code, selector: Selector, test: str | None, retry: str) -> None:
         if test is not None:
             self._retries.add(retry)
-            mark = "mark" if code.may_bind else "len(trail)"
+            mark = "mark" if code.may_bind or self._is_marked else "len(trail)"
             frame = packed(retry, mark, str(selector.number + 1), *self.version.parameters)
             if barrier := selector.rule.barrier:
                 frame = packed("otherwise", mark, code.locals[barrier], frame)

@@ -62,6 +62,7 @@ _RUNTIME = {name: getattr(builtins, name) for name in _PYTHON} | {
     "ATOMIC": ATOMIC,
     "Float": Float,
     "Var": Var,
+    "UNSETTLED": (Var, type(None)),  # what a variable's `ref` is, unless it is the value itself
     "deref": deref,
     "enter_subsearch": enter_subsearch,
     "is_ground": is_ground,
