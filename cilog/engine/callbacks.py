@@ -107,7 +107,9 @@ class Callback:
         if plan := machine.linker.open_plan(self._entry()):
             is_ground = machine.has_no_var(*self._given)
             function = partial(machine.linker.direct.function, plan, is_ground)
-            first, each = function(False, machine.linker.is_exhaustive(plan)), function(True, True)
+            caution = machine.linker.caution(plan)
+            first = function(False, caution)
+            each = function(True, caution._replace(is_exhaustive=True))
             self._first = partial(first, *self._given) if self._given else first
             self._each = partial(each, *self._given) if self._given else each
             self._plan, self._generation = plan, machine.run.database.generation

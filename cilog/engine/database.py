@@ -313,7 +313,7 @@ class Database:
             self.declared -= Counter(one.kind for one in declarations)
             if negation is not self.negation_handler:
                 self._reset(NEGATION)
-        elif was_table and predicate.is_table:
+        elif was_table and predicate.is_table and not predicate.is_copied:
             return
         predicate.reset()
         self._reset(key)

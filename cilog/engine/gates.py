@@ -9,7 +9,7 @@ from operator import length_hint
 from typing import Any, TypeAlias
 
 from cilog.engine.bound import DEPTH_MASK
-from cilog.engine.compiler.direct.runtime import BAILS, Backtrack, Bail
+from cilog.engine.compiler.direct.runtime import BAILS, SPECULATIONS, Bail
 from cilog.engine.trampoline import SLICE, Frame, Trampoline, enter
 from cilog.terms.model import ATOMIC, Key, Term, Var, deref
 
@@ -121,16 +121,17 @@ class DirectTrampoline(Trampoline):
         self.close(plan, error)
         version = self.linker.export(version.callee, version.outputs, self.is_coroutining)
         k = (self._skip, [given], k) if given else k
-        is_direct = isinstance(error, Backtrack)  # the gate now leads to exhaustive code
+        is_direct = plan not in (self.closed or ())  # the gate now leads to more cautious code
         entry = version.home[version.name] if is_direct else self.linker.general(version)
         return (enter, entry, (*arguments, k))
 
     def close(self, plan: Any, error: BaseException) -> None:
         """Close the gates of all that were running, so that no retry repeats their work."""
         plans = [plan, *self.linker.direct.culprits(error)]
-        if isinstance(error, Backtrack):  # which closes only their optimistic code
-            plans = [(Backtrack, one) for one in plans]
-        self.closed = (self.closed or frozenset()).union(plans)
+        closed, failure = self.closed or frozenset(), type(error)
+        if failure in SPECULATIONS and (failure, plan) not in closed:
+            plans = [(failure, one) for one in plans]  # only the code that speculates is closed
+        self.closed = closed.union(plans)
         self.linker.admit(self.closed)
 
     def _skip(self, frame: Frame) -> Frame:

@@ -145,6 +145,7 @@ class Predicate:
         self.declarations: list[Declaration] = []
         self.is_dynamic = False  # a program may change its clauses as it runs
         self.has_handlers = False  # its other declarations change how its goals are proved
+        self.is_copied = False  # its code holds its rows, so even a table must then be reset
         self.bodies: dict[Clause, Any] = {}  # goal trees, which `goals.body_of` builds
         self.code: Any = None  # the Module that the compiler made
         self._ranks = ranks  # gives the order of the clauses
@@ -180,7 +181,7 @@ class Predicate:
 
     def reset(self) -> None:
         """Forget all that was worked out from these clauses, or from those that they call."""
-        code, self.code, self.bodies = self.code, None, {}
+        code, self.code, self.bodies, self.is_copied = self.code, None, {}, False
         if code:
             code.unlink()
 

@@ -11,7 +11,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from cilog.terms.model import NIL, Term, Var, make_list
+from cilog.terms.model import NIL, Term, make_list
 
 MIN_ITEMS = 6  # a shorter list is quicker as cells
 MAX_UNCHARGED = 32  # items, too few to be worth the call that counts them
@@ -31,42 +31,40 @@ class Slice:
     cells: Term  # likewise
 
 
-def _slice(items: list[Term], start: int, end: int, tail: Term, opened: int) -> Slice:
-    made = Slice()  # an `__init__` would cost more
-    made.items, made.start, made.end = items, start, end
-    made.tail, made.opened = tail, opened
-    made.first = made.cells = None
-    return made
-
-
 def joined(front: Term, back: Term, most: float, charge: Callable[[int], None]) -> Term:
     """Return two lists as one; None unless the first is plainly a list of under `most` items.
 
     Items that it has to go through are charged as work, by which an endless search is noticed.
     """
-    items: list[Term] = []
-    start = free = 0
     if type(front) is Slice:
-        items, start, end = front.items, front.start, front.end
-        if end < len(items) or 2 * start > end:
-            items, start = items[start:end], 0
-        elif front.cells is None:
-            free = end - start
+        items, start, free = front.items, front.start, front.end
+        if free < len(items) or 2 * start > free:
+            items, start, free = items[start:free], 0, 0
+        elif front.cells:
+            free = start
         front = front.tail
+    elif front == NIL:
+        return back if most > 0 else None
+    else:
+        items, start, free = [], 0, 0
     while type(front) is list:
         item, front = front
         items.append(item)
     end = len(items)
-    if type(front) is Var or front != NIL or end - start >= most:
+    if front != NIL or end - start >= most:
         return None
-    if end - start >= MIN_ITEMS:
-        if end - start - free > MAX_UNCHARGED:
-            charge(end - start - free)
-        return _slice(items, start, end, back, 0)
-    while end > start:
-        end -= 1
-        back = [items[end], back]
-    return back
+    if end - start < MIN_ITEMS:
+        while end > start:
+            end -= 1
+            back = [items[end], back]
+        return back
+    if end - free > MAX_UNCHARGED:
+        charge(end - free)
+    made = Slice()  # an `__init__` would add a quarter to the cost
+    made.items, made.start, made.end = items, start, end
+    made.tail, made.opened = back, 0
+    made.first = made.cells = None
+    return made
 
 
 def opened(whole: Slice) -> Any:
@@ -74,7 +72,10 @@ def opened(whole: Slice) -> Any:
     if whole.first is None:
         if whole.opened == MAX_OPENED or whole.start + 1 == whole.end:
             return cells(whole)
-        rest = _slice(whole.items, whole.start + 1, whole.end, whole.tail, whole.opened + 1)
+        rest = Slice()
+        rest.items, rest.start, rest.end = whole.items, whole.start + 1, whole.end
+        rest.tail, rest.opened = whole.tail, whole.opened + 1
+        rest.first = rest.cells = None
         whole.first = [whole.items[whole.start], rest]
     return whole.first
 

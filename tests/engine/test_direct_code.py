@@ -156,14 +156,14 @@ LISTS = """
         ("call(down(50,L)) & call(split(L,A,B))", 1, 0),
         ("down(1,_) & call(split([1,9],A,A))", 0, 1),
         ("down(5000,_L) & even(_L) & fail", 0, 2),  # too deep for Python, once for each gate
-        ("count(a,a)", 2, 1),  # an answer, and then an error
-        ("count(0.5,2.5)", 1, 0),
+        ("count(a,a)", 2, 2),  # an answer, and then an error
+        ("count(0.5,2.5)", 1, 1),  # once, for the hope of integers
         ("fib(10,F)", 1, 1),
         ("queue([1,2,3,4,5,6,7],N) & N>30", 15, 0),
         ("down(9,_A) & go(_A,B,C,D)", 1, 0),
         ("tree([a,b,c,d,e],T)", 14, 3),  # once for each call that hoped for one answer
         ("tree([a,b,c,d,e],t(t(_,B),_))", 9, 3),
-        ("half([1,2,0,3],X)", 3, 1),
+        ("half([1,2,0,3],X)", 3, 2),
         ("len([a|T],N) & N>1", 15, 1),
         ("X = f(_Y) & absent(X,[f(a)]) & member(_Y,[a,b])", 1, 1),
         ("r(a,Y)", 15, 0),

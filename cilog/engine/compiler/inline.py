@@ -26,9 +26,12 @@ OPERATIONS = {
     ("xor", 2): "({} ^ {})",
     ("mod", 2): "({} % {})",
     ("div", 2): "({} // {})",
-    ("//", 2): "quotient({}, {})",
-    ("min", 2): "min({}, {})",
-    ("max", 2): "max({}, {})",
+    # These read an operand twice, so they store it. A call of a function would cost far more.
+    ("//", 2): "({x} // {y} if ({x} := {0}) ^ ({y} := {1}) >= 0 else -(-{x} // {y}))",
+    ("min", 2): "({x} if ({x} := {0}) < ({y} := {1}) else {y})",
+    ("max", 2): "({x} if ({x} := {0}) > ({y} := {1}) else {y})",
+    (">>", 2): "({} >> {})",
+    ("<<", 2): "({} << {})",
     ("abs", 1): "abs({})",
     ("-", 1): "(-{})",
 }
@@ -44,15 +47,19 @@ TYPE_TESTS = {
 IDENTITIES = {"==": "==", "\\==": "!="}
 ORDERINGS = {"@<": "<", "@>": ">", "@=<": "<=", "@>=": ">="}
 DIVISIONS = ("mod", "div", "//")
+SHIFTS = ("<<", ">>")
+MAX_SHIFT = 64
 MAX_EXPRESSION = 40
 # Larger factors go to the evaluator, which enforces the limit on the size of integers.
 MAX_FACTOR_BITS = MAX_BITS // 2
 MAX_LITERAL = 2**64
 
 
-def quotient(dividend: int, divisor: int) -> int:
-    """Divide as `//` does: towards zero."""
-    return dividend // divisor if (dividend < 0) == (divisor < 0) else -(-dividend // divisor)
+def is_translated(term: tuple[Term, ...]) -> bool:
+    """Say whether an operation is written as Python's own, when its operands are integers."""
+    if (term[0], len(term) - 1) not in OPERATIONS:
+        return False
+    return term[0] not in SHIFTS or (type(term[2]) is int and 0 <= term[2] <= MAX_SHIFT)
 
 
 @dataclass
@@ -63,6 +70,7 @@ class IntegerCode:
     shapes: dict[str, Shape]
     fixed: Container[str]  # locals that must go on holding a variable, even once it is bound
     conditions: dict[str, None] = field(default_factory=dict)
+    _operations: int = 0
 
     @property
     def condition(self) -> str:
@@ -84,7 +92,7 @@ class IntegerCode:
                 stack.append(repr(part))
             elif type(part) is Var and part in self.locals:
                 stack.append(self._integer(self.locals[part]))
-            elif type(part) is tuple and (part[0], len(part) - 1) in OPERATIONS:
+            elif type(part) is tuple and is_translated(part):
                 stack.append(self._operation(part, [stack.pop() for _ in part[1:]]))
             else:
                 return None
@@ -101,10 +109,14 @@ class IntegerCode:
     def _operation(self, term: Term, operands: list[str]) -> str:
         if term[0] in DIVISIONS and not (type(term[2]) is int and term[2]):
             self.conditions[f"{operands[1]} != 0"] = None
-        for factor, operand in zip(term[1:], operands, strict=True) if term[0] == "*" else ():
+        for factor, operand in (
+            zip(term[1:], operands, strict=True) if term[0] in ("*", "<<") else ()
+        ):
             if type(factor) is not int:
                 self.conditions[f"{operand}.bit_length() < {MAX_FACTOR_BITS}"] = None
-        return OPERATIONS[term[0], len(operands)].format(*operands)
+        self._operations += 1
+        stores = {"x": f"x{self._operations}", "y": f"y{self._operations}"}
+        return OPERATIONS[term[0], len(operands)].format(*operands, **stores)
 
 
 def write_inline(code: Code, step: Step) -> None:

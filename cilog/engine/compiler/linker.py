@@ -16,9 +16,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from cilog.engine.blame import not_callable
 from cilog.engine.builtin import CONTROLS, Control
 from cilog.engine.compiler.code import Globals, identifier, stub
-from cilog.engine.compiler.direct.runtime import Backtrack
+from cilog.engine.compiler.direct.runtime import SPECULATIONS, Caution
 from cilog.engine.compiler.emit import TWIN, Functions, Version, table_source
-from cilog.engine.compiler.inline import quotient
 from cilog.engine.compiler.lower import lower
 from cilog.engine.compiler.optimize import definition_of, factored, provenance
 from cilog.engine.compiler.steps import Definition, Procedure, Site
@@ -57,7 +56,7 @@ CONNECTIVES = [
     if CONTROLS[key] in (Control.AND, Control.OR, Control.IF, Control.SOFT_IF)
 ]
 
-_PYTHON = ("abs", "int", "iter", "len", "list", "max", "min", "next", "str", "tuple", "type")
+_PYTHON = ("abs", "int", "iter", "len", "list", "next", "str", "tuple", "type")
 _RUNTIME = {name: getattr(builtins, name) for name in _PYTHON} | {
     "ATOMIC": ATOMIC,
     "Float": Float,
@@ -66,7 +65,6 @@ _RUNTIME = {name: getattr(builtins, name) for name in _PYTHON} | {
     "deref": deref,
     "enter_subsearch": enter_subsearch,
     "is_ground": is_ground,
-    "quotient": quotient,
 }
 
 
@@ -118,7 +116,7 @@ class Linker:
             plan = self.open_plan(version)
             is_gated = plan and plan.outweighs_gate
             entry = (
-                self.direct.gate(version, plan, self.is_exhaustive(plan))
+                self.direct.gate(version, plan, self.caution(plan))
                 if is_gated
                 else self.general(version)
             )
@@ -157,9 +155,9 @@ class Linker:
             return None
         return plan if plan and not plan.refusal and plan not in self._closed else None
 
-    def is_exhaustive(self, plan: Any) -> bool:
-        """Say whether the running machine has backtracked into a plan's optimistic code."""
-        return (Backtrack, plan) in (self._closed or ())
+    def caution(self, plan: Any) -> Caution:
+        """Return the speculations that have failed the running machine in a plan's code."""
+        return Caution(*((failure, plan) in (self._closed or ()) for failure in SPECULATIONS))
 
     def admit(self, closed: frozenset[Any] | None) -> None:
         """Open the gates to direct code, but for those of some plans. None closes them all."""

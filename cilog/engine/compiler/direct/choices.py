@@ -5,7 +5,7 @@ With green cuts in place, a predicate whose clauses exclude each other is plainl
 """
 
 from collections.abc import Sequence
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
 
 from cilog.engine.compiler.direct.plan import (
     FAIL,
@@ -33,11 +33,12 @@ SIGNS = {"<": {-1}, "=<": {-1, 0}, "=:=": {0}, ">=": {0, 1}, ">": {1}, "=\\=": {
 
 def selection(clauses: list[Body]) -> Body:
     """Return the body that tries these clauses."""
-    if len(clauses) == 2 and isinstance(clauses[1][0], Unpack):
-        first, second = clauses[0][0], clauses[1][0]
-        if isinstance(first, Same) and _contradicts(first, second):
-            clauses = clauses[::-1]  # the recursive case is the usual one
-    return _factored([_with_cut(body, clauses[n:]) for n, body in enumerate(clauses, 1)])
+    body = _factored([_with_cut(body, clauses[n:]) for n, body in enumerate(clauses, 1)])
+    if isinstance(body[0], Choice) and len(body[0].branches) == 2:
+        base, (test, *rest) = body[0].branches
+        if isinstance(base[0], Same) and isinstance(test, Unpack) and _contradicts(base[0], test):
+            return (Choice([(test, Commit(), *rest), base]),)  # the recursive case is the usual one
+    return body
 
 
 def _guard(body: Body) -> list[Step]:
@@ -124,6 +125,15 @@ def _contradicts(known: Step, test: Step) -> bool:
     return functors[0] != functors[1]
 
 
+def _is_complement(one: Step, other: Step) -> bool:
+    """Say whether exactly one of two tests passes, so that the second need not be made."""
+    if isinstance(one, Compare) and isinstance(other, Compare):
+        signs = len(SIGNS[one.builtin.key[0]]) + len(SIGNS[other.builtin.key[0]])
+        return signs == 3 and _contradicts(one, other)
+    is_pair = {type(one), type(other)} == {Same, Different} and _contradicts(one, other)
+    return is_pair or _negates(one, other) or _negates(other, one)
+
+
 def _negates(negation: Step, test: Step) -> bool:
     if not isinstance(negation, Negation) or len(negation.condition) != 1:
         return False
@@ -170,4 +180,8 @@ def _factored(bodies: list[Body]) -> Body:
         length = len(list(takewhile(lambda same: len(set(same)) == 1, columns)))
         length = min(length, len(group[0]) - 1)
         alternatives.append((*group[0][:length], *_factored([body[length:] for body in group])))
+    for n, (body, following) in enumerate(pairwise(alternatives), 1):
+        is_cut = len(body) > 1 and isinstance(body[1], Commit) and not body[1].after
+        if is_cut and _is_complement(body[0], following[0]):
+            alternatives[n] = following[1:]
     return alternatives[0] if len(alternatives) == 1 else (Choice(alternatives),)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cilog.engine.compiler.direct.plan import Apply, Call, Lookup, Plan, Step, cuts, paths
+from cilog.engine.compiler.direct.plan import Apply, Call, Lookup, Plan, Step, Unpack, cuts, paths
 
 # Python refuses more than 20 loops, or 100 indents, one inside another.
 MAX_LOOPS = 16
@@ -75,7 +75,7 @@ def _open_steps(plan: Plan) -> list[list[Step]]:
 
 
 def _is_found_to_branch(plan: Plan) -> bool:
-    plan.is_semidet = not any(_open_steps(plan))
+    plan.is_semidet = plan.answers.most == 1 if plan.answers else not any(_open_steps(plan))
     return not plan.is_semidet
 
 
@@ -83,7 +83,10 @@ def _is_too_nested(plan: Plan) -> bool:
     pending = [(plan.body, 0, 0)]
     while pending:
         body, steps, loops = pending.pop()
-        steps, loops = steps + len(body), loops + sum(map(enumerates, body))
+        steps += len(body) + 2 * sum(
+            isinstance(one, Unpack) and one.name is not None for one in body
+        )
+        loops += sum(map(enumerates, body))
         if steps > MAX_NESTED_STEPS or loops > MAX_LOOPS:
             return True
         pending += ((branch, steps, loops) for branch in body[-1].branches)

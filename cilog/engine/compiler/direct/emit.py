@@ -20,6 +20,7 @@ from cilog.engine.compiler.direct.recursion import Loops, handed_over, kept_for,
 
 TICK = "if next(ticks, True): tick()"
 GIVE_UP = "return None"
+MAX_UNCOUNTED = 16  # facts, a loop over which counts as one step
 
 
 class Place(NamedTuple):
@@ -62,7 +63,7 @@ class Function:
         with code.block(f"def {name}{'_steps' * bool(self.handed_over)}({listed})"):
             if self.is_generator and self.python.variant.is_optimistic:
                 self._first_answer_only()
-            elif loops.last or loops.stacked:
+            elif self.plan.is_recursive:
                 code.extend(f"root{n} = hole{n} = [None, None]" for n in loops.holes)
                 code.extend(["stack = []"] * bool(loops.stacked))
                 with code.block("while True"):
@@ -70,7 +71,6 @@ class Function:
                         self._enter()
                     code.line("tick()")
             else:
-                code.extend([TICK] * self.plan.is_recursive)
                 self._enter()
             if self.is_generator and not self._has_yielded:
                 code.line("yield")  # never reached, but it makes this a generator
@@ -98,7 +98,7 @@ class Function:
                 ]
                 code.line(f"d = descend({', '.join(['d', repr(plan.key), *arguments])})")
             code.locals = known
-            code.line("d += 1")
+            code.extend(["d += 1"] * bool(plan.calls))
         self._body(plan.body, Place())
 
     def _way_back(self) -> None:
@@ -126,7 +126,7 @@ class Function:
         return packed(*items) if len(items) > 1 or len(self.loops.stacked) > 1 else "".join(items)
 
     def _body(self, body: steps.Body, place: Place) -> None:
-        with ExitStack() as blocks:
+        with self.python.branch(), ExitStack() as blocks:
             for step, following in zip(body, body[1:], strict=False):
                 self._to_cells(self.python.slices_read(step))
                 if step in self.loops.last or step in self.loops.stacked:
@@ -138,6 +138,8 @@ class Function:
                     place = Place()
                 elif isinstance(step, steps.Lookup):
                     place = self._lookup(step, place, blocks)
+                elif isinstance(step, steps.Unpack) and step.name is not None:
+                    self._match(step, place, blocks)
                 elif enumerates(step) and not self._is_enough(step, following):
                     place = self._each(step, place, blocks)
                 else:
@@ -160,12 +162,25 @@ class Function:
         if test.targets:
             self.code.line(f"{', '.join(test.targets)} = {test.source}")
 
-    def _for(self, header: str, more: str, place: Place, blocks: ExitStack) -> Place:
+    def _match(self, step: steps.Unpack, place: Place, blocks: ExitStack) -> None:
+        code = self.code
+        self._test(self.python.before_match(step), place, blocks)
+        header = f"match {self.python.term(step.terms[0])}"
+        case = f"case {packed(repr(step.name), *self.python.results(step))}"
+        if place.failure:
+            with code.block(header):
+                code.extend([f"{case}: pass", f"case _: {place.failure}"])
+        else:
+            blocks.enter_context(code.block(header))
+            blocks.enter_context(code.block(case))
+
+    def _for(
+        self, header: str, more: str, place: Place, blocks: ExitStack, is_counted: bool = True
+    ) -> Place:
         if place.failure:
             blocks.callback(self.code.line, place.failure)
         blocks.enter_context(self.code.block(header))
-        is_call = more.isidentifier()  # which counts its own work, if it is recursive
-        self.code.extend([TICK] * bool(place.more or not is_call))
+        self.code.extend([TICK] * is_counted)
         return Place("continue", (*place.more, more))
 
     def _each(self, step: steps.Step, place: Place, blocks: ExitStack) -> Place:
@@ -183,7 +198,11 @@ class Function:
         answers = self.python.call(step, True)
         if not step.plan.is_linear:
             answers = stored(self.code, answers)
-        place = self._for(f"for {packed(*results, more)} in {answers}", more, place, blocks)
+        # A recursive call counts its own work, but loops inside loops multiply.
+        is_short = step.plan.answers and step.plan.answers.most <= MAX_UNCOUNTED
+        self.code.extend([TICK] * bool(place.more and is_short))
+        header = f"for {packed(*results, more)} in {answers}"
+        place = self._for(header, more, place, blocks, bool(place.more and not is_short))
         if not step.plan.is_linear:  # or a whole tree of finished calls would stay suspended
             self.code.line(f"if not {more}: next({answers}, None)")
         return place
@@ -215,7 +234,10 @@ class Function:
 
     def _end(self, step: steps.Step, place: Place) -> None:
         if isinstance(step, steps.If):
-            with self.code.block(f"if {self.python.condition(step.condition)}"):
+            with (
+                self.python.branch(),
+                self.code.block(f"if {self.python.condition(step.condition)}"),
+            ):
                 self._body(step.then, place)
             with self.code.block(None if place.failure else "else"):
                 self._body(step.otherwise, place)
@@ -226,10 +248,10 @@ class Function:
         elif not step.branches:
             self.code.line(place.failure or "pass")
         else:
-            with self.python.switching([branch[0] for branch in step.branches]):
-                for branch in step.branches[:-1]:
-                    self._body(branch, Place(None, ("True",)))
-                self._body(step.branches[-1], place)
+            self.python.switch([branch[0] for branch in step.branches])
+            for branch in step.branches[:-1]:
+                self._body(branch, Place(None, ("True",)))
+            self._body(step.branches[-1], place)
 
     def _succeed(self, outputs: list[str], place: Place) -> None:
         code = self.code

@@ -5,8 +5,9 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from cilog.engine.bound import UNLIMITED
-from cilog.engine.compiler.code import Code, Shape, build, packed
+from cilog.engine.compiler.code import IS_DEEP, Code, Shape, build, packed
 from cilog.engine.compiler.direct import plan as steps
+from cilog.engine.compiler.direct.integers import checked_by_python
 from cilog.engine.compiler.direct.kinds import Kind, Variant
 from cilog.engine.compiler.direct.matching import MAX_PARTS, is_small_constant
 from cilog.engine.compiler.direct.recursion import is_lasting
@@ -82,18 +83,44 @@ class Expressions:
         return [] if is_blind or isinstance(step, steps.Unpack) else self.slices_in(step.terms)
 
     def results(self, step: steps.Step) -> tuple[str, ...]:
+        """Return the locals that a step sets. If it is a repeat, they lose what was learnt."""
+        for local in step.results:
+            self._dereferenced.discard(local)
+            self._functors.pop(local, None)
+            if self.variant.locals[local] is not Kind.INTEGER:
+                self.code.shapes.pop(self.code.locals[local], None)
         return tuple(self.code.locals[local] for local in step.results)
+
+    @contextmanager
+    def branch(self) -> Iterator[None]:
+        """Forget afterwards what the steps inside show of the locals."""
+        before = set(self._dereferenced), dict(self._functors), dict(self.code.shapes)
+        yield
+        self._dereferenced, self._functors, self.code.shapes = before
 
     def call(self, step: steps.Step, is_generator: bool) -> str:
         variant, arguments = self.variant.callees[step], list(map(self.term, step.terms))
         callee = self.function(variant, is_generator)
         if not (joins := self.variant.joins(step)):
-            return f"{callee}({', '.join([*arguments, 'd'])})"
+            call = f"{callee}({', '.join([*arguments, 'd'])})"
+            return self._looked_up(step, variant.plan, is_generator, call)
         # The clauses themselves are called if the depth bound must see any of their calls.
         front, back = (arguments[place] for place in joins)
         most = "limit - d if limit else room(d)" if variant.plan.key else str(UNLIMITED)
         arguments[joins[0]] = f"cells({front})"
         return f"(joined({front}, {back}, {most}, charge) or {callee}({', '.join(arguments)}, d))"
+
+    def _looked_up(self, step: steps.Step, plan: steps.Plan, is_generator: bool, call: str) -> str:
+        """Return a call's answers from a dict, if it has one, unless the call is an unusual one."""
+        if not plan.answers or any(type(term) in (tuple, list) for term in step.terms):
+            return call
+        given = list(map(self.term, step.terms))
+        tests = [f"not ({IS_DEEP})"] * bool(plan.key)
+        tests += (f"type({self.term(t)}) in ATOMIC" for t in step.terms if not self._is_atomic(t))
+        key = given[0] if len(given) == 1 else packed(*given)
+        known = self.code.constant(plan.answers.each if is_generator else plan.answers.first)
+        found = f"{known}.get({key}{', ()' * is_generator})"
+        return f"({found} if {' and '.join(tests)} else {call})" if tests else found
 
     def apply(self, step: steps.Apply) -> str:
         run = self.code.constant(step.builtin.run)
@@ -143,9 +170,9 @@ class Expressions:
             case steps.Ground():
                 return self._ground(step)
             case steps.Expect():
-                return Test(f"(not ({self.condition(step.condition)}) or bail())")
+                return Test(f"({self._negation(step)} or bail())")
             case steps.Negation():
-                return Test(f"not ({self.condition(step.condition)})")
+                return Test(self._negation(step))
             case steps.Compare() | steps.Evaluate():
                 return self._arithmetic(step)
             case steps.Apply():
@@ -159,26 +186,40 @@ class Expressions:
             return Test(f"({results[0]} := {self.call(step, False)}) is not None")
         return Test(f"(answer := {self.call(step, False)})", results, "answer")
 
-    @contextmanager
-    def switching(self, firsts: list[steps.Step]) -> Iterator[None]:
+    def _negation(self, step: steps.Negation) -> str:
+        with self.branch():
+            return f"not ({self.condition(step.condition)})"
+
+    def switch(self, firsts: list[steps.Step]) -> None:
         """Dereference a local, and read its functor, once for all the clauses that test it."""
         local: Term = next(iter(firsts[0].terms), None)
         tests = [step for step in firsts if isinstance(step, steps.Unpack | steps.Same)]
         tests = [step for step in tests if step.terms[0] is local]
-        before = set(self._dereferenced), dict(self._functors)
-        if len(tests) > 1 and self._may_be_variable(local):
-            self.code.line("if type({0}) is Var: {0} = value({0})".format(self.term(local)))
-            self._dereferenced.add(local)
+        if len(tests) > 1:
+            self.dereference(local)
         if sum(isinstance(step, steps.Unpack) and step.name is not None for step in tests) > 2:
             name, functor = self.term(local), self.code.temporary("functor")
             self.code.line(f"{functor} = {name}[0] if type({name}) is tuple else None")
             self._functors[local] = functor
-        yield
-        self._dereferenced, self._functors = before
+
+    def dereference(self, local: Term) -> None:
+        if self._may_be_variable(local):
+            self.code.line("if type({0}) is Var: {0} = value({0})".format(self.term(local)))
+            self._dereferenced.add(local)
+
+    def before_match(self, step: steps.Unpack) -> Test:
+        """Return what to test before a `match` statement takes a compound apart."""
+        local = step.terms[0]
+        if local in self._functors:
+            return Test(f"{self._functors[local]} == {step.name!r}")
+        if len(step.results) == 1:  # whose pattern a list cell could fit too
+            return Test(self._is_type(local, "tuple"))
+        self.dereference(local)
+        return Test("")
 
     def _may_be_variable(self, term: Term) -> bool:
         is_local = type(term) is Var and term not in self._dereferenced
-        return is_local and self.variant.kind(term) is Kind.ANY
+        return is_local and self.variant.kind(term) is Kind.ANY and not self._is_integer(term)
 
     def _is_type(self, local: Term, kind: str) -> str:
         name = self.term(local)
@@ -195,12 +236,14 @@ class Expressions:
             return Test(either, parts, f"(opened({name}) if type({name}) is Slice else {name})")
         if step.name is None:
             return Test(self._is_type(local, "list"), parts, name)
-        functor = self._functors.get(local) or f"{self._is_type(local, 'tuple')} and {name}[0]"
-        test = f"{functor} == {step.name!r} and len({name}) == {len(parts) + 1}"
-        return Test(test, ("_", *parts), name)
+        functor = f"{name}[0] == {step.name!r} and len({name}) == {len(parts) + 1}"
+        return Test(f"{self._is_type(local, 'tuple')} and {functor}", ("_", *parts), name)
 
     def _is_atomic(self, term: Term) -> bool:
-        return self.variant.kind(term) <= Kind.ATOMIC
+        return self.variant.kind(term) <= Kind.ATOMIC or self._is_integer(term)
+
+    def _is_integer(self, term: Term) -> bool:
+        return type(term) is Var and self.term(term) in self.code.shapes
 
     def _same(self, left: Term, right: Term) -> str:
         if self._is_atomic(left):
@@ -233,18 +276,29 @@ class Expressions:
 
     def _arithmetic(self, step: steps.Apply) -> Test:
         """Integers need only a guard, and floats are unboxed. The rest goes to the builtin."""
-        integers = IntegerCode(self.code.locals, self.code.shapes, fixed=())
+        is_speculative, shapes = not self.variant.takes_floats, self.code.shapes
+        operands = variables(("operands", *step.terms))
+        settled = [local for local in operands if not self._may_be_variable(local)]
+        if is_speculative:
+            checked = checked_by_python(step, self._is_integer).intersection(settled)
+            shapes = shapes | dict.fromkeys(map(self.term, checked), Shape.INTEGER)
+        integers = IntegerCode(self.code.locals, shapes, fixed=list(map(self.term, settled)))
         if isinstance(step, steps.Compare):
             quick = integers.comparison(step.builtin.key[0], *step.terms)
         else:
             quick = integers.expression(step.terms[0])
-        whole = quick
-        if not quick or integers.condition:
+        if quick and is_speculative:
+            self.code.shapes.update(dict.fromkeys(map(self.term, operands), Shape.INTEGER))
+            slow = "not_integers()"
+        elif is_speculative and step.results:
+            slow = f"integer({self.apply(step)}[0])"
+        else:
             slow = self._real(step) or self.apply(step) + (
                 "[0]" if step.results else " is not None"
             )
-            whole = f"{quick} if {integers.condition} else {slow}" if quick else slow
-        return Test("", self.results(step), f"({whole})") if step.results else Test(f"({whole})")
+        whole = f"{quick} if {integers.condition} else {slow}" if integers.condition else quick
+        whole = f"({whole if quick else slow})"
+        return Test("", self.results(step), whole) if step.results else Test(whole)
 
     def _real(self, step: steps.Apply) -> str | None:
         """Return Python for arithmetic on any numbers, if it has only the simplest operations."""

@@ -11,6 +11,7 @@ from functools import reduce
 from operator import or_
 
 from cilog.engine.compiler.direct.appending import concatenation
+from cilog.engine.compiler.direct.integers import is_integer
 from cilog.engine.compiler.direct.plan import (
     Apply,
     Call,
@@ -23,12 +24,11 @@ from cilog.engine.compiler.direct.plan import (
     Succeed,
     steps_in,
 )
-from cilog.engine.compiler.inline import OPERATIONS
+from cilog.engine.compiler.direct.runtime import Caution
 from cilog.terms.model import Term, Var
-from cilog.terms.walk import subterms, variables
+from cilog.terms.walk import variables
 
 MAX_VARIANTS = 6  # of one plan; later ones assume only groundness, and then nothing
-ALWAYS_INTEGER = ("//", "mod", "div", "rem", "/\\", "\\/", "xor", "<<", ">>")
 INTEGER_RESULTS = {("between", 3): 0, ("length", 2): 1, ("nth0", 3): 0, ("nth1", 3): 0}
 
 
@@ -51,11 +51,12 @@ def join(*kinds: Kind) -> Kind:
 class Variant:
     """A plan, for inputs of some kinds."""
 
-    def __init__(self, plan: Plan, inputs: tuple[Kind, ...], is_exhaustive: bool) -> None:
+    def __init__(self, plan: Plan, inputs: tuple[Kind, ...], caution: Caution) -> None:
         self.plan = plan
         self.inputs = inputs
         # Whether it finds only its first answer, in the hope that no other will be wanted.
-        self.is_optimistic = not (plan.is_linear or is_exhaustive)
+        self.is_optimistic = not (plan.is_linear or caution.is_exhaustive)
+        self.takes_floats = caution.takes_floats
         self.outputs = (Kind.INTEGER,) * plan.outputs  # these rise to a least fixpoint
         self.locals = dict(zip(plan.inputs, inputs, strict=True))
         self.callees: dict[Step, Variant] = {}
@@ -65,11 +66,8 @@ class Variant:
         """Return the kind of a term, once any slice in it has become cells."""
         if type(term) is Var:
             return Kind(self.locals[term] & Kind.ANY)
-        if type(term) is not tuple and type(term) is not list:
-            return Kind.INTEGER if type(term) is int else Kind.ATOMIC
-        is_flat = type(term) is tuple and not any(type(part) in (tuple, list) for part in term)
-        inside = max(map(self.kind, variables(term)), default=Kind.ATOMIC)
-        return Kind.FLAT if is_flat and inside <= Kind.ATOMIC else max(Kind.GROUND, inside)
+        inside = max(map(self.kind, variables(term)), default=Kind.INTEGER)
+        return _outer_kind(term) if inside <= Kind.ATOMIC else max(Kind.GROUND, inside)
 
     def passed(self, term: Term) -> Kind:
         """Return the kind of an argument or an output, which is handed on as it is."""
@@ -88,8 +86,8 @@ class Variant:
 class Kinds:
     """The variants that have been analysed."""
 
-    def __init__(self, is_exhaustive: bool) -> None:
-        self._is_exhaustive = is_exhaustive
+    def __init__(self, caution: Caution) -> None:
+        self._caution = caution
         self._variants: dict[Plan, dict[tuple[Kind, ...], Variant]] = {}
         self._pending: dict[Variant, None] = {}
 
@@ -114,7 +112,7 @@ class Kinds:
         if inputs not in known and len(known) >= 2 * MAX_VARIANTS:
             inputs = tuple(join(kind, Kind.ANY) for kind in inputs)
         if inputs not in known:
-            self._pending[variant := Variant(plan, inputs, self._is_exhaustive)] = None
+            self._pending[variant := Variant(plan, inputs, self._caution)] = None
             known[inputs] = variant
         return known[inputs]
 
@@ -125,13 +123,16 @@ class Kinds:
                 outputs = tuple(map(join, outputs, map(variant.passed, step.terms)))
             elif step.results or isinstance(step, Call):
                 variant.locals.update(zip(step.results, self._results(variant, step), strict=True))
+        if answers := variant.plan.answers:
+            outputs = tuple(join(*set(map(_outer_kind, column))) for column in answers.columns)
         variant.outputs = outputs
 
     def _results(self, variant: Variant, step: Step) -> list[Kind]:
         if isinstance(step, Call):
             return self._returned(variant, step)
         if isinstance(step, Evaluate):
-            return [Kind.INTEGER if _is_integer(step.terms[0], variant) else Kind.ATOMIC]
+            is_sure = is_integer(step.terms[0], lambda local: variant.kind(local) is Kind.INTEGER)
+            return [Kind.INTEGER if is_sure or not variant.takes_floats else Kind.ATOMIC]
         if isinstance(step, Apply):  # a builtin may make variables
             integer = INTEGER_RESULTS.get(step.builtin.key)
             return [Kind.INTEGER if n == integer else Kind.ANY for n in range(len(step.results))]
@@ -157,16 +158,9 @@ class Kinds:
         return [join(Kind.GROUND_OR_SLICE, *inputs)] if joins else list(callee.outputs)
 
 
-def _is_integer(expression: Term, variant: Variant) -> bool:
-    """Say whether an expression's value is an integer, if it has one."""
-    stack: list[bool] = []
-    for part in reversed(list(subterms(expression))):
-        if type(part) is list:
-            return False
-        if type(part) is tuple:
-            operands = [stack.pop() for _ in part[1:]]
-            is_closed = (part[0], len(operands)) in OPERATIONS and all(operands)
-            stack.append(is_closed or part[0] in ALWAYS_INTEGER)
-        else:
-            stack.append(variant.kind(part) is Kind.INTEGER)
-    return stack[0]
+def _outer_kind(term: Term) -> Kind:
+    """Return the kind of a term whose locals, if it has any, are atomic."""
+    if type(term) is tuple or type(term) is list:
+        is_flat = type(term) is tuple and not any(type(part) in (tuple, list) for part in term)
+        return Kind.FLAT if is_flat else Kind.GROUND
+    return Kind.INTEGER if type(term) is int else Kind.ATOMIC

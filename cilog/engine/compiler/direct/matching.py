@@ -45,13 +45,17 @@ class Stretch:
     A variable stands for a term over locals and free variables, or is itself still free.
     """
 
-    def __init__(self, local: Locals, values: dict[Var, Term] | None = None) -> None:
+    def __init__(self, local: Locals) -> None:
         self.local = local
-        self.values = dict(values or {})
+        self.values: dict[Var, Term] = {}
+        self._wholes: dict[Any, Var] = {}  # the locals that have been taken apart, by parts
         self.steps: list[Step] = []
 
-    def fork(self) -> Stretch:
-        return Stretch(self.local, self.values)
+    def fork(self, is_apart: bool = False) -> Stretch:
+        """Begin a branch, or a function of its own, which sees only the locals that it names."""
+        other = Stretch(self.local)
+        other.values, other._wholes = dict(self.values), {} if is_apart else dict(self._wholes)
+        return other
 
     @property
     def has_failed(self) -> bool:
@@ -82,6 +86,17 @@ class Stretch:
                 raise Refusal("it has a very large term")
         return resolved
 
+    def passed(self, terms: Iterable[Term]) -> list[Term]:
+        """Return terms to hand on, in which what was taken apart is not built again."""
+        return list(map(self._reused, self.read(terms)))
+
+    def _reused(self, term: Term) -> Term:
+        if not self._wholes or not _parts(term) or is_ground(term):
+            return term
+        term = type(term)(map(self._reused, term))
+        is_flat = not any(map(_parts, term))
+        return self._wholes.get((type(term), *term), term) if is_flat else term
+
     def unify(self, lefts: Iterable[Term], rights: Iterable[Term]) -> None:
         """Unify pairs of terms. Shapes are tested first, as clauses often share them."""
         pending = list(zip(lefts, rights, strict=True))[::-1]
@@ -108,6 +123,7 @@ class Stretch:
         name = pattern[0] if type(pattern) is tuple else None
         step = Unpack(local, name, [self.local.new(part) for part in _parts(pattern)])
         self.steps.append(step := self.local.shared(step, index_key(pattern)))
+        self._wholes[type(pattern), *([] if name is None else [name]), *step.results] = local
         return step.results
 
     def _rank(self, term: Term) -> int:
@@ -118,7 +134,7 @@ class Stretch:
         if variable in free:
             raise Refusal("a term in it contains itself")
         if _parts(term) and not free and not is_ground(term):
-            self.steps.append(step := Let(self.read([term]), [self.local.new(variable)]))
+            self.steps.append(step := Let(self.passed([term]), [self.local.new(variable)]))
             term = step.results[0]
         self.values[variable] = term
 

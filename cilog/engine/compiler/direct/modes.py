@@ -124,7 +124,7 @@ class Planner:
             if type(output) is Var and stretch.free(output):
                 stretch.steps.append(step := steps.Let([None], [self._local.new()]))
                 stretch.unify([output], step.results)
-        return (*stretch.steps, steps.Succeed(stretch.read(rest.outputs)))
+        return (*stretch.steps, steps.Succeed(stretch.passed(rest.outputs)))
 
     def _nested(self, stretch: Stretch, rest: Rest) -> Body:
         self._branching += 1
@@ -183,7 +183,7 @@ class Planner:
             [local for local in dict.fromkeys(used) if local in self._local.all],
             len(outputs),
         )
-        plan.body = self._nested(stretch.fork(), Rest((goal,), outputs))
+        plan.body = self._nested(stretch.fork(is_apart=True), Rest((goal,), outputs))
         return plan
 
     def _goal(self, stretch: Stretch, goal: Goal, rest: Rest) -> None:
@@ -221,7 +221,7 @@ class Planner:
         closures = closures_in(stretch, callee, arguments)
         closures = tuple(one for one in closures if not stretch.free(arguments[one[0]]))
         plan = self._plan_of(callee, pattern, closures)
-        stretch.steps.append(steps.Call(plan, stretch.read(given), results))
+        stretch.steps.append(steps.Call(plan, stretch.passed(given), results))
         stretch.unify(wanted, results)
 
     def _builtin(self, stretch: Stretch, builtin: Builtin, arguments: Sequence[Term]) -> None:

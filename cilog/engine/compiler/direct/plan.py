@@ -172,6 +172,7 @@ class Plan:
         self.wanted: Sequence[Var] = ()
         self.closures: dict[Any, Key] = {}  # the functors of the inputs that it calls
         self.refusal: str | None = None
+        self.answers: Any = None  # if it is only facts, its Answers
         # What `determinism` finds.
         self.is_semidet = True  # it has at most one answer
         self.is_linear = True  # no branch keeps the alternatives of two recursive calls

@@ -13,10 +13,13 @@ from cilog.engine.compiler.direct import runtime
 from cilog.engine.compiler.direct.closures import Closures
 from cilog.engine.compiler.direct.determinism import analyse
 from cilog.engine.compiler.direct.emit import Function
+from cilog.engine.compiler.direct.facts import answers_of
+from cilog.engine.compiler.direct.integers import makes_floats
 from cilog.engine.compiler.direct.kinds import Kind, Kinds, Variant
 from cilog.engine.compiler.direct.modes import Planner
 from cilog.engine.compiler.direct.patterns import MAX_PATTERNS, moded, new_plan
 from cilog.engine.compiler.direct.plan import Compare, Evaluate, Ground, Plan, Refusal, steps_in
+from cilog.engine.compiler.direct.runtime import Caution
 from cilog.engine.compiler.emit import Version
 from cilog.engine.database import Database
 from cilog.engine.predicate import Predicate, index_key
@@ -44,10 +47,10 @@ class Program:
         self._watch = watch  # asks that `survives` be called when a predicate is reset
         self._globals = Globals({"__builtins__": registers, **_RUNTIME})
         self._plans: dict[Mode, Plan] = {}
-        self._kinds = {is_exhaustive: Kinds(is_exhaustive) for is_exhaustive in (False, True)}
+        self._kinds: dict[Caution, Kinds] = {}
         self._names: dict[tuple[Variant, bool], str] = {}
         self._owners: dict[str, tuple[Variant, bool]] = {}
-        self._gates: dict[tuple[Version, bool], Any] = {}
+        self._gates: dict[tuple[Version, Caution], Any] = {}
 
     def survives(self, changed: Predicate) -> bool:
         """Forget the refusals, and say whether no plan rests on a predicate that has changed."""
@@ -81,6 +84,7 @@ class Program:
             try:
                 if plan.predicate:
                     plan.body = Planner(plan, self._database, plan_of).body()
+                    plan.answers = answers_of(plan)
             except Refusal as refusal:
                 plan.refusal = str(refusal)
             for callee in dict.fromkeys(call.plan for call in plan.calls):
@@ -91,15 +95,20 @@ class Program:
         self._plans.update((mode, plan) for mode, plan in made.items() if plan not in unreached)
         return reached[0]
 
-    def function(self, plan: Plan, is_ground: bool, is_generator: bool, is_exhaustive: bool) -> Any:
+    def function(self, plan: Plan, is_ground: bool, is_generator: bool, caution: Caution) -> Any:
         """Return a plan's function itself, for any inputs or for ground ones."""
         kinds = (Kind.GROUND if is_ground else Kind.ANY,) * len(plan.inputs)
-        variant = self._kinds[is_exhaustive].variant(plan, kinds)
+        variant = self._analysis(plan, caution).variant(plan, kinds)
         name = self._outermost(variant, is_generator)
         namespace = self._globals.namespace
         if build := getattr(namespace[name], "build", None):
             build()
         return namespace[name]
+
+    def _analysis(self, plan: Plan, caution: Caution) -> Kinds:
+        if makes_floats(plan):
+            caution = caution._replace(takes_floats=True)
+        return self._kinds.setdefault(caution, Kinds(caution))
 
     def _outermost(self, variant: Variant, is_generator: bool) -> str:
         """Return the name of a function for general code to call, whose outputs are terms."""
@@ -129,13 +138,13 @@ class Program:
             ):
                 yield owner[0].plan
 
-    def gate(self, version: Version, plan: Plan, is_exhaustive: bool) -> Any:
+    def gate(self, version: Version, plan: Plan, caution: Caution) -> Any:
         """Return a function that is called as a version's general code is, and runs its plan."""
-        if (version, is_exhaustive) not in self._gates:
+        if (version, caution) not in self._gates:
             name = f"{version.name}_gate"
-            source = self._gate_source(name, version, plan, self._kinds[is_exhaustive])
-            self._gates[version, is_exhaustive] = self._globals.define(source, name)
-        return self._gates[version, is_exhaustive]
+            source = self._gate_source(name, version, plan, self._analysis(plan, caution))
+            self._gates[version, caution] = self._globals.define(source, name)
+        return self._gates[version, caution]
 
     def _gate_source(self, name: str, version: Version, plan: Plan, kinds: Kinds) -> str:
         code = Code(self._globals.constant)
@@ -174,7 +183,7 @@ class Program:
         plan = self.plan(predicate, outputs)
         if plan.refusal:
             return f"# There is no direct code for this mode, as {plan.refusal}."
-        variant = self._kinds[False].variant(plan, _best_kinds(plan))
+        variant = self._analysis(plan, Caution()).variant(plan, _best_kinds(plan))
         given, returned = iter(variant.inputs), iter(variant.outputs)
         kinds = [
             f"-{next(returned).name}" if local in plan.wanted else f"+{next(given).name}"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from math import isfinite
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from cilog.engine.arithmetic import FUNCTIONS, Number
 from cilog.engine.slices import cells
@@ -12,7 +12,8 @@ from cilog.terms.model import ATOMIC, NIL, Float, Term, Var, deref
 from cilog.terms.walk import copy
 
 __all__ = ["BAILS", "Bail", "bail", "collect", "driven", "has_several", "same", "sole", "value"]
-__all__ += ["Backtrack", "boxed", "divide", "equal", "finite", "multiply", "unboxed"]
+__all__ += ["Backtrack", "boxed", "divide", "equal", "finite", "integer", "multiply", "unboxed"]
+__all__ += ["not_integers"]
 
 MAX_BOUND_VARIABLES = 100_000  # in terms that are compared; with more, they may be cyclic
 MAX_SUSPENDED = 100_000  # generators, each of which is larger than a choicepoint
@@ -26,8 +27,18 @@ class Backtrack(Bail):
     """Another answer is wanted of a call that optimistic code proved just once."""
 
 
-# What makes general code redo a call. It then meets any error itself, and reports it.
-BAILS = (Bail, GoalError, ArithmeticError, RecursionError)
+# What has a call redone. General code then meets any error itself, and reports it.
+BAILS = (Bail, GoalError, ArithmeticError, RecursionError, TypeError)
+
+
+class Caution(NamedTuple):
+    """The speculations that some code does without."""
+
+    is_exhaustive: bool = False  # it can give more answers than the first
+    takes_floats: bool = False
+
+
+SPECULATIONS = (Backtrack, TypeError)  # what each of them raises when it turns out wrong
 
 
 class NoContext:
@@ -94,6 +105,14 @@ def equal(left: Term, right: Term) -> bool:
     if type(left) is tuple and ATOMIC.issuperset(map(type, left)):
         return bool(left == right)
     return same(left, right)
+
+
+def not_integers() -> NoReturn:
+    raise TypeError
+
+
+def integer(term: Term) -> int:
+    return term if type(term) is int else not_integers()
 
 
 def unboxed(term: Term) -> Number:
