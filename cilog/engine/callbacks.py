@@ -1,8 +1,11 @@
 """Lets a native algorithm, such as `search/3`, call the user's clauses on the same machine."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any
 
 from cilog.engine.builtin import CutOff
 from cilog.engine.compiler.direct.runtime import BAILS
@@ -11,11 +14,24 @@ from cilog.engine.compiler.linker import CONNECTIVES, Shape
 from cilog.engine.delay import enter_subsearch
 from cilog.engine.gates import DirectTrampoline
 from cilog.engine.trampoline import DONE
+from cilog.terms.frozen import Frozen, freeze
 from cilog.terms.model import Term, arguments_of, key_of, make_compound, new_var
 from cilog.terms.walk import copy
 
+if TYPE_CHECKING:
+    from cilog.terms.codec import Codec
+
 CALLS_PER_CHECK = 64  # of whether direct code is due
 WORK_PER_CALL = 32  # as far as that question goes
+
+
+class _OnDemand(dict[bool, Any]):
+    def __init__(self, make: Callable[[bool], Any]) -> None:
+        self._make = make
+
+    def __missing__(self, key: bool) -> Any:
+        self[key] = self._make(key)
+        return self[key]
 
 
 class Callback:
@@ -44,75 +60,95 @@ class Callback:
         if key in connectives and arity == 2:
             self._shape, self._given = machine.linker.shape_of(goal, connectives)
         self._outputs = outputs
+        self._outputs_in = itemgetter(0, 1) if outputs == 2 else itemgetter(0)
         self._depth = depth
         self._function: Any = None
         self._calls = 0
-        # Direct code for the first answer and for all, and the state of the clauses that it fits.
+        # Direct code, by whether its inputs are flat, and the state of the clauses that it fits.
         self._first: Any = None
         self._each: Any = None
         self._plan: Any = None
         self._generation = -1
+        self._linker, self._database = machine.linker, machine.run.database
 
     def holds(self, *inputs: Term) -> bool:
         return bool(self.first(None, *inputs))
 
     def first(self, read: Callable[..., Any] | None, *inputs: Term) -> Any:
-        machine, count = self._machine, self._outputs
-        run = machine.run
-        if machine.linker.machine is not machine or self._generation != run.database.generation:
-            return self._solve(inputs, read, None)
-        run.nesting += 1
-        try:
-            if len(inputs) == 1:
-                answer = self._first(inputs[0], self._depth)
-            else:
-                answer = self._first(*inputs, self._depth)
-            if answer is None or read is None:
-                return None if answer is None else True
-            return read(answer) if count == 1 else read(*answer) if count else read()
-        except BAILS as error:
-            self._close(error)
-        finally:
-            run.nesting -= 1
+        if self._linker.machine is self._machine and self._generation == self._database.generation:
+            try:
+                answer, count = self._first[False](*inputs, self._depth), self._outputs
+                if answer is None or read is None:
+                    return None if answer is None else True
+                return read(answer) if count == 1 else read(*answer) if count else read()
+            except BAILS as error:
+                self._close(error)
         return self._solve(inputs, read, None)
 
     def all(self, read: Callable[..., Any], *inputs: Term) -> Any:
-        machine, count = self._machine, self._outputs
-        run = machine.run
-        if machine.linker.machine is not machine or self._generation != run.database.generation:
-            return self._solve(inputs, read, [])
-        found: list[Any] = []
-        run.nesting += 1
-        try:
-            for answer in self._each(*inputs, self._depth):
-                if count == 2:
-                    found.append(read(answer[0], answer[1]))
-                else:
-                    found.append(read(answer[0]) if count else read())
-            return found
-        except BAILS as error:
-            self._close(error)
-        finally:
-            run.nesting -= 1
-        known = list(reversed(found))  # which are not read again
-        return self._solve(inputs, lambda *given: known.pop() if known else read(*given), [])
+        if self._linker.machine is self._machine and self._generation == self._database.generation:
+            found: list[Any] = []
+            try:
+                for answer in self._each[False][0](*inputs, self._depth):
+                    found.append(read(answer[0]) if self._outputs == 1 else read(*answer[:-1]))
+                return found
+            except BAILS as error:
+                self._close(error)
+            known = list(reversed(found))  # which are not read again
+            return self._solve(inputs, lambda *given: known.pop() if known else read(*given), [])
+        return self._solve(inputs, read, [])
+
+    def first_for(self, state: Frozen, term: Term, read: Callable[[Term], Any] | None) -> Any:
+        if self._linker.machine is self._machine and self._generation == self._database.generation:
+            try:
+                answer = self._first[term is state](term, self._depth)
+                return answer if answer is None or read is None else read(answer)
+            except BAILS as error:
+                self._close(error)
+        return self._solve((term,), read, None)
+
+    def all_for(self, state: Frozen, term: Term, read: Callable[..., Any], codec: Codec) -> Any:
+        if self._linker.machine is self._machine and self._generation == self._database.generation:
+            try:
+                each, are_flat, are_ground = self._each[term is state]
+                if are_flat:  # and so are their own keys
+                    return list(map(self._outputs_in, each(term, self._depth)))
+                if are_ground:
+                    found, frozen = [], codec.freeze
+                    if self._outputs == 1:
+                        for following, _ in each(term, self._depth):
+                            found.append(frozen(following))
+                    else:
+                        for move, following, _ in each(term, self._depth):
+                            found.append((freeze(move), frozen(following)))
+                    return found
+            except BAILS as error:
+                self._close(error)
+        return self.all(read, term)
 
     def _close(self, error: BaseException) -> None:
         self._machine.close(self._plan, error)
         self._generation = -1
 
     def _look_for_direct_code(self) -> None:
-        machine = self._machine
-        machine.open_gates(self._calls * WORK_PER_CALL)
-        if plan := machine.linker.open_plan(self._entry()):
-            is_ground = machine.has_no_var(*self._given)
-            function = partial(machine.linker.direct.function, plan, is_ground)
-            caution = machine.linker.caution(plan)
-            first = function(False, caution)
-            each = function(True, caution._replace(is_exhaustive=True))
-            self._first = partial(first, *self._given) if self._given else first
-            self._each = partial(each, *self._given) if self._given else each
-            self._plan, self._generation = plan, machine.run.database.generation
+        self._machine.open_gates(self._calls * WORK_PER_CALL)
+        if plan := self._linker.open_plan(self._entry()):
+            self._first = _OnDemand(lambda is_flat: self._direct(is_flat, False)[0])
+            self._each = _OnDemand(lambda is_flat: self._direct(is_flat, True))
+            self._plan, self._generation = plan, self._database.generation
+
+    def _direct(self, is_flat: bool, is_generator: bool) -> tuple[Any, bool, bool]:
+        """Return direct code, and whether its outputs are sure to be flat, and to be ground."""
+        from cilog.engine.compiler.direct.kinds import Kind, join  # a short query never needs it
+
+        given, caution = self._given, self._linker.caution(self._plan)
+        caution = caution._replace(is_exhaustive=True) if is_generator else caution
+        kind = Kind.FLAT if is_flat and not given else Kind.GROUND
+        kind = kind if self._machine.has_no_var(*given) else Kind.ANY
+        function, kinds = self._linker.direct.function(self._plan, kind, is_generator, caution)
+        widest = join(Kind.FLAT, *kinds) & Kind.ANY
+        function = partial(function, *given) if given else function
+        return function, widest <= Kind.FLAT, widest <= Kind.GROUND
 
     def _solve(self, inputs: Sequence[Term], read: Any, found: list[Any] | None) -> Any:
         """Return the first solution, or all of them in `found`, by general code."""

@@ -138,6 +138,10 @@ class Trampoline:
                 if not self._unwinds(error, barrier):
                     raise
                 k = None
+            # A loop that binds variables and leaves no choice would otherwise keep them for ever.
+            is_needed = choicepoints or self.run.nesting or self.run.bound.is_sampling
+            if not is_needed and len(trail) > MAX_NEEDLESS_TRAIL:
+                trail.clear()
             self.next_slice()
 
     def _unwinds(self, error: GoalError, barrier: int) -> bool:
@@ -162,10 +166,6 @@ class Trampoline:
             return
         bound, registers = self.run.bound, self.linker.registers
         self.ticks = registers["ticks"] = repeat(None, SLICE)
-        # A loop that binds variables and leaves no choice would otherwise keep them all for ever.
-        is_needed = self.choicepoints or self.run.nesting or bound.is_sampling
-        if not is_needed and len(self.bindings.trail) > MAX_NEEDLESS_TRAIL:
-            self.bindings.trail.clear()
         bound.worked(SLICE)
         registers["limit"] = bound.limit
         if self.closed is None:

@@ -1,6 +1,6 @@
 """Ground keys: ground terms as flat Python values, safe to hash and compare at any depth.
 
-A constant is its own key, and so is a compound whose arguments are all atoms or integers.
+A constant is its own key, and so is a compound whose arguments are all constants.
 Anything else is a tuple of its parts in prefix order. There `(n,)` opens a compound of n parts,
 the name included, and `(-n,)` a list of n items and then its tail.
 """
@@ -10,9 +10,11 @@ from functools import cache
 from typing import Any, TypeAlias
 
 from cilog.terms.cycles import FUEL, refill
-from cilog.terms.model import ATOMIC, Term, Var, deref
+from cilog.terms.model import Float, Term, Text, Var, deref
 
 Frozen: TypeAlias = Hashable
+
+CONSTANTS = frozenset((str, int, Float, Text))
 
 
 @cache
@@ -25,7 +27,7 @@ def freeze(term: Term) -> Frozen | None:
     if type(term) is Var:
         term = deref(term)
     if type(term) is tuple:
-        if ATOMIC.issuperset(map(type, term)):
+        if CONSTANTS.issuperset(map(type, term)):
             return term
     elif type(term) is list:  # most often of constants, as a board is
         items: list[Any] = [0]
@@ -33,7 +35,7 @@ def freeze(term: Term) -> Frozen | None:
         while type(rest) is list:
             item, rest = rest
             items.append(item)
-        if type(rest) is str and ATOMIC.issuperset(map(type, items)):
+        if type(rest) is str and CONSTANTS.issuperset(map(type, items)):
             items[0] = _opening(1 - len(items))
             items.append(rest)
             return tuple(items)
@@ -70,16 +72,21 @@ def _freeze_nested(term: Term) -> Frozen | None:
         else:
             parts.append(part)
             continue
-        if ATOMIC.issuperset(map(type, inside)):
+        if CONSTANTS.issuperset(map(type, inside)):
             parts += inside
         else:
             pending += reversed(inside)
     # A compound whose arguments were bound variables may turn out to be flat after all.
     if type(term) is tuple and len(parts) == len(term) + 1:
         flat = tuple(parts[1:])
-        if ATOMIC.issuperset(map(type, flat)):
+        if CONSTANTS.issuperset(map(type, flat)):
             return flat
     return tuple(parts)
+
+
+def is_flat(frozen: Any) -> bool:
+    """Say whether a ground key is its own term."""
+    return type(frozen) is not tuple or type(frozen[0]) is str
 
 
 def thaw(frozen: Any) -> Term:

@@ -31,8 +31,9 @@ from cilog.subjects.games.problem import (
     Settings,
     State,
 )
+from cilog.terms.codec import Codec
 from cilog.terms.frozen import freeze, thaw
-from cilog.terms.model import ATOMIC, Float, Term, deref, is_callable, key_of
+from cilog.terms.model import Float, Term, deref, is_callable, key_of
 
 GROUND = "A game search compares states and moves, so every part of one needs a value."
 TURNS = "Each state that is not terminal needs to_move(State, Who), with max, min or chance as Who."
@@ -107,18 +108,16 @@ def checked_value(source: str, state: Term, term: Term) -> Number:
     raise GoalError(message, evaluate_first(term) or repair)
 
 
-def _freeze_both(move: Term, state: Term) -> tuple[Move, State]:
-    return move if type(move) in ATOMIC else freeze(move), freeze(state)
-
-
 class _Undefined:
     """A null object for a predicate that has no clauses."""
 
-    def first(self, read: Callable[..., Any], *inputs: Term) -> None:
+    def first(self, *arguments: Any) -> None:
         return None
 
-    def all(self, read: Callable[..., Any], *inputs: Term) -> list[Any]:
+    def all(self, *arguments: Any) -> list[Any]:
         return []
+
+    first_for, all_for = first, all
 
 
 class _Rules:
@@ -135,23 +134,24 @@ class _Rules:
         self._outcome = relation("outcome", 2)
         self._deal = relation("deal", 2)
         self._sample_deal = relation("sample_deal", 1)
+        self._codec = Codec()
         # The state last asked about, and its term, which the questions about one state share.
         self._state: State = None
         self._term: Term = None
 
     def _focus(self, state: State) -> Term:
         if state is not self._state:
-            self._state, self._term = state, thaw(state)
+            self._state, self._term = state, self._codec.thaw(state)
         return self._term
 
     def terminal(self, state: State) -> Number | None:
         self._state = state
-        self._term = term = thaw(state)
-        return self._terminal.first(self._final_value, term)
+        self._term = term = self._codec.thaw(state)
+        return self._terminal.first_for(state, term, self._final_value)
 
     def evaluate(self, state: State) -> Number:
         term = self._focus(state)
-        value = self._evaluate.first(self._estimated_value, term)
+        value = self._evaluate.first_for(state, term, self._estimated_value)
         if value is None:
             raise GoalError(
                 f"the search needs an estimate for {shown(term)}, and evaluate/2 gives none",
@@ -161,7 +161,7 @@ class _Rules:
         return value
 
     def to_move(self, state: State) -> Player:
-        player = self._to_move.first(self._player, self._focus(state))
+        player = self._to_move.first_for(state, self._focus(state), self._player)
         if player is None:
             repair = TURNS + "\nIf the game is over there, give its value with terminal/2."
             if isinstance(self._to_move, _Undefined):
@@ -171,16 +171,13 @@ class _Rules:
 
     def moves(self, state: State) -> list[tuple[Move, State]]:
         term = self._focus(state)
-        moves = self._move.all(_freeze_both, term)
+        moves = self._move.all_for(state, term, self._frozen_move, self._codec)
         if not moves:
             raise GoalError(
                 f"{shown(term)} has no moves, and terminal/2 gives it no value",
                 "If the game is over there, give its value with terminal(State, Value).\n"
                 "If the player must pass, make that a move: move(State, pass, Next).",
             )
-        for move, following in moves:
-            if move is None or following is None:  # ask again, to name the culprit
-                self._move.all(lambda *given: [self._ground("move/3", t) for t in given], term)
         return moves
 
     def outcomes(self, state: State) -> Distribution:
@@ -230,6 +227,12 @@ class _Rules:
         message = f"{source} gives the probability {shown(term)} for {shown(self._term)}"
         raise GoalError(message, "A probability is a number from 0 to 1, such as 0.25 or 1/6.")
 
+    def _frozen_move(self, move: Term, following: Term) -> tuple[Move, State]:
+        pair = freeze(move), self._codec.freeze(following)
+        if None in pair:
+            return self._ground("move/3", move), self._ground("move/3", following)
+        return pair
+
     def _ground(self, source: str, term: Term) -> State:
         frozen = freeze(term)
         if frozen is None:
@@ -244,8 +247,7 @@ class _Rules:
         return term if type(term) is int else checked_value("evaluate/2", self._term, term)
 
     def _player(self, term: Term) -> Player:
-        term = deref(term)
-        if type(term) is str and term in PLAYERS:
+        if (type(term) is str or type(term := deref(term)) is str) and term in PLAYERS:
             return PLAYERS[term]
         message = f"to_move/2 gives {shown(term)} for {shown(self._term)}, not max, min or chance"
         raise GoalError(message, TURNS)

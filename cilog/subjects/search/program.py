@@ -1,7 +1,7 @@
 """The program's `neighbors/2`, `is_goal/1`, `cost/3` and `h/2`, as a problem over frozen terms."""
 
 from collections.abc import Callable
-from functools import cache, cmp_to_key
+from functools import cache, cmp_to_key, partial
 from typing import Any
 
 from cilog.engine.arithmetic import Number
@@ -10,6 +10,7 @@ from cilog.errors import GoalError
 from cilog.library.arguments import evaluate_first, is_nil, shown
 from cilog.subjects.search.frontiers import SortKey
 from cilog.subjects.search.problem import Node, Problem
+from cilog.terms.codec import Codec
 from cilog.terms.frozen import freeze, thaw
 from cilog.terms.model import Float, Term, Var, deref, key_of, split_list
 from cilog.terms.order import compare
@@ -44,6 +45,8 @@ def checked_cost(source: Term, target: Term, cost: Term) -> Number:
 
 def checked_estimate(node: Term, estimate: Term) -> Number:
     """Return what a heuristic gave for a node, as a number."""
+    if type(estimate) is int and 0 <= estimate <= MAX_INTEGER:
+        return estimate
     return _amount(estimate, lambda: f"the estimate for {shown(node)}")
 
 
@@ -94,6 +97,7 @@ class ProgramGraph:
                 "A heuristic relates a node to its estimate, as h(Node, Estimate) does.",
             )
         self._has_hinted = False
+        self._codec = Codec()
         # The node last asked about, and its term: the goal test and the arcs share it.
         self._node: Node = None
         self._term: Term = None
@@ -107,20 +111,18 @@ class ProgramGraph:
 
     def is_goal(self, node: Node) -> bool:
         self._node = node
-        self._term = term = thaw(node)
-        return self._is_goal.holds(term)
+        self._term = term = self._codec.thaw(node)
+        return self._is_goal.first_for(node, term, None) is not None
 
     def moves(self, node: Node) -> list[Node]:
         if node is not self._node:
-            self._node, self._term = node, thaw(node)
-        nodes: list[Node] = self._move.all(freeze, self._term)
-        if None in nodes:
-            self._move.all(self._neighbor, self._term)  # again, to name the culprit
+            self._node, self._term = node, self._codec.thaw(node)
+        nodes: list[Node] = self._move.all_for(node, self._term, self._neighbor, self._codec)
         return nodes
 
     def neighbors(self, node: Node) -> list[Node]:
         if node is not self._node:
-            self._node, self._term = node, thaw(node)
+            self._node, self._term = node, self._codec.thaw(node)
         lists = self._neighbors.all(self._listed, self._term)
         if len(lists) == 1:
             return lists[0]
@@ -128,8 +130,8 @@ class ProgramGraph:
 
     def cost(self, source: Node, target: Node) -> Number:
         if source is not self._node:
-            self._node, self._term = source, thaw(source)
-        arc = self._term, thaw(target)
+            self._node, self._term = source, self._codec.thaw(source)
+        arc = self._term, self._codec.thaw(target)
         draws = self._bound.inputs
         cost: Number | None = self._costs.first(lambda given: checked_cost(*arc, given), *arc)
         if self._bound.inputs != draws:
@@ -143,8 +145,8 @@ class ProgramGraph:
         return 1 if cost is None else cost
 
     def estimate(self, node: Node) -> Number:
-        term, draws = thaw(node), self._bound.inputs
-        estimate = self._estimates.first(lambda given: checked_estimate(term, given), term) or 0
+        term, draws = self._codec.thaw(node), self._bound.inputs
+        estimate = self._estimates.first_for(node, term, partial(checked_estimate, term)) or 0
         if self._bound.inputs != draws:
             self._context.hint(CHANGES.format("The heuristic", "an estimate"))
         return estimate
@@ -174,7 +176,7 @@ class ProgramGraph:
         return list(map(self._neighbor, items))
 
     def _neighbor(self, term: Term) -> Node:
-        node = freeze(term)
+        node = self._codec.freeze(term)
         if node is None:
             subject = f"{shown(term)}, a neighbor of {shown(self._term)},"
             raise GoalError(f"{subject} has a variable in it", GROUND)

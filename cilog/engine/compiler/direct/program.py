@@ -95,15 +95,15 @@ class Program:
         self._plans.update((mode, plan) for mode, plan in made.items() if plan not in unreached)
         return reached[0]
 
-    def function(self, plan: Plan, is_ground: bool, is_generator: bool, caution: Caution) -> Any:
-        """Return a plan's function itself, for any inputs or for ground ones."""
-        kinds = (Kind.GROUND if is_ground else Kind.ANY,) * len(plan.inputs)
+    def function(self, plan: Plan, kind: Kind, is_generator: bool, caution: Caution) -> Any:
+        """Return a plan's function itself, for inputs of one kind, and its outputs' kinds."""
+        kinds = (kind,) * len(plan.inputs)
         variant = self._analysis(plan, caution).variant(plan, kinds)
         name = self._outermost(variant, is_generator)
         namespace = self._globals.namespace
         if build := getattr(namespace[name], "build", None):
             build()
-        return namespace[name]
+        return namespace[name], variant.outputs
 
     def _analysis(self, plan: Plan, caution: Caution) -> Kinds:
         if makes_floats(plan):
