@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from cilog.engine.builtin import CutOff
 from cilog.engine.compiler.direct.runtime import BAILS
 from cilog.engine.compiler.emit import Version
-from cilog.engine.compiler.linker import CONNECTIVES, Shape
+from cilog.engine.compiler.shapes import CONNECTIVES, Shape, shape_of
 from cilog.engine.delay import enter_subsearch
 from cilog.engine.gates import DirectTrampoline
 from cilog.engine.trampoline import DONE
@@ -58,7 +58,7 @@ class Callback:
         self._given = arguments_of(goal)
         connectives = CONNECTIVES if in_library else machine.linker.connectives
         if key in connectives and arity == 2:
-            self._shape, self._given = machine.linker.shape_of(goal, connectives)
+            self._shape, self._given = shape_of(goal, connectives)
         self._outputs = outputs
         self._outputs_in = itemgetter(0, 1) if outputs == 2 else itemgetter(0)
         self._depth = depth

@@ -22,6 +22,7 @@ from cilog.engine.blame import not_callable, unknown_predicate
 from cilog.engine.builtin import Alternative, CutOff, Handler, Relation, Rewrite
 from cilog.engine.callbacks import Callback
 from cilog.engine.compiler.linker import twin_of
+from cilog.engine.compiler.shapes import shape_of
 from cilog.engine.compiler.steps import Site
 from cilog.engine.gates import DirectTrampoline
 from cilog.engine.goals import extended
@@ -29,7 +30,16 @@ from cilog.engine.outcomes import Solutions
 from cilog.engine.trampoline import DONE, Frame, Location, enter
 from cilog.errors import GoalError, LimitError
 from cilog.terms.clause import Clause
-from cilog.terms.model import Term, arguments_of, conjunction, deref, is_callable, key_of, new_var
+from cilog.terms.model import (
+    Term,
+    Var,
+    arguments_of,
+    conjunction,
+    deref,
+    is_callable,
+    key_of,
+    new_var,
+)
 from cilog.terms.unify import unifiable
 from cilog.terms.walk import copy, subterms, variables
 
@@ -54,7 +64,7 @@ class Machine(DirectTrampoline):
 
     METHODS = (
         *DirectTrampoline.METHODS,
-        *("call", "declared", "undefined", "otherwise", "commit", "try_rule"),
+        *("call", "declared", "undefined", "commit", "try_rule"),
         *("begin_findall", "collect", "end_findall", "negate", "refuted", "unrefuted"),
         *("begin_choice", "enter_catch", "exit_catch", "recover", "soft_commit", "soft_otherwise"),
         "by_clauses",
@@ -92,7 +102,7 @@ class Machine(DirectTrampoline):
                 return k if self.override(not_callable(goal), location) else None
             goal, outputs = extended(goal, added), ()
             try:
-                shape, parts = linker.shape_of(goal, linker.connectives)
+                shape, parts = shape_of(goal, linker.connectives)
             except GoalError as error:
                 return k if self.override(error, location) else None
         language = location[0].language or self.run.language
@@ -115,10 +125,10 @@ class Machine(DirectTrampoline):
             self.run.undefined(key)
         return None
 
-    # Cuts. A clause with one leaves the choicepoint `(otherwise, mark, barrier, next clauses)`.
+    # Cuts.
 
-    def otherwise(self, frame: Frame) -> Frame:
-        """Try the next clauses, unless a branch that was cut off might have reached the cut."""
+    def _otherwise(self, frame: Frame) -> Frame:
+        """Try a table's next clauses, unless a branch that was cut off might have met the cut."""
         if self.run.cut_offs != frame[2][1]:
             return None
         return frame[3] if self.is_coroutining else frame[3][0](frame[3])
@@ -139,7 +149,7 @@ class Machine(DirectTrampoline):
             return self._match_rule(clause, cuts, later, arguments)
         if cuts:
             barrier = (len(self.choicepoints), self.run.cut_offs)
-            later = later and (self.otherwise, later[1], barrier, later)
+            later = later and (self._otherwise, later[1], barrier, later)
             arguments = (barrier, *arguments)
         if later:
             self.choicepoints.append(later)
@@ -315,6 +325,11 @@ class Machine(DirectTrampoline):
         )
 
 
+def _begin(frame: Frame) -> Frame:
+    _, version, arguments = frame
+    return version.home[version.name](*arguments, 0, DONE)
+
+
 class CompiledSearch:
     """Finds the proofs of a goal one at a time, depth first."""
 
@@ -323,11 +338,10 @@ class CompiledSearch:
         self.bindings = machine.bindings
         self._machine = machine
         self._destinations = [[None, None] for _ in variables(goal)]
-        machine.suspended = (
-            enter,
-            machine.linker.query(goal, self.run.query_language),
-            (*self._destinations, 0, DONE),
-        )
+        version, given = machine.linker.query(goal, self.run.query_language)
+        places = iter(self._destinations)
+        arguments = [next(places) if type(term) is Var else term for term in given]
+        machine.suspended = (_begin, version, arguments)
 
     @property
     def is_suspended(self) -> bool:

@@ -233,20 +233,23 @@ class Trampoline:
         if (type(solutions) is list or type(solutions) is tuple) and len(solutions) < 2:
             if not solutions:
                 return None
-            return (
-                k if not targets or all(map(self.bindings.unify, targets, solutions[0])) else None
-            )
+            return k if not targets or self._unify_all(targets, solutions[0]) else None
         mark = len(self.bindings.trail)
         return self._next_solution(
             (self._next_solution, mark, iter(solutions), targets, location, k)
         )
+
+    def _unify_all(self, targets: Sequence[Term], solution: Sequence[Term]) -> bool:
+        if len(targets) == 1:  # the usual case, in which `map` would double the cost
+            return self.bindings.unify(targets[0], solution[0])
+        return all(map(self.bindings.unify, targets, solution))
 
     def _next_solution(self, frame: Frame) -> Frame:
         _, mark, solutions, targets, location, k = frame
         bindings = self.bindings
         try:
             for solution in solutions:
-                if not targets or all(map(bindings.unify, targets, solution)):
+                if not targets or self._unify_all(targets, solution):
                     self.choicepoints.append(frame)
                     return k
                 bindings.undo(mark)

@@ -114,24 +114,24 @@ class Bindings:
         fuel = FUEL  # spent on bound variables, as every cycle goes through one
         met: set[Any] | None = None
         while True:
-            while type(left) is Var and left.ref is not None:
+            while (kind := type(left)) is Var and left.ref is not None:
                 left = left.ref
                 fuel -= 1
-            while type(right) is Var and right.ref is not None:
+            while (other := type(right)) is Var and right.ref is not None:
                 right = right.ref
-            kind = type(left)
             if left is right:
                 pass
-            elif kind is Var or type(right) is Var:
-                if type(right) is Var:
-                    left, right = right, left
-                if self.occurs_check and may_cycle and self.occurs(left, right):
-                    return False
+            elif other is Var or kind is Var:
+                if other is Var:
+                    left, right, other = right, left, kind
+                if self.occurs_check and may_cycle and other in _STRUCTURES:  # noqa: SIM102
+                    if self.occurs(left, right):
+                        return False
                 left.ref = right
                 self.trail.append(left)
                 if self.watched and not self.wake(left):
                     return False
-            elif kind is not type(right):
+            elif kind is not other:
                 return False
             elif (
                 fuel < 0
@@ -150,17 +150,13 @@ class Bindings:
                     return False
                 continue
             elif kind is tuple:
-                if len(left) != len(right) or left[0] != right[0]:
+                if left[0] != right[0] or (place := len(left)) != len(right):
                     return False
-                # Most arguments are atoms or variables, which are quicker dealt with at once.
-                for first, second in zip(left, right):  # noqa: B905 (`strict` is slow)
+                # Most arguments are constants, which are quicker dealt with at once. `zip` is slow.
+                while place := place - 1:
+                    first, second = left[place], right[place]
                     if first is second:
                         continue
-                    while type(first) is Var and first.ref is not None:
-                        first = first.ref
-                        fuel -= 1
-                    while type(second) is Var and second.ref is not None:
-                        second = second.ref
                     if type(first) not in ATOMIC or type(second) not in ATOMIC:
                         pending = (first, second, pending)
                     elif first != second:

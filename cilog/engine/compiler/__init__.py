@@ -13,5 +13,6 @@ each mode: the set of its arguments that are outputs.
     optimize   factoring and specialisation   body     calls and continuations
     index      clause selection               emit     whole functions
     linker     names and lazy compilation     matchers `clause/2`
+    shapes     the goals of `call`            shortcuts `functor/3`, `=..` and the like
     direct/    plain functions, for the predicates that need none of this
 """

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from cilog.engine.compiler.code import Code, Shape, build, dereferenced, packed, stored
+from cilog.engine.compiler.code import Code, Shape, build, dereferenced, match, packed, stored
 from cilog.engine.compiler.inline import INLINE, is_test, location, write_inline
 from cilog.engine.compiler.steps import CallTerm, Commit, Delegate, Invoke, Negate, Rule, Site, Step
 from cilog.engine.delay import is_local
@@ -100,7 +100,7 @@ class Body:
             return self._invoke(emitter, step)
         if isinstance(step, CallTerm):
             return self._call_term(emitter, step)
-        if isinstance(step, Delegate) and _is_arg(step):
+        if isinstance(step, Delegate) and _is_arg(step) and not emitter.is_coroutining:
             return self._arg(emitter, step)
         if isinstance(step, Delegate):
             return self._delegate(emitter, step)
@@ -158,25 +158,18 @@ class Body:
         self.code.line(f"return {step.method}({', '.join([*arguments, 'd', continuation])})")
 
     def _arg(self, emitter: Emitter, step: Delegate) -> None:
-        """Write arg/3, whose usual call has one solution and needs no new variable."""
+        """Write arg/3, whose usual call has one solution, and needs no continuation."""
         assert step.site
         code, (number, compound, result) = self.code, step.arguments
         n, term = (dereferenced(code, build(code, one)) for one in (number, compound))
-        code.line(
-            f"is_usual = type({n}) is int and type({term}) is tuple and 0 < {n} < len({term})"
-        )
-        then = ""
-        if type(result) is Var and result not in code.locals and not is_local(result):
-            local = code.define(result)
-            code.line(f"if is_usual: {local} = {term}[{n}]")
-            code.line(f"else: {local} = Var(); {local}.ref = None")
-        else:
-            local = stored(code, build(code, result))
-            then = f" if bindings.unify({local}, {term}[{n}]) else None"
         self._store_outputs(self._is_complete)
-        code.line(f"then = {self._continuation(emitter, {})}")
-        code.line(f"if is_usual: return then{then}")
-        code.line(f"return solve({', '.join(_solved(code, step.site, [n, term, local]))}, d, then)")
+        known, pending = dict(code.locals), self.pending
+        is_usual = f"type({n}) is int and type({term}) is tuple and 0 < {n} < len({term})"
+        with code.block(f"if not ({is_usual})"):
+            self._delegate(emitter, step)
+        code.locals, self.pending = known, pending
+        match(code, result, stored(code, f"{term}[{n}]"))
+        self.write_rest(emitter)
 
     def _negate(self, emitter: Emitter, step: Negate) -> None:
         code = self.code

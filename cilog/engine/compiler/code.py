@@ -243,8 +243,12 @@ def dereference(code: Code, local: str) -> None:
 
 
 def dereferenced(code: Code, expression: str) -> str:
-    """Return a new local that holds a value, dereferenced."""
-    code.line(f"{(local := code.temporary())} = {expression}")
+    """Return a local that holds a value, dereferenced."""
+    local = stored(code, expression)
+    if local in code.shapes:
+        return local
+    if code.may_bind and local in code.arguments:  # later clauses need it as it came
+        code.line(f"{(local := code.temporary())} = {expression}")
     dereference(code, local)
     return local
 

@@ -21,6 +21,7 @@ from cilog.terms.clause import Clause
 from cilog.terms.model import Key, Var
 
 TWIN = "_co"  # ends the name of a function's coroutining twin
+MARK = "mark = len(trail)"
 
 
 class Version:
@@ -88,9 +89,11 @@ class Functions:
         self._continuations: dict[tuple[Rule, int], str] = {}
         self._unwritten: list[tuple[str, Resumption]] = []
         self._retries: set[str] = set()  # that some choicepoint names
+        self._cuts = any(rule.barrier for rule in rules)  # then a choicepoint holds a barrier
         self._in_entry = False  # only there can Python's stack be deep
         self._can_loop = False
         self._loops = False
+        self._loop_binds = False
         self._is_marked = False  # `mark` holds the length of the trail between two clauses
 
     def entry(self, is_general: bool = False) -> str:
@@ -110,6 +113,7 @@ class Functions:
                     self._unusual_call()
             if self._loops:  # then each round counts as a step, and the last of a slice bounces
                 code.lines[1] = "    for _ in ticks:"
+                self._hoist_mark()
                 jump = self.names.jump(len(parameters))
                 code.line(f"return {packed(jump, version.name, *parameters)}")
         self._in_entry = False
@@ -117,6 +121,13 @@ class Functions:
             if retry in self._retries:
                 self._retry(retry, case, selected[1:])
         return self._finish()
+
+    def _hoist_mark(self) -> None:
+        """Take the trail's length once, before the loop, if no round can change it."""
+        header, *lines = self.code.lines
+        others = [line for line in lines if line.strip() != MARK]
+        if not self._loop_binds and len(others) < len(lines):
+            self.code.lines = [header, f"    {MARK}", *others]
 
     def general(self) -> str:
         """Return the source of a retry that assumes nothing, and can start at any clause."""
@@ -160,7 +171,10 @@ class Functions:
             self.names.note_twin(name, lambda: self._other(name).general())
         self.code.line("")
         with self.code.block(f"def {name}(frame)"):
-            self.code.line(f"_, mark, start, {', '.join(self.version.parameters)} = frame")
+            held = ["_", "mark", "start", *["barrier"] * self._cuts, *self.version.parameters]
+            self.code.line(f"{', '.join(held)} = frame")
+            if self._cuts:  # a branch that was cut off might have reached the cut
+                self.code.line("if barrier and run.cut_offs != barrier[1]: return None")
             if name == self.prefix:
                 self._dereference(case)
             self._clauses(case, selectors, name, resuming=True)
@@ -218,7 +232,7 @@ class Functions:
         else:
             body.write_rest(self)
         if marked and not self._is_marked:
-            self.code.line("mark = len(trail)")
+            self.code.line(MARK)
             self._is_marked = True
         if falls_through and code.lines[-1] == "continue":  # which must reach the outer loop
             self.code.line("is_trying = True")
@@ -247,9 +261,9 @@ class Functions:
         if test is not None:
             self._retries.add(retry)
             mark = "mark" if code.may_bind or self._is_marked else "len(trail)"
-            frame = packed(retry, mark, str(selector.number + 1), *self.version.parameters)
-            if barrier := selector.rule.barrier:
-                frame = packed("otherwise", mark, code.locals[barrier], frame)
+            barrier = code.locals[selector.rule.barrier] if selector.rule.barrier else "None"
+            held = [str(selector.number + 1), *[barrier] * self._cuts, *self.version.parameters]
+            frame = packed(retry, mark, *held)
             code.line(f"if {test}: push({frame})" if test else f"push({frame})")
 
     def continuation(self, resumption: Resumption) -> str:
@@ -272,6 +286,7 @@ class Functions:
 
     def _loop(self, code: Code, arguments: list[str]) -> None:
         self._loops = True
+        self._loop_binds |= code.may_bind
         pairs = zip(self.version.parameters, arguments, strict=True)
         changes = [(name, value) for name, value in pairs if name != value]
         if changes:

@@ -8,25 +8,24 @@ state of the machine that is running. So a caller always finds its callee's late
 from __future__ import annotations
 
 import builtins
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from itertools import count
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
-from cilog.engine.blame import not_callable
-from cilog.engine.builtin import CONTROLS, Control
+from cilog.engine.builtin import CONTROLS
 from cilog.engine.compiler.code import Globals, identifier, stub
 from cilog.engine.compiler.direct.runtime import SPECULATIONS, Caution
 from cilog.engine.compiler.emit import TWIN, Functions, Version, table_source
 from cilog.engine.compiler.lower import lower
 from cilog.engine.compiler.optimize import definition_of, factored, provenance
+from cilog.engine.compiler.shapes import CONNECTIVES, Shape, skeleton
 from cilog.engine.compiler.steps import Definition, Procedure, Site
 from cilog.engine.database import Database
 from cilog.engine.delay import enter_subsearch
 from cilog.engine.goals import Scope, body_of, goal_tree
 from cilog.engine.predicate import Predicate, index_key
 from cilog.terms.clause import Clause, Language
-from cilog.terms.cycles import steps_over
 from cilog.terms.model import (
     ATOMIC,
     Float,
@@ -35,9 +34,6 @@ from cilog.terms.model import (
     Var,
     arguments_of,
     deref,
-    is_callable,
-    key_of,
-    new_var,
 )
 from cilog.terms.walk import is_ground, subterms, variables
 
@@ -46,15 +42,6 @@ if TYPE_CHECKING:
 
 MAX_LEVEL = 40
 MAX_ENTRIES = 2_000  # for goals that `call` has met
-
-# A goal's connectives and the predicates between them, in prefix order. None is a variable.
-Shape: TypeAlias = tuple[Key | None, ...]
-
-CONNECTIVES = [
-    key
-    for key in CONTROLS
-    if CONTROLS[key] in (Control.AND, Control.OR, Control.IF, Control.SOFT_IF)
-]
 
 _PYTHON = ("abs", "int", "iter", "len", "list", "next", "str", "tuple", "type")
 _RUNTIME = {name: getattr(builtins, name) for name in _PYTHON} | {
@@ -185,28 +172,6 @@ class Linker:
         meaning = partial(self.database.meaning, dependent=self)
         return frozenset(key for key in (*CONNECTIVES, (":", 2)) if meaning(key) is CONTROLS[key])
 
-    def shape_of(
-        self, goal: Term, connectives: Container[Key | None]
-    ) -> tuple[Shape, tuple[Term, ...]]:
-        """Return a goal's shape, and the arguments that an entry for that shape is called with."""
-        shape: list[Key | None] = []
-        arguments: list[Term] = []
-        pending, steps = [whole := goal], steps_over(goal)
-        while pending:
-            next(steps)
-            goal = deref(pending.pop())
-            if type(goal) is not Var and not is_callable(goal):
-                raise not_callable(whole)
-            shape.append(key := key_of(goal) if is_callable(goal) else None)
-            if key == (":", 2) and key in connectives:
-                pending.append(goal[2])
-                shape.pop()
-            elif key in connectives:
-                pending += (goal[2], goal[1])
-            else:
-                arguments += arguments_of(goal) if key else (goal,)
-        return tuple(shape), tuple(arguments)
-
     def entry(
         self,
         shape: Shape,
@@ -221,7 +186,7 @@ class Linker:
             return version
         if len(self._entries) > MAX_ENTRIES:
             self.reset()
-        goal = self._skeleton(shape, CONNECTIVES if in_library else self.connectives)
+        goal = skeleton(shape, CONNECTIVES if in_library else self.connectives)
         tree = goal_tree(goal, Scope(self.database, in_library, self, language))
         predicate = getattr(tree, "meaning", None)
         if isinstance(predicate, Predicate) and not predicate.has_handlers:
@@ -244,29 +209,17 @@ class Linker:
             self._caches += [] if site.targets else [site.targets]
             site.targets[index_key(goal)] = version
 
-    def _skeleton(self, shape: Shape, connectives: Container[Key]) -> Term:
-        stack: list[Term] = []
-        for key in reversed(shape):
-            if key is None:
-                stack.append(new_var())
-            elif len(shape) > 1 and key in connectives:
-                stack.append((key[0], stack.pop(), stack.pop()))
-            else:
-                stack.append((key[0], *(new_var() for _ in range(key[1]))) if key[1] else key[0])
-        return stack[0]
-
-    def query(self, goal: Term, language: Language) -> Any:
-        """Return a function that proves a goal, with its variables as outputs."""
-        asked = variables(goal)
-        definition = definition_of(
-            asked,
-            [goal_tree(goal, Scope(self.database, language=language))],
-            None,
-            language is Language.CILOG,
-        )
+    def query(self, goal: Term, language: Language) -> tuple[Version, Sequence[Term]]:
+        """Return a version that proves a goal, and its arguments. The variables are outputs."""
+        asked, tree = variables(goal), goal_tree(goal, Scope(self.database, language=language))
+        if isinstance(callee := getattr(tree, "meaning", None), Predicate):
+            given = arguments_of(tree.term)
+            outputs = {p: term for p, term in enumerate(given) if not is_ground(term)}
+            if list(outputs.values()) == asked and not callee.has_handlers:  # nothing to compile
+                return self.export(callee, frozenset(outputs), False), given
+        definition = definition_of(asked, [tree], None, language is Language.CILOG)
         procedure = Procedure("query", len(asked), [definition])
-        version = Module(self).local(procedure, frozenset(range(len(asked))), False)
-        return version.home[version.name]
+        return Module(self).local(procedure, frozenset(range(len(asked))), False), asked
 
 
 class Module(Globals):
