@@ -18,12 +18,21 @@ from cilog.engine.compiler.direct.integers import makes_floats
 from cilog.engine.compiler.direct.kinds import Kind, Kinds, Variant
 from cilog.engine.compiler.direct.modes import Planner
 from cilog.engine.compiler.direct.patterns import MAX_PATTERNS, moded, new_plan
-from cilog.engine.compiler.direct.plan import Compare, Evaluate, Ground, Plan, Refusal, steps_in
+from cilog.engine.compiler.direct.plan import (
+    Compare,
+    Different,
+    Evaluate,
+    Ground,
+    Plan,
+    Refusal,
+    Same,
+    steps_in,
+)
 from cilog.engine.compiler.direct.runtime import Caution
 from cilog.engine.compiler.emit import Version
 from cilog.engine.database import Database
 from cilog.engine.predicate import Predicate, index_key
-from cilog.terms.model import Term, new_var
+from cilog.terms.model import Term, Var, new_var
 from cilog.terms.walk import variables, variant_key
 
 Mode: TypeAlias = tuple[Predicate, Hashable, Closures]  # with the key of a call pattern
@@ -199,10 +208,17 @@ class Program:
 
 
 def _best_kinds(plan: Plan) -> tuple[Kind, ...]:
-    """Return what is worth checking of the inputs: integers for arithmetic, groundness for `~`."""
+    """Return what is worth checking of the inputs: integers for arithmetic, and groundness."""
     arithmetic = [step for step in steps_in(plan.body) if isinstance(step, Compare | Evaluate)]
     numbers = variables(("read", *(term for step in arithmetic for term in step.terms)))
-    bodies = (other.body for other in (plan, *plan.reachable))
-    waits = any(isinstance(step, Ground) for body in bodies for step in steps_in(body))
-    other = Kind.GROUND if waits else Kind.ANY
+    other = Kind.GROUND if any(map(_gains_if_ground, (plan, *plan.reachable))) else Kind.ANY
     return tuple(Kind.INTEGER if local in numbers else other for local in plan.inputs)
+
+
+def _gains_if_ground(plan: Plan) -> bool:
+    """Say whether a plan would walk over its terms: for a `~`, or to compare them in a loop."""
+    return any(
+        isinstance(step, Ground)
+        or (isinstance(step, Same | Different) and plan.is_recursive and type(step.terms[1]) is Var)
+        for step in steps_in(plan.body)
+    )

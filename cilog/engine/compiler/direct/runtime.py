@@ -101,10 +101,11 @@ def same(left: Term, right: Term) -> bool:
 
 
 def equal(left: Term, right: Term) -> bool:
-    """The same, for terms with no Var. Python's own test is safe if one side is flat."""
-    if type(left) is tuple and ATOMIC.issuperset(map(type, left)):
-        return bool(left == right)
-    return same(left, right)
+    """The same, for terms with no Var. Python's own test is far quicker, if they are not deep."""
+    try:
+        return left == right  # type: ignore[no-any-return]
+    except RecursionError:
+        return same(left, right)
 
 
 def not_integers() -> NoReturn:
