@@ -13,7 +13,6 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Container, Iterator, Sequence
-from dataclasses import dataclass
 from math import inf
 from typing import Any
 
@@ -47,16 +46,18 @@ from cilog.terms.walk import copy, subterms, variables
 MAX_NESTING = 40
 
 
-@dataclass(eq=False, slots=True)
 class Choice:
     """The state of one catch/3 or soft cut, which backtracking to its second clause must keep."""
 
-    height: int  # of the choicepoint for that clause
-    cut_offs: int
-    is_proved: bool = False  # the condition, at least once
-    error: GoalError | None = None  # that has been thrown to it
-    catcher: Term = None
-    outer: Choice | None = None  # the catch/3 that was active before
+    __slots__ = ("catcher", "cut_offs", "error", "height", "is_proved", "outer")
+
+    def __init__(self, height: int, cut_offs: int) -> None:
+        self.height = height  # of the choicepoint for that clause
+        self.cut_offs = cut_offs
+        self.is_proved = False  # the condition, at least once
+        self.error: GoalError | None = None  # that has been thrown to it
+        self.catcher: Term = None
+        self.outer: Choice | None = None  # the catch/3 that was active before
 
 
 class Machine(DirectTrampoline):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, Protocol
 
 from cilog.engine.compiler.code import Code, Shape, build, dereferenced, match, packed, stored
@@ -15,26 +14,33 @@ from cilog.terms.model import Term, Var, make_list, new_var, split_list
 from cilog.terms.walk import occurrences, variables
 
 
-@dataclass(frozen=True, eq=False)
 class Output:
     """A term that the clause has yet to give its caller, and the local that holds its destination.
 
     Nobody reads a destination before the clause has succeeded, so it can be filled at any time.
     """
 
-    term: Term
-    destination: str
+    def __init__(self, term: Term, destination: str) -> None:
+        self.term = term
+        self.destination = destination
 
 
-@dataclass(frozen=True, eq=False)
 class Resumption:
     """Where a body goes on after a call, and what its frame holds besides `k` and `d`."""
 
-    rule: Rule
-    start: int
-    kept: tuple[Var, ...]
-    received: tuple[Var, ...]  # outputs of the call: the frame holds their destinations
-    pending: tuple[Term, ...]  # likewise
+    def __init__(
+        self,
+        rule: Rule,
+        start: int,
+        kept: tuple[Var, ...],
+        received: tuple[Var, ...],
+        pending: tuple[Term, ...],
+    ) -> None:
+        self.rule = rule
+        self.start = start
+        self.kept = kept
+        self.received = received  # outputs of the call: the frame holds their destinations
+        self.pending = pending  # likewise
 
 
 class Emitter(Protocol):

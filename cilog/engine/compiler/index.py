@@ -1,7 +1,6 @@
 """Clause indexing: cheap tests on the arguments that tell which clauses are worth trying."""
 
 from collections.abc import Iterable, Sequence, Set
-from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import TypeAlias
 
@@ -67,16 +66,16 @@ def examined(rules: Sequence[Rule], inputs: Sequence[int]) -> list[int]:
     ]
 
 
-@dataclass
 class Selector:
     """Tests that bind nothing, and that a call must pass for a clause to apply."""
 
-    rule: Rule
-    number: int
-    exact: list[str] = field(default_factory=list)  # these decide, and need not be done again
-    matched: set[int] = field(default_factory=set)  # the arguments whose functors they match
-    has_guard: bool = False  # whether they include the first step
-    partial: list[str] = field(default_factory=list)  # these can only rule the clause out
+    def __init__(self, rule: Rule, number: int) -> None:
+        self.rule = rule
+        self.number = number
+        self.exact: list[str] = []  # these decide, and need not be done again
+        self.matched: set[int] = set()  # the arguments whose functors they match
+        self.has_guard = False  # whether they include the first step
+        self.partial: list[str] = []  # these can only rule the clause out
 
     @property
     def test(self) -> str:

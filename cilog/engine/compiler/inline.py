@@ -4,7 +4,6 @@ Arithmetic is translated to Python's own, behind a guard that every value is an 
 """
 
 from collections.abc import Container, Iterable
-from dataclasses import dataclass, field
 
 from cilog.engine.arithmetic import MAX_BITS
 from cilog.engine.compiler.code import Code, Shape, build, dereferenced, match, packed, stored
@@ -62,15 +61,17 @@ def is_translated(term: tuple[Term, ...]) -> bool:
     return term[0] not in SHIFTS or (type(term[2]) is int and 0 <= term[2] <= MAX_SHIFT)
 
 
-@dataclass
 class IntegerCode:
     """Python expressions, and the conditions, in order, under which they are right."""
 
-    locals: dict[Var, str]
-    shapes: dict[str, Shape]
-    fixed: Container[str]  # locals that must go on holding a variable, even once it is bound
-    conditions: dict[str, None] = field(default_factory=dict)
-    _operations: int = 0
+    def __init__(
+        self, locals: dict[Var, str], shapes: dict[str, Shape], fixed: Container[str]
+    ) -> None:
+        self.locals = locals
+        self.shapes = shapes
+        self.fixed = fixed  # locals that must go on holding a variable, even once it is bound
+        self.conditions: dict[str, None] = {}
+        self._operations = 0
 
     @property
     def condition(self) -> str:

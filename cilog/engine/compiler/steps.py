@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -144,15 +143,22 @@ class Negate(Step):
         self.variables = site.variables
 
 
-@dataclass(frozen=True, eq=False)
 class Rule:
     """A lowered clause."""
 
-    head: tuple[Term, ...]
-    steps: tuple[Step, ...]
-    barrier: Var | None = None
-    is_subsearch: bool = False
-    is_cilog: bool = False
+    def __init__(
+        self,
+        head: tuple[Term, ...],
+        steps: tuple[Step, ...],
+        barrier: Var | None = None,
+        is_subsearch: bool = False,
+        is_cilog: bool = False,
+    ) -> None:
+        self.head = head
+        self.steps = steps
+        self.barrier = barrier
+        self.is_subsearch = is_subsearch
+        self.is_cilog = is_cilog
 
     @cached_property
     def live(self) -> list[tuple[Var, ...]]:
