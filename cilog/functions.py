@@ -3,7 +3,6 @@
 import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -19,13 +18,13 @@ from cilog.terms.walk import copy, is_ground, variables, variant_key
 EXAMPLE = 'as in @kb.predicate("square(+N, -Square)")'
 
 
-@dataclass(frozen=True)
 class Modes:
     """Which of a predicate's arguments its function is given, and which it returns."""
 
-    key: Key
-    inputs: tuple[int, ...]
-    outputs: tuple[int, ...]
+    def __init__(self, key: Key, inputs: tuple[int, ...], outputs: tuple[int, ...]) -> None:
+        self.key = key
+        self.inputs = inputs
+        self.outputs = outputs
 
 
 def read_modes(signature: str) -> Modes:

@@ -6,7 +6,6 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from math import inf
 from typing import Any, Literal, TextIO, TypeAlias, TypeVar
 
@@ -305,5 +304,5 @@ def _with_values(written: list[Statement], values: dict[str, object]) -> list[St
     for one in written:
         kept: dict[str, Var] = {n: v for n, v in one.variables.items() if n not in values}
         terms = {v: from_python(values[n], kept) for n, v in one.variables.items() if n in values}
-        filled.append(replace(one, term=substitute(one.term, terms), variables=kept, is_row=False))
+        filled.append(one.with_term(substitute(one.term, terms), kept))
     return filled

@@ -9,7 +9,6 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import Path
 
@@ -57,16 +56,18 @@ class Resource(Enum):
     MEMORY = "memory"
 
 
-@dataclass
 class Allowance:
     """What a stretch of work may use. Past that, it calls `stop`, and again if need be."""
 
-    stop: Callable[[], None]
-    seconds: float | None = None
-    max_memory: int | None = None  # bytes, for the whole process
-    started: float = field(default_factory=time.monotonic)
-    passed: Resource | None = None
-    _polls_past: int = 0
+    def __init__(
+        self, stop: Callable[[], None], seconds: float | None = None, max_memory: int | None = None
+    ) -> None:
+        self.stop = stop
+        self.seconds = seconds
+        self.max_memory = max_memory  # bytes, for the whole process
+        self.started = time.monotonic()
+        self.passed: Resource | None = None
+        self._polls_past = 0
 
     def poll(self) -> None:
         if self.passed is None:

@@ -1,7 +1,6 @@
 """Goals that the user is asked about, and the replies that are remembered."""
 
 from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass
 from enum import Enum
 
 from cilog.engine.builtin import Alternative, Handler
@@ -19,11 +18,11 @@ class Reply(Enum):
     UNKNOWN = "unknown"  # the goal's clauses are tried instead
 
 
-@dataclass(frozen=True, eq=False)
 class Value:
     """The reply to a question about the value of T in `T=V`."""
 
-    term: Term
+    def __init__(self, term: Term) -> None:
+        self.term = term
 
 
 class Question(NeedsInput):

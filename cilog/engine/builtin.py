@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from enum import Enum
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
@@ -17,7 +16,6 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 
 
-@dataclass(frozen=True, eq=False)
 class Builtin:
     """A predicate written in Python, which either engine can run.
 
@@ -27,13 +25,22 @@ class Builtin:
     solutions; otherwise one solution or None. It raises GoalError for a goal it cannot decide.
     """
 
-    key: Key
-    run: Callable[..., Any]
-    inputs: tuple[int, ...]
-    outputs: tuple[int, ...]
-    many: bool = False
-    uses_context: bool = False  # so it may have an effect, or call clauses and be cut off
-    is_users: bool = False  # set by the Database: its name says nothing of what it does
+    def __init__(
+        self,
+        key: Key,
+        run: Callable[..., Any],
+        inputs: tuple[int, ...],
+        outputs: tuple[int, ...],
+        many: bool = False,
+        uses_context: bool = False,
+    ) -> None:
+        self.key = key
+        self.run = run
+        self.inputs = inputs
+        self.outputs = outputs
+        self.many = many
+        self.uses_context = uses_context  # so it may have an effect, or call clauses and be cut off
+        self.is_users = False  # set by the Database: its name says nothing of what it does
 
 
 class CutOff(Exception):

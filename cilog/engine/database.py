@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import replace
 from itertools import count
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
@@ -164,7 +163,8 @@ class Database:
 
     def define(self, function: Builtin) -> None:
         """Add a predicate that is written in Python."""
-        self.functions[function.key] = replace(function, is_users=True)
+        function.is_users = True
+        self.functions[function.key] = function
         self.generation += 1
         self._reset(function.key)
 

@@ -1,7 +1,6 @@
 """What a query can come to."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 from cilog.errors import LimitError
@@ -14,14 +13,20 @@ from cilog.terms.walk import copy, variant_key
 MAX_SOLUTIONS = 3_000_000
 
 
-@dataclass(frozen=True, eq=False)
 class Answer:
     """One proof's result. Its terms are copies, which share their variables."""
 
-    goal: Term  # the whole query, instantiated
-    values: dict[str, Term]  # of the query's named variables
-    waiting: tuple[Term, ...] = ()  # the residual goals, such as `\=`, that it still depends on
-    assuming: tuple[Term, ...] = ()  # in sorted order
+    def __init__(
+        self,
+        goal: Term,
+        values: dict[str, Term],
+        waiting: tuple[Term, ...] = (),
+        assuming: tuple[Term, ...] = (),
+    ) -> None:
+        self.goal = goal  # the whole query, instantiated
+        self.values = values  # of the query's named variables
+        self.waiting = waiting  # the residual goals, such as `\=`, that it still depends on
+        self.assuming = assuming  # in sorted order
 
     def variant_key(self) -> Hashable:
         """Return a key that two answers share exactly when they differ only by renaming."""
@@ -44,13 +49,15 @@ class Link(NamedTuple):
     is_enclosed: bool = False  # in a sub-search, which must end under any strategy
 
 
-@dataclass(frozen=True, eq=False)
 class BoundReached:
     """The search was cut off, so other answers may exist. `bound auto` also says why."""
 
-    bound: int
-    loop: tuple[Link, ...] = ()  # outermost first; the last call leads to the first again
-    growth: tuple[Link, ...] = ()  # successive calls of a predicate that never repeats itself
+    def __init__(
+        self, bound: int, loop: tuple[Link, ...] = (), growth: tuple[Link, ...] = ()
+    ) -> None:
+        self.bound = bound
+        self.loop = loop  # outermost first; the last call leads to the first again
+        self.growth = growth  # successive calls of a predicate that never repeats itself
 
 
 Outcome = Answer | Exhausted | BoundReached

@@ -21,6 +21,7 @@ from cilog.engine.bound import (
     Rerun,
     Restriction,
 )
+from cilog.engine.collector import collector_paused
 from cilog.engine.compiler.linker import Linker
 from cilog.engine.database import Database
 from cilog.engine.interpreter import Interpreter
@@ -37,7 +38,6 @@ from cilog.engine.run import (
     Options,
     ReplayLog,
     Run,
-    collector_paused,
     too_long_to_replay,
 )
 from cilog.engine.strategies import DepthFirst, Strategy

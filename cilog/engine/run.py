@@ -7,12 +7,10 @@ The log sees to it that no effect happens twice.
 
 from __future__ import annotations
 
-import gc
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
-from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import count
 from random import Random
@@ -31,7 +29,6 @@ from cilog.terms.walk import variant_key
 
 MAX_LOG_ENTRIES = 100_000
 PYTHON_CALL_WORK = 50  # steps of the trampoline that take about as long
-MANY_OBJECTS = 10_000
 
 Observer: TypeAlias = Callable[[Any], None]  # of an algorithm's events
 Value = TypeVar("Value")
@@ -85,12 +82,12 @@ class SubjectState(dict[str, Any]):
         return ()
 
 
-@dataclass
 class Store:
     """Caches that outlast a query. Whoever keeps one checks that it still fits the database."""
 
-    database: Database
-    kept: dict[type, Any] = field(default_factory=dict)
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.kept: dict[type, Any] = {}
 
 
 class Listener(NamedTuple):
@@ -122,32 +119,41 @@ class Recording:
         self.error: GoalError | None = None
 
 
-@dataclass
 class ReplayLog:
     """All that a query has shown or been told, over all its runs."""
 
-    listener: Listener
-    store: Store
-    state: SubjectState  # a copy of the prover's, made when the query began
-    setting: Bound
-    seed: int
-    on_random: Callable[[], None]
-    start_query: Callable[[Term], Any]
-    outer: Run | None = None  # if a builtin started this query
-    inner_ending: BoundReached | None = None  # of a query that a builtin started
-    output: Shown = field(default_factory=Shown)
-    answers: Shown = field(default_factory=Shown)
-    calls: dict[Hashable, Recording] = field(default_factory=dict)
-    call_results: int = 0
-    is_sandboxed: bool = False  # its changes go to a copy of the database
-    savepoint: Savepoint | None = None  # from before the first change, while there are few
-    changes: int = 0
-    remarks: set[Hashable] = field(default_factory=set)  # each is made once
-    overrides: dict[Hashable, bool] = field(default_factory=dict)  # for goals that gave an error
-    # For `where`: whether each goal at the bound succeeded, and whether to stop at the next.
-    at_bound: list[bool] = field(default_factory=list)
-    stops_at_bound: bool = False
-    has_mutable_terms: bool = False  # since a run reached setarg/3
+    def __init__(
+        self,
+        listener: Listener,
+        store: Store,
+        state: SubjectState,
+        setting: Bound,
+        seed: int,
+        on_random: Callable[[], None],
+        start_query: Callable[[Term], Any],
+    ) -> None:
+        self.listener = listener
+        self.store = store
+        self.state = state  # a copy of the prover's, made when the query began
+        self.setting = setting
+        self.seed = seed
+        self.on_random = on_random
+        self.start_query = start_query
+        self.outer: Run | None = None  # if a builtin started this query
+        self.inner_ending: BoundReached | None = None  # of a query that a builtin started
+        self.output = Shown()
+        self.answers = Shown()
+        self.calls: dict[Hashable, Recording] = {}
+        self.call_results = 0
+        self.is_sandboxed = False  # its changes go to a copy of the database
+        self.savepoint: Savepoint | None = None  # from before the first change, while there are few
+        self.changes = 0
+        self.remarks: set[Hashable] = set()  # each is made once
+        self.overrides: dict[Hashable, bool] = {}  # for goals that gave an error
+        # For `where`: whether each goal at the bound succeeded, and whether to stop at the next.
+        self.at_bound: list[bool] = []
+        self.stops_at_bound = False
+        self.has_mutable_terms = False  # since a run reached setarg/3
 
     @property
     def can_replay(self) -> bool:
@@ -381,19 +387,3 @@ def too_long_to_replay(purpose: str) -> LimitError:
         f"{purpose}, as that means replaying the query, which has had over "
         f"{MAX_LOG_ENTRIES:,} effects"
     )
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Pause Python's cycle collector, which can triple the time of a search."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            if gc.get_count()[0] > MANY_OBJECTS and not gc.get_freeze_count():
-                # This pair ages the new objects at no cost, so that they are not all scanned now.
-                gc.freeze()
-                gc.unfreeze()
-            gc.enable()

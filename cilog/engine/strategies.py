@@ -3,7 +3,6 @@
 import heapq
 from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from itertools import count
 from typing import Any, Protocol, TypeAlias
 
@@ -117,20 +116,28 @@ STRATEGIES: dict[str, Strategy] = {
 }
 
 
-@dataclass(eq=False)
 class Subsearch:
     """A search under way: the query's own, or one that decides the first goal of `outer`."""
 
-    node: Goal | None  # None for the query
-    frontier: Frontier
-    outer: State
-    cut_offs: int  # when it began
-    muted: bool = False
-    solutions: Solutions | None = None  # of a findall
-    proofs: list[State] = field(default_factory=list)  # of those solutions
-    then: Sequence[Subgoal] = ()  # what follows a condition
-    keeps_all: bool = False  # each solution goes on in the search outside
-    error: tuple[GoalError, State] | None = None  # one that is postponed, and where it arose
+    def __init__(
+        self,
+        node: Goal | None,
+        frontier: Frontier,
+        outer: State,
+        cut_offs: int,
+        muted: bool = False,
+        solutions: Solutions | None = None,
+    ) -> None:
+        self.node = node  # None for the query
+        self.frontier = frontier
+        self.outer = outer
+        self.cut_offs = cut_offs  # when it began
+        self.muted = muted
+        self.solutions = solutions  # of a findall
+        self.proofs: list[State] = []  # of those solutions
+        self.then: Sequence[Subgoal] = ()  # what follows a condition
+        self.keeps_all = False  # each solution goes on in the search outside
+        self.error: tuple[GoalError, State] | None = None  # a postponed one, and where it arose
 
 
 def postponed(error: GoalError, state: State, searches: list[Subsearch]) -> bool:

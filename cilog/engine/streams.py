@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from cilog.errors import LimitError
@@ -50,14 +49,15 @@ class Place(NamedTuple):
     column: int = 0
 
 
-@dataclass
 class Keyboard:
     """All the input that programs have had. It is kept, so that a replay reads the same."""
 
-    source: Callable[[], str] | None = None  # waits for a line; raises EOFError after the last
-    lines: list[str] = field(default_factory=list)  # each with its newline; Ctrl-D is an empty one
-    unread: Place = field(default_factory=Place)
-    last_start: Place = field(default_factory=Place)  # of the latest query that read anything
+    def __init__(self) -> None:
+        # It waits for a line, and raises EOFError after the last.
+        self.source: Callable[[], str] | None = None
+        self.lines: list[str] = []  # each with its newline; Ctrl-D is an empty one
+        self.unread = Place()
+        self.last_start = Place()  # of the latest query that read anything
 
     def start(self) -> Place:
         """Return where a new query begins: past the end of a line that has been read."""
@@ -66,11 +66,11 @@ class Keyboard:
         return Place(line + 1) if is_spent else self.unread
 
 
-@dataclass
 class Input:
     """One query's use of the keyboard."""
 
-    keyboard: Keyboard
-    start: Place
-    can_ask: bool = False  # a dialog is running the query, and will ask the user for a line
-    is_rereading: bool = False  # it only explains a query, so it gets what that query read
+    def __init__(self, keyboard: Keyboard, start: Place, is_rereading: bool = False) -> None:
+        self.keyboard = keyboard
+        self.start = start
+        self.can_ask = False  # a dialog is running the query, and will ask the user for a line
+        self.is_rereading = is_rereading  # it only explains a query, and gets what that read

@@ -7,10 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 
+from cilog.engine.collector import collector_paused
 from cilog.engine.derivation import Moment, State, Subgoal, ancestors
 from cilog.engine.outcomes import Answer, StepLimit
 from cilog.engine.query import Query
-from cilog.engine.run import collector_paused
 from cilog.engine.strategies import Tracer
 from cilog.errors import GoalError, LimitError
 from cilog.terms.model import Key, Term, conjunction, deref, is_callable, key_of, operands

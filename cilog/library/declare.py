@@ -17,7 +17,6 @@ its example is run as a test. A family of one-line predicates is a table: see `T
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import call
 from typing import Any, TypeAlias
@@ -38,17 +37,26 @@ from cilog.terms.clause import Language
 from cilog.terms.model import Term, Var, deref
 
 
-@dataclass(frozen=True)
 class DeclaredBuiltin:
     """A function and its signature."""
 
-    signature: Signature
-    function: Function
-    text: str  # the help, with its example
-    topic: str | None  # needed only in a module that serves several topics
-    many: bool = False
-    private: bool = False  # only library clauses can call it
-    language: Language | None = None  # if it is the variant for callers in one language
+    def __init__(
+        self,
+        signature: Signature,
+        function: Function,
+        text: str,
+        topic: str | None,
+        many: bool = False,
+        private: bool = False,
+        language: Language | None = None,
+    ) -> None:
+        self.signature = signature
+        self.function = function
+        self.text = text  # the help, with its example
+        self.topic = topic  # needed only in a module that serves several topics
+        self.many = many
+        self.private = private  # only library clauses can call it
+        self.language = language  # if it is the variant for callers in one language
 
     @cached_property
     def builtin(self) -> Builtin:
@@ -87,9 +95,8 @@ def also(
     declared: DeclaredBuiltin, signature: str, function: Function | None = None
 ) -> DeclaredBuiltin:
     """Declare another predicate that shares a builtin's help, and by default its function."""
-    return replace(
-        declared, signature=read_signature(signature), function=function or declared.function
-    )
+    shared = declared.text, declared.topic, declared.many, declared.private, declared.language
+    return DeclaredBuiltin(read_signature(signature), function or declared.function, *shared)
 
 
 # For each signature: a function that gives a bool, what it means, and a query with its reply.

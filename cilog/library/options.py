@@ -1,7 +1,6 @@
 """Reads a list of options, such as `[prune(cycles), cost(C)]`, by a table of those allowed."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from cilog.engine.arithmetic import Number, to_term
@@ -29,19 +28,21 @@ class Option(NamedTuple):
         return self.usage.partition("(")[0]
 
 
-@dataclass(frozen=True)
 class Options:
     """What one call gave: the `values` of its settings, and the results that it asks for."""
 
-    values: Mapping[str, Any]
-    _items: list[Term]
-    _asked: Mapping[int, str]  # by index in the list
+    def __init__(
+        self, values: Mapping[str, Any], items: list[Term], asked: Mapping[int, str]
+    ) -> None:
+        self.values = values
+        self._items = items
+        self._asked = asked  # by index in the list
 
     def get(self, name: str, default: Any = None) -> Any:
         return self.values.get(name, default)
 
     def with_defaults(self, defaults: Mapping[str, Any]) -> "Options":
-        return replace(self, values={**defaults, **self.values})
+        return Options({**defaults, **self.values}, self._items, self._asked)
 
     def asks_for(self, name: str) -> bool:
         return name in self._asked.values()

@@ -1,7 +1,6 @@
 """Builtins for what a Prolog program sets: operators, flags and the libraries that it imports."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from difflib import get_close_matches
 
 from cilog.engine.database import Database
@@ -200,7 +199,7 @@ def _conversions(context: Context, written: str | None, read: str | None) -> lis
     return [(one, noted.get(one, one)) for one in letters if read in (None, noted.get(one, one))]
 
 
-current_char_conversion = replace(
-    also(char_conversion, "current_char_conversion(?From:character, ?To:character)", _conversions),
-    many=True,
+current_char_conversion = also(
+    char_conversion, "current_char_conversion(?From:character, ?To:character)", _conversions
 )
+current_char_conversion.many = True

@@ -8,7 +8,6 @@ passed in which no reader missed an answer. Then every table of the cycle is com
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
-from dataclasses import replace
 from typing import Any
 
 from cilog.engine.blame import blame
@@ -302,16 +301,16 @@ def table_declarations(
 ) -> list[Declaration]:
     """Return what `table p/2, path(_, _, min)` declares."""
     items = list(listed_in(term)) or [term]
-    return [replace(_declaration(item), origin=origin, position=position) for item in items]
+    return [_declaration(item, position, origin) for item in items]
 
 
 def _is_mode(term: Term) -> bool:
     return term in MODES.keys() - {"lattice"} if type(term) is str else bool(_joiner(term))
 
 
-def _declaration(item: Term) -> Declaration:
+def _declaration(item: Term, position: Position | None, origin: Origin) -> Declaration:
     if type(item) is not tuple or (item[0] in ("/", "//") and len(item) == 3):
-        return Declaration(TABLE, most_general(indicated(item)))
+        return Declaration(TABLE, most_general(indicated(item)), position, origin)
     arguments = enumerate(map(deref, item[1:]), 1)
     moded = [(place, one) for place, one in arguments if type(one) is not Var and one != "index"]
     if len(moded) > 1 or not all(_is_mode(mode) for _, mode in moded):
@@ -321,7 +320,7 @@ def _declaration(item: Term) -> Declaration:
             "as in path(_, _, min).",
             ("domain_error", "table_mode", item),
         )
-    return Declaration(TABLE, copy(item), place=moded[0][0] if moded else 0)
+    return Declaration(TABLE, copy(item), position, origin, place=moded[0][0] if moded else 0)
 
 
 @builtin("table(+Predicates)")

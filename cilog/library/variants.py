@@ -1,7 +1,6 @@
 """Builtins that mean something a little different in Prolog from what they do in CILog."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from cilog.library import atoms, terms
 from cilog.library.arguments import Function, is_nil, read_count, refusal, spelled, text_of
@@ -18,7 +17,9 @@ _TYPE_TESTS = {declared.signature.key[0]: declared for declared in terms.type_te
 def _variant(
     declared: DeclaredBuiltin, signature: str, function: Function | None = None
 ) -> DeclaredBuiltin:
-    return replace(also(declared, signature, function), language=Language.PROLOG, topic=None)
+    variant = also(declared, signature, function)
+    variant.language, variant.topic = Language.PROLOG, None
+    return variant
 
 
 def _functor(term: Term, name: Term, arity: Term) -> Term:

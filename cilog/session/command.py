@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import partial
 from inspect import cleandoc
 from types import ModuleType
@@ -30,26 +29,34 @@ ANSWER_REPLIES = ("ok", "more", "how")
 FROM_PROLOG = {"halt": "quit", "consult": "load", "make": "reload", "abolish": "clear"}
 
 
-@dataclass
 class SessionState:
     """All that a command can see and change."""
 
-    workspace: Workspace
-    commands: CommandTable
-    subjects: Sequence[Subject]
-    say: Callable[[Message], None]  # for code that is called back, and so cannot yield
-    # `how` opens `whynot` through this, since `whynot` imports `how`.
-    whynot: Callable[[SessionState, Term, Bound, Language], Dialog[Leave]]
-    on_file_query: Callable[[Term], None] | None = None  # if set, it answers the queries in files
-    reports_runtime: bool = False
-    last_query: Term | None = None
-    prolog_query: Term | None = None  # the latest that was asked with `?-`
-    prloaded: set[str] = field(default_factory=set)  # files that `listing` shows as CILog
-    traced: frozenset[str | Key] | None = None  # None for no trace; empty for every predicate
-    recent: RecentRuns = field(default_factory=RecentRuns)
-    finished: bool = False
-    exit_status: int | None = None  # set when a program halts, for a front end that then ends
-    is_prolog_prompt: bool = False  # queries are answered as a Prolog toplevel answers them
+    def __init__(
+        self,
+        workspace: Workspace,
+        commands: CommandTable,
+        subjects: Sequence[Subject],
+        say: Callable[[Message], None],
+        whynot: Callable[[SessionState, Term, Bound, Language], Dialog[Leave]],
+        on_file_query: Callable[[Term], None] | None = None,
+    ) -> None:
+        self.workspace = workspace
+        self.commands = commands
+        self.subjects = subjects
+        self.say = say  # for code that is called back, and so cannot yield
+        # `how` opens `whynot` through this, since `whynot` imports `how`.
+        self.whynot = whynot
+        self.on_file_query = on_file_query  # if set, it answers the queries in files
+        self.reports_runtime = False
+        self.last_query: Term | None = None
+        self.prolog_query: Term | None = None  # the latest that was asked with `?-`
+        self.prloaded: set[str] = set()  # files that `listing` shows as CILog
+        self.traced: frozenset[str | Key] | None = None  # None for no trace; empty for them all
+        self.recent = RecentRuns()
+        self.finished = False
+        self.exit_status: int | None = None  # set by halt, for a front end that then ends
+        self.is_prolog_prompt = False  # queries are answered as a Prolog toplevel answers them
 
     @property
     def hypotheses(self) -> Assuming:

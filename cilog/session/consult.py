@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -306,7 +305,7 @@ class Consultation:
         settings[MULTIFILE] = settings.get(MULTIFILE, frozenset()) | keys_in(goal)
 
     def _table(self, statement: Statement, goal: Term) -> None:
-        declaration = replace(statement, command="table", term=goal[1])
+        declaration = statement.as_command("table", goal[1])
         self._pending += self._state.workspace.entries_in(declaration, self._origin)
         self._flush()
 

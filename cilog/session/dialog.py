@@ -1,7 +1,6 @@
 """A dialog is a generator: it yields messages and prompts, and is sent each prompt's reply."""
 
 from collections.abc import Callable, Generator, Iterable
-from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
@@ -30,13 +29,13 @@ class Leave(Enum):
     PROMPT = "prompt"  # giving the query up
 
 
-@dataclass(frozen=True, eq=False)
 class Request:
     """What the user typed: a command or a reply. `ok.`, `ask p.` and `ask(p).` all have a word."""
 
-    word: str | None
-    argument: Term | None
-    typed: Statement
+    def __init__(self, word: str | None, argument: Term | None, typed: Statement) -> None:
+        self.word = word
+        self.argument = argument
+        self.typed = typed
 
     @classmethod
     def of(cls, typed: Statement) -> "Request":
@@ -62,7 +61,7 @@ class Request:
     @property
     def statement(self) -> Statement:
         """The word as a command, and the argument as its term."""
-        return replace(self.typed, command=self.word, term=self.argument, is_row=False)
+        return self.typed.as_command(self.word, self.argument)
 
     def __str__(self) -> str:
         term = format_term(self.typed.term, limit=80)

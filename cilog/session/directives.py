@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 
 from cilog.engine.builtin import CONTROLS, PROTECTED
 from cilog.engine.database import DYNAMIC, Database, Entry
@@ -45,15 +44,15 @@ LOADING_GOALS: dict[Key, bool] = {
 ASSERTING = ("assert", "asserta", "assertz", "retractall")
 
 
-@dataclass
 class Loads:
     """What the files of one load share. `apply` loads one that another names."""
 
-    apply: Callable[[ProgramFile, bool, Loads], None]
-    open: list[ProgramFile] = field(default_factory=list)
-    done: set[str] = field(default_factory=set)
-    count: int = 0
-    has_halted: bool = False
+    def __init__(self, apply: Callable[[ProgramFile, bool, Loads], None]) -> None:
+        self.apply = apply
+        self.open: list[ProgramFile] = []
+        self.done: set[str] = set()
+        self.count = 0
+        self.has_halted = False
 
     def admits(self, file: ProgramFile, statement: Statement) -> bool:
         """Count a file that is about to be read, unless it is being read already."""
@@ -67,11 +66,11 @@ class Loads:
         return True
 
 
-@dataclass
 class _Conditional:
-    statement: Statement  # its `:- if`
-    is_active: bool
-    is_settled: bool  # no later branch of it can be active
+    def __init__(self, statement: Statement, is_active: bool, is_settled: bool) -> None:
+        self.statement = statement  # its `:- if`
+        self.is_active = is_active
+        self.is_settled = is_settled  # no later branch of it can be active
 
 
 class Conditionals:

@@ -1,12 +1,10 @@
 """Applies a program's own term_expansion/2 and goal_expansion/2 to the clauses after them."""
 
-from dataclasses import replace
-
 from cilog.engine.outcomes import Answer
 from cilog.session.command import SessionState
 from cilog.session.directives import first_answer
 from cilog.syntax.statements import Statement
-from cilog.terms.model import NIL, Term, has_functor, new_var, split_list
+from cilog.terms.model import NIL, has_functor, new_var, split_list
 from cilog.terms.walk import variant_key
 
 TERM_EXPANSION = ("term_expansion", 2)
@@ -30,7 +28,9 @@ def _term_expanded(state: SessionState, statement: Statement) -> list[Statement]
         return [statement]
     result = answer.goal[2]
     is_list = type(result) is list or (type(result) is str and result == NIL)
-    return [_rewritten(statement, one) for one in (split_list(result)[0] if is_list else [result])]
+    return [
+        statement.with_term(one, {}) for one in (split_list(result)[0] if is_list else [result])
+    ]
 
 
 def _goals_expanded(state: SessionState, statement: Statement) -> Statement:
@@ -40,9 +40,5 @@ def _goals_expanded(state: SessionState, statement: Statement) -> Statement:
     goal = (",", ("expand_goal", rule[2], body), ("=", new_var(), (":-", rule[1], body)))
     answer = first_answer(state, statement, goal)
     if isinstance(answer, Answer) and variant_key(new := answer.goal[2][2]) != variant_key(rule):
-        return _rewritten(statement, new)
+        return statement.with_term(new, {})
     return statement
-
-
-def _rewritten(statement: Statement, term: Term) -> Statement:
-    return replace(statement, term=term, variables={}, is_row=False)

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from operator import is_
 
+from cilog.engine.collector import collector_paused
 from cilog.engine.database import Database, Entry, entry_key
-from cilog.engine.run import collector_paused
 from cilog.errors import Diagnostic, Source
 from cilog.session.command import Action, Ask, SessionState
 from cilog.session.directives import Loads

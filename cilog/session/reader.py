@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from cilog.engine.database import Entry, entry_key
@@ -22,10 +21,10 @@ MAX_LOADS = 10_000
 MULTIFILE = "multifile"  # the setting that holds the predicates which several files may define
 
 
-@dataclass(frozen=True, eq=False)
 class Load:
-    program: CheckedFile
-    only_missing: bool  # as `requires` does
+    def __init__(self, program: CheckedFile, only_missing: bool) -> None:
+        self.program = program
+        self.only_missing = only_missing  # as `requires` does
 
 
 # Is shown each statement of the outermost file. It returns the statement's effect, or None to
@@ -33,26 +32,28 @@ class Load:
 Claim: TypeAlias = Callable[[Statement], Effect | None]
 
 
-@dataclass(frozen=True, eq=False)
 class Consult:
     """A Prolog file. It can be read only as it is applied."""
 
-    state: SessionState
-    file: ProgramFile
-    source: Source
-    claim: Claim | None
+    def __init__(
+        self, state: SessionState, file: ProgramFile, source: Source, claim: Claim | None
+    ) -> None:
+        self.state = state
+        self.file = file
+        self.source = source
+        self.claim = claim
 
 
 Step: TypeAlias = list[Entry] | Load | Consult | Ask | Action
 
 
-@dataclass(eq=False)
 class Part:
     """The statements from one `provides` to the next. Those before the first have no name."""
 
-    origin: Origin
-    steps: list[Step] = field(default_factory=list)
-    defines: set[Key] = field(default_factory=set)
+    def __init__(self, origin: Origin) -> None:
+        self.origin = origin
+        self.steps: list[Step] = []
+        self.defines: set[Key] = set()
 
     def is_defined_by(self, entry: Entry) -> bool:
         """Say whether an entry helps to define one of this part's predicates."""
@@ -67,14 +68,14 @@ class Part:
         return entries
 
 
-@dataclass(eq=False)
 class CheckedFile:
     """A file that has been checked, so that applying it cannot fail unless it is Prolog."""
 
-    file: ProgramFile
-    is_prolog: bool
-    parts: list[Part]
-    loads: int = 1  # how many files applying it goes through, counting repeats
+    def __init__(self, file: ProgramFile, is_prolog: bool, parts: list[Part]) -> None:
+        self.file = file
+        self.is_prolog = is_prolog
+        self.parts = parts
+        self.loads = 1  # how many files applying it goes through, counting repeats
 
 
 class Reader:

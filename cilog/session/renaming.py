@@ -1,11 +1,10 @@
 """Gives predicates other names, which keeps two programs' versions apart in the one name space."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import TypeAlias
 
 from cilog.engine.database import Entry
-from cilog.terms.clause import Clause
+from cilog.terms.clause import Clause, Declaration
 from cilog.terms.model import Key, Term, arguments_of, is_callable, key_of, make_compound
 
 NewNames: TypeAlias = Mapping[Key, str]
@@ -29,7 +28,8 @@ _META_ARGUMENTS: Mapping[Key, Mapping[int, int]] = {
 def renamed_entry(entry: Entry, names: NewNames) -> Entry:
     """Return a clause or a declaration with new names for its predicate and those that it calls."""
     if not isinstance(entry, Clause):
-        return replace(entry, pattern=_renamed(entry.pattern, names))
+        rest = entry.position, entry.origin, entry.whole, entry.place
+        return Declaration(entry.kind, _renamed(entry.pattern, names), *rest)
     head, body = _renamed(entry.head, names), tuple(renamed_goal(g, names) for g in entry.body)
     place = entry.source, entry.offset, entry.origin
     return Clause(head, body, *place, entry.is_row, entry.language)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import errno
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from enum import Enum
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -51,25 +51,25 @@ END = Moment()
 STILLS = (Format.SVG, Format.TIKZ)
 
 
-@dataclass
 class ShownRun:
     """A run so far, and the programs that were loaded when it began."""
 
-    programs: list[str]
-    is_current: Callable[[], bool]  # whether the clauses are still those that it ran on
-    scenes: Sequence[Scene] = ()
+    def __init__(self, programs: list[str], is_current: Callable[[], bool]) -> None:
+        self.programs = programs
+        self.is_current = is_current  # whether the clauses are still those that it ran on
+        self.scenes: Sequence[Scene] = ()
 
     def update(self, scenes: Sequence[Scene]) -> None:
         """Keep the scenes, unless there are none: "No more answers" leaves the last proof."""
         self.scenes = scenes or self.scenes
 
 
-@dataclass
 class RecentRuns:
     """`graphviz` is set by a front end that can run it."""
 
-    runs: list[ShownRun] = field(default_factory=list)
-    graphviz: Callable[[str], str | None] | None = None
+    def __init__(self) -> None:
+        self.runs: list[ShownRun] = []
+        self.graphviz: Callable[[str], str | None] | None = None
 
     def begin(self, workspace: Workspace) -> ShownRun:
         """Make room for another run."""

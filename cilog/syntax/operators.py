@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -47,14 +46,20 @@ class Operator(NamedTuple):
         return f"{letters[self.left]}f{letters[self.right]}"
 
 
-@dataclass(frozen=True, eq=False)
 class Operators:
     """An operator table, which never changes. `is_prolog` says whose tokens go with it."""
 
-    infix: Mapping[str, Operator]
-    prefix: Mapping[str, Operator]
-    postfix: Mapping[str, Operator] = field(default_factory=dict)
-    is_prolog: bool = False
+    def __init__(
+        self,
+        infix: Mapping[str, Operator],
+        prefix: Mapping[str, Operator],
+        postfix: Mapping[str, Operator],
+        is_prolog: bool = False,
+    ) -> None:
+        self.infix = infix
+        self.prefix = prefix
+        self.postfix = postfix
+        self.is_prolog = is_prolog
 
     def __contains__(self, name: object) -> bool:
         return name in self.infix or name in self.prefix or name in self.postfix
@@ -65,12 +70,13 @@ class Operators:
 
     def declaring(self, priority: int, specifier: str, *names: str) -> Operators:
         """Return the table that op/3 makes of this one. Priority 0 removes an operator."""
-        table = dict(getattr(self, FIXITIES[specifier]))
+        tables = {"infix": self.infix, "prefix": self.prefix, "postfix": self.postfix}
+        table = tables[FIXITIES[specifier]] = dict(tables[FIXITIES[specifier]])
         for name in names:
             table[name] = Operator.of(priority, specifier)
             if not priority:
                 del table[name]
-        return replace(self, **{FIXITIES[specifier]: table})  # type: ignore[arg-type]
+        return Operators(**tables, is_prolog=self.is_prolog)
 
     @cached_property
     def with_cilog(self) -> Operators:

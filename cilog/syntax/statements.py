@@ -1,7 +1,6 @@
 """A parsed statement, the goals in it, and its source line with a repair made."""
 
 from collections.abc import Container, Iterator, Mapping
-from dataclasses import dataclass, replace
 
 from cilog.errors import Diagnostic, Edit, Position, Source
 from cilog.syntax import prolog_lexer
@@ -11,7 +10,6 @@ from cilog.syntax.operators import CILOG_OPERATORS, Operators
 from cilog.terms.model import Key, Term, Var, key_of
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Statement:
     """A clause, or a command word and the term after it.
 
@@ -19,21 +17,40 @@ class Statement:
     statement is known to be a ground fact. `operators` is the table that it was read with.
     """
 
-    command: str | None
-    term: Term
-    variables: dict[str, Var]
-    source: Source
-    offset: int = 0
-    is_row: bool = False
-    operators: Operators = CILOG_OPERATORS
+    __slots__ = ("command", "is_row", "offset", "operators", "source", "term", "variables")
+
+    def __init__(
+        self,
+        command: str | None,
+        term: Term,
+        variables: dict[str, Var],
+        source: Source,
+        offset: int = 0,
+        is_row: bool = False,
+        operators: Operators = CILOG_OPERATORS,
+    ) -> None:
+        self.command = command
+        self.term = term
+        self.variables = variables
+        self.source = source
+        self.offset = offset
+        self.is_row = is_row
+        self.operators = operators
 
     @property
     def position(self) -> Position:
         return self.source.position(self.offset)
 
-    def with_term(self, term: Term) -> "Statement":
+    def with_term(self, term: Term, variables: dict[str, Var] | None = None) -> "Statement":
         """Return a statement at the same place, for a part or a translation of this one's term."""
-        return replace(self, term=term, is_row=False)
+        named = self.variables if variables is None else variables
+        return Statement(self.command, term, named, self.source, self.offset, False, self.operators)
+
+    def as_command(self, command: str | None, term: Term) -> "Statement":
+        """Return a command at the same place."""
+        statement = self.with_term(term)
+        statement.command = command
+        return statement
 
     def tokens(self) -> list[Token]:
         """Return the tokens with their roles. They are not kept, as few are ever needed."""

@@ -38,7 +38,7 @@ def write_term(
     An atom that is an operator is put in brackets if it `is_operand`. A cyclic term, which has no
     end, is cut off at a depth.
     """
-    table = Operators({}, {}) if ignore_ops else operators
+    table = Operators({}, {}, {}) if ignore_ops else operators
     comma = ", " if spacing == "next_argument" else ","
 
     def start(depth: int) -> _Writer:

@@ -1,7 +1,6 @@
 """Clauses and declarations, as the knowledge base stores them."""
 
 from collections import Counter
-from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
@@ -86,18 +85,26 @@ class Translation(Clause):
         return self.written
 
 
-@dataclass(frozen=True, eq=False)
 class Declaration:
     """A word such as `askable` or `deterministic`, and the pattern of goals that it covers."""
 
-    kind: str
-    pattern: Term
-    position: Position | None = None
-    origin: Origin = TOLD
-    # `prob a:P, b:Q` makes one declaration for each atom, with the whole term and its place there.
-    # For `table`, the place is that of the argument which has a mode.
-    whole: Term = None
-    place: int = 0
+    def __init__(
+        self,
+        kind: str,
+        pattern: Term,
+        position: Position | None = None,
+        origin: Origin = TOLD,
+        whole: Term = None,
+        place: int = 0,
+    ) -> None:
+        self.kind = kind
+        self.pattern = pattern
+        self.position = position
+        self.origin = origin
+        # `prob a:P, b:Q` makes one declaration for each atom, with the whole term and its place
+        # there. For `table`, the place is that of the argument which has a mode.
+        self.whole = whole
+        self.place = place
 
 
 def clause_from(

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from argparse import Namespace
 from contextlib import nullcontext, suppress
-from dataclasses import dataclass, field
 from enum import Enum
 from typing import TYPE_CHECKING
 
@@ -43,19 +42,19 @@ class Ending(Enum):
     ERROR = "error"
 
 
-@dataclass
 class Run:
     """One query, and what it has given so far."""
 
-    session: Session
-    options: Namespace  # of the command line
-    text: str
-    count: int = 0
-    answers: list[dict[str, object]] = field(default_factory=list)  # kept only for JSON
-    steps: list[list[str]] = field(default_factory=list)  # likewise
-    scenes: list[Scene] = field(default_factory=list)  # likewise
-    message: str | None = None
-    shown: ShownQuery | None = None
+    def __init__(self, session: Session, options: Namespace, text: str) -> None:
+        self.session = session
+        self.options = options  # of the command line
+        self.text = text
+        self.count = 0
+        self.answers: list[dict[str, object]] = []  # kept only for JSON
+        self.steps: list[list[str]] = []  # likewise
+        self.scenes: list[Scene] = []  # likewise
+        self.message: str | None = None
+        self.shown: ShownQuery | None = None
 
     def answer(self) -> int:
         """Show the answers or the probabilities, and return the exit status."""

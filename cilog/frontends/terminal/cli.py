@@ -4,7 +4,7 @@ import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 
-from cilog.engine.run import collector_paused
+from cilog.engine.collector import collector_paused
 from cilog.frontends.streams import Console, Status, standard_streams
 
 

@@ -5,7 +5,6 @@ import signal
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import partial
 from types import FrameType
 
@@ -24,13 +23,13 @@ OUT_OF_MEMORY = """The memory limit of {:,} MB was reached.
   Look for a recursion that never ends, or a list that grows for ever."""
 
 
-@dataclass
 class Work:
     """One stretch of work, and what has stopped it, if anything."""
 
-    allowance: Allowance
-    interrupted: bool = False
-    progress: Progress | None = None
+    def __init__(self, allowance: Allowance) -> None:
+        self.allowance = allowance
+        self.interrupted = False
+        self.progress: Progress | None = None
 
     def note(self, progress: Progress | None) -> None:
         self.progress = progress

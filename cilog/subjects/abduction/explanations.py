@@ -1,7 +1,7 @@
 """Minimal explanations, conflicts and diagnoses, worked out from what answers assume."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from cilog.engine.outcomes import Answer, Outcome
 from cilog.engine.query import Query
@@ -135,4 +135,4 @@ def _without_idle_conditions(answer: Answer) -> Answer:
         for goal in answer.waiting
         if not _is_disequality(goal) or unifiable(*copy(goal, values)[1:])
     )
-    return replace(answer, waiting=waiting)
+    return Answer(answer.goal, answer.values, waiting, answer.assuming)

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import partial
 from math import nextafter
 
 from cilog.engine.blame import blame
 from cilog.engine.builtin import Alternative
+from cilog.engine.collector import collector_paused
 from cilog.engine.delay import floundered
 from cilog.engine.outcomes import Answer, Exhausted, Hypotheses, Outcome
 from cilog.engine.query import Query
-from cilog.engine.run import Run, collector_paused
+from cilog.engine.run import Run
 from cilog.errors import Diagnostic, ProgramError
 from cilog.subjects.abduction.assumptions import Assumptions, assumed_in
 from cilog.subjects.probability.diagram import NEVER, Diagram, diagram_for
@@ -28,15 +28,22 @@ from cilog.terms.walk import copy, is_ground, variables, variant_key
 Case = tuple[list[Term], float]  # what a set of worlds takes to be true, and its probability
 
 
-@dataclass(frozen=True, eq=False)
 class Prediction(Answer):
     """An instance, and bounds on its probability. They are equal unless a proof was cut off."""
 
-    low: float = 0
-    high: float = 0
-    is_remainder: bool = False  # it stands for any instance that the cut-off proofs might give
-    # Disjoint cases in which the instance and the observations hold.
-    worlds: Callable[[], Iterator[Case]] = field(default=lambda: iter(()))
+    def __init__(
+        self,
+        instance: Term,
+        values: dict[str, Term],
+        waiting: tuple[Term, ...],
+        bounds: tuple[float, float],
+        is_remainder: bool,
+        worlds: Callable[[], Iterator[Case]],
+    ) -> None:
+        super().__init__(instance, values, waiting)
+        self.low, self.high = bounds
+        self.is_remainder = is_remainder  # it stands for any instance that cut-off proofs may give
+        self.worlds = worlds  # disjoint cases in which the instance and the observations hold
 
 
 class Predicting(Query):
@@ -95,10 +102,10 @@ class Predicting(Query):
         Bindings().unify(instance, copy(self.goal, renaming))
         named = {name: renaming[v] for v in variables(self.goal) if (name := name_of(v)) != "_"}
         values = {name: value for name, value in named.items() if name}
-        low, high = odds.interval(diagram)
+        bounds = odds.interval(diagram)
         worlds = partial(_cases, diagram, odds.formulas[0])
         provided = tuple(goal for _, goal, _ in waiting)
-        return Prediction(instance, values, provided, (), low, high, is_remainder, worlds)
+        return Prediction(instance, values, provided, bounds, is_remainder, worlds)
 
 
 class _Odds:
