@@ -20,7 +20,8 @@ from cilog.engine import delay
 from cilog.engine.blame import not_callable, unknown_predicate
 from cilog.engine.builtin import Alternative, CutOff, Handler, Relation, Rewrite
 from cilog.engine.callbacks import Callback
-from cilog.engine.compiler.linker import twin_of
+from cilog.engine.compiler.linker import Module, twin_of
+from cilog.engine.compiler.quoting import is_worth_quoting, quoted
 from cilog.engine.compiler.shapes import shape_of
 from cilog.engine.compiler.steps import Site
 from cilog.engine.gates import DirectTrampoline
@@ -28,7 +29,7 @@ from cilog.engine.goals import extended
 from cilog.engine.outcomes import Solutions
 from cilog.engine.trampoline import DONE, Frame, Location, enter
 from cilog.errors import GoalError, LimitError
-from cilog.terms.clause import Clause
+from cilog.terms.clause import Clause, Language
 from cilog.terms.model import (
     Term,
     Var,
@@ -68,7 +69,7 @@ class Machine(DirectTrampoline):
         *("call", "declared", "undefined", "commit", "try_rule"),
         *("begin_findall", "collect", "end_findall", "negate", "refuted", "unrefuted"),
         *("begin_choice", "enter_catch", "exit_catch", "recover", "soft_commit", "soft_otherwise"),
-        "by_clauses",
+        *("by_clauses", "clause"),
     )
 
     def relation(
@@ -111,6 +112,25 @@ class Machine(DirectTrampoline):
         if is_plain:
             linker.remember(location[0], goal, version)
         return (enter, version.home[version.name], (*parts, d, k))
+
+    def clause(
+        self, location: Location, head: Term, body: Term, is_output: bool, d: int, k: Frame
+    ) -> Frame:
+        """Prove clause/2, by compiled code if the same clauses are read again and again."""
+        if type(head) is Var:
+            head = deref(head)
+        run = self.run
+        if type(head) is tuple and (found := run.database.predicates.get((head[0], len(head) - 1))):
+            mode = (is_output, self.is_coroutining, run.language is Language.PROLOG)
+            if mode not in found.quoted and is_worth_quoting(found):
+                facts, outputs = quoted(found, run.language), [len(head) - 1] * is_output
+                version = Module(self.linker).local(facts, frozenset(outputs), self.is_coroutining)
+                found.quoted[mode] = version.compiled()
+            if mode in found.quoted:
+                return found.quoted[mode](*head[1:], body, d, k)
+        if is_output:
+            body[1] = body = new_var()
+        return self.solve(location, (head, body), (), d, k)
 
     def undefined(self, location: Location, arguments: Sequence[Term], d: int, k: Frame) -> Frame:
         site = location[0]

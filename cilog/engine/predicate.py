@@ -148,6 +148,8 @@ class Predicate:
         self.is_copied = False  # its code holds its rows, so even a table must then be reset
         self.bodies: dict[Clause, Any] = {}  # goal trees, which `goals.body_of` builds
         self.code: Any = None  # the Module that the compiler made
+        self.reads = 0  # by clause/2, since the last change
+        self.quoted: dict[Any, Any] = {}  # the code for those, by mode
         self._ranks = ranks  # gives the order of the clauses
         self._indexes: dict[tuple[int, object], Index] = {}
 
@@ -165,19 +167,23 @@ class Predicate:
 
     def add(self, clause: Clause, first: bool = False) -> None:
         self.clauses = _added(self.clauses, clause, first)
+        if self.reads:
+            self.reads, self.quoted = 0, {}
         for index in self._indexes.values():
             index.add(clause, first)
 
     def remove(self, clause: Clause) -> None:
         self.clauses = _removed(self.clauses, clause)
         self.bodies.pop(clause, None)
+        if self.reads:
+            self.reads, self.quoted = 0, {}
         for index in self._indexes.values():
             index.remove(clause)
 
     def fill(self, clauses: list[Clause]) -> None:
         """Replace all the clauses."""
         self.clauses = ClauseList(clauses) if len(clauses) > MAX_TUPLE else tuple(clauses)
-        self._indexes = {}
+        self._indexes, self.reads, self.quoted = {}, 0, {}
 
     def reset(self) -> None:
         """Forget all that was worked out from these clauses, or from those that they call."""

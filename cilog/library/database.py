@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 
 from cilog.engine.bound import Rerun
 from cilog.engine.builtin import PROTECTED, Control
-from cilog.engine.compiler.matchers import matcher
 from cilog.engine.database import DYNAMIC, Database
 from cilog.engine.predicate import Predicate
 from cilog.engine.run import Context
@@ -21,6 +20,7 @@ from cilog.terms.model import (
     Term,
     Var,
     arguments_of,
+    conjunction,
     deref,
     has_functor,
     is_callable,
@@ -228,7 +228,8 @@ def _each_matching(
 
 def _unifies(bindings: Bindings, clause: Clause, head: Term, body: Term, joiner: str) -> bool:
     if not clause.is_row:
-        return matcher(clause, joiner).unifies(bindings, head, body)
+        written = copy((":-", clause.head, conjunction(clause.body, joiner)))
+        return bindings.unify((":-", head, body), written)
     is_fact = type(body) is str and body == "true"
     return bindings.unify(head, clause.head, False) and (is_fact or bindings.unify(body, "true"))
 

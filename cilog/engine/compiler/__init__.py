@@ -12,7 +12,7 @@ each mode: the set of its arguments that are outputs.
     lower      goal trees to steps            inline   `=`, `\\=` and arithmetic
     optimize   factoring and specialisation   body     calls and continuations
     index      clause selection               emit     whole functions
-    linker     names and lazy compilation     matchers `clause/2`
+    linker     names and lazy compilation     quoting  `clause/2`
     shapes     the goals of `call`            shortcuts `functor/3`, `=..` and the like
     direct/    plain functions, for the predicates that need none of this
 """

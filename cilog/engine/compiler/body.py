@@ -62,6 +62,7 @@ class Body:
         self.code = code
         if not rule.is_cilog:
             code.unify, code.checked = "prolog_unify", "prolog_checked"
+        code.keeps_names = rule.is_quoted
         self.rule = rule
         self.position = position
         self.pending = pending
@@ -108,6 +109,8 @@ class Body:
             return self._call_term(emitter, step)
         if isinstance(step, Delegate) and _is_arg(step) and not emitter.is_coroutining:
             return self._arg(emitter, step)
+        if isinstance(step, Delegate) and step.method == "clause":
+            return self._clause(emitter, step)
         if isinstance(step, Delegate):
             return self._delegate(emitter, step)
         assert isinstance(step, Negate)
@@ -162,6 +165,13 @@ class Body:
         self._store_outputs(self._is_complete)
         continuation = self._continuation(emitter, {})
         self.code.line(f"return {step.method}({', '.join([*arguments, 'd', continuation])})")
+
+    def _clause(self, emitter: Emitter, step: Delegate) -> None:
+        assert step.site
+        outputs = {position: v for position, v in self._outputs(step).items() if position}
+        arguments, then = self._prepared(emitter, step, outputs)
+        given = [location(self.code, step.site), *arguments, str(bool(outputs)), "d", then]
+        self.code.line(f"return clause({', '.join(given)})")
 
     def _arg(self, emitter: Emitter, step: Delegate) -> None:
         """Write arg/3, whose usual call has one solution, and needs no continuation."""

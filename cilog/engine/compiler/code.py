@@ -49,6 +49,7 @@ class Code:
         self.unify = "unify"  # or the register with no occurs check, for a Prolog clause
         self.checked = "checked"  # likewise: it says whether there is an occurs check
         self.max_nesting = MAX_NESTING
+        self.keeps_names = False  # of the variables that it makes
         self.may_fail = False
         self.may_bind = False
         self._indent = ""
@@ -159,11 +160,18 @@ def build(code: Code, term: Term) -> str:
 
 def _variable(code: Code, variable: Var) -> str:
     if variable not in code.locals:
-        local = code.define(variable)
-        code.line(f"{local} = Var(); {local}.ref = None")
-        if is_local(variable):
-            code.line(f"{local}.local = True")
+        code.define(variable)
+        _create(code, variable)
     return code.locals[variable]
+
+
+def _create(code: Code, variable: Var) -> None:
+    local = code.locals[variable]
+    code.line(f"{local} = Var(); {local}.ref = None")
+    if is_local(variable):
+        code.line(f"{local}.local = True")
+    if code.keeps_names and name_of(variable):
+        code.line(f"{local}.name = {variable.name!r}")
 
 
 def _structure(
@@ -325,7 +333,8 @@ def _write(
 ) -> None:
     """Write the WAM's write mode: the arguments are built, and the variable is bound to them."""
     known = dict(code.locals)
-    code.extend(f"{known[v]} = Var(); {known[v]}.ref = None" for v in known if v not in older)
+    for variable in list(known)[len(older) :]:
+        _create(code, variable)
     for argument, local in remaining:
         code.line(f"{local} = {build(code, argument)}")
     code.locals = known

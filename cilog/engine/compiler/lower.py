@@ -61,7 +61,7 @@ class _Lowering:
         self.uses = Counter([*self.in_head, *(v for part in self.body for v in _variables(part))])
 
     def rule(self) -> Rule:
-        head, _, _, barrier, cut_to, is_subsearch, is_cilog = self.definition
+        head, _, _, barrier, cut_to, *traits = self.definition
         steps: list[Step] = []
         shared = [v for v, count in self.uses.items() if count > 1 and v not in (barrier, cut_to)]
         slots: dict[Var, int] = {}
@@ -76,7 +76,7 @@ class _Lowering:
                     Fetch(environment, {v: slots[v] for v in _variables(part) if v in slots})
                 )
             steps.append(part if isinstance(part, Step) else self._step(part))
-        return Rule(head, tuple(steps), barrier, is_subsearch, is_cilog)
+        return Rule(head, tuple(steps), barrier, *traits)
 
     def _step(self, goal: Goal) -> Step:
         term = goal.term
@@ -116,6 +116,8 @@ class _Lowering:
             return call
         site = self._site(goal.term, meaning)
         if isinstance(meaning, Builtin):
+            if meaning.key == ("clause", 2) and not meaning.is_users:
+                return Delegate(arguments, "clause", site)
             return Delegate(arguments, "solve", site) if meaning.many else Compute(arguments, site)
         if meaning is None:
             return Delegate(arguments, "undefined", site)

@@ -25,6 +25,7 @@ class Definition(NamedTuple):
     cut_to: Var | None = None  # the barrier of the written clause that a `!` here belongs to
     is_subsearch: bool = False  # it begins with a condition, or with the goal of a findall
     is_cilog: bool = False  # one of the user's CILog clauses, which keeps the occurs check
+    is_quoted: bool = False  # it stands for a clause as a term, whose variables keep their names
 
 
 class Procedure:
@@ -153,12 +154,14 @@ class Rule:
         barrier: Var | None = None,
         is_subsearch: bool = False,
         is_cilog: bool = False,
+        is_quoted: bool = False,
     ) -> None:
         self.head = head
         self.steps = steps
         self.barrier = barrier
         self.is_subsearch = is_subsearch
         self.is_cilog = is_cilog
+        self.is_quoted = is_quoted
 
     @cached_property
     def live(self) -> list[tuple[Var, ...]]:
