@@ -65,17 +65,21 @@ class DirectTrampoline(Trampoline):
 
     def has_no_var(self, *terms: Term) -> bool:
         """Look for a Var, but over the whole query at no more parts than it has taken steps."""
-        allowance = self.run.bound.work + SLICE - self._parts_checked
-        parts, part = list(terms), None
+        left = allowance = self.run.bound.work + SLICE - self._parts_checked
+        parts = list(terms)
         for part in parts:
-            if type(part) is Var or len(parts) > allowance:
-                break
-            if type(part) is list or type(part) is tuple:
-                parts += [one for one in part if type(one) not in ATOMIC]
-        else:
-            part = None
-        self._parts_checked += len(parts) * (allowance > 0)
-        return part is None
+            while type(part) is list and left > 0:
+                (item, part), left = part, left - 1
+                if type(item) not in ATOMIC:
+                    parts.append(item)
+            if type(part) is Var or left <= 0:
+                self._parts_checked += allowance - left
+                return False
+            if type(part) is tuple:
+                parts += part[1:]
+                left -= len(part)
+        self._parts_checked += allowance - left
+        return True
 
     def with_outputs(self, call: GateCall) -> Frame:
         """Call in the mode where the unbound arguments are outputs, if no other can share them."""

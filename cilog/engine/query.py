@@ -22,11 +22,12 @@ from cilog.engine.bound import (
     Restriction,
 )
 from cilog.engine.collector import collector_paused
+from cilog.engine.compiled import CompiledSearch
 from cilog.engine.compiler.linker import Linker
 from cilog.engine.database import Database
 from cilog.engine.interpreter import Interpreter
 from cilog.engine.loops import LONG_LOOP_BOUND, bound_reached, is_endless
-from cilog.engine.machine import CompiledSearch, Machine
+from cilog.engine.machine import Machine
 from cilog.engine.mutable import NeedsMutableTerms
 from cilog.engine.outcomes import Answer, BoundReached, Exhausted, Hypotheses, Outcome, StepLimit
 from cilog.engine.pruning import PrologInterpreter

@@ -5,8 +5,8 @@
     float       Float                   variable    Var
     string      Text
 
-Python's `==`, `hash` and `repr` recurse on tuples and lists, and crash on deep ones. Never apply
-them to a compound term: use `cilog.terms.walk`.
+Python's `==`, `hash` and `repr` recurse on tuples and lists, and fail on deep ones. For a
+compound term, use `cilog.terms.walk`.
 """
 
 from collections.abc import Iterable, Sequence

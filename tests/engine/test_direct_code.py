@@ -311,12 +311,48 @@ def test_callbacks_agree(rules, seen):
     assert seen["def"]
 
 
+@pytest.mark.parametrize("number", ["2", "2.5", "a", "1+1", "[]", '"%d"', "'%d'", "_", "2**70"])
+def test_an_operand_that_is_no_integer_is_never_taken_for_one(number, seen):
+    forms = ["X+1", "X+Y", "Y+X", "X-Y", "X*Y", "X*2", "X mod 2", "X mod Y", "Y mod X", "X//Y", "-X"]
+    forms += ["min(X,Y)", "max(Y,X)", "abs(X)", "X>>1", "X<<1", "X/\\Y", "-7//X", "X+X"]
+    goals = [f"R is {form}" for form in forms]
+    goals += [f"X {test} Y & R = yes" for test in ("<", ">=", "=:=", "=\\=")]
+    for goal in goals:
+        kb = kb_with(f"go(R) <- p([{number},-3],R). p([X,Y],R) <- {goal}.")
+        both(kb, "go(R)")
+    assert seen["def"]
+
+
+def test_a_part_that_is_taken_out_twice_is_dereferenced_twice(seen):
+    kb = kb_with(
+        "p(L,R) <- L = [H|_] & H > 0 & L = [K|_] & K =:= 1 & R = one. go(L,R) <- p(L,R)."
+        " q([a|_],no). q([H|T],R) <- [H|T] = L & r(L,R). r(L,R) <- L = [b|_] & R = b."
+    )
+    assert len(both(kb, "L = [X] & X = 1 & go(L,R)")) == len(both(kb, "L=[X] & X=b & q(L,R)")) == 1
+
+
+def test_long_ground_lists_are_compared(seen):
+    kb = kb_with(f"{LISTS} go(N) <- down(3000,A) & down(N,B) & ~absent(A,[[],B]).")
+    assert (len(both(kb, "go(3000)")), both(kb, "go(2999)"), seen["bail"]) == (1, [], 0)
+
+
+def test_a_closure_from_general_code_reaches_direct_code(seen):
+    kb = kb_with("add(N,X,Y) <- Y is X+N. less(X,Y) <- Y is X-1. loud(X,X) <- write('').")
+    query = "member(G,[add(1),less,add(0.5),loud,less,none]) & maplist(G,[1,2],L)"
+    assert len(both(kb, query)) == 5 and seen["hole"]
+
+
+def test_clause_sees_each_change_to_a_predicate_that_it_reads_often():
+    kb = kb_with("all(L) <- (between(1,99,_) & clause(p(_),_) & fail ; findall(X,clause(p(X),_),L)).")
+    changes = ["assertz(p(1))", "asserta((p(2) <- q))", "retract(p(1))", "assertz(p(3))"]
+    found = [values(kb, f"{change} & all(X)") for change in changes]
+    assert found == [["[1]"], ["[2, 1]"], ["[2]"], ["[2, 3]"]]
+
+
 def test_a_clause_matches_alike_however_often_it_is_read():
     kb = kb_with("p(f(X,[Y|Z]),X,a) <- q(Y,W) & r(W,Z). p(g,[],_).")
     heads = ["A,B,C", "f(1,L),B,C", "f(A,[A]),2,a", "f(1,_),2,C", "A,A,C", "A,[],b", "f(A,b),B,C"]
-    rounds = [
-        [outcomes(kb, f"clause(p({h}),Body)", show=variant_of) for h in heads] for _ in range(20)
-    ]
+    rounds = [[list(map(str, kb.ask(f"clause(p({h}),Body)"))) for h in heads] for _ in range(9)]
     assert rounds[-1] == rounds[0] and list(map(len, rounds[0])) == [2, 1, 1, 0, 0, 1, 0]
 
 

@@ -100,16 +100,25 @@ class Linker:
 
         def build() -> None:
             self.linked[version] = None
-            plan = self.open_plan(version)
-            is_gated = plan and plan.outweighs_gate
-            entry = (
-                self.direct.gate(version, plan, self.caution(plan))
-                if is_gated
-                else self.general(version)
+            is_open = self._may_be_direct(version)
+            self.registers[version.name] = (
+                self._gate(version)
+                or (is_open and self.direct.dispatcher(version, partial(self._choose, version)))
+                or self.general(version)
             )
-            self.registers[version.name] = entry
 
         stub(self.registers, version.name, build)
+
+    def _gate(self, version: Version, closures: Any = ()) -> Any:
+        plan = self.open_plan(version, closures)
+        return plan and plan.outweighs_gate and self.direct.gate(version, plan, self.caution(plan))
+
+    def _choose(self, version: Version, closures: Any) -> Any:
+        """Return the entry for some closures. If they have no gate, stop looking at closures."""
+        if gate := self._gate(version, closures):
+            return gate
+        self.registers[version.name] = self.general(version)
+        return self.registers[version.name]
 
     def general(self, version: Version) -> Any:
         """Return the general code of an exported version."""
@@ -131,16 +140,19 @@ class Linker:
 
         return Program(self.database, self.registers, self._module)
 
-    def open_plan(self, version: Version) -> Any:
+    def _may_be_direct(self, version: Version) -> bool:
+        is_plain = isinstance(version.callee, Predicate) and not version.callee.declarations
+        return is_plain and self._closed is not None and not version.is_coroutining
+
+    def open_plan(self, version: Version, closures: Any = ()) -> Any:
         """Return the plan for a version's direct code, if the running machine may use it."""
-        callee = version.callee
-        if self._closed is None or version.is_coroutining or not isinstance(callee, Predicate):
+        if not self._may_be_direct(version):
             return None
         try:
-            plan = None if callee.declarations else self.direct.plan(callee, version.outputs)
+            plan = self.direct.plan(version.callee, version.outputs, closures)
         except RecursionError:
             return None
-        return plan if plan and not plan.refusal and plan not in self._closed else None
+        return None if plan.refusal or plan in (self._closed or ()) else plan
 
     def caution(self, plan: Any) -> Caution:
         """Return the speculations that have failed the running machine in a plan's code."""

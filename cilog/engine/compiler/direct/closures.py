@@ -18,7 +18,8 @@ from cilog.terms.walk import copy, subterms
 Closures: TypeAlias = tuple[tuple[int, Key], ...]  # positions, and the functors known to be there
 
 
-def _called_positions(predicate: Predicate) -> list[int]:
+def called_positions(predicate: Predicate) -> list[int]:
+    """Return the arguments that a predicate's own clauses give to `call`."""
     found = set()
     for clause in () if predicate.is_table else predicate.clauses:
         calls = (part for part in subterms(("body", *clause.body)) if type(part) is tuple)
@@ -38,7 +39,7 @@ def closures_in(stretch: Stretch, callee: Predicate, arguments: Sequence[Term]) 
     known = [_known(stretch, argument) for argument in arguments]
     if not any(map(is_callable, known)):
         return ()
-    return tuple((p, key_of(known[p])) for p in _called_positions(callee) if is_callable(known[p]))
+    return tuple((p, key_of(known[p])) for p in called_positions(callee) if is_callable(known[p]))
 
 
 def unfolded(stretch: Stretch, goal: Goal, owner: Predicate) -> Sequence[Goal] | None:
@@ -60,7 +61,7 @@ def unfolded(stretch: Stretch, goal: Goal, owner: Predicate) -> Sequence[Goal] |
     _, head, *body = copy(("clause", clause.head, *clause.body))
     parameters = {term: None for term in arguments_of(head) if type(term) is Var}
     trees = [goal_tree(term, Scope(database, True, owner, clause.language)) for term in body]
-    if len(parameters) < callee.key[1] or not _called_positions(callee) or has_cut(trees):
+    if len(parameters) < callee.key[1] or not called_positions(callee) or has_cut(trees):
         return None
     stretch.values.update(zip(parameters, arguments_of(goal.term), strict=True))
     return trees

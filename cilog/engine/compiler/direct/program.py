@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
+from functools import cache
 from traceback import walk_tb
 from typing import Any, TypeAlias
 
 from cilog.engine import slices
 from cilog.engine.compiler.code import Code, Globals, identifier, packed, stub
 from cilog.engine.compiler.direct import runtime
-from cilog.engine.compiler.direct.closures import Closures
+from cilog.engine.compiler.direct.closures import Closures, called_positions
 from cilog.engine.compiler.direct.determinism import analyse
 from cilog.engine.compiler.direct.emit import Function
 from cilog.engine.compiler.direct.facts import answers_of
@@ -32,7 +33,7 @@ from cilog.engine.compiler.direct.runtime import Caution
 from cilog.engine.compiler.emit import Version
 from cilog.engine.database import Database
 from cilog.engine.predicate import Predicate, index_key
-from cilog.terms.model import Term, Var, new_var
+from cilog.terms.model import Term, Var, deref, is_callable, key_of, new_var
 from cilog.terms.walk import variables, variant_key
 
 Mode: TypeAlias = tuple[Predicate, Hashable, Closures]  # with the key of a call pattern
@@ -59,17 +60,17 @@ class Program:
         self._kinds: dict[Caution, Kinds] = {}
         self._names: dict[tuple[Variant, bool], str] = {}
         self._owners: dict[str, tuple[Variant, bool]] = {}
-        self._gates: dict[tuple[Version, Caution], Any] = {}
+        self._gates: dict[tuple[Version, Plan, Caution], Any] = {}
 
     def survives(self, changed: Predicate) -> bool:
         """Forget the refusals, and say whether no plan rests on a predicate that has changed."""
         self._plans = {mode: plan for mode, plan in self._plans.items() if not plan.refusal}
         return not any(predicate is changed for predicate, _, _ in self._plans)
 
-    def plan(self, predicate: Predicate, outputs: frozenset[int]) -> Plan:
+    def plan(self, predicate: Any, outputs: frozenset[int], closures: Closures = ()) -> Plan:
         """Return the analysed plan for a mode."""
         pattern = moded(predicate, outputs)
-        if known := self._plans.get((predicate, variant_key(pattern), ())):
+        if known := self._plans.get((predicate, variant_key(pattern), closures)):
             return known
         made: dict[Mode, Plan] = {}  # kept aside in case of Ctrl-C
         unreached: set[Plan] = set()  # so far, only a clause that was refused calls them
@@ -87,7 +88,7 @@ class Program:
                 unreached.add(made[mode])
             return self._plans.get(mode) or made[mode]
 
-        reached = [plan_of(predicate, pattern, ())]
+        reached = [plan_of(predicate, pattern, closures)]
         unreached.clear()
         for plan in reached:
             try:
@@ -149,11 +150,25 @@ class Program:
 
     def gate(self, version: Version, plan: Plan, caution: Caution) -> Any:
         """Return a function that is called as a version's general code is, and runs its plan."""
-        if (version, caution) not in self._gates:
+        if (version, plan, caution) not in self._gates:
             name = f"{version.name}_gate"
             source = self._gate_source(name, version, plan, self._analysis(plan, caution))
-            self._gates[version, caution] = self._globals.define(source, name)
-        return self._gates[version, caution]
+            self._gates[version, plan, caution] = self._globals.define(source, name)
+        return self._gates[version, plan, caution]
+
+    @staticmethod
+    def dispatcher(version: Version, choose: Callable[[Closures], Any]) -> Any:
+        """Return an entry that picks another by the closures that it is given, if it takes any."""
+        assert isinstance(version.callee, Predicate)
+        positions = [p for p in called_positions(version.callee) if p in version.inputs]
+        chosen = cache(choose)
+
+        def dispatch(*arguments: Any) -> Any:
+            goals = [(position, deref(arguments[position])) for position in positions]
+            closures = tuple((p, key_of(goal)) for p, goal in goals if is_callable(goal))
+            return chosen(closures)(*arguments)
+
+        return dispatch if positions else None
 
     def _gate_source(self, name: str, version: Version, plan: Plan, kinds: Kinds) -> str:
         code = Code(self._globals.constant)
