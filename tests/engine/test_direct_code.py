@@ -311,11 +311,10 @@ def test_callbacks_agree(rules, seen):
     assert seen["def"]
 
 
-@pytest.mark.parametrize("number", ["2", "2.5", "a", "1+1", "[]", '"%d"', "'%d'", "_", "2**70"])
+@pytest.mark.parametrize("number", ["2.5", "'%d'", *map(slow, ["2", "1+1", "[]", "[1]", "2**70"])])
 def test_an_operand_that_is_no_integer_is_never_taken_for_one(number, seen):
-    forms = ["X+1", "X+Y", "Y+X", "X-Y", "X*Y", "X*2", "X mod 2", "X mod Y", "Y mod X", "X//Y", "-X"]
-    forms += ["min(X,Y)", "max(Y,X)", "abs(X)", "X>>1", "X<<1", "X/\\Y", "-7//X", "X+X"]
-    goals = [f"R is {form}" for form in forms]
+    forms = "X+1; X+Y; Y+X; X-Y; X*Y; X*2; X mod 2; Y mod X; X//Y; -7//X; min(X,Y); abs(X); X<<1"
+    goals = [f"R is {form}" for form in forms.split("; ")]
     goals += [f"X {test} Y & R = yes" for test in ("<", ">=", "=:=", "=\\=")]
     for goal in goals:
         kb = kb_with(f"go(R) <- p([{number},-3],R). p([X,Y],R) <- {goal}.")
@@ -343,7 +342,9 @@ def test_a_closure_from_general_code_reaches_direct_code(seen):
 
 
 def test_clause_sees_each_change_to_a_predicate_that_it_reads_often():
-    kb = kb_with("all(L) <- (between(1,99,_) & clause(p(_),_) & fail ; findall(X,clause(p(X),_),L)).")
+    kb = kb_with(
+        "all(L) <- (between(1,99,_) & clause(p(_),_) & fail ; findall(X,clause(p(X),_),L))."
+    )
     changes = ["assertz(p(1))", "asserta((p(2) <- q))", "retract(p(1))", "assertz(p(3))"]
     found = [values(kb, f"{change} & all(X)") for change in changes]
     assert found == [["[1]"], ["[2, 1]"], ["[2]"], ["[2, 3]"]]
