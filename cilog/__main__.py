@@ -5,6 +5,8 @@ import gc
 import sys
 from collections.abc import Sequence
 
+from cilog.engine.collector import collector_paused
+
 STOPPED = 3
 
 
@@ -36,7 +38,8 @@ def _run(arguments: list[str]) -> int:
 
             return examples(rest)
         case everything:
-            from cilog.frontends.terminal.cli import main as terminal
+            with collector_paused():  # importing makes many objects and no garbage
+                from cilog.frontends.terminal.cli import main as terminal
 
             return terminal(everything)
 

@@ -8,17 +8,16 @@ from typing import TYPE_CHECKING, Any
 
 from cilog.engine import outcomes
 from cilog.engine.database import Database
-from cilog.engine.interpreter import Interpreter
 from cilog.engine.query import Query
 from cilog.errors import LimitError
-from cilog.explain.proof import ProofNode, proof_in, tree_lines
 from cilog.session.loops import cut_off_lines
-from cilog.subjects.probability.predictions import format_bounds
 from cilog.syntax.printer import format_term
 from cilog.terms.convert import Variable, to_python
 from cilog.terms.model import Term, Var
 
 if TYPE_CHECKING:
+    from cilog.engine.interpreter import Interpreter
+    from cilog.explain.proof import ProofNode
     from cilog.subjects.probability import predicting
 
 
@@ -58,6 +57,8 @@ class Proof:
         return tuple(Proof(child, self._database) for child in self._proof.children)
 
     def __str__(self) -> str:
+        from cilog.explain.proof import tree_lines
+
         with self._database.in_use():
             return "\n".join(tree_lines(self._proof))
 
@@ -110,6 +111,8 @@ class Answer(_Instance):
 
     def proof(self) -> Proof:
         """Return how this answer was proved. Ask before the knowledge base changes."""
+        from cilog.explain.proof import proof_in
+
         return Proof(proof_in(self._replay()), self._database)
 
     def __repr__(self) -> str:
@@ -136,6 +139,8 @@ class Prediction(_Instance):
         return f"<Prediction: {self._equation()}>"
 
     def _equation(self) -> str:
+        from cilog.subjects.probability.predictions import format_bounds
+
         goal = _shown(self._goal, self._database, 1000)
         return f"P({goal}|Obs)={format_bounds(self.low, self.high)}"
 

@@ -24,7 +24,6 @@ from cilog.session.workspace import Workspace
 from cilog.standard import new_state, new_workspace
 from cilog.strategies import Strategy, best_first, engine_strategy
 from cilog.subjects.abduction import nogoods
-from cilog.subjects.probability import predictions
 from cilog.syntax import parser
 from cilog.syntax.operators import operators_in_use
 from cilog.syntax.statements import Statement
@@ -144,6 +143,8 @@ class KnowledgeBase:
 
     def predict(self, query: str, /, **values: object) -> list[Prediction]:
         """Return the probability of each instance of a query, given the observations."""
+        from cilog.subjects.probability import predictions
+
         prover = self._workspace.prover
         found = predictions.all_predictions(
             self._search(predictions.predict(prover, self._goal(query, values)))
@@ -155,6 +156,8 @@ class KnowledgeBase:
 
     def observe(self, query: str, /, **values: object) -> Prediction:
         """Record a query's one possible instance as true, and return how likely it was."""
+        from cilog.subjects.probability import predictions
+
         prover, goal = self._workspace.prover, self._goal(query, values)
         found = predictions.all_predictions(self._search(predictions.predict(prover, goal)))
         observed = predictions.observe_only_instance(prover, goal, found)

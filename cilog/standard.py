@@ -69,9 +69,9 @@ def _prove_tabled(*call: Any) -> Iterable[Rewrite]:
 
 
 def _loading_commands() -> Iterable[ModuleType]:
-    from cilog.session import clause_commands, commands
+    from cilog.session import commands
 
-    return [commands, clause_commands]
+    return [commands]
 
 
 def _asking_commands() -> Iterable[ModuleType]:
@@ -82,10 +82,10 @@ def _asking_commands() -> Iterable[ModuleType]:
 
 def _prompt_commands() -> Iterable[ModuleType]:
     from cilog.explain import commands, toplevel
-    from cilog.session import help
+    from cilog.session import clause_commands, help
     from cilog.subjects import compare, conventions
 
-    return [toplevel, commands, compare, conventions, help]
+    return [clause_commands, toplevel, commands, compare, conventions, help]
 
 
 @cache

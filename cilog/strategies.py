@@ -1,13 +1,17 @@
 """Search strategies written in Python."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 from cilog.engine import strategies as engine
-from cilog.engine.derivation import State
 from cilog.terms.convert import to_python
 from cilog.terms.model import make_list
+
+if TYPE_CHECKING:
+    from cilog.engine.derivation import State
 
 
 class Node:

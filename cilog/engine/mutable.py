@@ -8,15 +8,7 @@ itself never gets out, as the interpreter dereferences whatever it binds a varia
 """
 
 from cilog.engine.derivation import Renaming, Timeline
-from cilog.errors import LimitError
 from cilog.terms.model import Term, Var, deref, new_var
-
-
-class NeedsMutableTerms(LimitError):
-    """A run whose terms cannot change has reached a goal that changes one, or would explain it."""
-
-    def __init__(self) -> None:
-        super().__init__("this cannot be explained, as it changes a term in place")
 
 
 class Overwrite:

@@ -4,10 +4,12 @@ A correct program is run once. Only a recursion that `bound auto` has found at f
 in another way, and a silent run, the scout, first finds out whether that is worth doing.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 from weakref import proxy
 
 from cilog.engine.bound import (
@@ -25,16 +27,13 @@ from cilog.engine.collector import collector_paused
 from cilog.engine.compiled import CompiledSearch
 from cilog.engine.compiler.linker import Linker
 from cilog.engine.database import Database
-from cilog.engine.interpreter import Interpreter
-from cilog.engine.loops import LONG_LOOP_BOUND, bound_reached, is_endless
 from cilog.engine.machine import Machine
-from cilog.engine.mutable import NeedsMutableTerms
 from cilog.engine.outcomes import Answer, BoundReached, Exhausted, Hypotheses, Outcome, StepLimit
-from cilog.engine.pruning import PrologInterpreter
 from cilog.engine.run import (
     AtBound,
     NeedsCopy,
     NeedsInput,
+    NeedsMutableTerms,
     Observer,
     Options,
     ReplayLog,
@@ -50,11 +49,21 @@ from cilog.terms.model import Term, Var, deref, make_list, name_of, new_var, spl
 from cilog.terms.order import sort_terms
 from cilog.terms.walk import copy, unrolled, variables, variant_key
 
-Search: TypeAlias = CompiledSearch | Interpreter
+if TYPE_CHECKING:
+    from cilog.engine.interpreter import Interpreter
+
+    Search: TypeAlias = CompiledSearch | Interpreter
 
 MAX_STEPS_TO_LOCATE = 20_000
 SCOUTS_SHARE = 8  # it may take one part in this many of the work that a growing branch has
 WORK_BEFORE_GROWTH_NOTICE = 4 * WORK_BEFORE_SETTING_ASIDE
+
+
+def _interpreter(run: Run, goal: Term, strategy: Strategy = DepthFirst) -> Interpreter:
+    """Most queries run only on compiled code, so the interpreter is imported on first use."""
+    from cilog.engine.pruning import PrologInterpreter
+
+    return PrologInterpreter(run, goal, strategy)
 
 
 class Query:
@@ -151,7 +160,7 @@ class Query:
             database = options.database.copy_at(log.savepoint or options.database.savepoint())
             options, linker = options._replace(database=database), Linker(database)
         run = Run(log, DepthBound(restriction), options, partial(Machine, linker), is_silent=True)
-        return PrologInterpreter(run, goal, strategy)
+        return _interpreter(run, goal, strategy)
 
     def replay(self) -> Callable[[], Interpreter]:
         """Return a function that replays the query up to what is now its latest answer."""
@@ -230,7 +239,9 @@ class Query:
         return self.log.is_complete and self._can_roll_back
 
     def _is_endless(self, goal: Term, is_idle: bool) -> bool:
-        search = PrologInterpreter(self.new_run(DepthBound(Restriction(LONG_LOOP_BOUND))), goal)
+        from cilog.engine.loops import LONG_LOOP_BOUND, is_endless
+
+        search = _interpreter(self.new_run(DepthBound(Restriction(LONG_LOOP_BOUND))), goal)
         return is_endless(search, is_idle)
 
     def _search(self, run: Run, is_watched: bool = False) -> Search:
@@ -238,7 +249,7 @@ class Query:
         log = self.log
         needs_interpreter = log.stops_at_bound or log.at_bound or log.has_mutable_terms
         if is_watched or strategy is not DepthFirst or needs_interpreter or log.state["binds_late"]:
-            return PrologInterpreter(run, self.goal, strategy)
+            return _interpreter(run, self.goal, strategy)
         assert isinstance(run.caller, Machine)
         return CompiledSearch(run.caller, self.goal)
 
@@ -303,6 +314,8 @@ class Query:
             tell(self._reached(restriction))
 
     def _reached(self, restriction: Restriction) -> BoundReached:
+        from cilog.engine.loops import bound_reached
+
         def replay(goal: Term, shallow: Restriction) -> Interpreter:
             search = self._replica(goal, shallow, DepthFirst)
             if not self.log.can_replay:

@@ -59,6 +59,13 @@ class NeedsCopy(LimitError):
         super().__init__("this cannot be explained, as it would change the database")
 
 
+class NeedsMutableTerms(LimitError):
+    """A run whose terms cannot change has reached a goal that changes one, or would explain it."""
+
+    def __init__(self) -> None:
+        super().__init__("this cannot be explained, as it changes a term in place")
+
+
 class LineWanted(NeedsInput):
     """A program is reading, and the dialog that runs it is to ask the user for a line."""
 

@@ -1,16 +1,20 @@
 """Search strategies: the order in which the interpreter explores the nodes of the SLD tree."""
 
+from __future__ import annotations
+
 import heapq
 from collections import deque
 from collections.abc import Callable, Sequence
 from itertools import count
-from typing import Any, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
-from cilog.engine.derivation import State, Subgoal
 from cilog.engine.goals import Goal, Not
 from cilog.engine.outcomes import Solutions
 from cilog.engine.run import AtBound, NeedsInput
 from cilog.errors import GoalError
+
+if TYPE_CHECKING:
+    from cilog.engine.derivation import State, Subgoal
 
 
 class Frontier(Protocol):

@@ -10,8 +10,6 @@ from cilog.engine.outcomes import Answer, BoundReached, Outcome
 from cilog.engine.query import Query
 from cilog.engine.run import AtBound, LineWanted
 from cilog.errors import GoalError, Halt, LimitError
-from cilog.explain.how import how_dialog, why_dialog
-from cilog.explain.proof import proof_of, tree_message
 from cilog.session import advice
 from cilog.session.command import Ask, SessionState, command
 from cilog.session.dialog import (
@@ -136,6 +134,9 @@ def likely_causes(workspace: Workspace, goal: Term) -> Iterator[Message]:
 
 
 def _wants_more(state: SessionState, query: Query, answer: Answer) -> Dialog[bool]:
+    from cilog.explain.how import how_dialog
+    from cilog.explain.proof import proof_of, tree_message
+
     shown = Message(Kind.ANSWER, "\n".join(answer_lines(answer)))
     proof = cache(lambda: proof_of(query))
     while True:
@@ -228,6 +229,8 @@ def next_outcome(state: SessionState, query: Query) -> Dialog[Outcome | None]:
 
 def settle(state: SessionState, query: Query, error: GoalError) -> Dialog[bool]:
     """Settle what stopped a query, and say whether it is to go on."""
+    from cilog.explain.how import why_dialog
+
     if isinstance(error, LineWanted):
         typed = yield INPUT_PROMPT
         state.workspace.prover.keyboard.lines.append("" if typed is None else f"{typed}\n")
@@ -265,6 +268,8 @@ def settle(state: SessionState, query: Query, error: GoalError) -> Dialog[bool]:
 
 
 def _put_question(state: SessionState, query: Query, question: Question) -> Dialog[bool]:
+    from cilog.explain.how import why_dialog
+
     if question.wants_value:
         text = f"{question.text} [value,unknown,why,help]: "
         prompt = Prompt(text, QUESTION_REPLIES, takes_terms=True)

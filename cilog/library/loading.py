@@ -30,16 +30,13 @@ from cilog.terms.model import (
     make_compound,
 )
 
-_DOC_COMMENT = re.compile(r"^((?:%! .+\n)+)((?:%(?: .*)?\n)*)", re.MULTILINE)
+_DOC_COMMENT = r"(?m)^((?:%! .+\n)+)((?:%(?: .*)?\n)*)"
 _ONE = r"[-+?@:][A-Z]\w*(?::\w+)?"
-_PARAMETER = re.compile(_ONE)
 # A string that is a signature. A bare name must be a decorator's, `also`'s, or a table's key.
-_SIGNATURE = re.compile(
-    rf"""(?:(?:\n@\w+\(|\n\ {{4}}(?="\w+":\ \(\n)|also\(\S+\ )"(?P<word>\w+)
+_SIGNATURE = rf"""(?x)
+    (?:(?:\n@\w+\(|\n\ {{4}}(?="\w+":\ \(\n)|also\(\S+\ )"(?P<word>\w+)
     |"(?P<signature>[^\s"(]+\({_ONE}(?:,\ {_ONE})*\)|(?:{_ONE}\ )?[^\s"]+\ {_ONE}))"
-    (?=(?P<rest>.*))""",
-    re.VERBOSE,
-)
+    (?=(?P<rest>.*))"""
 
 
 class Export(NamedTuple):
@@ -87,7 +84,7 @@ class LibraryFile:
     def exports(self) -> list[Export]:
         return [
             self._export(heading.removeprefix("%! "), comment)
-            for headings, comment in _DOC_COMMENT.findall(self._source.text)
+            for headings, comment in re.findall(_DOC_COMMENT, self._source.text)
             for heading in headings.splitlines()
         ]
 
@@ -115,7 +112,7 @@ class LibraryFile:
 
 def signature_key(signature: str) -> Key:
     """Return the name and arity in a signature, where a nonterminal has two more arguments."""
-    name, arity = _PARAMETER.subn("", signature)
+    name, arity = re.subn(_ONE, "", signature)
     return name.partition("(")[0].strip(), arity + 2 * signature.endswith(")//")
 
 
@@ -198,7 +195,7 @@ class LibraryModule:
         return {
             signature_key((found["word"] or found["signature"]).replace("\\\\", "\\")): "private"
             not in found["rest"]
-            for found in _SIGNATURE.finditer(self._text)
+            for found in re.finditer(_SIGNATURE, self._text)
         }
 
     @cached_property

@@ -1,7 +1,7 @@
 """Changing an argument of a term in place. `engine/mutable.py` says how that can be done."""
 
-from cilog.engine.mutable import MutableTimeline, NeedsMutableTerms
-from cilog.engine.run import Context
+from cilog.engine.mutable import MutableTimeline
+from cilog.engine.run import Context, NeedsMutableTerms
 from cilog.errors import GoalError
 from cilog.library.declare import also, builtin
 from cilog.terms.model import Term

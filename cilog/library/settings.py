@@ -1,7 +1,6 @@
 """Builtins for what a Prolog program sets: operators, flags and the libraries that it imports."""
 
 from collections.abc import Mapping
-from difflib import get_close_matches
 
 from cilog.engine.database import Database
 from cilog.engine.run import Context
@@ -37,6 +36,8 @@ _OTHER_FLAGS: Mapping[str, Term] = {"argv": NIL, "back_quotes": "codes"}
 
 def import_library(database: Database, name: str) -> None:
     """Give a program a library's predicates and operators."""
+    from difflib import get_close_matches
+
     if name == "clp/clpfd":
         name = "clpfd"
     if name not in (known := [*swi_libraries(), *LIBRARY_OPERATORS]):

@@ -10,16 +10,12 @@ from cilog.errors import GoalError
 from cilog.terms.model import Key
 
 # Those that would reach a file, another program or the network.
-_REFUSED = re.compile(
-    r"""open|close|append|see|seen|seeing|tell|told|telling|seek|protocola?|qcompile|qsave_\w+
+_REFUSED = r"""(?x)
+    open|close|append|see|seen|seeing|tell|told|telling|seek|protocola?|qcompile|qsave_\w+
     |shell|edit|make|cd|ls|pwd|chdir|rm|mv|chmod|exec|fork|kill|pipe|unix|git|(g?z)open
     |(get|set|unset)env|\w*foreign\w*|\w*shared_object\w*
-    |(process|tcp|udp|unix|http|www|zip|zipper)_\w+|(\w+_)?(files?|directory)(_\w+)?""",
-    re.VERBOSE,
-)
-
-
-_OF_CLPFD = re.compile(
+    |(process|tcp|udp|unix|http|www|zip|zipper)_\w+|(\w+_)?(files?|directory)(_\w+)?"""
+_OF_CLPFD = (
     r"automaton/[38]|global_cardinality/3|(fd_degree|fd_set|in_set|empty_interval)/2"
     r"|(fdset_\w+|(is|empty|list_to|range_to)_fdset)/[1-4]"
 )
@@ -39,7 +35,7 @@ def _swi_predicates() -> str:
 
 def is_swi_predicate(key: Key) -> bool:
     """Say whether SWI-Prolog has this predicate without an import, or in library(clpfd)."""
-    if _OF_CLPFD.fullmatch(f"{key[0]}/{key[1]}"):
+    if re.fullmatch(_OF_CLPFD, f"{key[0]}/{key[1]}"):
         return True
     return f"\n{key[0]}/{key[1]}\n" in _swi_predicates() or is_iso_predicate(key)
 
@@ -60,7 +56,7 @@ def unsupported(key: Key) -> Builtin:
     indicator = ("/", name, arity)
 
     def refuse(*_: object) -> NoReturn:
-        if _REFUSED.fullmatch(name):
+        if re.fullmatch(_REFUSED, name):
             raise GoalError(
                 f"{name}/{arity} is refused: a program cannot reach a file, shell or network",
                 "Keep data as facts. read/1 asks the user, and with_output_to/2 collects output.",

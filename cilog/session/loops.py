@@ -7,7 +7,6 @@ from cilog.engine.bound import LOOP_BOUND
 from cilog.engine.outcomes import Answer, BoundReached, Link, Outcome
 from cilog.errors import Diagnostic
 from cilog.session.messages import MAX_GOAL_LENGTH, answer_lines, format_key, refuted
-from cilog.syntax.dcg import is_grammar_rule
 from cilog.syntax.literals import format_atom
 from cilog.syntax.printer import format_clause, format_term
 from cilog.terms.clause import Clause, Language
@@ -141,6 +140,8 @@ def _remedies(loop: Sequence[Link]) -> list[str]:
 
 
 def _grammar(links: list[Link]) -> Iterator[str]:
+    from cilog.syntax.dcg import is_grammar_rule
+
     if all(is_grammar_rule(link.clause) and not link.position for link in links):
         yield "This is left recursion: the rule comes back to itself before it has taken a word."
         yield "Take a word first. For a --> a, b. and a --> c. that is:"

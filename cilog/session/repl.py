@@ -10,7 +10,6 @@ from cilog.session.command import SessionState, run_command
 from cilog.session.commands import load_file
 from cilog.session.dialog import Dialog, Prompt, Request, diagnosed, hint, next_prompt
 from cilog.session.directives import is_loading
-from cilog.session.help import completions
 from cilog.session.messages import Kind, Message, described, released
 from cilog.session.workspace import Workspace
 from cilog.syntax import parser
@@ -22,7 +21,7 @@ BANNER = (
     "CILog, a logic language for teaching AI, after David Poole's.\n"
     'Type "help." for the commands, "load psearch." for a first program, or "quit." to leave.'
 )
-NEEDS_NO_PERIOD = re.compile(r"ok|more|quit|exit|help([ \t]+\w+(/\d+)?)?")
+NEEDS_NO_PERIOD = r"ok|more|quit|exit|help([ \t]+\w+(/\d+)?)?"
 INPUT = "<input>"  # what errors call typed text
 
 
@@ -102,6 +101,8 @@ class Session:
 
     def completions(self, text_before_cursor: str) -> list[str]:
         """Return the words that the last word of some text could become."""
+        from cilog.session.help import completions
+
         typed = self._unfinished + text_before_cursor
         return completions(self.state, typed, self.choices)
 
@@ -190,7 +191,7 @@ class Session:
     def _stands_alone(self, text: str, is_reply: bool) -> bool:
         """Say whether text with no period is a whole statement all the same."""
         text = re.sub("%.*", "", text).strip()
-        if NEEDS_NO_PERIOD.fullmatch(text):
+        if re.fullmatch(NEEDS_NO_PERIOD, text):
             return True
         if text.replace(" ", "") in (choice.replace(" ", "") for choice in self.choices):
             return True

@@ -1,7 +1,6 @@
 """Explains syntax errors: the position, the cause and the repaired text."""
 
 from collections.abc import Iterable, Mapping
-from difflib import get_close_matches
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -53,6 +52,8 @@ def dialect_of(operators: Operators) -> Dialect:
 
 def unknown_command(statement: Statement, known: Iterable[str]) -> Diagnostic:
     """Explain a statement that opens with a word which is not one of the `known` commands."""
+    from difflib import get_close_matches
+
     source = statement.source
     word, following, *others = statement.tokens()
     name = shortened(word.text)

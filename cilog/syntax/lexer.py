@@ -31,23 +31,33 @@ ERROR_TOKENS = {
 # After these words comes a file's name, in which a backslash or a period is only itself.
 PATH_COMMANDS = ("load", "prload", "cd")
 TWO_WORD_COMMANDS = ("check predict",)
-_PATH = re.compile(
+_PATH = (
     r"""\s+('(?:[^'\n]|'')*'|"[^"\n]*"|(?!/\*)[\w./~\\](?:[-\w.~\\:+]|/(?!\*))*?)"""
     r"(?=[ \t]*\.(?:[\s%]|/\*|\Z))"
 )
 
 
-@cache
-def _token_pattern() -> re.Pattern[str]:
-    forms = {name: lexical_forms()[name] for name in FORMS} | ERROR_TOKENS
+def _any_of(forms: Mapping[str, str]) -> re.Pattern[str]:
     return re.compile("|".join(f"(?P<{name}>{form})" for name, form in forms.items()))
+
+
+@cache
+def token_pattern(is_prolog: bool = False) -> re.Pattern[str]:
+    """Return the pattern of a language's tokens. The group that matches names the token's type."""
+    names = (*FORMS, "CODES") if is_prolog else FORMS
+    return _any_of({name: lexical_forms(is_prolog)[name] for name in names})
+
+
+def error_token(text: str, start: int, end: int) -> re.Match[str] | None:
+    """Match what is no token. Its pattern is slow to compile, and a correct text never needs it."""
+    return _any_of(ERROR_TOKENS).match(text, start, end) if start < end else None
 
 
 def scan_statement(text: str, offset: int) -> tuple[list[Token], int]:
     """Return the tokens of the next statement, with its END if it has one, and where it stops."""
     tokens: list[Token] = []
-    match = _token_pattern().match
-    while found := match(text, offset):
+    match = token_pattern().match
+    while found := match(text, offset) or error_token(text, offset, len(text)):
         kind, start, offset = str(found.lastgroup), offset, found.end()
         if kind == "BLANK":
             continue
@@ -62,7 +72,8 @@ def scan_statement(text: str, offset: int) -> tuple[list[Token], int]:
         if kind == "OPEN_QUOTE" and not found[0].rstrip().endswith(CONTINUATION_MARKS):
             tokens.append(Token("END", "", offset, offset))
             break
-        if len(tokens) == 1 and found[0] in PATH_COMMANDS and (path := _PATH.match(text, offset)):
+        takes_path = len(tokens) == 1 and found[0] in PATH_COMMANDS
+        if takes_path and (path := re.compile(_PATH).match(text, offset)):
             tokens.append(Token("PATH", _path_in(path[1]), *path.span(1)))
             offset = path.end()
     return tokens, offset

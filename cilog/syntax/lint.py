@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from difflib import get_close_matches
 from itertools import pairwise
 
 from cilog.errors import Diagnostic, Edit, Position
@@ -305,6 +304,8 @@ def _arrows(statement: Statement) -> tuple[str, ...]:
 
 
 def _near_name(name: str, statement: Statement) -> str | None:
+    from difflib import get_close_matches
+
     others = {shortened(n).lower(): n for n in statement.variables if n != name and n[0] != "_"}
     near = get_close_matches(shortened(name).lower(), others, 1, 0.75)
     return others[near[0]] if near else None

@@ -12,7 +12,6 @@ from cilog.syntax.lexer import ended
 from cilog.syntax.operators import CILOG_OPERATORS, Operators
 from cilog.syntax.rows import read_rows
 from cilog.syntax.statements import Statement, replacing, roles_of, scan, span
-from cilog.syntax.token_errors import bracket_error, lexical_error
 from cilog.terms.model import Text
 
 MAX_ERRORS = 200
@@ -151,6 +150,8 @@ class _Parser(NamedTuple):
 
     def errors(self, tokens: list[Token]) -> Iterator[Diagnostic]:
         """Yield the mistakes in a statement, which may be several that lack their periods."""
+        from cilog.syntax.token_errors import lexical_error
+
         source, dialect = self.source, dialect_of(self.operators)
         if error := lexical_error(source, tokens, self.operators):
             yield error
@@ -194,6 +195,8 @@ class _Parser(NamedTuple):
         return is_cut or token.type in ("NUMBER", "QUOTED", "STRING")
 
     def parse_error(self, tokens: list[Token]) -> Diagnostic | None:
+        from cilog.syntax.token_errors import bracket_error
+
         if unmatched := bracket_error(self.source, tokens):
             return unmatched
         try:

@@ -3,40 +3,31 @@
 The error tokens and the roles are those of `lexer.py`, but no word is a command.
 """
 
-import re
-from functools import cache
-
-from cilog.syntax.grammar import NAMES, OPENERS, Token, lexical_forms
+from cilog.syntax.grammar import NAMES, OPENERS, Token
 from cilog.syntax.lexer import (
     CONTINUATION_MARKS,
-    ERROR_TOKENS,
-    FORMS,
     TERMINATORS,
     assign_roles,
+    error_token,
     in_role,
     is_functor,
     is_variable,
+    token_pattern,
 )
 from cilog.syntax.operators import Operators
 
 QUOTES = ("QUOTED", "STRING", "CODES")
 
 
-@cache
-def _token_pattern() -> re.Pattern[str]:
-    forms = {name: lexical_forms(is_prolog=True)[name] for name in (*FORMS, "CODES")}
-    forms |= ERROR_TOKENS
-    return re.compile("|".join(f"(?P<{name}>{form})" for name, form in forms.items()))
-
-
 def scan_clause(text: str, offset: int, quotes_span_lines: bool = True) -> tuple[list[Token], int]:
     """Return the tokens of the next clause, with its END if it has one, and where it stops."""
     tokens: list[Token] = []
-    match = _token_pattern().match
-    while found := match(text, offset):
+    match = token_pattern(is_prolog=True).match
+    while found := match(text, offset) or error_token(text, offset, len(text)):
         kind, start = str(found.lastgroup), offset
         if not quotes_span_lines and kind in QUOTES and "\n" in found[0].replace("\\\n", ""):
-            found = match(text, start, text.index("\n", start)) or found
+            end = text.index("\n", start)
+            found = match(text, start, end) or error_token(text, start, end) or found
             kind = str(found.lastgroup)
         offset = found.end()
         if kind == "BLANK":

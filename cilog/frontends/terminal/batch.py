@@ -16,7 +16,6 @@ from cilog.session import statements
 from cilog.session.dialog import hint, line
 from cilog.session.messages import Kind, Message, described
 from cilog.session.repl import Session
-from cilog.subjects.probability import predictions
 from cilog.syntax import parser
 from cilog.syntax.operators import Operators, operators_in_use
 from cilog.syntax.printer import format_term
@@ -125,6 +124,8 @@ class Run:
         return Ending.ENOUGH
 
     def _predict(self, most: int | None) -> Ending:
+        from cilog.subjects.probability import predictions
+
         prover, goal = self.session.workspace.prover, self._goal(self.text, "predict")
         for seen in [self._goal(one, "observe") for one in self.options.observe]:
             instances = predictions.all_predictions(predictions.predict(prover, seen).next)

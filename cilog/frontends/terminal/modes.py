@@ -186,7 +186,7 @@ def _step_through(pages: tuple[str, ...], console: Console) -> None:
         console.show_line(f"... {len(pages) - kept:,} skipped.")
 
 
-_BESIDE_LOAD = re.compile(r"\s*load\s+(['\"]?)(?P<name>.+?)\1\.?\s*")
+_BESIDE_LOAD = r"\s*load\s+(['\"]?)(?P<name>.+?)\1\.?\s*"
 
 
 def _can_write_pictures(session: Session, options: Namespace) -> bool:
@@ -202,7 +202,7 @@ def _can_write_pictures(session: Session, options: Namespace) -> bool:
 
 def _second_query(session: Session, options: Namespace) -> str | None:
     """Return the query for `--beside`, after any load that it asks for. None if the load fails."""
-    if load := _BESIDE_LOAD.fullmatch(options.beside):
+    if load := re.fullmatch(_BESIDE_LOAD, options.beside):
         return str(options.ask) if session.load(load["name"]) else None
     return str(options.beside)
 

@@ -13,11 +13,10 @@ from typing import NamedTuple
 
 from cilog.engine.collector import collector_paused
 from cilog.engine.delay import awaited_variable
-from cilog.engine.mutable import NeedsMutableTerms
 from cilog.engine.outcomes import StepLimit
 from cilog.engine.prover import Prover
 from cilog.engine.pruning import PrologInterpreter
-from cilog.engine.run import NeedsCopy, NeedsInput
+from cilog.engine.run import NeedsCopy, NeedsInput, NeedsMutableTerms
 from cilog.errors import GoalError, Halt, LimitError, ProgramError
 from cilog.session.messages import MAX_GOAL_LENGTH
 from cilog.subjects.proofs.model import Consequence, Relation, Row, row_of, subsumes
