@@ -1,17 +1,11 @@
 """What a name can mean besides clauses: a builtin, a control construct or a handler."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from enum import Enum
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from cilog.terms.clause import Clause, Language
 from cilog.terms.model import Key, Term
-
-if TYPE_CHECKING:
-    from cilog.terms.codec import Codec
-    from cilog.terms.frozen import Frozen
 
 Result = TypeVar("Result")
 
@@ -62,16 +56,6 @@ class Relation(Protocol):
     def first(self, read: Callable[..., Result], *inputs: Term) -> Result | None: ...
 
     def all(self, read: Callable[..., Result], *inputs: Term) -> list[Result]: ...
-
-    def first_for(
-        self, state: Frozen, term: Term, read: Callable[[Term], Result] | None
-    ) -> Result | None:
-        """Like `first`, for one input that is a thawed state. With no `read`, a proof is True."""
-
-    def all_for(
-        self, state: Frozen, term: Term, read: Callable[..., Result], codec: Codec
-    ) -> list[Result]:
-        """Like `all`, for a `read` that freezes. Outputs that are surely ground need no `read`."""
 
 
 class Alternative(Enum):

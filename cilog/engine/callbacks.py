@@ -1,11 +1,8 @@
 """Lets a native algorithm, such as `search/3`, call the user's clauses on the same machine."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import partial
-from operator import itemgetter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from cilog.engine.builtin import CutOff
 from cilog.engine.compiler.direct.runtime import BAILS
@@ -14,12 +11,8 @@ from cilog.engine.compiler.shapes import CONNECTIVES, Shape, shape_of
 from cilog.engine.delay import enter_subsearch
 from cilog.engine.gates import DirectTrampoline
 from cilog.engine.trampoline import DONE
-from cilog.terms.frozen import Frozen, freeze
 from cilog.terms.model import Term, arguments_of, key_of, make_compound, new_var
 from cilog.terms.walk import copy
-
-if TYPE_CHECKING:
-    from cilog.terms.codec import Codec
 
 CALLS_PER_CHECK = 64  # of whether direct code is due
 WORK_PER_CALL = 32  # as far as that question goes
@@ -60,7 +53,6 @@ class Callback:
         if key in connectives and arity == 2:
             self._shape, self._given = shape_of(goal, connectives)
         self._outputs = outputs
-        self._outputs_in = itemgetter(0, 1) if outputs == 2 else itemgetter(0)
         self._depth = depth
         self._function: Any = None
         self._calls = 0
@@ -97,34 +89,6 @@ class Callback:
             known = list(reversed(found))  # which are not read again
             return self._solve(inputs, lambda *given: known.pop() if known else read(*given), [])
         return self._solve(inputs, read, [])
-
-    def first_for(self, state: Frozen, term: Term, read: Callable[[Term], Any] | None) -> Any:
-        if self._linker.machine is self._machine and self._generation == self._database.generation:
-            try:
-                answer = self._first[term is state](term, self._depth)
-                return answer if answer is None or read is None else read(answer)
-            except BAILS as error:
-                self._close(error)
-        return self._solve((term,), read, None)
-
-    def all_for(self, state: Frozen, term: Term, read: Callable[..., Any], codec: Codec) -> Any:
-        if self._linker.machine is self._machine and self._generation == self._database.generation:
-            try:
-                each, are_flat, are_ground = self._each[term is state]
-                if are_flat:  # and so are their own keys
-                    return list(map(self._outputs_in, each(term, self._depth)))
-                if are_ground:
-                    found, frozen = [], codec.freeze
-                    if self._outputs == 1:
-                        for following, _ in each(term, self._depth):
-                            found.append(frozen(following))
-                    else:
-                        for move, following, _ in each(term, self._depth):
-                            found.append((freeze(move), frozen(following)))
-                    return found
-            except BAILS as error:
-                self._close(error)
-        return self.all(read, term)
 
     def _close(self, error: BaseException) -> None:
         self._machine.close(self._plan, error)

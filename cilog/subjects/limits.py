@@ -31,16 +31,21 @@ class Budget:
         self._max_steps = inf if max_steps is None else max_steps
         self._seconds = seconds
         self._deadline = None if seconds is None else monotonic() + seconds
+        self._is_limited = max_steps is not None or seconds is not None
 
     def spend(self) -> None:
         """Count a step that is about to be taken, or raise BudgetError if it may not be."""
+        if self._is_limited:
+            self._check()
+        self.count += 1
+
+    def _check(self) -> None:
         if self.count >= self._max_steps:
             message = f"{self._who} gave up at its limit on {self._steps}, {self.count:,}"
             raise BudgetError(message, self.count)
         if self._deadline is not None and monotonic() >= self._deadline:
             limit = f"its time limit of {self._seconds:g} s ({self._steps}: {self.count:,})"
             raise BudgetError(f"{self._who} gave up at {limit}", self.count)
-        self.count += 1
 
     @contextmanager
     def paused(self) -> Iterator[None]:

@@ -4,14 +4,14 @@ For `[1, 2]` the two functions are mirror images, and each checks that its argum
 
     p1, t1 = t0                         _, p1, p2, p3 = key
     p2, p3 = t1                         t1 = [p2, p3]
-    return ((-2,), p1, p2, p3)          t0 = [p1, t1]
+    return opening0, p1, p2, p3         t0 = [p1, t1]
 """
 
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, TypeAlias
 
-from cilog.terms.frozen import CONSTANTS, Frozen, freeze, is_flat, thaw
+from cilog.terms.frozen import CONSTANTS, Frozen, Opening, freeze, is_flat, thaw
 from cilog.terms.model import Term
 
 Shape: TypeAlias = tuple[Any, ...]  # a key with a type in place of each constant
@@ -48,7 +48,16 @@ class Codec:
     def __init__(self) -> None:
         self.freeze: Callable[[Term], Frozen | None] = self._freeze_other
         self.thaw: Callable[[Frozen], Term] = self._thaw_other
+        # The state last asked about, and its term, which the questions about one state share.
+        self.state: Frozen = None
+        self.term: Term = None
         self._misses = 0
+
+    def focus(self, state: Frozen) -> Term:
+        """Make a state the one last asked about, and return its term."""
+        if state is not self.state:
+            self.state, self.term = state, self.thaw(state)
+        return self.term
 
     def _freeze_other(self, term: Term) -> Frozen | None:
         self._miss(key := freeze(term))
@@ -63,7 +72,7 @@ class Codec:
         if self._misses > MAX_MISSES:
             self.freeze, self.thaw = freeze, thaw
         elif self._misses in GUESS_AT_MISSES and not is_flat(key) and len(key) <= MAX_PARTS:
-            shape: Shape = tuple([part if type(part) is tuple else type(part) for part in key])
+            shape: Shape = tuple([part if type(part) is Opening else type(part) for part in key])
             self.freeze, self.thaw = _specialiser(shape)(self._freeze_other, self._thaw_other)
 
 
@@ -72,7 +81,7 @@ def _specialiser(shape: Shape) -> Any:
     writer = _Writer(shape)
     writer.term()
     # With these openings and this length, a key has no room for another opening.
-    openings = {n: f"opening{n}" for n, part in enumerate(shape) if type(part) is tuple}
+    openings = {n: f"opening{n}" for n, part in enumerate(shape) if type(part) is Opening}
     source = SOURCE.format(
         unpack_term="; ".join(f"{inside} = {name}" for name, inside in reversed(writer.built)),
         term_fits=" and ".join(writer.tests),
@@ -99,10 +108,10 @@ class _Writer:
         """Read one term, and return its name."""
         start = self._next
         self._next += 1
-        if type(self._shape[start]) is not tuple:
+        if type(self._shape[start]) is not Opening:
             self.tests.append(f"type(p{start}) in CONSTANTS")
             return f"p{start}"
-        (size,), name = self._shape[start], f"t{start}"
+        size, name = self._shape[start].size, f"t{start}"
         if size > 0:
             self._next += 1  # past the name, which is always an atom
             arguments = self._integers(size - 1) or [self.term() for _ in range(size - 1)]

@@ -1,8 +1,8 @@
 """Ground keys: ground terms as flat Python values, safe to hash and compare at any depth.
 
 A constant is its own key, and so is a compound whose arguments are all constants.
-Anything else is a tuple of its parts in prefix order. There `(n,)` opens a compound of n parts,
-the name included, and `(-n,)` a list of n items and then its tail.
+Anything else is a tuple of its parts in prefix order. There `Opening(n)` begins a compound of
+n parts, the name included, and `Opening(-n)` a list of n items and then its tail.
 """
 
 from collections.abc import Hashable
@@ -17,9 +17,20 @@ Frozen: TypeAlias = Hashable
 CONSTANTS = frozenset((str, int, Float, Text))
 
 
+class Opening:
+    """The start of a structure in a key. There is one for each size, so they compare quickly."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+
+
+_OPENINGS: dict[int, Opening] = {}
+
+
 @cache
-def _opening(size: int) -> tuple[int]:
-    return (size,)
+def opening(size: int) -> Opening:
+    """Return the one opening of a size."""
+    return _OPENINGS.setdefault(size, Opening(size))  # even if two threads miss the cache
 
 
 def freeze(term: Term) -> Frozen | None:
@@ -36,7 +47,7 @@ def freeze(term: Term) -> Frozen | None:
             item, rest = rest
             items.append(item)
         if type(rest) is str and CONSTANTS.issuperset(map(type, items)):
-            items[0] = _opening(1 - len(items))
+            items[0] = opening(1 - len(items))
             items.append(rest)
             return tuple(items)
     else:
@@ -64,10 +75,10 @@ def _freeze_nested(term: Term) -> Frozen | None:
                     part = deref(part)
                     if not (fuel := fuel - 1) and not (fuel := refill(term, part, met)):
                         return None
-            parts.append(_opening(-len(inside)))
+            parts.append(opening(-len(inside)))
             inside.append(part)
         elif type(part) is tuple:
-            parts.append(_opening(len(part)))
+            parts.append(opening(len(part)))
             inside = list(part)
         else:
             parts.append(part)
@@ -93,16 +104,16 @@ def thaw(frozen: Any) -> Term:
     """Return the term that a ground key stands for."""
     if type(frozen) is not tuple or type(frozen[0]) is str:
         return frozen
-    if len(frozen) == 2 - frozen[0][0]:  # a list of constants
+    if len(frozen) == 2 - frozen[0].size:  # a list of constants
         term = frozen[-1]
         for item in frozen[-2:0:-1]:
             term = [item, term]
         return term
     stack: list[Term] = []
     for part in reversed(frozen):
-        if type(part) is not tuple:
+        if type(part) is not Opening:
             stack.append(part)
-        elif (size := part[0]) > 0:
+        elif (size := part.size) > 0:
             stack[-size:] = [tuple(stack[: -size - 1 : -1])]
         else:
             term, *items = stack[size - 1 :]

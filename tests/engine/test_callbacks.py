@@ -1,7 +1,18 @@
 """Native algorithms calling clauses."""
 
+import os
+from itertools import islice
+from math import inf
+from random import Random
+
 import pytest
-from queries import kb_with, outcomes, values
+from queries import kb_with, outcomes, values, variant
+
+from cilog import CilogError
+from cilog.engine import state_callbacks, trampoline
+from cilog.terms import codec
+
+PROGRAMS = int(os.environ.get("CILOG_RANDOM_PROGRAMS", "400")) // 80
 
 # The solver learns of its variables by asking for every solution of domain/2.
 IMAGES = """
@@ -67,3 +78,87 @@ def test_states_may_change_their_shape_in_the_middle_of_a_search(shapes):
     (answer,) = kb.ask(f"state(0, S) & once({search})")
     assert (answer["L"], answer["E"], answer["G"]) == (list(range(0, 301, 2)), 300, 599)
     assert values(kb, "state(0, S) & game_value(minimax, S, [table, nodes(601)], X)") == ["301"]
+
+
+# Three counters, each from 0 to 9. These searches are long enough to do without the states' terms.
+COUNTERS = """
+    move({0}, {1}) <- A < 9 & X is A + 1.
+    move({0}, {2}) <- B < 9 & X is B + 1.
+    move({0}, Next) <- C < 9 & X is C + 1 & Next = {3}.
+    is_goal(S) <- goal(S).
+    goal(nowhere).
+"""
+
+
+@pytest.mark.parametrize("shape", ["[{},{},{}]", "s([{},{}],t({}),1.5)", "[[{}],{}|{}]"])
+def test_a_long_search_meets_states_of_another_shape_and_changes_to_its_rules(shape):
+    last, other = shape.format(9, 9, 9), shape.format(9, 9, 9).replace("9]", "9,9]", 1)
+    states = (shape.format(*names) for names in ("ABC", "XBC", "AXC", "ABX"))
+    ending = f"move({last}, f({last})). move(f({last}), [{other}]). goal([{other}])."
+    kb = kb_with(COUNTERS.format(*states) + ending)
+    options = "[prune(visited), expanded(E), generated(G)]"
+    search = f"search(breadth_first, {shape.format(0, 0, 0)}, {options}, P)"
+    (answer,) = kb.ask(f"{search} & length(P, N)")
+    assert (answer["E"], answer["G"], answer["N"]) == (1001, 2702, 30)
+    # The first answer comes late, and the goal that is added after it comes later still.
+    kb.tell(f"goal({shape.format(9, 9, 5)}).")
+    added = f"(length(P, 24) -> assertz(goal({last})) ; true)"
+    assert values(kb, f"{search} & {added} & length(P, X)") == ["24", "28", "30"]
+
+
+def test_a_long_game_search_takes_states_that_are_lists():
+    kb = kb_with("""
+        move([A,B], m([a]), [X,B]) <- A < 39 & X is A + 1.
+        move([A,B], b, [A,X]) <- B < 39 & X is B + 1.
+        terminal([39,39], 1). to_move(_, max).
+    """)
+    search = "game_value(minimax, [0,0], [table, nodes(3121), line([M|L])], 1) & last(L, N)"
+    assert values(kb, f"{search} & X = [M, N]") == ["[m([a]), b]"]
+
+
+SHAPES = "[{},{},{}]", "s([{},{}],{})", "[{},{}|{}]", "[p({}),[{},{}]]", "s({},{},{})"
+GUARDS = "A \\= B", "B = C", "integer(A) & A < 2", "C \\== 0", "A > 0", "small(B)", "true"
+
+
+def random_rules(random):
+    """Return rules that mostly keep the shape of a state, and a state to start from."""
+    shape = random.choice(SHAPES)
+
+    def state(*usual):
+        parts = (random.choice(usual if random.random() < 0.95 else rare) for _ in "ABC")
+        return (shape if random.random() < 0.95 else random.choice(SHAPES)).format(*parts)
+
+    rare, clauses = ("x", "1.0", "[]", "[1]", "g(1)", "_"), ["small(0). small(1). small(x)."]
+    for _ in range(5):
+        old, new = shape.format(*"ABC"), state(*"ABCABC012")
+        body = random.choice(GUARDS)
+        if random.random() < 0.3:
+            new, body = "Next", f"{body} & Next = {new}"
+        clauses.append(f"move({old}, {new}) <- {body}. move({old}, [A], {new}) <- {body}.")
+    clauses.append(f"is_goal(S) <- goal(S). goal({state(0, 1, 2)}). is_goal({state(0, 1, 2)}).")
+    clauses.append(f"to_move(_, max). evaluate({shape.format(*'A__')}, A).")
+    return " ".join(clauses), shape.format(0, 1, 2)
+
+
+@pytest.mark.filterwarnings("ignore::cilog.CilogWarning")
+def test_the_shortcuts_change_no_answer_or_error(monkeypatch):
+    monkeypatch.setattr(state_callbacks, "CALLS_BEFORE_SHORTCUT", 1)
+    monkeypatch.setattr(codec, "GUESS_AT_MISSES", (1, 4))
+
+    def results(kb, query, work):
+        monkeypatch.setattr(trampoline, "WORK_BEFORE_DIRECT_CODE", work)
+        found = []
+        try:
+            found += map(str, islice(kb.ask(query), 3))
+        except CilogError as error:
+            found.append(variant(str(error)))
+        return found
+
+    for seed in range(PROGRAMS):
+        rules, start = random_rules(Random(seed))
+        kb = kb_with(rules)
+        for query in (
+            f"search(breadth_first, {start}, [max_expanded(50), order(O), generated(G)], P)",
+            f"game_value(alphabeta, {start}, [depth(3), nodes(N), line(L)], V)",
+        ):
+            assert results(kb, query, 0) == results(kb, query, inf), rules

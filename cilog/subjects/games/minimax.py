@@ -5,8 +5,8 @@ outside it may be a bound, on the side away from the window. Chance nodes are pr
 (Ballard, 1983). Moves are ordered by a transposition table and the history heuristic (Schaeffer,
 1989).
 
-A node's search is a generator. Where it would call itself it yields the child's search, and a
-trampoline sends back the result, so a long game needs no Python stack.
+A node's search is a generator, which calls its children's by `yield from`. At every other ply it
+yields to a trampoline instead, which sends back the result, so a long game needs no Python stack.
 """
 
 from __future__ import annotations
@@ -41,13 +41,14 @@ from cilog.subjects.games.problem import (
 
 Line: TypeAlias = "tuple[Move, Line] | None"  # linked, so that a node shares its child's
 Result: TypeAlias = tuple[Score, BoundType, Line]
-NodeSearch: TypeAlias = Generator[Any, Result, Result]  # yields its children's searches
+NodeSearch: TypeAlias = Generator[Any, Result, Result]  # yields searches for the trampoline
 Moves: TypeAlias = Sequence[tuple[Move, State]]
 
 EXACT, AT_LEAST, AT_MOST = BoundType.EXACT, BoundType.AT_LEAST, BoundType.AT_MOST
 MAX, CHANCE = Player.MAX, Player.CHANCE
 
 MAX_ENTRIES = 1_000_000
+PLIES_PER_BOUNCE = 2  # few, as searches can nest, each with its frames on Python's stack
 
 
 class Minimax:
@@ -79,7 +80,8 @@ class Minimax:
         self._table = TranspositionTable(self._cuts_off) if settings.table else None
         orders = settings.by_evaluation or settings.priority or settings.history or settings.table
         self._order = MoveOrder(game, settings) if orders else None
-        self._path: set[tuple[State, float]] = set()
+        self._arranges = orders or settings.samples_children
+        self._path: dict[tuple[State, float], int] = {}  # the ply of each node on the way here
 
     def value(
         self,
@@ -140,10 +142,11 @@ class Minimax:
         each: dict[Move, Result] | None = None,
     ) -> NodeSearch:
         """Search an interior node."""
-        key = state, depth
-        if key in self._path:
+        ply = len(self._path)
+        if ply > MAX_PLIES:
+            raise endless_line()
+        if self._path.setdefault((state, depth), ply) != ply:
             raise repetition(self._game, state, depth < inf)
-        self._path.add(key)
         estimates = self.estimates
         player = self._game.to_move(state)
         if player is CHANCE and not self._settings.allows_chance:
@@ -155,11 +158,14 @@ class Minimax:
         if self._observe:
             self._observe(events.Expanded(player))
         if player is CHANCE:
-            result = yield from self._chance(self._outcomes(state), depth, alpha, beta)
+            search = self._chance(self._outcomes(state), depth, alpha, beta)
         else:
-            moves = self._arranged(state, player, moves or self._game.moves(state))
-            result = yield from self._choice(player, moves, depth, alpha, beta, each)
-        self._path.remove(key)
+            moves = moves or self._game.moves(state)
+            if self._arranges:
+                moves = self._arranged(state, player, moves)
+            search = self._choice(player, moves, depth, alpha, beta, each)
+        result = (yield from search) if ply % PLIES_PER_BOUNCE else (yield search)
+        self._path.popitem()
         if self._table:
             self._table.store(state, depth, result, self.estimates > estimates)
         if self._observe:
@@ -178,13 +184,18 @@ class Minimax:
         """Take the best of a player's moves. With `each`, value them all exactly, and fill it."""
         observe, quickest, is_max = self._observe, self._quickest, player is MAX
         prunes = self._prunes and each is None
+        below, untried = depth - 1, len(moves)
         best: Any = None
-        for tried, (move, state) in enumerate(moves, 1):
+        for move, state in moves:
+            untried -= 1
             if observe:
                 observe(events.Entered(Branch(state, move), alpha[0], beta[0]))
-            low, high = (delayed(alpha, -1), delayed(beta, -1)) if quickest else (alpha, beta)
-            score, bound, line = self._leaf(state, depth - 1, low, high) or (
-                yield self._interior(state, depth - 1, low, high)
+            if quickest:
+                low, high = delayed(alpha, -1), delayed(beta, -1)
+            else:
+                low, high = alpha, beta
+            score, bound, line = self._leaf(state, below, low, high) or (
+                yield from self._interior(state, below, low, high)
             )
             if quickest:
                 score = delayed(score, 1)
@@ -195,13 +206,15 @@ class Minimax:
                     observe(events.Tied(move, best[2][0]))
                 continue
             best = score, bound, (move, line)
-            if prunes:
-                alpha, beta = (max(alpha, score), beta) if is_max else (alpha, min(beta, score))
+            if prunes and is_max:
+                alpha = score if score > alpha else alpha
+            elif prunes:
+                beta = score if score < beta else beta
             if observe:
                 observe(events.Improved(move, score[0], alpha[0], beta[0]))
-            if prunes and tried < len(moves) and self._cuts_off(alpha, beta):
+            if prunes and untried and self._cuts_off(alpha, beta):
                 if observe:
-                    observe(events.Cutoff(tuple(Branch(to, by) for by, to in moves[tried:])))
+                    observe(events.Cutoff(tuple(Branch(to, by) for by, to in moves[-untried:])))
                 best = score, AT_LEAST if is_max else AT_MOST, best[2]
                 break
         if self._order and best[1] is not (AT_MOST if is_max else AT_LEAST):
@@ -228,7 +241,7 @@ class Minimax:
             if self._observe:
                 self._observe(events.Entered(Branch(state, None, probability), low[0], high[0]))
             score, bound, _ = self._leaf(state, depth, low, high) or (
-                yield self._interior(state, depth, low, high)
+                yield from self._interior(state, depth, low, high)
             )
             weighted.append((probability, score))
             if not bounds:
@@ -282,8 +295,6 @@ def _trampoline(frame: NodeSearch) -> Result:
                 return outcome
             frame, result = stack.pop(), outcome
         else:
-            if len(stack) >= MAX_PLIES:
-                raise endless_line()
             stack.append(frame)
             frame, result = child, None
 

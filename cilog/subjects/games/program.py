@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 from math import fsum, isnan
-from typing import Any
+from typing import Any, NoReturn
 
 from cilog.engine.arithmetic import Number, evaluate
 from cilog.engine.builtin import Relation
 from cilog.engine.run import Context
+from cilog.engine.state_callbacks import StateCallback
 from cilog.errors import GoalError
 from cilog.library.arguments import (
     Mode,
@@ -108,77 +109,47 @@ def checked_value(source: str, state: Term, term: Term) -> Number:
     raise GoalError(message, evaluate_first(term) or repair)
 
 
-class _Undefined:
-    """A null object for a predicate that has no clauses."""
-
-    def first(self, *arguments: Any) -> None:
-        return None
-
-    def all(self, *arguments: Any) -> list[Any]:
-        return []
-
-    first_for, all_for = first, all
-
-
 class _Rules:
     """Calls the clauses, and checks what they give."""
 
     def __init__(self, context: Context) -> None:
-        def relation(name: str, outputs: int) -> Relation | _Undefined:
-            return context.relation(name, 1, outputs) or _Undefined()
+        def rule(name: str, read: Callable[..., Any], absent: Any = None, outputs: int = 1) -> Any:
+            if context.relation(name, 1, outputs) is None:
+                return absent or (lambda state: None)
+            callback = StateCallback(context, name, outputs, self._codec, read, absent)
+            return callback.first_for if outputs == 1 else callback.all_for
 
-        self._to_move = relation("to_move", 1)
-        self._move = relation("move", 2)
-        self._terminal = relation("terminal", 1)
-        self._evaluate = relation("evaluate", 1)
-        self._outcome = relation("outcome", 2)
-        self._deal = relation("deal", 2)
-        self._sample_deal = relation("sample_deal", 1)
         self._codec = Codec()
-        # The state last asked about, and its term, which the questions about one state share.
-        self._state: State = None
-        self._term: Term = None
+        self._has_turns = context.relation("to_move", 1, 1) is not None
+        self.to_move = rule("to_move", self._player, self._no_player)
+        self.moves = rule("move", self._frozen_move, self._no_moves, outputs=2)
+        self.terminal = rule("terminal", self._final_value)
+        self.evaluate = rule("evaluate", self._estimated_value, self._no_estimate)
+        self.sample_deal = rule(
+            "sample_deal", partial(self._ground, "sample_deal/2"), self._no_deal
+        )
+        self._outcome = context.relation("outcome", 1, 2)
+        self._deal = context.relation("deal", 1, 2)
 
-    def _focus(self, state: State) -> Term:
-        if state is not self._state:
-            self._state, self._term = state, self._codec.thaw(state)
-        return self._term
+    def _no_estimate(self, state: State) -> NoReturn:
+        raise GoalError(
+            f"the search needs an estimate for {describe(state)}, and evaluate/2 gives none",
+            "A state at the depth limit needs evaluate(State, Value). Add that, or search\n"
+            "to the end of the game, without depth(N), time(Seconds) or order(evaluation).",
+        )
 
-    def terminal(self, state: State) -> Number | None:
-        self._state = state
-        self._term = term = self._codec.thaw(state)
-        return self._terminal.first_for(state, term, self._final_value)
+    def _no_player(self, state: State) -> NoReturn:
+        repair = TURNS + "\nIf the game is over there, give its value with terminal/2."
+        if not self._has_turns:
+            repair = TURNS + '\nWrite the rules, or load a game: "load hexapawn."'
+        raise GoalError(f"to_move/2 does not say whose turn it is in {describe(state)}", repair)
 
-    def evaluate(self, state: State) -> Number:
-        term = self._focus(state)
-        value = self._evaluate.first_for(state, term, self._estimated_value)
-        if value is None:
-            raise GoalError(
-                f"the search needs an estimate for {shown(term)}, and evaluate/2 gives none",
-                "A state at the depth limit needs evaluate(State, Value). Add that, or search\n"
-                "to the end of the game, without depth(N), time(Seconds) or order(evaluation).",
-            )
-        return value
-
-    def to_move(self, state: State) -> Player:
-        player = self._to_move.first_for(state, self._focus(state), self._player)
-        if player is None:
-            repair = TURNS + "\nIf the game is over there, give its value with terminal/2."
-            if isinstance(self._to_move, _Undefined):
-                repair = TURNS + '\nWrite the rules, or load a game: "load hexapawn."'
-            raise GoalError(f"to_move/2 does not say whose turn it is in {describe(state)}", repair)
-        return player
-
-    def moves(self, state: State) -> list[tuple[Move, State]]:
-        term = self._focus(state)
-        moves = self._move.all_for(state, term, self._frozen_move, self._codec)
-        if not moves:
-            raise GoalError(
-                f"{shown(term)} has no moves, and terminal/2 gives it no value",
-                "If the game is over there, give its value with terminal(State, Value).\n"
-                "If the player must pass, make that a move: move(State, pass, Next).",
-            )
-        return moves
+    def _no_moves(self, state: State) -> NoReturn:
+        raise GoalError(
+            f"{describe(state)} has no moves, and terminal/2 gives it no value",
+            "If the game is over there, give its value with terminal(State, Value).\n"
+            "If the player must pass, make that a move: move(State, pass, Next).",
+        )
 
     def outcomes(self, state: State) -> Distribution:
         repair = "A state where chance is to move needs outcome(State, Probability, Next)."
@@ -192,21 +163,17 @@ class _Rules:
         )
         return self._distribution(self._deal, "deal/3", view, repair)
 
-    def sample_deal(self, view: State) -> State:
-        term = self._focus(view)
-        state = self._sample_deal.first(lambda given: self._ground("sample_deal/2", given), term)
-        if state is None:
-            repair = "Start from a view, for which sample_deal(View, State) draws one state."
-            raise GoalError(f"sample_deal/2 gives no deal for {shown(term)}", repair)
-        return state
+    def _no_deal(self, view: State) -> NoReturn:
+        repair = "Start from a view, for which sample_deal(View, State) draws one state."
+        raise GoalError(f"sample_deal/2 gives no deal for {describe(view)}", repair)
 
     def _distribution(
-        self, relation: Relation | _Undefined, source: str, state: State, repair: str
+        self, relation: Relation | None, source: str, state: State, repair: str
     ) -> Distribution:
         def read(probability: Term, following: Term) -> tuple[Number, State]:
             return self._probability(source, probability), self._ground(source, following)
 
-        distribution = relation.all(read, self._focus(state))
+        distribution = relation.all(read, self._codec.focus(state)) if relation else []
         if not distribution:
             raise GoalError(f"{source} gives nothing for {describe(state)}", repair)
         total = fsum(probability for probability, _ in distribution)
@@ -224,7 +191,7 @@ class _Rules:
         number = term.value if type(term) is Float else evaluate(term) if is_fraction else term
         if (type(number) is int or type(number) is float) and 0 <= number <= 1:
             return number
-        message = f"{source} gives the probability {shown(term)} for {shown(self._term)}"
+        message = f"{source} gives the probability {shown(term)} for {shown(self._codec.term)}"
         raise GoalError(message, "A probability is a number from 0 to 1, such as 0.25 or 1/6.")
 
     def _frozen_move(self, move: Term, following: Term) -> tuple[Move, State]:
@@ -236,21 +203,21 @@ class _Rules:
     def _ground(self, source: str, term: Term) -> State:
         frozen = freeze(term)
         if frozen is None:
-            subject = f"{shown(term)}, which {source} gives for {shown(self._term)},"
+            subject = f"{shown(term)}, which {source} gives for {shown(self._codec.term)},"
             raise GoalError(f"{subject} has a variable in it", GROUND)
         return frozen
 
     def _final_value(self, term: Term) -> Number:
-        return term if type(term) is int else checked_value("terminal/2", self._term, term)
+        return term if type(term) is int else checked_value("terminal/2", self._codec.term, term)
 
     def _estimated_value(self, term: Term) -> Number:
-        return term if type(term) is int else checked_value("evaluate/2", self._term, term)
+        return term if type(term) is int else checked_value("evaluate/2", self._codec.term, term)
 
     def _player(self, term: Term) -> Player:
         if (type(term) is str or type(term := deref(term)) is str) and term in PLAYERS:
             return PLAYERS[term]
-        message = f"to_move/2 gives {shown(term)} for {shown(self._term)}, not max, min or chance"
-        raise GoalError(message, TURNS)
+        given = f"{shown(term)} for {shown(self._codec.term)}"
+        raise GoalError(f"to_move/2 gives {given}, not max, min or chance", TURNS)
 
 
 def _read_order(parameter: Parameter, term: Term) -> Term:

@@ -26,8 +26,8 @@ from cilog.subjects.games.program import GROUND, program_game
 from cilog.syntax.operators import using_operators
 from cilog.syntax.printer import format_clause
 from cilog.terms.clause import Clause
-from cilog.terms.frozen import freeze, thaw
-from cilog.terms.model import Float, Term, Text
+from cilog.terms.frozen import Opening, freeze, is_flat, opening, thaw
+from cilog.terms.model import ATOMIC, Float, Term, Text
 
 RULES = (("to_move", 2), ("move", 3), ("terminal", 2), ("canonical", 2), ("endgame_position", 1))
 
@@ -265,15 +265,26 @@ def _decode_table(rows: list[Any]) -> EndgameTable:
         number = _decode_part(value) if type(value) is dict else value
         if type(number) not in (int, float) or number != number or type(plies) is not int:
             raise ValueError("not a result")
-        parts = tuple(map(_decode_part, state)) if type(state) is list else _decode_part(state)
-        table[parts] = Entry(turns[turn], number, plies)
+        table[_decode_state(state)] = Entry(turns[turn], number, plies)
     if len(table) > MAX_POSITIONS:
         raise ValueError("too many positions")
     return table
 
 
 def _encode_state(state: State) -> Any:
-    return list(map(_encode_part, state)) if type(state) is tuple else _encode_part(state)
+    """In a file, only a compound of atoms and integers goes without its opening."""
+    if type(state) is not tuple:
+        return _encode_part(state)
+    if is_flat(state) and not ATOMIC.issuperset(map(type, state)):
+        state = (opening(len(state)), *state)
+    return list(map(_encode_part, state))
+
+
+def _decode_state(encoded: Any) -> State:
+    if type(encoded) is not list:
+        return _decode_part(encoded)
+    parts = tuple(map(_decode_part, encoded))
+    return parts[1:] if parts[:1] == (opening(len(parts) - 1),) else parts
 
 
 def _encode_number(number: float) -> Any:
@@ -288,7 +299,7 @@ def _encode_part(part: Any) -> Any:
         return part.value
     if type(part) is Text:
         return {"text": part.value}
-    return {"opens": part[0]} if type(part) is tuple else _encode_number(part)
+    return {"opens": part.size} if type(part) is Opening else _encode_number(part)
 
 
 def _decode_part(encoded: Any) -> Any:
@@ -300,7 +311,7 @@ def _decode_part(encoded: Any) -> Any:
         case {"text": str(text)}:
             return Text(text)
         case {"opens": int(size)}:
-            return (size,)
+            return opening(size)
         case {"integer": str(digits)}:
             return int(digits, 16)
     raise ValueError("not part of a term")

@@ -18,7 +18,7 @@ The nodes of `search/3` are frozen terms: see `cilog.terms.frozen.thaw`.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass
 from enum import Enum
 from itertools import pairwise
@@ -30,7 +30,7 @@ Node: TypeAlias = Any  # any hashable value
 class Problem(NamedTuple):
     """A state space with goals. Arc costs (by default 1) and h (0) must not be negative."""
 
-    neighbors: Callable[[Node], Iterable[Hashable]]
+    neighbors: Callable[[Node], Collection[Hashable]]
     is_goal: Callable[[Node], bool]
     cost: Callable[[Node, Node], float] | None = None
     estimate: Callable[[Node], float] | None = None

@@ -1,11 +1,12 @@
 """The program's `neighbors/2`, `is_goal/1`, `cost/3` and `h/2`, as a problem over frozen terms."""
 
 from collections.abc import Callable
-from functools import cache, cmp_to_key, partial
+from functools import cache, cmp_to_key
 from typing import Any
 
 from cilog.engine.arithmetic import Number
 from cilog.engine.run import Context
+from cilog.engine.state_callbacks import StateCallback
 from cilog.errors import GoalError
 from cilog.library.arguments import evaluate_first, is_nil, shown
 from cilog.subjects.search.frontiers import SortKey
@@ -45,8 +46,6 @@ def checked_cost(source: Term, target: Term, cost: Term) -> Number:
 
 def checked_estimate(node: Term, estimate: Term) -> Number:
     """Return what a heuristic gave for a node, as a number."""
-    if type(estimate) is int and 0 <= estimate <= MAX_INTEGER:
-        return estimate
     return _amount(estimate, lambda: f"the estimate for {shown(node)}")
 
 
@@ -86,52 +85,38 @@ class ProgramGraph:
         if is_goal is None:
             repair = "Say which nodes are goals, as in is_goal(g)."
             raise GoalError("a search needs is_goal/1, and the program has none", repair)
-        self._neighbors, self._is_goal = neighbors, is_goal
-        self._move: Any = None if self._neighbors.is_users else context.relation("move", 1, 1)
+        self._neighbors, self._codec = neighbors, (codec := Codec())
+        move = None
+        if not neighbors.is_users and context.relation("move", 1, 1):
+            move = StateCallback(context, "move", 1, codec, self._neighbor)
         self._costs: Any = context.relation("cost", 2, 1)
-        self._estimates: Any = context.relation("h" if heuristic is None else heuristic, 1, 1)
-        if heuristic is not None and self._estimates is None:
+        estimator = "h" if heuristic is None else heuristic
+        self._estimates: Any = None
+        if context.relation(estimator, 1, 1):
+            self._estimates = StateCallback(context, estimator, 1, codec, self._estimate)
+        elif heuristic is not None:
             name, arity = key_of(heuristic)
             raise GoalError(
                 f"the heuristic needs {shown(name)}/{arity + 2}, and the program has none",
                 "A heuristic relates a node to its estimate, as h(Node, Estimate) does.",
             )
         self._has_hinted = False
-        self._codec = Codec()
-        # The node last asked about, and its term: the goal test and the arcs share it.
-        self._node: Node = None
-        self._term: Term = None
         self.problem = Problem(
-            self.neighbors if self._move is None else self.moves,
-            self.is_goal,
+            move.all_for if move else self.neighbors,
+            StateCallback(context, "is_goal", 0, codec).holds_for,
             self.cost if self._costs else None,
             self.estimate if self._estimates else None,
             None if heuristic is None else freeze(heuristic),
         )
 
-    def is_goal(self, node: Node) -> bool:
-        self._node = node
-        self._term = term = self._codec.thaw(node)
-        return self._is_goal.first_for(node, term, None) is not None
-
-    def moves(self, node: Node) -> list[Node]:
-        if node is not self._node:
-            self._node, self._term = node, self._codec.thaw(node)
-        nodes: list[Node] = self._move.all_for(node, self._term, self._neighbor, self._codec)
-        return nodes
-
     def neighbors(self, node: Node) -> list[Node]:
-        if node is not self._node:
-            self._node, self._term = node, self._codec.thaw(node)
-        lists = self._neighbors.all(self._listed, self._term)
+        lists = self._neighbors.all(self._listed, self._codec.focus(node))
         if len(lists) == 1:
             return lists[0]
         return list(dict.fromkeys(neighbor for nodes in lists for neighbor in nodes))
 
     def cost(self, source: Node, target: Node) -> Number:
-        if source is not self._node:
-            self._node, self._term = source, self._codec.thaw(source)
-        arc = self._term, self._codec.thaw(target)
+        arc = self._codec.focus(source), self._codec.thaw(target)
         draws = self._bound.inputs
         cost: Number | None = self._costs.first(lambda given: checked_cost(*arc, given), *arc)
         if self._bound.inputs != draws:
@@ -145,8 +130,8 @@ class ProgramGraph:
         return 1 if cost is None else cost
 
     def estimate(self, node: Node) -> Number:
-        term, draws = self._codec.thaw(node), self._bound.inputs
-        estimate = self._estimates.first_for(node, term, partial(checked_estimate, term)) or 0
+        draws = self._bound.inputs
+        estimate = self._estimates.first_for(node) or 0
         if self._bound.inputs != draws:
             self._context.hint(CHANGES.format("The heuristic", "an estimate"))
         return estimate
@@ -165,11 +150,15 @@ class ProgramGraph:
         reason: str | None = reasons.first(_words, copy(start))
         return reason
 
+    def _estimate(self, term: Term) -> Number:
+        is_plain = type(term) is int and 0 <= term <= MAX_INTEGER
+        return term if is_plain else checked_estimate(self._codec.term, term)
+
     def _listed(self, neighbors: Term) -> list[Node]:
         items, end = split_list(neighbors)
         if not is_nil(end):
             raise GoalError(
-                f"neighbors/2 gives {shown(neighbors)} for {shown(self._term)}, "
+                f"neighbors/2 gives {shown(neighbors)} for {shown(self._codec.term)}, "
                 "which is not a list",
                 "Put all of a node's neighbors in one list, as in neighbors(a, [b, c]).",
             )
@@ -178,6 +167,6 @@ class ProgramGraph:
     def _neighbor(self, term: Term) -> Node:
         node = self._codec.freeze(term)
         if node is None:
-            subject = f"{shown(term)}, a neighbor of {shown(self._term)},"
+            subject = f"{shown(term)}, a neighbor of {shown(self._codec.term)},"
             raise GoalError(f"{subject} has a variable in it", GROUND)
         return node

@@ -162,6 +162,7 @@ class Search:
         beam, tests_early = frontier if isinstance(frontier, Beam) else None, self._tests_early
         frontier.add([first])
         self._pruning.begin_pass(self._start)
+        expand, select = self._expander(frontier), frontier.select
         self.left_longer_paths = False
         if observe:
             entry = self._added(first, frontier)
@@ -171,7 +172,7 @@ class Search:
         while frontier:
             if beam is not None and (dropped := beam.narrow()) and observe:
                 observe(Narrowed(tuple(dropped), last=beam[-1][2]))
-            path = frontier.select()
+            path = select()
             if observe:
                 observe(Selected(path))
             if not keeps(path):
@@ -188,7 +189,7 @@ class Search:
             if path.arcs == bound.arcs:
                 self._stop_at_depth_bound(path)
                 continue
-            added = self._expand(path, frontier)
+            added = expand(path)
             if tests_early:
                 yield from self._goals_among(added, frontier)
 
@@ -201,35 +202,41 @@ class Search:
     def _first_path(self) -> Path:
         return Path(self._start, None, 0, 0, self._estimate(self._start) if self._estimate else 0)
 
-    def _expand(self, path: Path, frontier: Frontier) -> list[Path]:
-        """Add a path's extensions to the frontier, and return them."""
-        self._budget.spend()
-        if self.order is not None:
-            self.order.append(path.node)
-        if self._pruning.closed is not None:
-            self._pruning.closed.add(path.node)
-        cost_of, estimate, admits = self._cost, self._estimate, self._pruning.admits
-        end, arcs, observe = path.node, path.arcs + 1, self._observe
-        added: list[Path] = []
-        children: list[Added | Pruned] = []
-        for node in self._problem.neighbors(end):
-            self.generated += 1
-            cost = path.cost + cost_of(end, node) if cost_of else arcs
-            if admits(node, cost):
-                added.append(Path(node, path, arcs, cost, estimate(node) if estimate else 0))
-                if observe:
-                    children.append(self._added(added[-1], frontier))
-                continue
-            self.has_pruned = True
-            if observe:  # observing must not change a search, so no estimate is asked for
-                dropped = Path(node, path, arcs, cost, 0)
-                children.append(Pruned(dropped, self._pruning.reason))
-        frontier.add(added)
-        if len(frontier) > self.max_frontier:
-            self.max_frontier = len(frontier)
-        if observe:
-            observe(Expanded(path, tuple(children)))
-        return added
+    def _expander(self, frontier: Frontier) -> Callable[[Path], list[Path]]:
+        """Return the function that adds a path's extensions to a frontier, and returns them."""
+        neighbors, cost_of, estimate = self._problem.neighbors, self._cost, self._estimate
+        admits, closed, order = self._pruning.admits, self._pruning.closed, self.order
+        spend, observe, add = self._budget.spend, self._observe, frontier.add
+
+        def expand(path: Path) -> list[Path]:
+            spend()
+            end, arcs = path.node, path.arcs + 1
+            if order is not None:
+                order.append(end)
+            if closed is not None:
+                closed.add(end)
+            added: list[Path] = []
+            children: list[Added | Pruned] = []
+            nodes = neighbors(end)
+            for node in nodes:
+                cost = path.cost + cost_of(end, node) if cost_of else arcs
+                if admits(node, cost):
+                    added.append(Path(node, path, arcs, cost, estimate(node) if estimate else 0))
+                    if observe:
+                        children.append(self._added(added[-1], frontier))
+                    continue
+                self.has_pruned = True
+                if observe:  # observing must not change a search, so no estimate is asked for
+                    children.append(Pruned(Path(node, path, arcs, cost, 0), self._pruning.reason))
+            self.generated += len(nodes)
+            add(added)
+            if len(frontier) > self.max_frontier:
+                self.max_frontier = len(frontier)
+            if observe:
+                observe(Expanded(path, tuple(children)))
+            return added
+
+        return expand
 
     def _stop_at_depth_bound(self, path: Path) -> None:
         if not self.left_longer_paths:

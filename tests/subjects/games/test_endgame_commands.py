@@ -87,10 +87,12 @@ def test_a_table_is_read_for_the_same_rules_however_they_are_written():
 
 def test_every_kind_of_state_and_value_is_read_back():
     states = ["a", "1", "1.0", '"a"', "'é\\n'", "[a, f([1.5])]", "f(a)", "[]", "9" * 5000]
-    values = ["1", "-0.5", "1.0Inf", "9" * 5000, "2", "3", "4", "5", "6"]
+    states.append("f(1.5)")
+    values = ["1", "-0.5", "1.0Inf", "9" * 5000, "2", "3", "4", "5", "6", "7"]
     rules = "endgame_position(S) <- terminal(S, _).\n"
     rules += "".join(f"terminal({s}, {v}).\n" for s, v in zip(states, values, strict=True))
     summary = playing(rules).type("endgame.", SAVE)
+    assert b'[{"opens":2},"f",1.5]' in Path("nim.table").read_bytes()  # as version 1 has it
     screen = playing(rules)
     screen.type(LOAD)
     assert not screen.progress("ask forall(terminal(S, V), endgame_value(S, V, 0)).")

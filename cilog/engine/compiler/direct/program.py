@@ -69,7 +69,10 @@ class Program:
 
     def plan(self, predicate: Any, outputs: frozenset[int], closures: Closures = ()) -> Plan:
         """Return the analysed plan for a mode."""
-        pattern = moded(predicate, outputs)
+        return self.plan_for(predicate, moded(predicate, outputs), closures)
+
+    def plan_for(self, predicate: Predicate, pattern: Term, closures: Closures = ()) -> Plan:
+        """Return the analysed plan for a call pattern."""
         if known := self._plans.get((predicate, variant_key(pattern), closures)):
             return known
         made: dict[Mode, Plan] = {}  # kept aside in case of Ctrl-C
