@@ -94,6 +94,17 @@ class StateCallback(Callback):
             found = self.all(self._read, self._codec.focus(state))
         return found if found or not self._absent else self._absent(state)
 
+    def lists_for(self, state: Frozen) -> Any:
+        """Return a list of keys for each proof, whose output is a list that `read` freezes."""
+        if self._linker.machine is self._machine and self._generation == self._database.generation:
+            try:
+                if self._shortcut and (answers := self._shortcut(state)):
+                    return [list(map(self._outputs_in, answers))]
+                self._count_call(state, is_listed=True)
+            except BAILS as error:
+                self._close(error)
+        return self.all(self._read, self._codec.focus(state))
+
     def _frozen_answers(self, state: Frozen) -> list[Any] | None:
         """Return None unless the outputs are sure to be ground, and so need no `read`."""
         codec = self._codec
@@ -101,9 +112,7 @@ class StateCallback(Callback):
         each, are_flat, are_ground = self._each[term is state]
         if are_flat:  # and so are their own keys
             return list(map(self._outputs_in, each(term, 0)))
-        self._calls_left -= 1
-        if not self._calls_left:
-            self._unbox(state)
+        self._count_call(state, is_listed=False)
         if not are_ground:
             return None
         found, frozen = [], codec.freeze
@@ -115,11 +124,13 @@ class StateCallback(Callback):
                 found.append((move if type(move) in ATOMIC else freeze(move), frozen(following)))
         return found
 
-    def _unbox(self, state: Frozen) -> None:
-        from cilog.engine.unboxing import unboxed  # a short search never needs it
+    def _count_call(self, state: Frozen, is_listed: bool) -> None:
+        self._calls_left -= 1
+        if not self._calls_left:
+            from cilog.engine.unboxing import unboxed  # a short search never needs it
 
-        caution = self._linker.caution(self._plan)._replace(is_exhaustive=True)
-        self._shortcut = unboxed(self._linker.direct, self._plan, caution, state)
+            caution = self._linker.caution(self._plan)._replace(is_exhaustive=True)
+            self._shortcut = unboxed(self._linker.direct, self._plan, caution, state, is_listed)
 
     def _look_for_direct_code(self) -> None:
         self._shortcut, self._calls_left = None, -1 if self._given else CALLS_BEFORE_SHORTCUT

@@ -118,6 +118,17 @@ def test_a_long_game_search_takes_states_that_are_lists():
 
 SHAPES = "[{},{},{}]", "s([{},{}],{})", "[{},{}|{}]", "[p({}),[{},{}]]", "s({},{},{})"
 GUARDS = "A \\= B", "B = C", "integer(A) & A < 2", "C \\== 0", "A > 0", "small(B)", "true"
+HELPERS = (
+    "move(S, T) <- near(S, T) ; far(S, T). move(S, M, T) <- near(S, M, T) ; far(S, M, T).",
+    "move(S, T) <- near(S, T). near(S, T) <- far(S, T). move(S, f(1), T) <- near(S, T).",
+    "move(S, T) <- near(S, U) & far(U, T). move(S, M, T) <- far(S, M, T) & S \\= T.",
+    "move(S, [T]) <- near(S, T). move(S, T, T) <- once(far(S, T)).",
+)
+LISTINGS = (
+    "findall(T, move(S, T), L)",
+    "findall(T, move(S, T) & T \\= S, L)",
+    "findall(T, move(S, T), K) & L = [S|K]",
+)
 
 
 def random_rules(random):
@@ -129,12 +140,17 @@ def random_rules(random):
         return (shape if random.random() < 0.95 else random.choice(SHAPES)).format(*parts)
 
     rare, clauses = ("x", "1.0", "[]", "[1]", "g(1)", "_"), ["small(0). small(1). small(x)."]
+    clauses += (f"{name}(none, none). {name}(none, none, none)." for name in ("near", "far"))
     for _ in range(5):
         old, new = shape.format(*"ABC"), state(*"ABCABC012")
         body = random.choice(GUARDS)
         if random.random() < 0.3:
             new, body = "Next", f"{body} & Next = {new}"
-        clauses.append(f"move({old}, {new}) <- {body}. move({old}, [A], {new}) <- {body}.")
+        name = random.choice(["move", "move", "near", "far"])
+        clauses.append(f"{name}({old}, {new}) <- {body}. {name}({old}, [A], {new}) <- {body}.")
+    clauses.append(random.choice(HELPERS))
+    if random.random() < 0.4:
+        clauses.append(f"neighbors(S, L) <- {random.choice(LISTINGS)}.")
     clauses.append(f"is_goal(S) <- goal(S). goal({state(0, 1, 2)}). is_goal({state(0, 1, 2)}).")
     clauses.append(f"to_move(_, max). evaluate({shape.format(*'A__')}, A).")
     return " ".join(clauses), shape.format(0, 1, 2)

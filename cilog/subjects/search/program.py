@@ -85,7 +85,8 @@ class ProgramGraph:
         if is_goal is None:
             repair = "Say which nodes are goals, as in is_goal(g)."
             raise GoalError("a search needs is_goal/1, and the program has none", repair)
-        self._neighbors, self._codec = neighbors, (codec := Codec())
+        self._codec = codec = Codec()
+        self._neighbors = StateCallback(context, "neighbors", 1, codec, self._listed)
         move = None
         if not neighbors.is_users and context.relation("move", 1, 1):
             move = StateCallback(context, "move", 1, codec, self._neighbor)
@@ -110,7 +111,7 @@ class ProgramGraph:
         )
 
     def neighbors(self, node: Node) -> list[Node]:
-        lists = self._neighbors.all(self._listed, self._codec.focus(node))
+        lists: list[list[Node]] = self._neighbors.lists_for(node)
         if len(lists) == 1:
             return lists[0]
         return list(dict.fromkeys(neighbor for nodes in lists for neighbor in nodes))
@@ -162,7 +163,8 @@ class ProgramGraph:
                 "which is not a list",
                 "Put all of a node's neighbors in one list, as in neighbors(a, [b, c]).",
             )
-        return list(map(self._neighbor, items))
+        nodes = list(map(self._codec.freeze, items))
+        return list(map(self._neighbor, items)) if None in nodes else nodes
 
     def _neighbor(self, term: Term) -> Node:
         node = self._codec.freeze(term)
