@@ -16,6 +16,7 @@ from cilog.terms.model import ATOMIC, Key, Term, Var, deref
 # A version, its plan, and then the arguments of its general code, which end with `d` and `k`.
 GateCall: TypeAlias = tuple[Any, ...]
 
+PARTS_PER_CHECK = 64  # charged on top, so that a gate in a loop soon stops looking
 HEADROOM = 300  # frames of Python's stack that the depth bound may need
 MAX_SUSPENDED = 1_000  # choicepoints under a generator, which is larger than one of them
 
@@ -66,6 +67,9 @@ class DirectTrampoline(Trampoline):
     def has_no_var(self, *terms: Term) -> bool:
         """Look for a Var, but over the whole query at no more parts than it has taken steps."""
         left = allowance = self.run.bound.work + SLICE - self._parts_checked
+        if allowance <= 0:
+            return False
+        self._parts_checked += PARTS_PER_CHECK
         parts = list(terms)
         for part in parts:
             while type(part) is list and left > 0:

@@ -8,7 +8,6 @@ from operator import gt, sub
 from typing import Any, NamedTuple
 
 from cilog.engine.database import Database
-from cilog.engine.predicate import index_key
 from cilog.engine.slices import as_read, shortened
 from cilog.terms.model import Key, Term, Var, deref, is_callable, key_of, make_compound, new_var
 from cilog.terms.unify import Bindings
@@ -65,10 +64,10 @@ class Branch:
         try:
             for call, _ in zip(suspects, rewinding, strict=True):
                 given = [shortened(argument, max_parts) for argument in call.arguments]
-                parts = list(islice(subterms(("call", *given)), max_parts))
+                parts = _variant_key(given, max_parts)
                 if (max_parts := max_parts - len(parts)) <= 0:
                     break
-                if (key := (call.key, call.inputs, *_variant_key(parts))) in seen:
+                if (key := (call.key, call.inputs, *parts)) in seen:
                     arguments = (new_var() if one is None else one for one in given)
                     goal = copy(make_compound(call.key[0], arguments))
                     return Loop(self._keys_since(call), goal, seen[key] == call.events)
@@ -100,13 +99,25 @@ class Branch:
         return self._bindings.rewinding(call.mark for call in calls)
 
 
-def _variant_key(parts: list[Term]) -> Iterable[Hashable]:
+def _variant_key(arguments: list[Term], most: int) -> list[Hashable]:
+    """Return a key for each of some parts, breadth first. Variants have the same keys."""
     numbers: dict[object, int] = {}
-    for place, part in enumerate(parts):
-        if part is None or type(part) is Var:
-            yield (numbers.setdefault(part or place, len(numbers)),)
+    keys: list[Hashable] = []
+    parts = list(arguments)
+    for part in islice(parts, most):
+        if type(part) is Var:
+            part = deref(part)
+        if type(part) is list:
+            keys.append(list)
+            parts += part
+        elif type(part) is tuple:
+            keys.append((part[0], len(part)))
+            parts += part[1:]
+        elif part is None or type(part) is Var:
+            keys.append((numbers.setdefault(part or len(keys), len(numbers)),))
         else:
-            yield index_key(part)
+            keys.append(part)
+    return keys
 
 
 def _shrinks(rows: list[Sequence[Term]]) -> bool:

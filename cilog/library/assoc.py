@@ -31,6 +31,9 @@ def _is_node(term: Term) -> bool:
 
 def _tree(term: Term, depth: int = 0) -> Term:
     """Return a node, or None for the empty tree."""
+    match term:  # a node with no variable in the way needs no call
+        case ("t", _, _, "<" | "-" | ">", _, _) if depth < MAX_HEIGHT:
+            return term
     term = deref(term)
     if _is_node(term) and depth < MAX_HEIGHT:
         return term
@@ -93,8 +96,8 @@ def _search(key: Term, tree: Term) -> tuple[Path, Term]:
     """Return the path to where a key belongs, and its node if it is there."""
     path: Path = []
     while (node := _tree(tree, len(path))) and (order := compare(key, node[1])):
-        path.append((node, side := LEFT if order < 0 else RIGHT))
-        tree = _child(node, side)
+        side, tree = (LEFT, node[4]) if order < 0 else (RIGHT, node[5])
+        path.append((node, side))
     return path, node
 
 

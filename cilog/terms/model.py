@@ -85,18 +85,16 @@ def split_list(term: Term) -> tuple[list[Term], Term]:
 
     A cyclic list ends in one of its own cells, which Brent's algorithm finds.
     """
-    items = []
+    items: list[Term] = []
     landmark, reach = None, 0
-    term = deref(term)
-    while type(term) is list:
-        item, term = term
-        items.append(deref(item) if type(item) is Var else item)
-        if type(term) is Var:
-            if (term := deref(term)) is landmark:
-                break
-            if len(items) > reach:
-                landmark, reach = term, 2 * len(items)
-    return items, term
+    while True:
+        while type(term) is list:
+            item, term = term
+            items.append(item)
+        if type(term) is not Var or type(term := deref(term)) is not list or term is landmark:
+            return list(map(deref, items)) if Var in map(type, items) else items, term
+        if len(items) > reach:
+            landmark, reach = term, 2 * len(items)
 
 
 def make_compound(name: str, arguments: Iterable[Term]) -> Term:

@@ -10,7 +10,7 @@ from cilog.engine.compiler.code import Code, Shape, build, dereferenced, match, 
 from cilog.engine.compiler.inline import INLINE, is_test, location, write_inline
 from cilog.engine.compiler.steps import CallTerm, Commit, Delegate, Invoke, Negate, Rule, Site, Step
 from cilog.engine.delay import is_local
-from cilog.terms.model import Term, Var, make_list, new_var, split_list
+from cilog.terms.model import CONS, Term, Var, make_list, new_var, split_list
 from cilog.terms.walk import occurrences, variables
 
 
@@ -178,6 +178,7 @@ class Body:
         assert step.site
         code, (number, compound, result) = self.code, step.arguments
         n, term = (dereferenced(code, build(code, one)) for one in (number, compound))
+        term = stored(code, f"({CONS!r}, *{term}) if type({term}) is list else {term}")
         self._store_outputs(self._is_complete)
         known, pending = dict(code.locals), self.pending
         is_usual = f"type({n}) is int and type({term}) is tuple and 0 < {n} < len({term})"

@@ -228,8 +228,9 @@ def _match_variable(code: Code, variable: Var, value: str) -> None:
     is_free = f"type({value}) is Var and {value}.ref is None and type({earlier}) is not Var"
     with code.block(f"elif {is_free}"):
         _bind(code, value, earlier, [earlier])
-    with code.block(f"elif type({earlier}) in ATOMIC and type({value}) in ATOMIC"):
-        code.fail_if(f"{earlier} != {value}")
+    bound = f"value := {value}.ref if type({value}) is Var else {value}"
+    with code.block(f"elif type({earlier}) in ATOMIC and type({bound}) in ATOMIC"):
+        code.fail_if(f"{earlier} != value")
     code.line(f"elif not {code.unify}({earlier}, {value}): {code.failure}")
 
 

@@ -141,7 +141,7 @@ class Linker:
         return Program(self.database, self.registers, self._module)
 
     def _may_be_direct(self, version: Version) -> bool:
-        is_plain = isinstance(version.callee, Predicate) and not version.callee.declarations
+        is_plain = isinstance(version.callee, Predicate) and not version.callee.has_handlers
         return is_plain and self._closed is not None and not version.is_coroutining
 
     def open_plan(self, version: Version, closures: Any = ()) -> Any:
@@ -152,7 +152,10 @@ class Linker:
             plan = self.direct.plan(version.callee, version.outputs, closures)
         except RecursionError:
             return None
-        return None if plan.refusal or plan in (self._closed or ()) else plan
+        # To redo a call after an answer would be wrong if the facts had changed in between.
+        if plan.refusal or (not plan.is_semidet and plan.may_change):
+            return None
+        return None if plan in (self._closed or ()) else plan
 
     def caution(self, plan: Any) -> Caution:
         """Return the speculations that have failed the running machine in a plan's code."""

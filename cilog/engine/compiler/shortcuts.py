@@ -19,6 +19,8 @@ def _functor(term: Term, name: Term, arity: Term) -> Any:
         term = deref(term)
     if type(term) is tuple:
         return term, term[0], len(term) - 1
+    if type(term) is list:
+        return term, CONS, 2
     is_wanted = (term is None or type(term) is Var) and type(name) is str and type(arity) is int
     if is_wanted and name not in (CONS, NIL) and 0 < arity <= MAX_ARGUMENTS:
         parts = [name]
@@ -30,8 +32,8 @@ def _functor(term: Term, name: Term, arity: Term) -> Any:
 
 
 def _univ(term: Term, parts: Term) -> Any:
-    if type(term) is tuple and parts is None:
-        return term, make_list(term)
+    if parts is None and (type(term) is tuple or type(term) is list):
+        return term, make_list(term) if type(term) is tuple else [CONS, make_list(term)]
     items, rest = [], parts
     while type(rest) is list:
         item, rest = rest

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from cilog.engine.arithmetic import FUNCTIONS, Function
 from cilog.engine.bound import UNLIMITED
 from cilog.engine.compiler.code import IS_DEEP, Code, Shape, build, packed
 from cilog.engine.compiler.direct import plan as steps
@@ -32,6 +33,11 @@ REAL_OPERATIONS = {
     ("-", 1): "(-{})",
     ("abs", 1): "abs({})",
 }
+
+
+def _pure_function(term: Term) -> Function | None:
+    function = FUNCTIONS.get((term[0], len(term) - 1))
+    return None if function is None or function.has_effect else function
 
 
 class Test(NamedTuple):
@@ -290,18 +296,16 @@ class Expressions:
         if quick and is_speculative:
             self.code.shapes.update(dict.fromkeys(map(self.term, operands), Shape.INTEGER))
             slow = "not_integers()"
-        elif is_speculative and step.results:
-            slow = f"integer({self.apply(step)}[0])"
         else:
-            slow = self._real(step) or self.apply(step) + (
-                "[0]" if step.results else " is not None"
-            )
+            ending = "[0]" if step.results else " is not None"
+            slow = self._real(step) or self.apply(step) + ending
+            slow = f"integer({slow})" if is_speculative and step.results else slow
         whole = f"{quick} if {integers.condition} else {slow}" if integers.condition else quick
         whole = f"({whole if quick else slow})"
         return Test("", self.results(step), whole) if step.results else Test(whole)
 
     def _real(self, step: steps.Apply) -> str | None:
-        """Return Python for arithmetic on any numbers, if it has only the simplest operations."""
+        """Return Python for arithmetic on any numbers, if it calls only pure functions."""
         stack: list[str] = []
         parts = list(subterms(("sides", *step.terms)))[1:]
         if len(parts) > MAX_EXPRESSION or (step.results and len(parts) == 1):
@@ -309,6 +313,12 @@ class Expressions:
         for part in reversed(parts):
             if type(part) is tuple and (form := REAL_OPERATIONS.get((part[0], len(part) - 1))):
                 stack.append(form.format(*[stack.pop() for _ in part[1:]]))
+            elif type(part) is tuple and (function := _pure_function(part)):
+                check = "integer" if function.integers_only else "finite"
+                operands = ", ".join(f"{check}({stack.pop()})" for _ in part[1:])
+                stack.append(f"{self.code.constant(function.compute)}({operands})")
+            elif type(part) is str and part in ("pi", "e"):
+                stack.append(repr(FUNCTIONS[part, 0].compute()))
             elif type(part) is Var:
                 stack.append(f"unboxed({self.term(part)})")
             elif type(part) is int or type(part) is Float:

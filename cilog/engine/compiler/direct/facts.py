@@ -29,7 +29,7 @@ def _returned(outputs: tuple[Term, ...]) -> Any:
 def answers_of(plan: Plan) -> Answers | None:
     """Return a plan's answers, if its clauses are ground facts whose inputs are all atomic."""
     predicate = plan.predicate
-    if not predicate or not 0 < len(predicate.clauses) <= MAX_FACTS:
+    if not predicate or predicate.is_dynamic or not 0 < len(predicate.clauses) <= MAX_FACTS:
         return None
     given = [p for p, argument in enumerate(plan.arguments) if argument in plan.inputs]
     wanted = [p for p in range(len(plan.arguments)) if p not in given]

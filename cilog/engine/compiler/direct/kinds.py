@@ -11,6 +11,7 @@ from functools import reduce
 from operator import or_
 
 from cilog.engine.compiler.direct.appending import concatenation
+from cilog.engine.compiler.direct.builtins import INTEGER_RESULTS, keeps_ground
 from cilog.engine.compiler.direct.integers import is_integer
 from cilog.engine.compiler.direct.plan import (
     Apply,
@@ -29,7 +30,6 @@ from cilog.terms.model import Term, Var
 from cilog.terms.walk import variables
 
 MAX_VARIANTS = 6  # of one plan; later ones assume only groundness, and then nothing
-INTEGER_RESULTS = {("between", 3): 0, ("length", 2): 1, ("nth0", 3): 0, ("nth1", 3): 0}
 
 
 class Kind(IntEnum):
@@ -133,9 +133,11 @@ class Kinds:
         if isinstance(step, Evaluate):
             is_sure = is_integer(step.terms[0], lambda local: variant.kind(local) is Kind.INTEGER)
             return [Kind.INTEGER if is_sure or not variant.takes_floats else Kind.ATOMIC]
-        if isinstance(step, Apply):  # a builtin may make variables
+        if isinstance(step, Apply):
+            given = (variant.kind(term) for term in step.terms if term is not None)
+            other = join(Kind.GROUND, *given) if keeps_ground(step) else Kind.ANY
             integer = INTEGER_RESULTS.get(step.builtin.key)
-            return [Kind.INTEGER if n == integer else Kind.ANY for n in range(len(step.results))]
+            return [Kind.INTEGER if n == integer else other for n in range(len(step.results))]
         if isinstance(step, Let):
             return [Kind.ANY if step.terms[0] is None else variant.kind(step.terms[0])]
         if isinstance(step, Lookup):

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, TypeAlias
 from cilog.engine import goals
 from cilog.engine.builtin import Builtin
 from cilog.engine.compiler.direct import plan as steps
+from cilog.engine.compiler.direct.builtins import SEMIDET_GIVEN
 from cilog.engine.compiler.direct.choices import selection
 from cilog.engine.compiler.direct.closures import Closures, closures_in, unfolded
 from cilog.engine.compiler.direct.matching import Locals, Stretch
@@ -20,26 +21,15 @@ from cilog.engine.compiler.direct.patterns import call_pattern, is_plain_output
 from cilog.engine.compiler.direct.plan import FAIL, Body, Plan, Refusal
 from cilog.engine.compiler.inline import COMPARISONS
 from cilog.engine.compiler.shortcuts import is_blank
-from cilog.engine.database import Database
+from cilog.engine.database import DYNAMIC, Database
 from cilog.engine.delay import is_local
 from cilog.engine.goals import Goal, body_of, has_cut
 from cilog.engine.predicate import Predicate
-from cilog.terms.model import Key, Term, Var, arguments_of, has_functor, key_of
+from cilog.terms.model import Term, Var, arguments_of, has_functor, key_of
 from cilog.terms.walk import occurrences, variables
 
 MAX_GOALS = 400  # in one clause, counting those that its branches repeat
 MAX_BRANCHING = 40  # one inside another
-
-# Builtins that can enumerate, but have one solution at most if these arguments have values.
-SEMIDET_GIVEN: dict[Key, set[int]] = {
-    ("length", 2): {0},
-    ("arg", 3): {0},
-    ("nth0", 3): {0},
-    ("nth1", 3): {0},
-    ("between", 3): {2},
-    ("atom_concat", 3): {0, 1},
-    ("sub_atom", 5): {1, 2},
-}
 
 PlanOf: TypeAlias = Callable[[Predicate, Term, Closures], Plan]  # is given a call pattern
 
@@ -72,8 +62,9 @@ class Planner:
     def body(self) -> Body:
         """Return the body, or raise Refusal."""
         predicate = self._predicate
-        if predicate.declarations:
-            raise Refusal(f"it is declared {predicate.declarations[0].kind}")
+        if predicate.has_handlers:
+            kind = next(one.kind for one in predicate.declarations if one.kind != DYNAMIC)
+            raise Refusal(f"it is declared {kind}")
         if predicate.is_table:
             return self._table(predicate)
         opening, bodies = Stretch(self._local), []
@@ -88,7 +79,7 @@ class Planner:
 
     def _table(self, table: Predicate) -> Body:
         if not all(clause.is_row for clause in table.clauses):
-            raise Refusal("it has too many rules")
+            raise Refusal("it has rules, and is dynamic or large")
         inputs = {p: one for p, one in enumerate(self._plan.arguments) if one in self._plan.inputs}
         row = [self._local.new() for _ in self._plan.arguments]
         return (steps.Lookup(table, inputs, row), *self._clause(Stretch(self._local), row, ()))
@@ -214,7 +205,7 @@ class Planner:
                 raise Refusal(f"it calls {name}/{arity}")
 
     def _call(self, stretch: Stretch, callee: Predicate, arguments: Sequence[Term]) -> None:
-        if callee.declarations:
+        if callee.has_handlers:
             raise Refusal(f"it calls {callee.key[0]}/{callee.key[1]}")
         pattern, given, wanted = call_pattern(stretch, callee, arguments)
         results = [self._local.new(term) for term in wanted]

@@ -192,6 +192,11 @@ class Plan:
         return self in self.reachable
 
     @property
+    def may_change(self) -> bool:
+        """Whether it reads facts that a query can assert or retract."""
+        return any(one.predicate and one.predicate.is_dynamic for one in (self, *self.reachable))
+
+    @property
     def outweighs_gate(self) -> bool:
         """Whether it does enough for each answer to repay the way there from general code."""
         calls, enough = self.calls, 1 if self.is_semidet else 3

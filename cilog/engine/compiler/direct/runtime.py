@@ -28,7 +28,7 @@ class Backtrack(Bail):
 
 
 # What has a call redone. General code then meets any error itself, and reports it.
-BAILS = (Bail, GoalError, ArithmeticError, RecursionError, TypeError)
+BAILS = (Bail, GoalError, ArithmeticError, RecursionError, TypeError, ValueError)
 
 
 class Caution(NamedTuple):
