@@ -85,7 +85,13 @@ class ModedWriter:
         if roll < 0.54:
             one, two = self.value("n", known), self.value("n", known)
             operation = self.pick("+", "-", "-", "*", "//", "mod", "/", "<<", ">>")
-            return f"{self.fresh('n', known)} is {one} {operation} {two}"
+            function = self.pick("min", "max", "rem", "gcd", "atan2", "copysign")
+            value = self.pick(
+                *[f"{one} {operation} {two}"] * 4,
+                f"{function}({one}, {two}) {operation} 2",
+                f"{self.pick('sqrt', 'abs', 'truncate', 'sign')}({one} {operation} {two})",
+            )
+            return f"{self.fresh('n', known)} is {value}"
         if roll < 0.62 and self.is_prolog:
             return "!"
         if roll < 0.78 or not depth:
@@ -108,6 +114,11 @@ class ModedWriter:
             ("l", f"onto([_|%s], _, {items})"),
             ("l", f"select(_, {items}, %s)"),
             ("l", f"msort({items}, %s)"),
+            ("t", f"nth0({number}, {self.pick(items, '_')}, %s)"),
+            ("l", f"length(%s, {number})"),
+            ("t", f"arg({number}, {items}, %s)"),
+            ("l", f"{items} =.. %s"),
+            ("t", f"few(%s, {self.pick(number, '_')})"),
             ("l", f"maplist(u, {items}, %s)"),
             ("l", f"include(q({number}, 1), {items}, %s)"),
             ("t", f"functor(%s, f, {number})"),
@@ -171,6 +182,8 @@ class ModedWriter:
         keys = ("0", "1", "2", "3", "a", "b", "f(a)", "[]")
         clauses += [f"row({self.pick(*keys)}, {n % 3})" for n in range(8)]
         clauses += [f"key({key}, {n % 3})" for n, key in enumerate(keys)]
+        clauses += [f"few({self.pick(*keys)}, {self.pick(*keys[:4])})" for _ in range(3)]
+        clauses = [":- dynamic row/2, key/2"] * (self.is_prolog and self.chance(0.3)) + clauses
         return "".join(f"{clause}.\n" for clause in clauses)
 
     def query(self):

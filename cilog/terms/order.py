@@ -15,6 +15,7 @@ from cilog.terms.model import ATOMIC, CONS, Float, Term, Text, Var, deref
 from cilog.terms.walk import subterms
 
 VARIABLE, NUMBER, STRING, ATOM, COMPOUND = range(5)
+MAX_COLUMN_DEPTH = 2  # down to which terms of one functor are keyed an argument at a time
 
 # Only the order of two serials is ever used, so one query cannot affect another through this.
 _serials = count()
@@ -69,11 +70,24 @@ def compare(left: Term, right: Term) -> int:
     return 0
 
 
-def sort_keys(terms: Sequence[Term]) -> Sequence[Any]:
-    """Return flat values that Python orders as the standard order does these dereferenced terms."""
+def _plain_keys(terms: Sequence[Term], depth: int) -> Sequence[Any] | None:
+    """Return keys for terms of one shape, whose leaves Python can compare, as in Key-Value."""
     kinds = set(map(type, terms))
     if kinds in ({int}, {str}):
         return terms
+    if not depth or kinds != {tuple} or len({(term[0], len(term)) for term in terms}) > 1:
+        return None
+    _, *columns = zip(*terms, strict=True)
+    keys: list[Any] = [_plain_keys(list(map(deref, column)), depth - 1) for column in columns]
+    return None if None in keys else list(zip(*keys, strict=True))
+
+
+def sort_keys(terms: Sequence[Term]) -> Sequence[Any]:
+    """Return small values that Python orders as the standard order does some dereferenced terms."""
+    if plain := _plain_keys(terms, MAX_COLUMN_DEPTH):
+        return plain
+    if all(type(term) is Var for term in terms):
+        return list(map(serial_of, terms))
     # A rank gives the arity, so two keys stay in step up to their first difference.
     keys = [[field for part in subterms(term) for field in _rank(part)] for term in terms]
     if any(len(key) > FUEL and is_cyclic(term) for key, term in zip(keys, terms, strict=True)):

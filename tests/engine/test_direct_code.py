@@ -341,6 +341,21 @@ def test_a_closure_from_general_code_reaches_direct_code(seen):
     assert len(both(kb, query)) == 5 and seen["hole"]
 
 
+def test_direct_code_reads_dynamic_facts_as_they_are_at_each_call(seen, tmp_path):
+    kb, file = KnowledgeBase(), tmp_path / "marks.pl"
+    file.write_text(
+        ":- dynamic mark/1, done/0."
+        " free(N,N) :- \\+ mark(N), \\+ done, !. free(N,F) :- N < 9, M is N+1, free(M,F)."
+        " any(N) :- between(1,3,N), \\+ mark(N), \\+ mark(0), \\+ done."
+        " go(L) :- retractall(mark(_)), retractall(done), findall(F, step(F), L)."
+        " step(F) :- member(C,[mark(1),mark(2),(mark(X):-X=3),done]), assertz(C), free(1,F)."
+        " step(a(N)) :- retractall(mark(_)), retract(done), any(N), M is N+1, assertz(mark(M))."
+    )
+    kb.load(str(file))
+    assert both(kb, "go(L)") and values(kb, "go(X)") == ["[2, 3, 4, a(1), a(3)]"]
+    assert seen["def"]
+
+
 def test_clause_sees_each_change_to_a_predicate_that_it_reads_often():
     kb = kb_with(
         "all(L) <- (between(1,99,_) & clause(p(_),_) & fail ; findall(X,clause(p(X),_),L))."

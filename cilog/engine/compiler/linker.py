@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import builtins
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cached_property, partial
 from itertools import count
 from typing import TYPE_CHECKING, Any
@@ -100,12 +101,11 @@ class Linker:
 
         def build() -> None:
             self.linked[version] = None
-            is_open = self._may_be_direct(version)
-            self.registers[version.name] = (
-                self._gate(version)
-                or (is_open and self.direct.dispatcher(version, partial(self._choose, version)))
-                or self.general(version)
-            )
+            entry = self._gate(version)
+            if not entry and self._may_be_direct(version):
+                with suppress(RecursionError):
+                    entry = self.direct.dispatcher(version, partial(self._choose, version))
+            self.registers[version.name] = entry or self.general(version)
 
         stub(self.registers, version.name, build)
 

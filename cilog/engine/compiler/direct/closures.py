@@ -16,6 +16,7 @@ from cilog.terms.model import Key, Term, Var, arguments_of, is_callable, key_of
 from cilog.terms.walk import copy, subterms
 
 Closures: TypeAlias = tuple[tuple[int, Key], ...]  # positions, and the functors known to be there
+UNKNOWN_GOAL = "it calls a goal that is known only when it runs"
 
 
 def called_positions(predicate: Predicate) -> list[int]:
@@ -48,7 +49,7 @@ def unfolded(stretch: Stretch, goal: Goal, owner: Predicate) -> Sequence[Goal] |
     if isinstance(goal, goals.MetaCall):
         closure, *added = call_arguments(goal.term)
         if not is_callable(closure := _known(stretch, closure)):
-            raise Refusal("it calls a goal that is known only when it runs")
+            raise Refusal(UNKNOWN_GOAL)
         language = database.language if goal.scope.in_library else language
         tree = goal_tree(extended(closure, added), Scope(database, False, owner, language))
         if has_cut([tree]) or not _is_well_formed(tree):

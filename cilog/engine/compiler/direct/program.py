@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 from cilog.engine import slices
 from cilog.engine.compiler.code import Code, Globals, identifier, packed, stub
 from cilog.engine.compiler.direct import runtime
-from cilog.engine.compiler.direct.closures import Closures, called_positions
+from cilog.engine.compiler.direct.closures import UNKNOWN_GOAL, Closures, called_positions
 from cilog.engine.compiler.direct.determinism import analyse
 from cilog.engine.compiler.direct.emit import Function
 from cilog.engine.compiler.direct.facts import answers_of
@@ -159,10 +159,11 @@ class Program:
             self._gates[version, plan, caution] = self._globals.define(source, name)
         return self._gates[version, plan, caution]
 
-    @staticmethod
-    def dispatcher(version: Version, choose: Callable[[Closures], Any]) -> Any:
+    def dispatcher(self, version: Version, choose: Callable[[Closures], Any]) -> Any:
         """Return an entry that picks another by the closures that it is given, if it takes any."""
         assert isinstance(version.callee, Predicate)
+        if self.plan(version.callee, version.outputs).refusal != UNKNOWN_GOAL:
+            return None
         positions = [p for p in called_positions(version.callee) if p in version.inputs]
         chosen = cache(choose)
 
