@@ -32,7 +32,8 @@ if TYPE_CHECKING:
 
 SUBJECTS = (SEARCH, GAMES, CSP, ABDUCTION, PROBABILITY, PROOFS, MARKING)
 
-# `help` lists the commands under these titles, and any other after them.
+# `help` lists the commands under these titles, and any other after them. A word that stands alone
+# in a file is a fact unless it is here.
 HELP_GROUPS = {
     "To begin with": "load ask show explain help quit",
     "Programs": "programs tell replace listing clear check reload prload cd",
@@ -80,19 +81,31 @@ def _asking_commands() -> Iterable[ModuleType]:
     return [ask]
 
 
+def _clause_commands() -> Iterable[ModuleType]:
+    from cilog.session import clause_commands
+
+    return [clause_commands]
+
+
 def _prompt_commands() -> Iterable[ModuleType]:
     from cilog.explain import commands, toplevel
-    from cilog.session import clause_commands, help
+    from cilog.session import help
     from cilog.subjects import compare, conventions
 
-    return [clause_commands, toplevel, commands, compare, conventions, help]
+    return [toplevel, commands, compare, conventions, help]
 
 
 @cache
 def command_table() -> CommandTable:
     """Return every command. Those that files use most are looked at first."""
-    of_subjects = (subject.commands for subject in reversed(SUBJECTS))
-    sources = [_loading_commands, _asking_commands, *of_subjects, _prompt_commands]
+    of_subjects = (one.commands for one in sorted(SUBJECTS, key=lambda one: not one.declarers))
+    sources = [
+        _loading_commands,
+        _asking_commands,
+        _clause_commands,
+        *of_subjects,
+        _prompt_commands,
+    ]
     return CommandTable(sources, {title: names.split() for title, names in HELP_GROUPS.items()})
 
 

@@ -222,6 +222,10 @@ class CommandTable(Mapping[str, Command]):
         """Return the command of this name, if it may stand in a file."""
         return found if (found := self._find(name)) and found.in_file else None
 
+    def is_grouped(self, name: str) -> bool:
+        """Say, without importing any command, whether a name is in one of the groups."""
+        return name in self._order
+
     def group_of(self, name: str) -> str:
         """Return the title under which `help` lists a command."""
         return next((title for title, names in self._groups.items() if name in names), "Others")

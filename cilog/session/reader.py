@@ -206,6 +206,8 @@ def effect_of(state: SessionState, statement: Statement) -> Effect:
     commands, word, term = state.commands, statement.command, statement.term
     if word is None and type(term) is not str:
         return [_skipped_directive(statement)] if has_functor(term, ":-", 1) else Tell()
+    if word is None and not commands.is_grouped(term):
+        return Tell()  # to look in vain for a command would import them all
     found = commands.directive(word or term)
     if found and found.in_file and found.takes_argument == (word is not None):
         return found.in_file(state, statement)

@@ -10,7 +10,6 @@ from enum import Enum
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from cilog import saving
 from cilog.errors import Diagnostic, ProgramError
 from cilog.session.locate import WORKING_FOLDER
 from cilog.session.workspace import Workspace
@@ -90,6 +89,8 @@ class RecentRuns:
         moment: Moment = END,
     ) -> None:
         """Draw the last so many runs in a file. Raise ProgramError if that cannot be done."""
+        from cilog import saving
+
         runs = _told_apart(self.runs[-count:])
         if not runs or not all(runs):
             repair = "A query needs a search or an answer to have a picture."
@@ -127,6 +128,8 @@ class RecentRuns:
 
 def check_writable(name: str, form: Format, folder: Path = WORKING_FOLDER) -> None:
     """Raise ProgramError if a picture could not be written here. It leaves no trace."""
+    from cilog import saving
+
     path = folder / name
     if (Format.of(name) and not form.fits(name)) or name.lower().endswith(OTHER_ENDINGS):
         message = f"{name} would hold {form.name}, but its ending names another format"
