@@ -64,14 +64,21 @@ class Callback:
         self._linker, self._database = machine.linker, machine.run.database
 
     def holds(self, *inputs: Term) -> bool:
-        return bool(self.first(None, *inputs))
+        if self._linker.machine is self._machine and self._generation == self._database.generation:
+            try:
+                if len(inputs) == 2:  # a binary constraint, which costs less than `*` does
+                    return self._first[False](inputs[0], inputs[1], self._depth) is not None
+                return self._first[False](*inputs, self._depth) is not None
+            except BAILS as error:
+                self._close(error)
+        return bool(self._solve(inputs, None, None))
 
-    def first(self, read: Callable[..., Any] | None, *inputs: Term) -> Any:
+    def first(self, read: Callable[..., Any], *inputs: Term) -> Any:
         if self._linker.machine is self._machine and self._generation == self._database.generation:
             try:
                 answer, count = self._first[False](*inputs, self._depth), self._outputs
-                if answer is None or read is None:
-                    return None if answer is None else True
+                if answer is None:
+                    return None
                 return read(answer) if count == 1 else read(*answer) if count else read()
             except BAILS as error:
                 self._close(error)
