@@ -27,13 +27,15 @@ def length(term: Term, wanted: int | None) -> Iterable[tuple[Term, int]]:
     return _lengths(term, wanted)
 
 
-def _lengths(term: Term, wanted: int | None) -> Iterable[tuple[Term, int]]:
+def _lengths(term: Term, wanted: int | Var | None) -> Iterable[tuple[Term, int]]:
     items, end = split_list(term)
     if is_nil(end):
         return [(term, len(items))]
     if type(end) is not Var:
         raise refusal(term, "length/2 needs a list as List", of_type="list")
-    if wanted is None:
+    if wanted is end:
+        return []  # no number is a list
+    if not isinstance(wanted, int):
         return ((_extended(items, n, NIL, "length/2"), n) for n in count(len(items)))
     return [(_extended(items, wanted, NIL, "length/2"), wanted)] if wanted >= len(items) else []
 
@@ -43,9 +45,7 @@ def prolog_length(term: Term, wanted: Term) -> Iterable[tuple[Term, int]]:
     """A negative length is an error."""
     if type(wanted) is not Var:
         wanted = read_count(length.signature.parameters[1], wanted)
-    elif wanted is split_list(term)[1]:
-        return []  # no number is a list
-    return _lengths(term, None if type(wanted) is Var else wanted)
+    return _lengths(term, wanted)
 
 
 _Nth = tuple[int, Term, Term]  # an index, the list, and the item there

@@ -322,12 +322,12 @@ def test_an_operand_that_is_no_integer_is_never_taken_for_one(number, seen):
     assert seen["def"]
 
 
-def test_a_part_that_is_taken_out_twice_is_dereferenced_twice(seen):
+def test_a_part_that_is_taken_out_twice_stays_dereferenced(seen):
     kb = kb_with(
         "p(L,R) <- L = [H|_] & H > 0 & L = [K|_] & K =:= 1 & R = one. go(L,R) <- p(L,R)."
-        " q([a|_],no). q([H|T],R) <- [H|T] = L & r(L,R). r(L,R) <- L = [b|_] & R = b."
+        " q(L,R) <- L = [H|_] & H > 0 & (L = [_|_] & fail ; H =:= 1 & r(R)). r(yes)."
     )
-    assert len(both(kb, "L = [X] & X = 1 & go(L,R)")) == len(both(kb, "L=[X] & X=b & q(L,R)")) == 1
+    assert len(both(kb, "L = [X] & X = 1 & go(L,R)")) == len(both(kb, "L=[X] & X=1 & q(L,R)")) == 1
 
 
 def test_long_ground_lists_are_compared(seen):

@@ -239,6 +239,8 @@ class Function:
                 self.code.block(f"if {self.python.condition(step.condition)}"),
             ):
                 self._body(step.then, place)
+            for test in step.condition[:1]:
+                self.python.note_made(test)
             with self.code.block(None if place.failure else "else"):
                 self._body(step.otherwise, place)
         elif isinstance(step, steps.Succeed):
@@ -251,6 +253,7 @@ class Function:
             self.python.switch([branch[0] for branch in step.branches])
             for branch in step.branches[:-1]:
                 self._body(branch, Place(None, ("True",)))
+                self.python.note_made(branch[0])
             self._body(step.branches[-1], place)
 
     def _succeed(self, outputs: list[str], place: Place) -> None:

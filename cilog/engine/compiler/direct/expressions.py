@@ -59,6 +59,7 @@ class Expressions:
         self._functors: dict[Var, str] = {}  # locals that hold the name of a compound, or None
         code.max_nesting = MAX_PARTS + 1  # so that a term is always one expression
         code.locals = {local: f"a{n}" for n, local in enumerate(variant.plan.inputs)}
+        self._assigned = set(code.locals.values())
         for local, kind in variant.locals.items():
             name = code.locals.get(local) or code.define(local)
             if kind is Kind.INTEGER:
@@ -89,20 +90,21 @@ class Expressions:
         return [] if is_blind or isinstance(step, steps.Unpack) else self.slices_in(step.terms)
 
     def results(self, step: steps.Step) -> tuple[str, ...]:
-        """Return the locals that a step sets. If it is a repeat, they lose what was learnt."""
-        for local in step.results:
-            self._dereferenced.discard(local)
-            self._functors.pop(local, None)
-            if self.variant.locals[local] is not Kind.INTEGER:
-                self.code.shapes.pop(self.code.locals[local], None)
-        return tuple(self.code.locals[local] for local in step.results)
+        """Return the locals that a step sets."""
+        names = [self.code.locals[local] for local in step.results]
+        if isinstance(step, steps.Unpack):  # a repeat must not undo the dereferencing of a part
+            names = ["_" if name in self._assigned else name for name in names]
+            self._assigned.update(names)
+        return tuple(names)
 
     @contextmanager
     def branch(self) -> Iterator[None]:
         """Forget afterwards what the steps inside show of the locals."""
-        before = set(self._dereferenced), dict(self._functors), dict(self.code.shapes)
+        locals_before = set(self._assigned), set(self._dereferenced)
+        known_before = dict(self._functors), dict(self.code.shapes)
         yield
-        self._dereferenced, self._functors, self.code.shapes = before
+        self._assigned, self._dereferenced = locals_before
+        self._functors, self.code.shapes = known_before
 
     def call(self, step: steps.Step, is_generator: bool) -> str:
         variant, arguments = self.variant.callees[step], list(map(self.term, step.terms))
@@ -191,6 +193,11 @@ class Expressions:
         if len(results) == 1:
             return Test(f"({results[0]} := {self.call(step, False)}) is not None")
         return Test(f"(answer := {self.call(step, False)})", results, "answer")
+
+    def note_made(self, step: steps.Step) -> None:
+        """Learn from a comparison that has been made, whichever way it went."""
+        if isinstance(step, steps.Compare):
+            self._arithmetic(step)
 
     def _negation(self, step: steps.Negation) -> str:
         with self.branch():
