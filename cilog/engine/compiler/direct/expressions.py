@@ -170,7 +170,7 @@ class Expressions:
             case steps.Let():
                 return Test("", results, self.term(step.terms[0]))
             case steps.Unpack():
-                return self._unpack(step)
+                return self._unpack(step, results)
             case steps.Same():
                 return Test(self._same(*step.terms))
             case steps.Different():
@@ -241,9 +241,8 @@ class Expressions:
         bound = f"type({name}) is Var and type({name} := value({name})) is {kind}"
         return f"(type({name}) is {kind} or {bound})"
 
-    def _unpack(self, step: steps.Unpack) -> Test:
-        local, parts = step.terms[0], self.results(step)
-        name = self.term(local)
+    def _unpack(self, step: steps.Unpack, parts: tuple[str, ...]) -> Test:
+        name = self.term(local := step.terms[0])
         if step.name is None and self.variant.may_be_slice(local):
             either = f"(type({name}) is Slice or {self._is_type(local, 'list')})"
             return Test(either, parts, f"(opened({name}) if type({name}) is Slice else {name})")

@@ -1,5 +1,6 @@
 """What direct code calls."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from math import isfinite
@@ -15,6 +16,8 @@ __all__ = ["BAILS", "Bail", "bail", "collect", "driven", "has_several", "same", 
 __all__ += ["Backtrack", "boxed", "divide", "equal", "finite", "integer", "multiply", "unboxed"]
 __all__ += ["not_integers"]
 
+# In a browser, the host's stack overflows before Python would raise RecursionError.
+CAN_RECURSE = sys.platform != "emscripten"
 MAX_BOUND_VARIABLES = 100_000  # in terms that are compared; with more, they may be cyclic
 MAX_SUSPENDED = 100_000  # generators, each of which is larger than a choicepoint
 
@@ -103,7 +106,7 @@ def same(left: Term, right: Term) -> bool:
 def equal(left: Term, right: Term) -> bool:
     """The same, for terms with no Var. Python's own test is far quicker, if they are not deep."""
     try:
-        return left == right  # type: ignore[no-any-return]
+        return left == right if CAN_RECURSE else same(left, right)
     except RecursionError:
         return same(left, right)
 
