@@ -1,12 +1,15 @@
-"""Tokens, and the semantic actions that build terms as a grammar's rules are reduced."""
+"""Tokens, and the LALR parsers that lark makes of the grammars. Their actions build terms."""
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
+from importlib.util import cache_from_source
 from typing import Any
+
+import lark
+from lark.lexer import Lexer
 
 from cilog.syntax.literals import number_value, unquote
 from cilog.syntax.operators import CILOG_GRAMMAR, PROLOG_GRAMMAR, Operator
-from cilog.syntax.tables import END_OF_INPUT, Actions, Refused, Tables, tables_for
 from cilog.terms.model import NIL, Term, Text, Var, make_compound, make_list, new_var
 
 OPENERS = {"_OPEN": ")", "_OPEN_LIST": "]", "_OPEN_BRACE": "}"}
@@ -55,46 +58,37 @@ def build(
 ) -> tuple[Term, dict[str, Var]]:
     """Return the term that tokens with roles spell, and its named variables."""
     variables: dict[str, Var] = {}
-    latest = end
-
-    def symbols() -> Iterator[tuple[str, Any]]:
-        nonlocal latest
-        for latest in tokens:
-            yield latest.type, _value(latest, variables, double_quotes, is_prolog)
-        latest = end
-        yield END_OF_INPUT, None
-
+    stream: Any = (_for_lark(token, variables, double_quotes, is_prolog) for token in tokens)
     try:
-        return _tables(is_prolog).parse(symbols(), _actions(is_prolog)), variables
-    except Refused:
-        raise Unreadable(latest) from None
-
-
-def lexical_forms(is_prolog: bool = False) -> Mapping[str, str]:
-    """Return the regular expression of each terminal."""
-    return _tables(is_prolog).terminals
+        return _parser(is_prolog).parse(stream, "statement"), variables
+    except lark.UnexpectedToken as error:
+        refused = (token for token in tokens if token.start == error.token.start_pos)
+        raise Unreadable(end if error.token.type == "$END" else next(refused)) from None
 
 
 @cache
-def _tables(is_prolog: bool) -> Tables:
-    if is_prolog:
-        return tables_for(PROLOG_GRAMMAR, "prolog")
-    return tables_for(CILOG_GRAMMAR, "cilog")
+def lexical_forms(is_prolog: bool = False) -> Mapping[str, str]:
+    """Return the regular expression of each terminal."""
+    return {one.name: one.pattern.to_regexp() for one in _parser(is_prolog).terminals}
 
 
-def _value(token: Token, variables: dict[str, Var], double_quotes: str, is_prolog: bool) -> Any:
-    """Return the term that a token stands for. An operator or a mark stays a token."""
+def _for_lark(
+    token: Token, variables: dict[str, Var], double_quotes: str, is_prolog: bool
+) -> lark.Token:
+    """Return lark's form of a token. Its value is a term, or for an operator our own token."""
     kind, text = token.type, token.text
+    value: Any = token
     if kind == "VARIABLE":
-        variable = variables.get(text) or new_var(text)
+        value = variables.get(text) or new_var(text)
         if text != "_":
-            variables[text] = variable
-        return variable
-    if kind == "ATOM" or (kind == "FUNCTOR" and text[0] != "'"):
-        return text
-    if kind in ("NUMBER", "STRING", "QUOTED", "FUNCTOR", "CODES"):
-        return _literal(token, double_quotes, is_prolog)
-    return token
+            variables[text] = value
+    elif kind == "ATOM" or (kind == "FUNCTOR" and text[0] != "'"):
+        value = text
+    elif kind in ("NUMBER", "STRING", "QUOTED", "FUNCTOR", "CODES"):
+        value = _literal(token, double_quotes, is_prolog)
+    converted = lark.Token(kind, "", token.start)
+    converted.value = value
+    return converted
 
 
 def _literal(token: Token, double_quotes: str, is_prolog: bool) -> Term:
@@ -107,33 +101,66 @@ def _literal(token: Token, double_quotes: str, is_prolog: bool) -> Term:
         raise Unreadable(token, cause=str(error)) from None
 
 
+class _TokenStream(Lexer):
+    """Hands lark the tokens that our lexer has made."""
+
+    def __init__(self, configuration: object) -> None:
+        pass
+
+    def lex(self, tokens: Iterator[lark.Token]) -> Iterator[lark.Token]:  # type: ignore[override]
+        return tokens
+
+
+class _Actions(lark.Transformer[lark.Token, Term]):
+    """The semantic actions: one method for each rule of the grammar."""
+
+    def __init__(self, is_prolog: bool) -> None:
+        self.is_prolog = is_prolog
+
+    def statement(self, parts: list[Any]) -> Term:
+        return parts[-1]
+
+    def term(self, parts: list[Any]) -> Term:
+        return parts[0] if len(parts) == 1 else _grouped(parts, self.is_prolog)
+
+    def constant(self, parts: list[lark.Token]) -> Term:
+        return parts[0].value
+
+    variable = constant
+
+    def compound(self, parts: list[Any]) -> Term:
+        return make_compound(parts[0].value, parts[1:])
+
+    def braces(self, parts: list[Any]) -> Term:
+        return make_compound("{}", parts)
+
+    def list(self, parts: list[Any]) -> Term:
+        if len(parts) > 2 and type(parts[-2]) is lark.Token:
+            return make_list(parts[:-2], parts[-1])
+        return make_list(parts, NIL)
+
+
 @cache
-def _actions(is_prolog: bool) -> Actions:
-    """Return the action for each rule of the grammar."""
-    return {
-        "statement": lambda parts: parts[-1],
-        "term": lambda parts: parts[0] if len(parts) == 1 else _grouped(parts, is_prolog),
-        "constant": lambda parts: parts[0],
-        "variable": lambda parts: parts[0],
-        "compound": lambda parts: make_compound(parts[0], parts[1:]),
-        "braces": lambda parts: make_compound("{}", parts),
-        "list": _list,
-    }
-
-
-def _list(parts: list[Any]) -> Term:
-    has_bar = len(parts) > 2 and type(parts[-2]) is Token
-    return make_list(parts[:-2], parts[-1]) if has_bar else make_list(parts, NIL)
+def _parser(is_prolog: bool) -> lark.Lark:
+    starts = ["statement", "scanned"]  # lark drops the terminals that no start leads to
+    grammar, actions = PROLOG_GRAMMAR if is_prolog else CILOG_GRAMMAR, _Actions(is_prolog)
+    # lark's cache is a pickle, so it goes only where Python trusts this module's own bytecode.
+    # lark builds the tables again if it cannot read them, or if the grammar has changed.
+    tables = f"{cache_from_source(__file__)}.{'prolog' if is_prolog else 'cilog'}.lark"
+    return lark.Lark(
+        grammar, start=starts, parser="lalr", lexer=_TokenStream, transformer=actions, cache=tables
+    )
 
 
 def _grouped(run: list[Any], is_prolog: bool) -> Term:
     """Group a run of operands and operators by priority: Dijkstra's shunting yard."""
     terms: list[Term] = []
     stack: list[tuple[Token, Operator]] = []
-    for token in run:
-        if type(token) is not Token:
-            terms.append(token)
+    for part in run:
+        if type(part) is not lark.Token:
+            terms.append(part)
             continue
+        token = part.value
         if token.type == "PREFIX":
             prefix = _prefix_within(token.operator, stack)
             if is_prolog and prefix is not token.operator:

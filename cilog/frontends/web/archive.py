@@ -27,7 +27,17 @@ LEFT_OUT = (
 )
 # Pyodide has only the source of its standard library. These parts of it are slow to compile, and
 # are needed for a first answer, so a site that holds Pyodide ships their bytecode too.
-STANDARD = ("csv", "dataclasses", "difflib", "json", "numbers")
+STANDARD = (
+    "csv",
+    "dataclasses",
+    "difflib",
+    "getpass",
+    "hashlib",
+    "json",
+    "numbers",
+    "pickle",
+    "pkgutil",
+)
 MAX_COMPILING_SECONDS = 300
 COMPILE = (
     "import sys; sys.path.insert(0, sys.argv[1]); "

@@ -24,9 +24,7 @@ def precompile(root: str) -> None:
     driver.send(FIRST_VISIT)
     driver.consult("problems", "first.pl", "p(X).")
     for module in [*sys.modules.values()]:
-        path = Path(getattr(module, "__file__", None) or "")
-        # lark made the tables, and a visit that has them does not import it.
-        if path.is_relative_to(root) and not path.is_relative_to(Path(root, "lark")):
+        if (path := Path(getattr(module, "__file__", None) or "")).is_relative_to(root):
             py_compile.compile(
                 str(path),
                 dfile=path.relative_to(root).as_posix(),

@@ -2,11 +2,8 @@
 
 import subprocess
 import sys
-from importlib.util import cache_from_source
-from pathlib import Path
 
 from cilog.standard import command_table
-from cilog.syntax import tables
 
 SCRIPT = """
 import sys
@@ -22,7 +19,7 @@ assert kb.ask("psearch([[a]], X)")
 print(*sys.modules)
 """
 HEAVY = {
-    *("decimal", "difflib", "lark", "prompt_toolkit"),
+    *("decimal", "difflib", "prompt_toolkit"),
     "cilog.engine.compiler.direct.program",
     "cilog.engine.derivation",
     "cilog.engine.interpreter",
@@ -37,16 +34,10 @@ HEAVY = {
 def test_a_simple_query_imports_nothing_heavy(tmp_path):
     (tmp_path / "weather.cil").write_text("askable cold.\nrain.\nwet <- rain.\n")
     (tmp_path / "family.pl").write_text("age(ann, 7).\nmain :- age(ann, N), N > 1.\n")
-    # The tables go beside the bytecode, which Python may have been told not to write.
-    Path(cache_from_source(tables.__file__)).parent.mkdir(parents=True, exist_ok=True)
-    for _ in range(2):  # the first start of all makes the parsers' tables
-        done = subprocess.run(
-            [sys.executable, "-c", SCRIPT], cwd=tmp_path, capture_output=True, text=True
-        )
-        assert done.returncode == 0, done.stderr
-        if not (imported := HEAVY.intersection(done.stdout.split())):
-            break
-    assert not imported
+    command = [sys.executable, "-c", SCRIPT]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert not HEAVY.intersection(done.stdout.split())
 
 
 def test_a_command_that_stands_alone_in_a_file_is_known_without_an_import():
