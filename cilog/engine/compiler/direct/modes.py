@@ -16,6 +16,7 @@ from cilog.engine.compiler.direct import plan as steps
 from cilog.engine.compiler.direct.builtins import SEMIDET_GIVEN
 from cilog.engine.compiler.direct.choices import selection
 from cilog.engine.compiler.direct.closures import Closures, closures_in, unfolded
+from cilog.engine.compiler.direct.facts import sole_fact
 from cilog.engine.compiler.direct.matching import Locals, Stretch
 from cilog.engine.compiler.direct.patterns import call_pattern, is_plain_output
 from cilog.engine.compiler.direct.plan import FAIL, Body, Plan, Refusal
@@ -213,7 +214,7 @@ class Planner:
         closures = tuple(one for one in closures if not stretch.free(arguments[one[0]]))
         plan = self._plan_of(callee, pattern, closures)
         stretch.steps.append(steps.Call(plan, stretch.passed(given), results))
-        stretch.unify(wanted, results)
+        stretch.unify(wanted, (not given and sole_fact(callee)) or results)
 
     def _builtin(self, stretch: Stretch, builtin: Builtin, arguments: Sequence[Term]) -> None:
         name, arity = builtin.key

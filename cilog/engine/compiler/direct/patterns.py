@@ -7,7 +7,7 @@ plan for it has two inputs and one output, and is a partial evaluation of the cl
 from collections.abc import Sequence
 
 from cilog.engine.compiler.direct.closures import Closures
-from cilog.engine.compiler.direct.matching import Stretch
+from cilog.engine.compiler.direct.matching import Stretch, is_small_constant
 from cilog.engine.compiler.direct.plan import Plan, Refusal
 from cilog.engine.predicate import Predicate
 from cilog.terms.model import Term, Var, new_var
@@ -46,8 +46,17 @@ def call_pattern(
             return (term[0], *map(abstracted, term[1:]))
         return term if type(term) is Var else list(map(abstracted, term))
 
-    pattern = ("call", *(abstracted(stretch.resolved(term)) for term in arguments))
+    terms = enumerate(map(stretch.resolved, arguments))
+    pattern = ("call", *(t if _is_folded(callee, p, t) else abstracted(t) for p, t in terms))
     return pattern, given, variables(pattern)
+
+
+def _is_folded(callee: Predicate, position: int, term: Term) -> bool:
+    """Say whether an argument is a constant that a lone clause can take apart in advance."""
+    if len(callee.clauses) != 1 or type(term) not in (tuple, list) or not is_small_constant(term):
+        return False
+    (clause,) = callee.clauses
+    return type(clause.head[position + 1]) is type(term)
 
 
 def new_plan(predicate: Predicate, pattern: Term, closures: Closures) -> Plan:
