@@ -66,7 +66,7 @@ class Column:
         if value is None or isinstance(value, str):
             return value or "-"
         sign = "> " if isinstance(value, AtLeast) else ""
-        places = 3 if value < 0.1 else 2 if self.is_ratio else 1
+        places = 3 if value < 0.1 else 2 if self.is_ratio or value < 1 else 1
         return f"{sign}{value:,.{places}f}"
 
 

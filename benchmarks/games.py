@@ -4,7 +4,7 @@ from importlib import import_module
 from importlib.util import find_spec
 
 from benchmarks import timing
-from benchmarks.comparison import CaseError, Column, Comparison, Row, Setting, ratio
+from benchmarks.comparison import CaseError, Column, Comparison, Row, Setting, best_in_turns, ratio
 
 # A bundled game, and a goal about its opening State.
 CASES = {
@@ -18,10 +18,11 @@ def measure(case: str, setting: Setting) -> Row:
     """Time one case in cilog, and tic-tac-toe in easyAI too."""
     game, goal = CASES[case]
     file = setting.write("playing.cil", f"load {game}.\nbench <- initial(State) & {goal}.\n")
-    ours, megabytes = timing.proof_cost(file, "auto", setting)
-    theirs = None
-    if game == "tictactoe" and find_spec("easyAI"):
-        theirs = timing.best_seconds(_solve_with_easyai, setting.runs)
+    has_peer = game == "tictactoe" and find_spec("easyAI")
+    theirs, (ours, megabytes) = best_in_turns(
+        lambda: timing.best_seconds(_solve_with_easyai, setting.runs) if has_peer else None,
+        lambda: timing.proof_cost(file, "auto", setting),
+    )
     return [theirs and theirs * 1000, ours * 1000, ratio(ours, theirs), megabytes]
 
 

@@ -1,10 +1,11 @@
 """Native search with its rules as clauses, beside the same searches in Python."""
 
 from collections.abc import Callable
+from functools import partial
 from importlib.util import find_spec
 
 from benchmarks import search_peers, timing
-from benchmarks.comparison import CaseError, Column, Comparison, Row, Setting, ratio
+from benchmarks.comparison import CaseError, Column, Comparison, Row, Setting, best_in_turns, ratio
 
 HARD = (5, 6, 7, 4, 0, 8, 3, 2, 1)
 HARD_MOVES = 30
@@ -15,31 +16,32 @@ SMALL_GRID, LARGE_GRID = (60, 100), (200, 300)
 
 def measure(case: str, setting: Setting) -> Row:
     """Time one case in cilog and in what it is compared with."""
-    theirs, (ours, megabytes) = CASES[case](setting)
+    theirs, (ours, megabytes) = best_in_turns(*CASES[case](setting))
     return [theirs and theirs * 1000, ours * 1000, ratio(ours, theirs), megabytes]
 
 
-Measured = tuple[float | None, tuple[float, float | None]]
+Measures = tuple[Callable[[], float | None], Callable[[], tuple[float, float | None]]]
 
 
-def _astar(setting: Setting) -> Measured:
+def _astar(setting: Setting) -> Measures:
     goal = f"search(astar, {list(HARD)}, [cost({HARD_MOVES})], _)"
-    theirs = None
-    if find_spec("simpleai"):
-        theirs = _peer_seconds(lambda: search_peers.simpleai_moves(HARD), HARD_MOVES, setting)
-    return theirs, _cost("load eight_puzzle.", goal, setting)
+    theirs = partial(_peer_seconds, lambda: search_peers.simpleai_moves(HARD), HARD_MOVES, setting)
+    ours = partial(_cost, "load eight_puzzle.", goal, setting)
+    return theirs if find_spec("simpleai") else lambda: None, ours
 
 
-def _all_boards(setting: Setting) -> Measured:
+def _all_boards(setting: Setting) -> Measures:
     # The goal is out of reach, so the search must try every board before it can fail.
     goal = f"~search(breadth_first, {list(UNSOLVABLE)}, _)"
-    theirs = _peer_seconds(lambda: search_peers.boards_reached(UNSOLVABLE), BOARDS, setting)
+    theirs = partial(
+        _peer_seconds, lambda: search_peers.boards_reached(UNSOLVABLE), BOARDS, setting
+    )
     # A goal from another file turns off the puzzle's test of parity.
-    return theirs, _cost("load eight_puzzle. is_goal(nowhere).", goal, setting)
+    return theirs, partial(_cost, "load eight_puzzle. is_goal(nowhere).", goal, setting)
 
 
-def _tenfold_grid(setting: Setting) -> Measured:
-    return _grid_cost(*SMALL_GRID, setting)[0], _grid_cost(*LARGE_GRID, setting)
+def _tenfold_grid(setting: Setting) -> Measures:
+    return lambda: _grid_cost(*SMALL_GRID, setting)[0], lambda: _grid_cost(*LARGE_GRID, setting)
 
 
 def _grid_cost(rows: int, columns: int, setting: Setting) -> tuple[float, float | None]:
