@@ -291,6 +291,7 @@ def test_compiled_shows_each_analysis():
     screen.type("tell g(X,Y) <- f(X,Y) & write(Y).", "compiled f/2.", "compiled g/2.")
     shown = "\n".join(message.text for message in screen.messages)
     assert "+integer, -integer" in shown and "Answers: at most one" in shown
+    assert "Arithmetic: on integers" in shown
     assert "write/1 may have an effect" in shown
 
 

@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 from cilog.engine import slices
 from cilog.engine.compiler.code import Code, Globals, identifier, packed, stub
 from cilog.engine.compiler.direct import runtime
+from cilog.engine.compiler.direct.appending import concatenation
 from cilog.engine.compiler.direct.closures import UNKNOWN_GOAL, Closures, called_positions
 from cilog.engine.compiler.direct.determinism import analyse
 from cilog.engine.compiler.direct.emit import Function
@@ -221,9 +222,24 @@ class Program:
             "# Direct code, which general code calls once a query has run for a while.",
             f"# Modes and kinds: {', '.join(kinds).lower() or 'no arguments'}",
             f"# Answers: {'at most one' if plan.is_semidet else 'perhaps several'}",
+            *(f"# {finding}" for finding in _findings(variant)),
             self._source(self._name(variant, not plan.is_semidet)),
         ]
         return "\n".join(lines)
+
+
+def _findings(variant: Variant) -> Iterator[str]:
+    """Yield what the analyses have found that only some plans have."""
+    plan = variant.plan
+    if variant.is_optimistic:
+        yield "It finds the first answer only, and is redone if another is wanted."
+    if any(isinstance(step, Compare | Evaluate) for step in steps_in(plan.body)):
+        hoped = "integers, and it is redone at any other operand"
+        yield f"Arithmetic: on {'any numbers' if variant.takes_floats else hoped}"
+    if plan.answers:
+        yield "It is only facts, so its callers look its answers up in a dict."
+    if concatenation(plan):
+        yield "It appends two lists, so its callers extend an array instead."
 
 
 def _best_kinds(plan: Plan) -> tuple[Kind, ...]:
