@@ -16,7 +16,7 @@ from cilog.terms.model import ATOMIC, Key, Term, Var, deref
 # A version, its plan, and then the arguments of its general code, which end with `d` and `k`.
 GateCall: TypeAlias = tuple[Any, ...]
 
-PARTS_PER_CHECK = 64  # charged on top, so that a gate in a loop soon stops looking
+PARTS_PER_CHECK = 64  # of terms, which a search for a Var may always look at
 HEADROOM = 300  # frames of Python's stack that the depth bound may need
 MAX_SUSPENDED = 1_000  # choicepoints under a generator, which is larger than one of them
 
@@ -30,7 +30,7 @@ class DirectTrampoline(Trampoline):
         "room",
         "charge",
         "tick",
-        "has_no_var",
+        "is_found_ground",
         "first_answer",
         "redo",
         "with_outputs",
@@ -64,12 +64,16 @@ class DirectTrampoline(Trampoline):
         _need_headroom()
         self.next_slice()
 
-    def has_no_var(self, *terms: Term) -> bool:
-        """Look for a Var, but over the whole query at no more parts than it has taken steps."""
-        left = allowance = self.run.bound.work + SLICE - self._parts_checked
-        if allowance <= 0:
+    def is_found_ground(self, *terms: Term) -> bool:
+        """Check a gate's inputs, while there is work to pay for that. It is only a saving."""
+        if self._parts_checked > self.run.bound.work + SLICE:
             return False
-        self._parts_checked += PARTS_PER_CHECK
+        self._parts_checked += PARTS_PER_CHECK  # so that a gate in a loop soon stops looking
+        return self.has_no_var(*terms)
+
+    def has_no_var(self, *terms: Term) -> bool:
+        """Look for a Var: at a few parts, and over the whole query at one more for each step."""
+        left = allowance = max(self.run.bound.work + SLICE - self._parts_checked, PARTS_PER_CHECK)
         parts = list(terms)
         for part in parts:
             while type(part) is list and left > 0:

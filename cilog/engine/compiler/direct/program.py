@@ -204,7 +204,7 @@ class Program:
         pairs = list(zip(inputs, best, strict=True))
         tests = [f"type({name}) is int" for name, kind in pairs if kind is Kind.INTEGER]
         if ground := [name for name, kind in pairs if kind is Kind.GROUND]:
-            tests.append(f"has_no_var({', '.join(ground)})")
+            tests.append(f"is_found_ground({', '.join(ground)})")
         return f"{names[0]} if {' and '.join(tests)} else {names[1]}" if tests else names[1]
 
     def described(self, predicate: Predicate, outputs: frozenset[int]) -> str:
