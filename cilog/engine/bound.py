@@ -153,9 +153,9 @@ class AutoBound(DepthBound):
         depth = d & DEPTH_MASK
         if self._calls_left:
             parent = self._sample.get(d >> SERIAL_SHIFT)
-            call = Ancestor(
-                key, arguments, bindings.mark(), self.inputs, self.effects + self._answers, parent
-            )
+            events = self.effects + self._answers
+            fields = key, arguments, bindings.mark(), self.inputs, events, parent
+            call = tuple.__new__(Ancestor, fields)  # which takes half the constructor's time
             self._serial += 1
             self._sample[self._serial] = call
             self._calls_left -= 1

@@ -8,7 +8,7 @@ from itertools import islice
 from operator import length_hint
 from typing import Any, TypeAlias
 
-from cilog.engine.bound import DEPTH_MASK
+from cilog.engine.bound import DEPTH_MASK, LOOP_BOUND
 from cilog.engine.compiler.direct.runtime import BAILS, SPECULATIONS, Bail
 from cilog.engine.trampoline import SLICE, Frame, Trampoline, enter
 from cilog.terms.model import ATOMIC, Key, Term, Var, deref
@@ -40,7 +40,8 @@ class DirectTrampoline(Trampoline):
 
     def descend(self, d: int, key: Key, *arguments: Term) -> int:
         """Return the depth at which a call past `limit` goes on. General code counts a cut-off."""
-        _need_headroom()
+        if d & DEPTH_MASK >= LOOP_BOUND:  # a shallower call is never examined
+            _need_headroom()
         bound = self.run.bound
         try:
             allowed = bound.enter(d, key, arguments, self.bindings)

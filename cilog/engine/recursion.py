@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import combinations, islice
-from operator import gt, sub
+from operator import attrgetter, gt, sub
 from typing import Any, NamedTuple
 
 from cilog.engine.database import Database
@@ -47,10 +48,12 @@ class Branch:
             self.calls.append(call)
             call = call.parent
         # The arguments of each predicate's calls, each dereferenced as it was then.
-        self._rows: dict[tuple[Key, int], list[Sequence[Term]]] = {}
+        self._rows: dict[tuple[Key, int], list[Sequence[Term]]] = defaultdict(list)
         for call, _ in zip(self.calls, self._rewinding(self.calls), strict=True):
-            row = [deref(argument) for argument in call.arguments]
-            self._rows.setdefault((call.key, len(row)), []).append(row)
+            row = call.arguments
+            if Var in map(type, row):
+                row = list(map(deref, row))
+            self._rows[call.key, len(row)].append(row)
         self._recursive = {key for (key, _), rows in self._rows.items() if len(rows) > 1}
         self._unmeasured = {
             key for (key, _), rows in self._rows.items() if len(rows) > 1 and not _shrinks(rows)
@@ -96,7 +99,7 @@ class Branch:
         return list(dict.fromkeys(call.key for call in reversed(self.calls[:count])))
 
     def _rewinding(self, calls: list[Ancestor]) -> Any:
-        return self._bindings.rewinding(call.mark for call in calls)
+        return self._bindings.rewinding(map(attrgetter("mark"), calls))
 
 
 def _variant_key(arguments: list[Term], most: int) -> list[Hashable]:

@@ -95,7 +95,7 @@ class Bindings:
         unbound, end = [], len(self.trail)
         try:
             for mark in marks:
-                for variable in self.trail[mark:end]:
+                for variable in self.trail[mark:end] if mark < end else ():
                     if type(variable) is Var:
                         unbound.append((variable, variable.ref))
                         variable.ref = None
