@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cached_property
 from itertools import islice
 from operator import length_hint
 from typing import Any, TypeAlias
 
 from cilog.engine.bound import DEPTH_MASK, LOOP_BOUND
-from cilog.engine.compiler.direct.runtime import BAILS, SPECULATIONS, Bail
+from cilog.engine.compiler.direct.runtime import BAILS, SPECULATIONS, Bail, Comparer
 from cilog.engine.trampoline import SLICE, Frame, Trampoline, enter
 from cilog.terms.model import ATOMIC, Key, Term, Var, deref
 
@@ -30,6 +31,7 @@ class DirectTrampoline(Trampoline):
         "room",
         "charge",
         "tick",
+        "equal",
         "is_found_ground",
         "first_answer",
         "redo",
@@ -37,6 +39,10 @@ class DirectTrampoline(Trampoline):
     )
 
     _parts_checked = 0
+
+    @cached_property
+    def equal(self) -> Callable[[Term, Term], Any]:
+        return Comparer().equal
 
     def descend(self, d: int, key: Key, *arguments: Term) -> int:
         """Return the depth at which a call past `limit` goes on. General code counts a cut-off."""

@@ -394,6 +394,20 @@ def test_ctrl_c_stops_direct_code(query, seen, monkeypatch):
     assert values(kb, "fib(15,X)") == ["987"]
 
 
+def test_ctrl_c_stops_a_comparison_of_terms_that_share_their_parts(seen, monkeypatch):
+    def same(left, right):
+        raise KeyboardInterrupt  # as it can in any loop that is written in Python
+
+    monkeypatch.setattr("cilog.engine.compiler.direct.runtime.same", same)
+    monkeypatch.setattr(trampoline, "WORK_BEFORE_DIRECT_CODE", 0)
+    kb = kb_with(
+        "t(0,a). t(N,f(T,T)) <- N>0 & M is N-1 & t(M,T). go <- t(22,A) & t(22,B) & A = B.",
+        bound=None,
+    )
+    with pytest.raises(KeyboardInterrupt):
+        next(kb.ask("go"))
+
+
 def repeated(count, form, joiner=" & "):
     return joiner.join(form.format(n=n, after=n + 1) for n in range(count))
 

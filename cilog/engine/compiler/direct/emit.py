@@ -212,7 +212,7 @@ class Function:
         if step.unique is None:
             place = self._for("for row in rows", "len(rows) > 1", place, blocks)
         else:
-            self._test(Test("len(rows) == 1 or rows and bail()", ("row,",), "rows"), place, blocks)
+            self._test(Test("rows", ("row,",), "rows"), place, blocks)  # a second raises ValueError
         self.code.line("if not row.is_row: raise Bail")  # a table can change under its code
         if step.results:
             self.code.line(f"_, {', '.join(self.python.results(step))} = row.head")

@@ -258,7 +258,9 @@ class Expressions:
         return type(term) is Var and self.term(term) in self.code.shapes
 
     def _same(self, left: Term, right: Term) -> str:
-        if self._is_atomic(left):
+        # An input goes first: it is the likelier to come again, which `equal` gains by.
+        is_input = type(left) is Var and right in self.variant.plan.inputs
+        if self._is_atomic(left) or (is_input and not self._is_atomic(right)):
             left, right = right, left
         one, other = self.term(left), self.term(right)
         if self._is_atomic(right):

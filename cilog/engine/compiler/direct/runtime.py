@@ -1,6 +1,5 @@
 """What direct code calls."""
 
-import sys
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from math import isfinite
@@ -13,11 +12,20 @@ from cilog.terms.model import ATOMIC, NIL, Float, Term, Var, deref
 from cilog.terms.walk import copy
 
 __all__ = ["BAILS", "Bail", "bail", "collect", "driven", "has_several", "same", "sole", "value"]
-__all__ += ["Backtrack", "boxed", "divide", "equal", "finite", "integer", "multiply", "unboxed"]
-__all__ += ["not_integers"]
+__all__ += [
+    "Backtrack",
+    "boxed",
+    "divide",
+    "finite",
+    "integer",
+    "multiply",
+    "not_integers",
+    "unboxed",
+]
 
-# In a browser, the host's stack overflows before Python would raise RecursionError.
-CAN_RECURSE = sys.platform != "emscripten"
+REPEATS_BEFORE_MEASURING = 3
+MAX_SMALL = 200  # parts of a term
+_SHORT = range(16)  # the items of a list
 MAX_BOUND_VARIABLES = 100_000  # in terms that are compared; with more, they may be cyclic
 MAX_SUSPENDED = 100_000  # generators, each of which is larger than a choicepoint
 
@@ -103,12 +111,54 @@ def same(left: Term, right: Term) -> bool:
         left, right, pending = pending
 
 
-def equal(left: Term, right: Term) -> bool:
-    """The same, for terms with no Var. Python's own test is far quicker, if they are not deep."""
-    try:
-        return left == right if CAN_RECURSE else same(left, right)
-    except RecursionError:
+class Comparer:
+    """Compares terms with no Var, by Python's own `==` if one of them is known to be small.
+
+    That is far quicker, but on large terms it could overflow a stack, or be deaf to Ctrl-C.
+    A short list of constants, such as a board, is quick to recognise. Any other term is measured
+    once it has come several times in a row, as in a search of a list.
+    """
+
+    def __init__(self) -> None:
+        self._small: Term = None
+        self._left: Term = None
+        self._right: Term = None
+        self._repeats = 0
+
+    def equal(self, left: Term, right: Term) -> Any:
+        if left is self._small or right is self._small:
+            return left == right
+        if type(left) is list and _is_short_and_flat(left):
+            self._small = left
+            return left == right
+        if left is not self._left and right is not self._right:
+            self._left, self._right, self._repeats = left, right, 0
+        elif self._repeats < REPEATS_BEFORE_MEASURING:
+            self._repeats += 1
+            again = left if left is self._left else right
+            if self._repeats == REPEATS_BEFORE_MEASURING and _is_small(again):
+                self._small = again
+        if type(left) is tuple and ATOMIC.issuperset(map(type, left)):
+            return left == right
         return same(left, right)
+
+
+def _is_short_and_flat(items: Term) -> bool:
+    for _ in _SHORT:
+        item, items = items
+        if type(item) not in ATOMIC:
+            return False
+        if type(items) is not list:
+            return type(items) is str
+    return False
+
+
+def _is_small(term: Term) -> bool:
+    parts = [term]
+    for part in islice(parts, MAX_SMALL):
+        if type(part) is list or type(part) is tuple:
+            parts += part
+    return len(parts) <= MAX_SMALL
 
 
 def not_integers() -> NoReturn:
