@@ -1,6 +1,7 @@
 """Walks over whole terms. Each keeps its own stack, so no term is too deep, and ends on a cycle."""
 
 from collections.abc import Container, Hashable, Iterator
+from itertools import islice
 from typing import Any
 
 from cilog.terms.cycles import FUEL, cycle_entries, refill, refill_pair
@@ -40,6 +41,11 @@ def _distinct_parts(term: Term) -> Iterator[Term]:
         if type(part) in (tuple, list) and id(part) not in met:
             met.add(id(part))
             pending += part[:0:-1] if type(part) is tuple else reversed(part)
+
+
+def is_larger(term: Term, parts: int) -> bool:
+    """Say whether a term has more than so many parts, in a time that depends only on those."""
+    return next(islice(subterms(term), parts, None), None) is not None
 
 
 def occurrences(term: Term) -> list[Var]:

@@ -13,6 +13,9 @@ from cilog.engine.delay import is_local
 from cilog.terms.model import CONS, Term, Var, make_list, new_var, split_list
 from cilog.terms.walk import occurrences, variables
 
+# The continuation for an unusual call of arg/3 repeats the rest of its stretch, so that is short.
+MAX_INLINE_ARGS = 4
+
 
 class Output:
     """A term that the clause has yet to give its caller, and the local that holds its destination.
@@ -66,6 +69,7 @@ class Body:
         self.rule = rule
         self.position = position
         self.pending = pending
+        self._args = 0  # calls of arg/3 in this stretch
 
     @classmethod
     def resumed(cls, code: Code, resumption: Resumption) -> Body:
@@ -107,7 +111,7 @@ class Body:
             return self._invoke(emitter, step)
         if isinstance(step, CallTerm):
             return self._call_term(emitter, step)
-        if isinstance(step, Delegate) and _is_arg(step) and not emitter.is_coroutining:
+        if isinstance(step, Delegate) and _is_arg(step) and self._may_inline_arg(emitter):
             return self._arg(emitter, step)
         if isinstance(step, Delegate) and step.method == "clause":
             return self._clause(emitter, step)
@@ -172,6 +176,10 @@ class Body:
         arguments, then = self._prepared(emitter, step, outputs)
         given = [location(self.code, step.site), *arguments, str(bool(outputs)), "d", then]
         self.code.line(f"return clause({', '.join(given)})")
+
+    def _may_inline_arg(self, emitter: Emitter) -> bool:
+        self._args += 1
+        return self._args <= MAX_INLINE_ARGS and not emitter.is_coroutining
 
     def _arg(self, emitter: Emitter, step: Delegate) -> None:
         """Write arg/3, whose usual call has one solution, and needs no continuation."""

@@ -6,13 +6,13 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import Enum
-from itertools import count, islice
+from itertools import count
 from typing import Any
 
 from cilog.engine.bound import DEPTH_MASK
 from cilog.engine.delay import is_local
 from cilog.terms.model import Term, Var, name_of
-from cilog.terms.walk import is_ground, subterms, variables
+from cilog.terms.walk import is_ground, is_larger, subterms, variables
 
 CONSTANT_PREFIX = "constant"
 _READABLE_NAME = re.compile(r"[A-Z][A-Za-z0-9]{0,20}")
@@ -174,6 +174,10 @@ def _create(code: Code, variable: Var) -> None:
         code.line(f"{local}.name = {variable.name!r}")
 
 
+def _is_marked(code: Code, variable: Var) -> bool:
+    return is_local(variable) or (code.keeps_names and bool(name_of(variable)))
+
+
 def _structure(
     code: Code, term: Term, inside: list[tuple[str | None, int, Term]]
 ) -> tuple[str | None, int]:
@@ -196,7 +200,7 @@ def stored(code: Code, expression: str) -> str:
 
 def match(code: Code, pattern: Term, local: str, functor_known: bool = False) -> None:
     """Unify a pattern with the term in a local, which is left as it is."""
-    if type(pattern) in (list, tuple) and _is_larger(pattern, MAX_PATTERN):
+    if type(pattern) in (list, tuple) and is_larger(pattern, MAX_PATTERN):
         code.may_bind = True
         may_cycle = not is_ground(pattern)
         code.fail_if(f"not {code.unify}({local}, {build(code, pattern)}, {may_cycle})")
@@ -290,9 +294,12 @@ def _take_apart(code: Code, pattern: Term, value: str, known: bool) -> list[tupl
         code.line(f"{targets} = {value}")
         return remaining
     code.may_bind = True
+    is_marked = any(v not in older and _is_marked(code, v) for v in variables(pattern))
+    if is_marked:  # only write mode gives a new variable its marks, so it must not be passed by
+        value = dereferenced(code, value)
     with _unless_read(code, pattern, value, held, targets):
         code.fail_if(f"type({value}) is not Var")
-        is_written = not _is_larger(pattern, MAX_WRITTEN)
+        is_written = is_marked or not is_larger(pattern, MAX_WRITTEN)
         if is_written:
             with code.block(f"if {value}.ref is None"):
                 _write(code, pattern, value, held, remaining, older)
@@ -351,10 +358,6 @@ def _opened(code: Code, pattern: Term, variable: str) -> str:
     made = f"({local} := {'as_compound' if functor else 'as_cell'}({variable}{functor}))"
     code.fail_if(f"not ({_fits(pattern, local)} or type({local}) in UNSETTLED and {made})")
     return local
-
-
-def _is_larger(term: Term, parts: int) -> bool:
-    return next(islice(subterms(term), parts, None), None) is not None
 
 
 def _is_atomic(code: Code, local: str) -> bool:
