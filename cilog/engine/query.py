@@ -355,9 +355,10 @@ class Query:
         asked = variables(self.goal)
         renaming: dict[Var, Term] = {}
         # A variable that is still free keeps the first name that the query gave it.
-        for variable, value in zip(asked, map(deref, whole[1:]), strict=False):
-            if type(value) is Var and name_of(variable) != "_":
-                renaming.setdefault(value, new_var(name_of(variable)))
+        free = {v: w for v, w in zip(asked, map(deref, whole[1:]), strict=False) if type(w) is Var}
+        for variable in sorted(free, key=lambda variable: name_of(variable) == "_"):
+            name = name_of(variable)
+            renaming.setdefault(free[variable], new_var(None if name == "_" else name))
         _, *copies, assuming = copy(whole, renaming)
         values = dict(zip(asked, copies, strict=False))
         named = {name: values[v] for v in asked if (name := name_of(v)) and name != "_"}

@@ -120,3 +120,10 @@ def test_a_chain_of_arithmetic_conditions_needs_no_cut_barrier():
     clause = "sign(N, S) <- (N > 0 -> S = 1 ; N =:= 0 -> S = 0 ; S = -1)"
     source = Screen().type(f"tell {clause}.", "compiled sign/2.")
     assert "def " in source and "open_scope" not in source
+
+
+@pytest.mark.parametrize("strategy", ["depth_first", "breadth_first"])
+def test_an_anonymous_variable_is_linked_to_the_goal_that_waits_for_it(strategy):
+    kb = kb_with("p(_).")
+    kb.strategy = strategy
+    assert str(next(kb.ask("p(Y) & f(Y) \\= _"))) == "p(Y) & f(Y)\\=_A"
