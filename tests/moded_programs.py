@@ -119,6 +119,10 @@ class ModedWriter:
             ("t", f"arg({number}, {items}, %s)"),
             ("l", f"{items} =.. %s"),
             ("t", f"few(%s, {self.pick(number, '_')})"),
+            ("t", f"part({self.pick(term, f'f({term})', f'g({term},_)')}, %s)"),
+            ("t", f"loose({self.pick(term, '_')}, %s, {self.pick(term, items, '_')})"),
+            ("t", f"loose(f(%s), {self.pick(term, '_')}, {self.pick(term, items)})"),
+            ("t", f"same(f(%s), {self.pick(term, f'f({term})')})"),
             ("l", f"maplist(u, {items}, %s)"),
             ("l", f"include(q({number}, 1), {items}, %s)"),
             ("t", f"functor(%s, f, {number})"),
@@ -183,6 +187,9 @@ class ModedWriter:
         clauses += [f"row({self.pick(*keys)}, {n % 3})" for n in range(8)]
         clauses += [f"key({key}, {n % 3})" for n, key in enumerate(keys)]
         clauses += [f"few({self.pick(*keys)}, {self.pick(*keys[:4])})" for _ in range(3)]
+        shapes = ("X", "Y", "_", "a", "1", "f(X)", "g(X,Y)", "[X|Y]", "[]")
+        clauses += ["same(X, X)", f"part({self.pick(*shapes)}, {self.pick('X', 'Y', 'f(X)')})"]
+        clauses += [f"loose({', '.join(self.random.choices(shapes, k=3))})" for _ in range(3)]
         clauses = [":- dynamic row/2, key/2"] * (self.is_prolog and self.chance(0.3)) + clauses
         return "".join(f"{clause}.\n" for clause in clauses)
 

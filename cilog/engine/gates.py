@@ -42,7 +42,7 @@ class DirectTrampoline(Trampoline):
 
     @cached_property
     def equal(self) -> Callable[[Term, Term], Any]:
-        return Comparer().equal
+        return Comparer(self.linker.registers).equal
 
     def descend(self, d: int, key: Key, *arguments: Term) -> int:
         """Return the depth at which a call past `limit` goes on. General code counts a cut-off."""

@@ -68,6 +68,7 @@ class Trampoline:
         self._registers = {
             "run": run,
             "enter": enter,
+            "small": None,
             "choicepoints": self.choicepoints,
             "push": self.choicepoints.append,
             "bindings": bindings,

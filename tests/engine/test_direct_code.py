@@ -373,6 +373,18 @@ def test_a_clause_matches_alike_however_often_it_is_read():
     assert rounds[-1] == rounds[0] and list(map(len, rounds[0])) == [2, 1, 1, 0, 0, 1, 0]
 
 
+@pytest.mark.parametrize("items", ["[1]", "[1,2,3,4,5,6]"])
+def test_a_variable_stays_local_to_its_negation_in_a_goal_that_is_built(items):
+    kb = kb_with(
+        f"seen(ann,bob,{items}). who(ann). who(bob). free(X) <- who(X) & ~seen(X,_,{items})."
+        " read(X) <- clause(free(X),(A & B)) & call(A) & call(B)."
+        f" built(X) <- who(X) & L = [G] & G = (~seen(X,_,{items})) & member(H,L) & call(H)."
+        f" chained(X) <- who(X) & f(G,G) = f(H,_) & L = [G,H] & G = (~seen(X,_,{items})) & call(H)."
+    )
+    for query in ("read(X)", "built(X)", "chained(X)"):
+        assert [values(kb, query) for _ in range(25)] == [["bob"]] * 25
+
+
 def test_a_call_site_sees_a_new_definition():
     kb = kb_with("twice(G,X) <- call(G,[a],Y) & call(G,[Y],X). go(X) <- twice(last,X).")
     assert values(kb, "go(X)") == ["a"]
@@ -427,6 +439,59 @@ def test_large_clauses_stay_within_pythons_limits(size):
     for body in bodies:
         kb = kb_with(f"'a b'(N,R) <- {body}. 'a b'(_,last). go(R) <- 'a b'(1,R).")
         assert "Error" not in str(both(kb, "go(R)"))
+
+
+def test_a_clause_with_many_calls_of_arg_compiles_to_code_in_proportion():
+    def lines(count):
+        screen = Screen()
+        screen.type(
+            f"tell p(T) <- {repeated(count, 'arg(1,T,A{n}) & nonvar(A{n})')}.", "compiled p/1."
+        )
+        return screen.messages[-1].text.count("\n")
+
+    assert lines(60) < 2.5 * lines(30)
+
+
+def test_constants_do_not_each_get_a_plan(seen):
+    kb = kb_with(
+        "bits([B|L],N) <- (N = 0 -> true ; M is N-1 & bits([0,B|L],M) & bits([1,B|L],M))."
+        " go <- bits([1],9)."
+    )
+    assert len(both(kb, "go")) == 1 and 0 < seen["def"] < 10
+
+
+def test_arithmetic_tells_the_two_zeros_apart(seen):
+    kb = kb_with(
+        "sign(p(X),S) <- S is copysign(1.0,X). by_call([A,B]) <- sign(p(0.0),A) & sign(p(-0.0),B)."
+        " inline(N,[A,B]) <- A is copysign(N,0.0) & B is copysign(N,-0.0). one(L) <- inline(1.0,L)."
+    )
+    for query in ("by_call(X)", "one(X)"):
+        assert both(kb, query) and values(kb, query) == ["[1.0, -1.0]"]
+
+
+PLANNER = """
+    act(take(X),[free,clear(X)],[holds(X)]). act(put(X,Y),[holds(X),clear(Y)],[free,on(X,Y)]).
+    all([],_). all([G|T],S) <- member(G,S) & all(T,S).
+    plan(S,[]) <- member(on(a,b),S).
+    plan(S,[A|P]) <- act(A,Needs,Adds) & all(Needs,S) & append(Adds,S,T) & plan(T,P).
+    rule(app([],L,L),true). rule(app([H|T],L,[H|R]),app(T,L,R)).
+    prove(true). prove(G) <- rule(G,B) & prove(B).
+    splits(L,A,B) <- prove(app(A,B,L)).
+"""
+
+
+@pytest.mark.parametrize("query", ["plan([free,clear(a),clear(b)],P)", "splits([a,b,c],A,B)"])
+def test_facts_with_variables_are_unfolded(query, seen):
+    kb = kb_with(PLANNER)
+    assert [len(both(kb, query, bound)) > 1 for bound in (1, 2, 3, 4, 5, 6, 7)][-1]
+    assert seen["def"]
+
+
+def test_a_change_to_a_fact_that_was_unfolded_is_seen():
+    kb = kb_with("n(0,X) <- part(f(1,2),X). n(N,X) <- N>0 & M is N-1 & n(M,X). part(f(A,_),A).")
+    assert values(kb, "n(9000,X)") == ["1"]
+    kb.tell("part(f(_,B),B).")
+    assert values(kb, "n(9000,X)") == ["1", "2"]
 
 
 def test_a_value_that_is_computed_twice_lasts_across_a_recursion(seen):

@@ -14,6 +14,7 @@ from cilog.engine.compiler.direct.plan import (
     Choice,
     Commit,
     Compare,
+    Descend,
     Different,
     Evaluate,
     Expect,
@@ -46,7 +47,7 @@ def _guard(body: Body) -> list[Step]:
 
 
 def _is_test(step: Step) -> bool:
-    tests = (Unpack, Same, Different, Compare, Evaluate, Ground, Negation)
+    tests = (Unpack, Same, Different, Compare, Evaluate, Ground, Negation, Descend)
     return isinstance(step, tests) or (type(step) is Call and not step.results)
 
 

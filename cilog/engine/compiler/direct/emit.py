@@ -98,7 +98,7 @@ class Function:
                 ]
                 code.line(f"d = descend({', '.join(['d', repr(plan.key), *arguments])})")
             code.locals = known
-            code.extend(["d += 1"] * bool(plan.calls))
+            code.extend(["d += 1"] * steps.reads_depth(plan.body))
         self._body(plan.body, Place())
 
     def _way_back(self) -> None:
@@ -121,7 +121,7 @@ class Function:
         """Return the tuple that the stack keeps for a call; "" if it needs nothing."""
         rest = self.loops.stacked[call]
         items = [number] * (len(self.loops.stacked) > 1)
-        items += ["d"] * any(isinstance(step, steps.Call) for step in steps.steps_in(rest))
+        items += ["d"] * steps.reads_depth(rest)
         items += map(self.python.term, kept_for(call, rest))
         return packed(*items) if len(items) > 1 or len(self.loops.stacked) > 1 else "".join(items)
 
@@ -136,6 +136,8 @@ class Function:
                     return self._yield(f"[{self.name}_steps({arguments}), {place.flag}]", place)
                 if steps.cuts(step):
                     place = Place()
+                elif isinstance(step, steps.Descend):
+                    self.code.line(f"if {IS_DEEP}: descend(d, {step.key!r})")
                 elif isinstance(step, steps.Lookup):
                     place = self._lookup(step, place, blocks)
                 elif isinstance(step, steps.Unpack) and step.name is not None:

@@ -177,6 +177,8 @@ class Expressions:
                 return Test(f"not {self._same(*step.terms)}")
             case steps.Ground():
                 return self._ground(step)
+            case steps.Descend():
+                return Test(f"(not ({IS_DEEP}) or descend(d, {step.key!r}) is not None)")
             case steps.Expect():
                 return Test(f"({self._negation(step)} or bail())")
             case steps.Negation():
@@ -275,10 +277,12 @@ class Expressions:
         if type(left) is not Var or type(right) is not Var:
             return f"{function}({one}, {other})"
         # Python's `==` is safe if one side is atomic, and right if the other is no variable.
-        is_atomic = f"type({one}) in ATOMIC"
+        is_safe = f"type({one}) in ATOMIC"
         if kinds[1] is Kind.ANY:
-            is_atomic += f" and type({other}) is not Var"
-        return f"({one} == {other} if {is_atomic} else {function}({one}, {other}))"
+            is_safe += f" and type({other}) is not Var"
+        elif function == "equal":
+            is_safe += f" or {one} is small"
+        return f"({one} == {other} if {is_safe} else {function}({one}, {other}))"
 
     def _ground(self, step: steps.Ground) -> Test:
         tests = [

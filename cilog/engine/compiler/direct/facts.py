@@ -3,9 +3,7 @@
 from collections.abc import Hashable
 from typing import Any
 
-from cilog.engine.compiler.direct.matching import is_small_constant
 from cilog.engine.compiler.direct.plan import Plan
-from cilog.engine.predicate import Predicate
 from cilog.terms.model import ATOMIC, Term, arguments_of
 
 MAX_FACTS = 5_000  # a larger table is read through its indexes, and can change under its code
@@ -26,14 +24,6 @@ class Answers:
 
 def _returned(outputs: tuple[Term, ...]) -> Any:
     return outputs[0] if len(outputs) == 1 else outputs or True
-
-
-def sole_fact(predicate: Predicate) -> tuple[Term, ...] | None:
-    """Return the arguments of a predicate that only names constants, so that they propagate."""
-    if predicate.is_dynamic or len(predicate.clauses) != 1:
-        return None
-    (clause,) = predicate.clauses
-    return arguments_of(clause.head) if clause.is_row and is_small_constant(clause.head) else None
 
 
 def answers_of(plan: Plan) -> Answers | None:

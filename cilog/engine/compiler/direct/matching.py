@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
-from itertools import islice
 from typing import Any, TypeVar
 
 from cilog.engine.compiler.direct.plan import FAIL, Let, Refusal, Same, Step, Unpack
 from cilog.engine.predicate import index_key
-from cilog.terms.model import NIL, Term, Var, name_of, new_var
-from cilog.terms.walk import is_ground, substitute, subterms, variables
+from cilog.terms.model import NIL, Float, Term, Var, name_of, new_var
+from cilog.terms.walk import is_ground, is_larger, substitute, subterms, variables
 
 MAX_PARTS = 120  # of a term with variables; Python's parser limits the nesting of brackets
 MAX_UNPACKED_CONSTANT = 8  # parts; a larger one is compared whole
@@ -33,7 +32,7 @@ class Locals:
     def shared(self, step: SomeStep, *details: Hashable) -> SomeStep:
         """Return the first step that was made like this one. This is value numbering."""
         parts = subterms(("terms", *step.terms))
-        key: Any = (type(step), *details, *(p if type(p) is Var else index_key(p) for p in parts))
+        key: Any = (type(step), *details, *map(_part_key, parts))
         earlier = self._steps.setdefault(key, step)
         assert isinstance(earlier, type(step))
         return earlier
@@ -66,7 +65,7 @@ class Stretch:
             term = self.values[term]
         if type(term) is tuple or type(term) is list:
             while found := {v: self.values[v] for v in variables(term) if v in self.values}:
-                if _is_larger(term := substitute(term, found), 100 * MAX_PARTS):
+                if is_larger(term := substitute(term, found), 100 * MAX_PARTS):
                     raise Refusal("it has a very large term")
         return term
 
@@ -82,7 +81,7 @@ class Stretch:
         for term in resolved:
             if free := self.free(term):
                 raise Refusal(f"{name_of(free[0]) or 'a variable'} is used before it has a value")
-            if _parts(term) and _is_larger(term, MAX_PARTS) and not is_ground(term):
+            if _parts(term) and is_larger(term, MAX_PARTS) and not is_ground(term):
                 raise Refusal("it has a very large term")
         return resolved
 
@@ -139,17 +138,19 @@ class Stretch:
         self.values[variable] = term
 
 
+def _part_key(part: Term) -> Hashable:
+    if type(part) is Float:
+        return (part.value.hex(),)  # 0.0 and -0.0 unify, but arithmetic can tell them apart
+    return part if type(part) is Var else index_key(part)
+
+
 def _parts(term: Term) -> Term:
     return term[1:] if type(term) is tuple else term if type(term) is list else ()
 
 
-def _is_larger(term: Term, size: int) -> bool:
-    return next(islice(subterms(term), size, None), None) is not None
-
-
 def _is_large_constant(term: Term) -> bool:
-    return _is_larger(term, MAX_UNPACKED_CONSTANT) and is_ground(term)
+    return is_larger(term, MAX_UNPACKED_CONSTANT) and is_ground(term)
 
 
 def is_small_constant(term: Term) -> bool:
-    return not _is_larger(term, MAX_PARTS) and is_ground(term)
+    return not is_larger(term, MAX_PARTS) and is_ground(term)

@@ -16,10 +16,10 @@ from cilog.engine.compiler.direct import plan as steps
 from cilog.engine.compiler.direct.builtins import SEMIDET_GIVEN
 from cilog.engine.compiler.direct.choices import selection
 from cilog.engine.compiler.direct.closures import Closures, closures_in, unfolded
-from cilog.engine.compiler.direct.facts import sole_fact
 from cilog.engine.compiler.direct.matching import Locals, Stretch
 from cilog.engine.compiler.direct.patterns import call_pattern, is_plain_output
 from cilog.engine.compiler.direct.plan import FAIL, Body, Plan, Refusal
+from cilog.engine.compiler.direct.unfolding import unifications
 from cilog.engine.compiler.inline import COMPARISONS
 from cilog.engine.compiler.shortcuts import is_blank
 from cilog.engine.database import DYNAMIC, Database
@@ -45,16 +45,28 @@ class Rest(NamedTuple):
     def after(self, *first: Goal) -> Rest:
         return self._replace(goals=(*first, *self.goals))
 
+    @property
+    def term(self) -> Term:
+        """One term that holds all its variables."""
+        return ("rest", *self.outputs, *(goal.term for goal in self.goals))
+
 
 class Planner:
     """Makes the body of one predicate's plan."""
 
-    def __init__(self, plan: Plan, database: Database, plan_of: PlanOf) -> None:
+    def __init__(
+        self,
+        plan: Plan,
+        database: Database,
+        plan_of: PlanOf,
+        on_unfolding: Callable[[Predicate], None],
+    ) -> None:
         assert plan.predicate
         self._plan = plan
         self._predicate = plan.predicate
         self._database = database
         self._plan_of = plan_of
+        self._on_unfolding = on_unfolding
         self._local = Locals()
         self._local.all.update(plan.inputs)
         self._goals_left = MAX_GOALS
@@ -105,6 +117,9 @@ class Planner:
                 rest = rest.after(*goal.parts)
             elif known := unfolded(stretch, goal, self._predicate):
                 rest = rest.after(*known)
+            elif isinstance(goal, goals.Call) and (heads := unifications(stretch, goal, rest.term)):
+                self._descend(stretch, goal.meaning)
+                rest = rest.after(heads)
             elif type(goal) not in (goals.Or, goals.IfThenElse):
                 self._goal(stretch, goal, rest)
             elif not self._is_taken_out(stretch, goal, rest):
@@ -117,6 +132,12 @@ class Planner:
                 stretch.steps.append(step := steps.Let([None], [self._local.new()]))
                 stretch.unify([output], step.results)
         return (*stretch.steps, steps.Succeed(stretch.passed(rest.outputs)))
+
+    def _descend(self, stretch: Stretch, facts: Any) -> None:
+        self._on_unfolding(facts)
+        step = self._local.shared(steps.Descend(facts.key), facts)
+        if not facts.in_library and step not in stretch.steps:
+            stretch.steps.append(step)
 
     def _nested(self, stretch: Stretch, rest: Rest) -> Body:
         self._branching += 1
@@ -159,7 +180,7 @@ class Planner:
         return tuple(proved.steps), proved
 
     def _call_apart(self, stretch: Stretch, goal: Goal, rest: Rest) -> None:
-        later = set(stretch.free(("rest", *rest.outputs, *(one.term for one in rest.goals))))
+        later = set(stretch.free(rest.term))
         outputs = [variable for variable in stretch.free(goal.term) if variable in later]
         plan = self._apart(stretch, goal, outputs)
         results = [self._local.new(variable) for variable in outputs]
@@ -208,13 +229,13 @@ class Planner:
     def _call(self, stretch: Stretch, callee: Predicate, arguments: Sequence[Term]) -> None:
         if callee.has_handlers:
             raise Refusal(f"it calls {callee.key[0]}/{callee.key[1]}")
-        pattern, given, wanted = call_pattern(stretch, callee, arguments)
+        pattern, given, wanted = call_pattern(stretch, callee, arguments, self._plan)
         results = [self._local.new(term) for term in wanted]
         closures = closures_in(stretch, callee, arguments)
         closures = tuple(one for one in closures if not stretch.free(arguments[one[0]]))
         plan = self._plan_of(callee, pattern, closures)
         stretch.steps.append(steps.Call(plan, stretch.passed(given), results))
-        stretch.unify(wanted, (not given and sole_fact(callee)) or results)
+        stretch.unify(wanted, results)
 
     def _builtin(self, stretch: Stretch, builtin: Builtin, arguments: Sequence[Term]) -> None:
         name, arity = builtin.key

@@ -10,8 +10,8 @@ from cilog.engine.compiler.direct.closures import Closures
 from cilog.engine.compiler.direct.matching import Stretch, is_small_constant
 from cilog.engine.compiler.direct.plan import Plan, Refusal
 from cilog.engine.predicate import Predicate
-from cilog.terms.model import Term, Var, new_var
-from cilog.terms.walk import copy, occurrences, variables
+from cilog.terms.model import Float, Term, Var, new_var
+from cilog.terms.walk import copy, occurrences, subterms, variables
 
 GIVEN = object()
 # A recursion can make its pattern grow for ever.
@@ -25,7 +25,7 @@ def moded(predicate: Predicate, outputs: frozenset[int]) -> Term:
 
 
 def call_pattern(
-    stretch: Stretch, callee: Predicate, arguments: Sequence[Term]
+    stretch: Stretch, callee: Predicate, arguments: Sequence[Term], caller: Plan
 ) -> tuple[Term, list[Term], Sequence[Term]]:
     """Return a call's pattern, the terms for its inputs, and those to match its outputs with."""
     if callee.is_table or not any(clause.body for clause in callee.clauses):
@@ -46,14 +46,23 @@ def call_pattern(
             return (term[0], *map(abstracted, term[1:]))
         return term if type(term) is Var else list(map(abstracted, term))
 
-    terms = enumerate(map(stretch.resolved, arguments))
-    pattern = ("call", *(t if _is_folded(callee, p, t) else abstracted(t) for p, t in terms))
+    # One constant could otherwise lead to another, and so to a plan for each step of the search.
+    may_fold = not any(map(_is_constant_structure, caller.arguments))
+    pattern: Term = ("call",)
+    for position, term in enumerate(map(stretch.resolved, arguments)):
+        pattern += (term if may_fold and _is_folded(callee, position, term) else abstracted(term),)
     return pattern, given, variables(pattern)
+
+
+def _is_constant_structure(term: Term) -> bool:
+    return type(term) in (tuple, list) and is_small_constant(term)
 
 
 def _is_folded(callee: Predicate, position: int, term: Term) -> bool:
     """Say whether an argument is a constant that a lone clause can take apart in advance."""
-    if len(callee.clauses) != 1 or type(term) not in (tuple, list) or not is_small_constant(term):
+    if len(callee.clauses) != 1 or not _is_constant_structure(term):
+        return False
+    if Float in map(type, subterms(term)):  # 0.0 and -0.0 would share a plan
         return False
     (clause,) = callee.clauses
     return type(clause.head[position + 1]) is type(term)

@@ -58,6 +58,14 @@ class Ground(Step):
     """Bails out unless its terms are ground, as `~` would have to wait."""
 
 
+class Descend(Step):
+    """Shows the depth bound a call that has been unfolded, and bails out if that is cut off."""
+
+    def __init__(self, key: Key) -> None:
+        super().__init__()
+        self.key = key
+
+
 class Apply(Step):
     """A pure builtin, which is given its inputs."""
 
@@ -212,6 +220,10 @@ def steps_in(body: Body) -> Iterator[Step]:
             pending += reversed(branch)
         if isinstance(step, If | Negation):
             pending += reversed(step.condition)
+
+
+def reads_depth(body: Body) -> bool:
+    return any(isinstance(step, Call | Descend) for step in steps_in(body))
 
 
 def paths(body: Body) -> Iterator[list[tuple[Step, bool]]]:

@@ -58,6 +58,7 @@ class Program:
         self._watch = watch  # asks that `survives` be called when a predicate is reset
         self._globals = Globals({"__builtins__": registers, **_RUNTIME})
         self._plans: dict[Mode, Plan] = {}
+        self._unfolded: set[Predicate] = set()  # their clauses are in other predicates' plans
         self._kinds: dict[Caution, Kinds] = {}
         self._names: dict[tuple[Variant, bool], str] = {}
         self._owners: dict[str, tuple[Variant, bool]] = {}
@@ -66,7 +67,11 @@ class Program:
     def survives(self, changed: Predicate) -> bool:
         """Forget the refusals, and say whether no plan rests on a predicate that has changed."""
         self._plans = {mode: plan for mode, plan in self._plans.items() if not plan.refusal}
-        return not any(predicate is changed for predicate, _, _ in self._plans)
+        return changed not in self._unfolded.union(predicate for predicate, _, _ in self._plans)
+
+    def _note_unfolded(self, facts: Predicate) -> None:
+        self._watch(facts)
+        self._unfolded.add(facts)
 
     def plan(self, predicate: Any, outputs: frozenset[int], closures: Closures = ()) -> Plan:
         """Return the analysed plan for a mode."""
@@ -97,7 +102,7 @@ class Program:
         for plan in reached:
             try:
                 if plan.predicate:
-                    plan.body = Planner(plan, self._database, plan_of).body()
+                    plan.body = Planner(plan, self._database, plan_of, self._note_unfolded).body()
                     plan.answers = answers_of(plan)
             except Refusal as refusal:
                 plan.refusal = str(refusal)

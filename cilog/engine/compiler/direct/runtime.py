@@ -115,21 +115,29 @@ class Comparer:
     """Compares terms with no Var, by Python's own `==` if one of them is known to be small.
 
     That is far quicker, but on large terms it could overflow a stack, or be deaf to Ctrl-C.
-    A short list of constants, such as a board, is quick to recognise. Any other term is measured
-    once it has come several times in a row, as in a search of a list.
+    A compound or a short list of constants is quick to recognise. Any other term is measured once
+    it has come several times in a row, as in a search of a list. The latest that was found to be
+    small is in the register `small`, so that code need not call here for it again.
     """
 
-    def __init__(self) -> None:
-        self._small: Term = None
+    def __init__(self, registers: dict[str, Any]) -> None:
+        self._registers = registers
         self._left: Term = None
         self._right: Term = None
         self._repeats = 0
 
     def equal(self, left: Term, right: Term) -> Any:
-        if left is self._small or right is self._small:
+        if type(left) is tuple:
+            for part in left:
+                if type(part) not in ATOMIC:
+                    break
+            else:
+                self._registers["small"] = left
+                return left == right
+        elif type(left) is list and _is_short_and_flat(left):
+            self._registers["small"] = left
             return left == right
-        if type(left) is list and _is_short_and_flat(left):
-            self._small = left
+        if right is self._registers["small"]:
             return left == right
         if left is not self._left and right is not self._right:
             self._left, self._right, self._repeats = left, right, 0
@@ -137,9 +145,7 @@ class Comparer:
             self._repeats += 1
             again = left if left is self._left else right
             if self._repeats == REPEATS_BEFORE_MEASURING and _is_small(again):
-                self._small = again
-        if type(left) is tuple and ATOMIC.issuperset(map(type, left)):
-            return left == right
+                self._registers["small"] = again
         return same(left, right)
 
 
