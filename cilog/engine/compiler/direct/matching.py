@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from cilog.engine.compiler.direct.plan import FAIL, Let, Refusal, Same, Step, Unpack
 from cilog.engine.predicate import index_key
-from cilog.terms.model import NIL, Float, Term, Var, name_of, new_var
+from cilog.terms.model import ATOMIC, NIL, Float, Term, Var, name_of, new_var
 from cilog.terms.walk import is_ground, is_larger, substitute, subterms, variables
 
 MAX_PARTS = 120  # of a term with variables; Python's parser limits the nesting of brackets
@@ -97,8 +97,9 @@ class Stretch:
         return self._wholes.get((type(term), *term), term) if is_flat else term
 
     def unify(self, lefts: Iterable[Term], rights: Iterable[Term]) -> None:
-        """Unify pairs of terms. Shapes are tested first, as clauses often share them."""
+        """Unify pairs of terms. Shapes are tested before their parts, as clauses share them."""
         pending = list(zip(lefts, rights, strict=True))[::-1]
+        wholes = {left for left, _ in pending if type(left) is Var}
         tests: list[Step] = []
         while pending and not self.has_failed:
             left, right = sorted(map(self.resolved, pending.pop()), key=self._rank)
@@ -113,8 +114,8 @@ class Stretch:
             elif _parts(right) and not _is_large_constant(right):
                 pending += zip(self.unpack(left, right)[::-1], _parts(right)[::-1], strict=True)
             else:
-                is_nil = type(right) is str and right == NIL
-                (self.steps if is_nil else tests).append(self.local.shared(Same([left, right])))
+                is_early = type(right) in ATOMIC and (right == NIL or left in wholes)
+                (self.steps if is_early else tests).append(self.local.shared(Same([left, right])))
         self.steps += [] if self.has_failed else tests
 
     def unpack(self, local: Var, pattern: Term) -> tuple[Var, ...]:

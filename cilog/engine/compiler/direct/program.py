@@ -22,19 +22,17 @@ from cilog.engine.compiler.direct.modes import Planner
 from cilog.engine.compiler.direct.patterns import MAX_PATTERNS, moded, new_plan
 from cilog.engine.compiler.direct.plan import (
     Compare,
-    Different,
     Evaluate,
     Ground,
     Plan,
     Refusal,
-    Same,
     steps_in,
 )
 from cilog.engine.compiler.direct.runtime import Caution
 from cilog.engine.compiler.emit import Version
 from cilog.engine.database import Database
 from cilog.engine.predicate import Predicate, index_key
-from cilog.terms.model import Term, Var, deref, is_callable, key_of, new_var
+from cilog.terms.model import Term, deref, is_callable, key_of, new_var
 from cilog.terms.walk import variables, variant_key
 
 Mode: TypeAlias = tuple[Predicate, Hashable, Closures]  # with the key of a call pattern
@@ -256,9 +254,5 @@ def _best_kinds(plan: Plan) -> tuple[Kind, ...]:
 
 
 def _gains_if_ground(plan: Plan) -> bool:
-    """Say whether a plan would walk over its terms: for a `~`, or to compare them in a loop."""
-    return any(
-        isinstance(step, Ground)
-        or (isinstance(step, Same | Different) and plan.is_recursive and type(step.terms[1]) is Var)
-        for step in steps_in(plan.body)
-    )
+    """Say whether a plan would look for variables again and again: in a loop, or for a `~`."""
+    return plan.is_recursive or any(isinstance(step, Ground) for step in steps_in(plan.body))
