@@ -146,6 +146,7 @@ class ModedWriter:
             sign = "\\+" if self.is_prolog else "~"
             always = f"forall(({condition}), ({then}))"
             return self.pick(f"{sign} {call}", f"{sign} ({condition})", always)
+        hidden = "".join(f"{name}^" for _, name in inner[len(known) :] if self.chance(0.9))
         result = self.fresh("l", known)
         then = f"{then}{self.comma}{result} = {found}"
         otherwise = f"{otherwise}{self.comma}{result} = {default}"
@@ -155,6 +156,7 @@ class ModedWriter:
             f"({condition}{self.comma}{then} ; {otherwise})",
             f"once(({condition}{self.comma}{then}))",
             f"findall({found}, ({condition}), {result})",
+            f"{self.pick('bagof', 'setof')}({found}, {hidden}({condition}), {result})",
         )
 
     def body(self, known, depth, name, most=3):

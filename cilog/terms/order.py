@@ -82,6 +82,14 @@ def _plain_keys(terms: Sequence[Term], depth: int) -> Sequence[Any] | None:
     return None if None in keys else list(zip(*keys, strict=True))
 
 
+def _ranks(term: Term) -> list[Any]:
+    """Return the ranks of a term's parts, end to end."""
+    key: list[Any] = []
+    for part in subterms(term):
+        key += (ATOM, part) if type(part) is str else _rank(part)
+    return key
+
+
 def sort_keys(terms: Sequence[Term]) -> Sequence[Any]:
     """Return small values that Python orders as the standard order does some dereferenced terms."""
     if plain := _plain_keys(terms, MAX_COLUMN_DEPTH):
@@ -89,7 +97,7 @@ def sort_keys(terms: Sequence[Term]) -> Sequence[Any]:
     if all(type(term) is Var for term in terms):
         return list(map(serial_of, terms))
     # A rank gives the arity, so two keys stay in step up to their first difference.
-    keys = [[field for part in subterms(term) for field in _rank(part)] for term in terms]
+    keys = list(map(_ranks, terms))
     if any(len(key) > FUEL and is_cyclic(term) for key, term in zip(keys, terms, strict=True)):
         return list(map(cmp_to_key(compare), terms))
     return keys
@@ -103,6 +111,8 @@ def sort_terms(
     unique: bool = False,
 ) -> list[Term]:
     """Sort stably by the matching terms of `by`; `unique` keeps only the first of equals."""
+    if len(items) < 2:
+        return list(items)
     keys = sort_keys(items if by is None else by)
     if keys is items:
         return sorted(set(items) if unique else items, reverse=descending)

@@ -238,7 +238,9 @@ def identical(left: Term, right: Term) -> bool:
     pairs, fuel = [(left, right)], FUEL
     met: set[Any] = set()
     while pairs:
-        left, right = map(deref, pairs.pop())
+        left, right = pairs.pop()
+        if type(left) is Var or type(right) is Var:
+            left, right = deref(left), deref(right)
         if left is right:
             continue
         if type(left) is not type(right):
@@ -247,7 +249,7 @@ def identical(left: Term, right: Term) -> bool:
             if len(left) != len(right):
                 return False
             if (fuel := fuel - 1) >= 0 or (fuel := refill_pair(left, right, met)) >= 0:
-                pairs += zip(left, right, strict=True)
+                pairs += zip(left, right)  # noqa: B905 (`strict` is slow)
         elif left != right:
             return False
     return True

@@ -14,10 +14,9 @@ select_from(Rest, Item, Item, Rest).
 select_from([Next|Items], Other, Item, [Other|Rest]) :- select_from(Items, Next, Item, Rest).
 
 %! memberchk(?Item, ?List)
-memberchk(Item, List) :-
-    (   List = [First|Rest] -> ( Item = First -> true ; memberchk(Item, Rest) )
-    ;   List \== [], list_items(memberchk/2, List)
-    ).
+memberchk(Item, [Item|_]) :- !.
+memberchk(Item, [_|Rest]) :- !, memberchk(Item, Rest).
+memberchk(_, End) :- End \== [], list_items(memberchk/2, End).
 
 %! permutation(?List, ?Arranged)
 permutation(List, Arranged) :-

@@ -8,7 +8,7 @@ from collections.abc import Callable, Container
 from typing import Any
 
 from cilog.engine.builtin import Builtin
-from cilog.terms.model import CONS, NIL, Key, Term, Var, deref, make_list, split_list
+from cilog.terms.model import ATOMIC, CONS, NIL, Key, Term, Var, deref, make_list, split_list
 from cilog.terms.order import compare
 
 MAX_ARGUMENTS = 64
@@ -21,6 +21,8 @@ def _functor(term: Term, name: Term, arity: Term) -> Any:
         return term, term[0], len(term) - 1
     if type(term) is list:
         return term, CONS, 2
+    if type(term) in ATOMIC:
+        return term, term, 0
     is_wanted = (term is None or type(term) is Var) and type(name) is str and type(arity) is int
     if is_wanted and name not in (CONS, NIL) and 0 < arity <= MAX_ARGUMENTS:
         parts = [name]
@@ -32,6 +34,8 @@ def _functor(term: Term, name: Term, arity: Term) -> Any:
 
 
 def _univ(term: Term, parts: Term) -> Any:
+    if type(term) is Var:
+        term = deref(term)
     if parts is None and (type(term) is tuple or type(term) is list):
         return term, make_list(term) if type(term) is tuple else [CONS, make_list(term)]
     items, rest = [], parts
@@ -49,6 +53,8 @@ def _arg(n: Term, term: Term) -> Any:
 
 
 def _compare(order: Term, left: Term, right: Term) -> Any:
+    if order is None and type(left) is type(right) and type(left) in ATOMIC:
+        return ("<",) if left < right else (">",) if left > right else ("=",)
     return ("<=>"[compare(left, right) + 1],) if order is None else None
 
 

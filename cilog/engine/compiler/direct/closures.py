@@ -9,11 +9,21 @@ from typing import TypeAlias
 
 from cilog.engine import goals
 from cilog.engine.compiler.direct.matching import Stretch
-from cilog.engine.compiler.direct.plan import Refusal
+from cilog.engine.compiler.direct.plan import Ground, Refusal
 from cilog.engine.goals import Goal, Scope, call_arguments, extended, goal_tree, has_cut
 from cilog.engine.predicate import Predicate
-from cilog.terms.model import Key, Term, Var, arguments_of, is_callable, key_of
-from cilog.terms.walk import copy, subterms
+from cilog.terms.model import (
+    NIL,
+    Key,
+    Term,
+    Var,
+    arguments_of,
+    has_functor,
+    is_callable,
+    key_of,
+    new_var,
+)
+from cilog.terms.walk import copy, subterms, variables
 
 Closures: TypeAlias = tuple[tuple[int, Key], ...]  # positions, and the functors known to be there
 UNKNOWN_GOAL = "it calls a goal that is known only when it runs"
@@ -58,6 +68,8 @@ def unfolded(stretch: Stretch, goal: Goal, owner: Predicate) -> Sequence[Goal] |
     callee = goal.meaning if isinstance(goal, goals.Call) else None
     if not (isinstance(callee, Predicate) and callee.in_library and len(callee.clauses) == 1):
         return None
+    if callee.key in (("bagof", 3), ("setof", 3)):
+        return _as_findall(stretch, goal.term, Scope(database, True, owner))
     (clause,) = callee.clauses
     _, head, *body = copy(("clause", clause.head, *clause.body))
     parameters = {term: None for term in arguments_of(head) if type(term) is Var}
@@ -66,6 +78,21 @@ def unfolded(stretch: Stretch, goal: Goal, owner: Predicate) -> Sequence[Goal] |
         return None
     stretch.values.update(zip(parameters, arguments_of(goal.term), strict=True))
     return trees
+
+
+def _as_findall(stretch: Stretch, term: Term, library: Scope) -> Sequence[Goal] | None:
+    """Return the goals for a bagof or setof with no free variable, which has one solution."""
+    name, template, goal, result = stretch.resolved(term)
+    bound = stretch.free(template)
+    while has_functor(goal, "^", 2):
+        bound, goal = bound + stretch.free(goal[1]), goal[2]
+    if not set(bound).issuperset(stretch.free(goal)):
+        return None
+    stretch.steps.append(Ground([v for v in variables(goal) if v not in bound]))
+    items = new_var()
+    terms = [("findall", template, ("call", goal), items), ("\\==", items, NIL)]
+    terms.append(("sort" if name == "setof" else "=", items, result))
+    return [goal_tree(one, library) for one in terms]
 
 
 def _is_well_formed(tree: Goal) -> bool:
