@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import ExitStack
+from itertools import groupby
 from typing import NamedTuple
 
 from cilog.engine.compiler.code import IS_DEEP, Code, packed, stored
@@ -253,9 +254,11 @@ class Function:
             self.code.line(place.failure or "pass")
         else:
             self.python.switch([branch[0] for branch in step.branches])
-            for branch in step.branches[:-1]:
-                self._body(branch, Place(None, ("True",)))
-                self.python.note_made(branch[0])
+            for header, branches in groupby(step.branches[:-1], self.python.compound_case):
+                with self.code.block(header):
+                    for branch in branches:
+                        self._body(branch, Place(None, ("True",)))
+                        self.python.note_made(branch[0])
             self._body(step.branches[-1], place)
 
     def _succeed(self, outputs: list[str], place: Place) -> None:

@@ -217,6 +217,13 @@ class Expressions:
             self.code.line(f"{functor} = {name}[0] if type({name}) is tuple else None")
             self._functors[local] = functor
 
+    def compound_case(self, branch: steps.Body) -> str | None:
+        """Return the header under which a constant skips at once the branches for compounds."""
+        first = branch[0]
+        is_compound = isinstance(first, steps.Unpack) and first.name is not None
+        functor = self._functors.get(first.terms[0]) if is_compound else None
+        return functor and f"if {functor} is not None"
+
     def dereference(self, local: Term) -> None:
         if self._may_be_variable(local):
             self.code.line("if type({0}) is Var: {0} = value({0})".format(self.term(local)))

@@ -31,6 +31,7 @@ from cilog.terms.walk import occurrences, variables
 
 MAX_GOALS = 400  # in one clause, counting those that its branches repeat
 MAX_BRANCHING = 40  # one inside another
+MAX_UNBOUND = 3  # outputs of a clause
 
 PlanOf: TypeAlias = Callable[[Predicate, Term, Closures], Plan]  # is given a call pattern
 
@@ -126,12 +127,19 @@ class Planner:
                 return (*stretch.steps, self._branches(stretch, goal, rest))
         if stretch.has_failed:
             return tuple(stretch.steps)
-        # A whole output that is left free is seldom wanted. A hole in one is there to be filled.
-        for output in map(stretch.resolved, rest.outputs if rest.ends_clause else ()):
-            if type(output) is Var and stretch.free(output):
-                stretch.steps.append(step := steps.Let([None], [self._local.new()]))
-                stretch.unify([output], step.results)
+        if rest.ends_clause:
+            self._leave_unbound(stretch, rest.outputs)
         return (*stretch.steps, steps.Succeed(stretch.passed(rest.outputs)))
+
+    def _leave_unbound(self, stretch: Stretch, outputs: Sequence[Term]) -> None:
+        """Make variables for the outputs that are still free, in the hope that none is read.
+
+        A hole inside an output is there to be filled, and so are many free outputs.
+        """
+        wholes = [output for output in map(stretch.resolved, outputs) if type(output) is Var]
+        for output in stretch.free(("outputs", *wholes))[:MAX_UNBOUND]:
+            stretch.steps.append(step := steps.Let([None], [self._local.new()]))
+            stretch.unify([output], step.results)
 
     def _descend(self, stretch: Stretch, facts: Any) -> None:
         self._on_unfolding(facts)

@@ -47,20 +47,23 @@ def call_pattern(
         return term if type(term) is Var else list(map(abstracted, term))
 
     # One constant could otherwise lead to another, and so to a plan for each step of the search.
-    may_fold = not any(map(_is_constant_structure, caller.arguments))
+    may_fold = all(map(variables, caller.arguments))
     pattern: Term = ("call",)
     for position, term in enumerate(map(stretch.resolved, arguments)):
-        pattern += (term if may_fold and _is_folded(callee, position, term) else abstracted(term),)
+        is_folded = may_fold and _is_folded(callee, position, term, caller)
+        pattern += (term if is_folded else abstracted(term),)
     return pattern, given, variables(pattern)
 
 
-def _is_constant_structure(term: Term) -> bool:
-    return type(term) in (tuple, list) and is_small_constant(term)
+def _is_folded(callee: Predicate, position: int, term: Term, caller: Plan) -> bool:
+    """Say whether an argument is a constant for which the callee gets a plan of its own.
 
-
-def _is_folded(callee: Predicate, position: int, term: Term) -> bool:
-    """Say whether an argument is a constant that a lone clause can take apart in advance."""
-    if len(callee.clauses) != 1 or not _is_constant_structure(term):
+    Such are a structure that a lone clause takes apart, and the atom that ends a recursion over
+    a structure that is known, as `true` does a meta-interpreter's.
+    """
+    if type(term) is str:
+        return callee is caller.predicate and type(caller.arguments[position]) is not Var
+    if len(callee.clauses) != 1 or type(term) not in (tuple, list) or not is_small_constant(term):
         return False
     if Float in map(type, subterms(term)):  # 0.0 and -0.0 would share a plan
         return False
