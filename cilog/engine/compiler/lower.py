@@ -112,7 +112,7 @@ class _Lowering:
         if isinstance(meaning, Predicate) and not meaning.has_handlers:
             call = Invoke(arguments, meaning)
             if self.may_specialise:
-                return specialised(call, meaning, goal.scope, set(self._shared(goal)))
+                return specialised(call, goal.scope, set(self._shared(goal)))
             return call
         site = self._site(goal.term, meaning)
         if isinstance(meaning, Builtin):

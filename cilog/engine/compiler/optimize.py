@@ -3,12 +3,12 @@
 from collections.abc import Container, Sequence
 
 from cilog.engine.compiler.steps import Definition, Invoke, Procedure, Rule, Step
-from cilog.engine.goals import Goal, Scope, goal_tree, has_cut
+from cilog.engine.goals import Call, Goal, Scope, goal_tree, has_cut
 from cilog.engine.predicate import Predicate, index_key
 from cilog.errors import Position
 from cilog.terms.clause import Clause, Language
 from cilog.terms.model import Term, Var, arguments_of, has_functor, new_var
-from cilog.terms.walk import copy, occurrences, substitute, subterms, variables
+from cilog.terms.walk import copy, is_larger, occurrences, substitute, variables
 
 MIN_FACTORED_CLAUSES = 4
 MAX_SKELETON = 100
@@ -77,22 +77,25 @@ def _is_shared(column: list[Term]) -> bool:
 
 
 def specialised(
-    call: Invoke, callee: Predicate, scope: Scope, used_elsewhere: Container[Var]
+    call: Invoke, scope: Scope, used_elsewhere: Container[Var], may_forward: bool = True
 ) -> Invoke:
     """Move structures from a call into the heads of a copy of its callee, if that is quicker.
 
     `member(house(red, _, Pet), Street)` then calls a `member` whose first clause has
     `house(red, _, Pet)` in its head. Matching a head is far quicker than general unification, and
-    the variables that nothing else uses are never made.
+    the variables that nothing else uses are never made. A structure that the callee only forwards
+    to such a predicate is moved on into that one.
     """
-    if len(callee.clauses) > MAX_SPECIALISED_CLAUSES:
+    callee = call.callee
+    assert isinstance(callee, Predicate)
+    scope = scope._replace(in_library=callee.in_library)
+    if callee.is_dynamic or len(callee.clauses) > MAX_SPECIALISED_CLAUSES:
         return call
     moved = [
-        position
-        for position, term in enumerate(call.arguments)
-        if type(term) in (tuple, list)
-        and sum(1 for _ in subterms(term)) <= MAX_STRUCTURE
-        and _is_only_unified(callee, position)
+        p
+        for p, term in enumerate(call.arguments)
+        if type(term) in (tuple, list) and not is_larger(term, MAX_STRUCTURE)
+        if _is_only_unified(callee, p) or (may_forward and _forwards(callee, p, scope))
     ]
     # Of two arguments that a head unifies with each other, only one can take the variable's place.
     for clause in callee.clauses:
@@ -106,7 +109,6 @@ def specialised(
     definitions: list[Definition] = []
     key = None if callee.in_library else callee.key
     procedure = Procedure(callee.key[0], len(passed) + len(kept), definitions, key)
-    scope = scope._replace(in_library=callee.in_library)
     for clause in callee.clauses:
         (_, *terms), (_, *parameters) = copy(("both", structures, ("passed", *passed)))[1:]
         values = {clause.head[p + 1]: term for p, term in zip(moved, terms, strict=True)}
@@ -114,11 +116,20 @@ def specialised(
         body = [
             Invoke((*parameters, *(goal[p + 1] for p in kept)), procedure)
             if has_functor(goal, *callee.key)
-            else goal_tree(goal, scope._replace(language=clause.language))
+            else _forwarding(goal, values, head, scope._replace(language=clause.language))
             for goal in clause.body
         ]
         definitions.append(definition_of(head[1:], body, *provenance(clause, callee)))
     return Invoke((*passed, *(call.arguments[position] for position in kept)), procedure)
+
+
+def _forwarding(goal: Term, moved: dict[Var, Term], head: Term, scope: Scope) -> Goal | Step:
+    """Return a goal of a specialised clause, itself specialised if it is given a structure."""
+    tree = goal_tree(substitute(goal, moved) if moved.keys() & variables(goal) else goal, scope)
+    if tree.term is goal or not isinstance(tree, Call) or not isinstance(tree.meaning, Predicate):
+        return tree
+    call = Invoke(arguments_of(tree.term), tree.meaning)
+    return specialised(call, scope, variables(head), may_forward=False)
 
 
 def provenance(clause: Clause, predicate: Predicate) -> tuple[Position | None, bool]:
@@ -146,3 +157,20 @@ def _is_only_unified(callee: Predicate, position: int) -> bool:
             return False
         is_unified |= in_head > 1
     return is_unified
+
+
+def _forwards(callee: Predicate, position: int, scope: Scope) -> bool:
+    """Say whether each clause is one call of a predicate that only unifies this argument."""
+    for clause in callee.clauses:
+        variable = arguments_of(clause.head)[position]
+        if len(clause.body) != 1 or type(variable) is not Var:
+            return False
+        (goal,) = clause.body
+        target = scope._replace(language=clause.language).meaning(goal)
+        if not isinstance(target, Predicate) or target is callee or target.has_handlers:
+            return False
+        places = [place for place, term in enumerate(arguments_of(goal)) if term is variable]
+        is_once = occurrences(("clause", clause.head, goal)).count(variable) == 2
+        if not (places and is_once and _is_only_unified(target, places[0])):
+            return False
+    return bool(callee.clauses)
