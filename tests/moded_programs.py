@@ -123,6 +123,7 @@ class ModedWriter:
             ("t", f"loose({self.pick(term, '_')}, %s, {self.pick(term, items, '_')})"),
             ("t", f"loose(f(%s), {self.pick(term, '_')}, {self.pick(term, items)})"),
             ("t", f"same(f(%s), {self.pick(term, f'f({term})')})"),
+            ("t", f"either(f(%s), f(_), [f({term}), f(b), _|{items}])"),
             ("l", f"maplist(u, {items}, %s)"),
             ("l", f"include(q({number}, 1), {items}, %s)"),
             ("t", f"functor(%s, f, {number})"),
@@ -171,10 +172,11 @@ class ModedWriter:
                 shared = []
                 head = [self.pattern(kind, shared) for kind in inputs]
                 one, two = self.value("n", shared), self.value("n", shared)
-                probe = self.pick(self.call(list(shared), "r"), f"({self.test(shared)})")
+                twice = f"member({self.value('t', shared)}, [a, 1, a, 0, 1, []])"
+                probe = self.pick(self.call(list(shared), "r"), f"({self.test(shared)})", twice)
             known = list(shared)
             goals = [f"{one} {self.pick('<', '>=', '>', '=<', '=')} {two}"] * self.chance(0.4)
-            if self.chance(0.25):  # a goal in one clause, and its negation in another
+            if self.chance(0.3):  # a goal in one clause, and its negation in another
                 sign = "\\+ " if self.is_prolog else "~"
                 goals = [self.pick("", sign) + probe]
             goals += [self.body(known, 1, name)] if self.chance(0.6) else []
@@ -189,6 +191,8 @@ class ModedWriter:
         clauses += [f"row({self.pick(*keys)}, {n % 3})" for n in range(8)]
         clauses += [f"key({key}, {n % 3})" for n, key in enumerate(keys)]
         clauses += [f"few({self.pick(*keys)}, {self.pick(*keys[:4])})" for _ in range(3)]
+        clauses += [f"either(A, B, L) {self.neck} next({two}, L)" for two in ("A, B", "B, A")]
+        clauses += ["next(A, B, [B, A|_])", f"next(A, B, [_|L]) {self.neck} next(A, B, L)"]
         shapes = ("X", "Y", "_", "a", "1", "f(X)", "g(X,Y)", "[X|Y]", "[]")
         clauses += ["same(X, X)", f"part({self.pick(*shapes)}, {self.pick('X', 'Y', 'f(X)')})"]
         clauses += [f"loose({', '.join(self.random.choices(shapes, k=3))})" for _ in range(3)]
@@ -205,3 +209,37 @@ class ModedWriter:
         form = self.pick("{}", "{}", "call({})")  # which makes real variables of the outputs
         calls = [form.format(self.call(known)) for _ in range(self.pick(1, 1, 2))]
         return " & ".join(before + calls)
+
+
+GUARDS = [
+    ("twice(X)", "~twice(X)"),
+    ("member(Y,[0,X,0])", "~member(Y,[0,X,0])"),
+    ("once_only(Y)", "~once_only(Y)"),
+    ("tree(X)", "~tree(X)"),
+    ("X < Y", "X >= Y"),
+    ("X = 1", "X \\= 1"),
+    ("X = Y", "~(X = Y)"),
+    ("key(f(X,Y),K) & K > 0", "key(f(X,Y),K) & K =< 0"),
+]
+ENDINGS = ["true", "true", "twice(Y)", "X > 0 & Z is X-1 & p(Z,Y,_)", "(X = 0 ; Y = 0)"]
+
+
+def guarded_program(random, is_prolog):
+    """Return a predicate whose clauses begin with a few tests, or their opposites, in any order."""
+    pairs = random.sample(GUARDS, 2)
+    clauses = []
+    for number in range(random.randint(2, 4)):
+        goals = [random.choice(pair) for pair in pairs if random.random() < 0.75]
+        goals += ["!"] * (is_prolog and random.random() < 0.2) + [random.choice(ENDINGS)]
+        clauses.append(f"p(X,Y,{number}) <- {' & '.join(goals)}.")
+    program = """
+        twice(X) <- member(X,[1,2,1]). once_only(Y) <- Y > 1. key(f(A,_),A).
+        tree(0). tree(N) <- N > 0 & N < 2 & M is N-1 & tree(M) & tree(M). tree(1).
+        pair(X,Y) <- member(X,[0,1,2]) & member(Y,[0,1,2]).
+        some(X,Y,R) <- pair(X,Y) & p(X,Y,R).
+        every(L) <- findall(X-Y-R, (pair(X,Y) & p(X,Y,R)), L).
+        firsts(L) <- findall(X-Y-R, (pair(X,Y) & once(p(X,Y,R))), L).
+    """ + "\n".join(clauses)
+    if is_prolog:
+        return program.replace("<-", ":-").replace("&", ",").replace("~", "\\+ ")
+    return program

@@ -6,12 +6,12 @@ import tracemalloc
 from collections import Counter
 from contextlib import suppress
 from io import StringIO
-from itertools import islice
+from itertools import islice, product
 from math import inf
 from random import Random
 
 import pytest
-from moded_programs import ModedWriter
+from moded_programs import ModedWriter, guarded_program
 from queries import TooLong, interpreter, kb_with, outcomes, values, variant, variant_of
 from random_programs import Writer
 from sweeps import slow
@@ -37,7 +37,17 @@ def seen(monkeypatch):
 
     def written(self):
         text = source(self)
-        words = ("def", "yield", "hole", "stack", "ticks", "joined", "opened", "Backtrack")
+        words = (
+            "def",
+            "yield",
+            "hole",
+            "stack",
+            "ticks",
+            "joined",
+            "opened",
+            "Backtrack",
+            "is_cut",
+        )
         counts.update(word for word in words if word in text)
         return text
 
@@ -127,6 +137,23 @@ def test_unmoded_programs_agree(seen, limited):
             with suppress(TooLong):
                 both(kb, writer.query(), bound)
     assert seen["def"] > 10
+
+
+@pytest.mark.parametrize("seeds", [range(16), slow(range(16, 8 * PROGRAMS))])
+def test_clauses_that_exclude_each_other_agree(seeds, seen, limited, tmp_path):
+    for seed in seeds:
+        kb, file = KnowledgeBase(), tmp_path / f"guards{seed}.{'pl' if seed % 2 else 'cil'}"
+        file.write_text(guarded_program(Random(seed), is_prolog=seed % 2))
+        kb.load(str(file))
+        for query, bound in product(("every(L)", "some(X,Y,R)", "firsts(L)"), (4, 5, 20)):
+            try:
+                both(kb, query, bound, most=60)
+            except TooLong:
+                continue
+            except AssertionError as error:
+                error.add_note(file.read_text())
+                raise
+    assert seen["is_cut"] > 2
 
 
 LISTS = """
@@ -383,6 +410,12 @@ def test_a_variable_stays_local_to_its_negation_in_a_goal_that_is_built(items):
     )
     for query in ("read(X)", "built(X)", "chained(X)"):
         assert [values(kb, query) for _ in range(25)] == [["bob"]] * 25
+
+
+def test_a_call_with_a_structure_sees_what_has_been_asserted():
+    kb = kb_with("alias(X,X). of(Z) <- alias(f(a),Z).")
+    assert values(kb, "dynamic(alias/2) & of(X)") == values(kb, "of(X)") == ["f(a)"]
+    assert values(kb, "assertz(alias(f(a),b)) & of(X)") == ["f(a)", "b"]
 
 
 def test_a_call_site_sees_a_new_definition():

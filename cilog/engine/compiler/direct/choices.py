@@ -132,7 +132,8 @@ def _is_complement(one: Step, other: Step) -> bool:
         signs = len(SIGNS[one.builtin.key[0]]) + len(SIGNS[other.builtin.key[0]])
         return signs == 3 and _contradicts(one, other)
     is_pair = {type(one), type(other)} == {Same, Different} and _contradicts(one, other)
-    return is_pair or _negates(one, other) or _negates(other, one)
+    # A call that is sure to succeed must still be made, as it may do so more than once.
+    return is_pair or _negates(other, one) or (_negates(one, other) and type(other) is not Call)
 
 
 def _negates(negation: Step, test: Step) -> bool:
@@ -169,6 +170,11 @@ def _functor(step: Step) -> tuple[object] | None:
     return None
 
 
+def _unchecked(body: Body) -> list[Step]:
+    """Return a body without its checks for variables, which never fail."""
+    return [step for step in body if not isinstance(step, Ground)]
+
+
 def _factored(bodies: list[Body]) -> Body:
     """Do once the steps that neighbouring alternatives begin with. This makes a trie."""
     alternatives: list[Body] = []
@@ -182,7 +188,8 @@ def _factored(bodies: list[Body]) -> Body:
         length = min(length, len(group[0]) - 1)
         alternatives.append((*group[0][:length], *_factored([body[length:] for body in group])))
     for n, (body, following) in enumerate(pairwise(alternatives), 1):
-        is_cut = len(body) > 1 and isinstance(body[1], Commit) and not body[1].after
-        if is_cut and _is_complement(body[0], following[0]):
-            alternatives[n] = following[1:]
+        (test, *rest), (other, *_) = _unchecked(body), _unchecked(following)
+        if rest and isinstance(rest[0], Commit) and _is_complement(test, other):
+            place = following.index(other)
+            alternatives[n] = following[:place] + following[place + 1 :]
     return alternatives[0] if len(alternatives) == 1 else (Choice(alternatives),)

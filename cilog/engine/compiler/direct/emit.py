@@ -100,6 +100,7 @@ class Function:
                 code.line(f"d = descend({', '.join(['d', repr(plan.key), *arguments])})")
             code.locals = known
             code.extend(["d += 1"] * steps.reads_depth(plan.body))
+        code.extend(["is_cut = False"] * steps.has_soft_cut(plan.body))
         self._body(plan.body, Place())
 
     def _way_back(self) -> None:
@@ -137,6 +138,8 @@ class Function:
                     return self._yield(f"[{self.name}_steps({arguments}), {place.flag}]", place)
                 if steps.cuts(step):
                     place = Place()
+                elif isinstance(step, steps.Commit):
+                    self.code.line("is_cut = True")
                 elif isinstance(step, steps.Descend):
                     self.code.line(f"if {IS_DEEP}: descend(d, {step.key!r})")
                 elif isinstance(step, steps.Lookup):
@@ -257,9 +260,15 @@ class Function:
             for header, branches in groupby(step.branches[:-1], self.python.compound_case):
                 with self.code.block(header):
                     for branch in branches:
-                        self._body(branch, Place(None, ("True",)))
-                        self.python.note_made(branch[0])
+                        self._alternative(branch)
             self._body(step.branches[-1], place)
+
+    def _alternative(self, branch: steps.Body) -> None:
+        """Write a branch whose failure falls through to the next."""
+        has_soft_cut = steps.has_soft_cut(branch)
+        self._body(branch, Place(None, ("not is_cut" if has_soft_cut else "True",)))
+        self.code.extend([f"if is_cut: {GIVE_UP}"] * has_soft_cut)
+        self.python.note_made(branch[0])
 
     def _succeed(self, outputs: list[str], place: Place) -> None:
         code = self.code

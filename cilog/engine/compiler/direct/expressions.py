@@ -165,8 +165,6 @@ class Expressions:
     def test(self, step: steps.Step) -> Test:
         results = self.results(step)
         match step:
-            case steps.Commit():
-                return Test("")  # one that turned out not to be green
             case steps.Let():
                 return Test("", results, self.term(step.terms[0]))
             case steps.Unpack():

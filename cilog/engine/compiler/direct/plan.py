@@ -123,7 +123,7 @@ class Expect(Negation):
 class Commit(Step):
     """A cut: it discards every alternative of this call of the plan.
 
-    A green cut after some calls holds only if none of them can have a second answer.
+    A green cut after a call that can have a second answer is soft: it discards only later clauses.
     """
 
     def __init__(self, after: Sequence[Plan] = ()) -> None:
@@ -133,6 +133,10 @@ class Commit(Step):
 
 def cuts(step: Step) -> bool:
     return isinstance(step, Commit) and all(plan.is_semidet for plan in step.after)
+
+
+def has_soft_cut(body: Body) -> bool:
+    return any(isinstance(step, Commit) and not cuts(step) for step in steps_in(body))
 
 
 class Succeed(Step):
