@@ -220,8 +220,15 @@ def match(code: Code, pattern: Term, local: str, functor_known: bool = False) ->
 def _match_variable(code: Code, variable: Var, value: str) -> None:
     if variable not in code.locals:
         code.locals[variable] = value
-        return
-    earlier = code.locals[variable]
+    else:
+        unify_locals(code, code.locals[variable], value)
+
+
+def unify_locals(code: Code, earlier: str, value: str, is_assignment: bool = False) -> None:
+    """Unify two values. The second is the likelier to be unbound, unless it is an assignment."""
+    general = f"{code.unify}({earlier}, {value})"
+    if is_assignment:
+        earlier, value = value, earlier
     if _is_atomic(code, value):
         earlier, value = value, earlier
     if _is_atomic(code, earlier):
@@ -235,7 +242,7 @@ def _match_variable(code: Code, variable: Var, value: str) -> None:
     bound = f"value := {value}.ref if type({value}) is Var else {value}"
     with code.block(f"elif type({earlier}) in ATOMIC and type({bound}) in ATOMIC"):
         code.fail_if(f"{earlier} != value")
-    code.line(f"elif not {code.unify}({earlier}, {value}): {code.failure}")
+    code.line(f"elif not {general}: {code.failure}")
 
 
 def _bind(code: Code, variable: str, term: str, older: Iterable[str] = ()) -> None:

@@ -5,7 +5,7 @@ from itertools import takewhile
 from typing import TypeAlias
 
 from cilog.engine.compiler.code import Code, Shape
-from cilog.engine.compiler.inline import IntegerCode, is_comparison
+from cilog.engine.compiler.inline import TYPE_TESTS, IntegerCode, is_comparison, is_type_test
 from cilog.engine.compiler.steps import Compute, Differ, Rule
 from cilog.engine.predicate import index_key
 from cilog.terms.model import ATOMIC, Term, Var
@@ -48,6 +48,13 @@ def _compared(rule: Rule) -> list[Var]:
     return rule.steps[0].variables if rule.steps and is_comparison(rule.steps[0]) else []
 
 
+def _tested(rule: Rule) -> list[Var]:
+    """Return the variables that a rule's first step compares, or tests the type of."""
+    return (
+        rule.steps[0].variables if rule.steps and is_type_test(rule.steps[0]) else _compared(rule)
+    )
+
+
 def _told_from_constants(rule: Rule) -> list[Var]:
     """Return the X of each `X \\= constant` that a rule opens with."""
     opening = [step.arguments for step in takewhile(lambda s: isinstance(s, Differ), rule.steps)]
@@ -60,7 +67,7 @@ def examined(rules: Sequence[Rule], inputs: Sequence[int]) -> list[int]:
         position
         for position in inputs
         if any(
-            type(rule.head[position]) is not Var or rule.head[position] in _compared(rule)
+            type(rule.head[position]) is not Var or rule.head[position] in _tested(rule)
             for rule in rules
         )
     ]
@@ -137,9 +144,14 @@ def _outer_tests(code: Code, pattern: Term, argument: str) -> list[str]:
 def _selector_guard(selector: Selector, first: dict[Var, int], case: Case) -> None:
     # Only the first step is looked at: to skip a clause on a later one could hide an error.
     guard = selector.rule.steps[0] if selector.rule.steps else None
-    if not isinstance(guard, Compute) or not is_comparison(guard):
+    if not isinstance(guard, Compute):
         return
     arguments = {variable: f"a{position}" for variable, position in first.items()}
+    if is_type_test(guard) and (tested := arguments.get(guard.arguments[0])):
+        holds = TYPE_TESTS[guard.builtin.key[0]].format(tested)
+        selector.partial.append(f"({holds} or type({tested}) is Var)")  # which the head may bind
+    if not is_comparison(guard):
+        return
     shapes = {f"a{position}": shape for position, shape in case.items()}
     integers = IntegerCode(arguments, shapes, fixed=arguments.values())
     test = integers.comparison(guard.builtin.key[0], *guard.arguments)

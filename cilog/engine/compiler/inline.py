@@ -6,7 +6,16 @@ Arithmetic is translated to Python's own, behind a guard that every value is an 
 from collections.abc import Container, Iterable
 
 from cilog.engine.arithmetic import MAX_BITS
-from cilog.engine.compiler.code import Code, Shape, build, dereferenced, match, packed, stored
+from cilog.engine.compiler.code import (
+    Code,
+    Shape,
+    build,
+    dereferenced,
+    match,
+    packed,
+    stored,
+    unify_locals,
+)
 from cilog.engine.compiler.shortcuts import is_blank, shortcut
 from cilog.engine.compiler.steps import Commit, Compute, Differ, Fetch, Site, Step, Unify
 from cilog.terms.model import ATOMIC, Term, Var
@@ -152,6 +161,12 @@ def is_comparison(step: Step) -> bool:
     return step.builtin.key[0] in COMPARISONS and len(step.arguments) == 2
 
 
+def is_type_test(step: Step) -> bool:
+    if not isinstance(step, Compute) or step.builtin.is_users:
+        return False
+    return step.builtin.key[0] in TYPE_TESTS and list(map(type, step.arguments)) == [Var]
+
+
 def is_test(step: Step) -> bool:
     """Say whether a step is inline, and cannot be cut off."""
     if isinstance(step, Compute) and step.builtin.uses_context:
@@ -169,10 +184,12 @@ def _unify(code: Code, left: Term, right: Term) -> None:
     def is_new(term: Term) -> bool:
         return type(term) is Var and term not in code.locals
 
+    if type(left) is type(right) is Var and not is_new(left) and not is_new(right):
+        return unify_locals(code, code.locals[left], code.locals[right], is_assignment=True)
     # Taking a value apart is cheaper than building a term to unify with it.
     if is_new(left) or (type(right) is Var and not is_new(right)):
         left, right = right, left
-    match(code, right, stored(code, build(code, left)))
+    return match(code, right, stored(code, build(code, left)))
 
 
 def _differ(code: Code, left: Term, right: Term, function: str) -> None:
