@@ -18,10 +18,10 @@ from benchmarks import (
     games,
     growth,
     loading,
-    prolog,
     resolution,
     search,
     startup,
+    suites,
     swi,
     telling,
 )
@@ -30,7 +30,8 @@ from benchmarks.comparison import Setting, report
 # To add a comparison, write a module that defines one, and list it here.
 COMPARISONS = (
     resolution.COMPARISON,
-    prolog.COMPARISON,
+    suites.COURSE,
+    suites.PROLOG,
     bound.COMPARISON,
     growth.COMPARISON,
     dynamic.COMPARISON,

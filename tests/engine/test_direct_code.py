@@ -316,7 +316,10 @@ def test_compiled_shows_each_analysis():
     screen = Screen()
     screen.type("tell f(0,1).", "tell f(N,F) <- N>0 & M is N-1 & f(M,G) & F is N*G.")
     screen.type("tell g(X,Y) <- f(X,Y) & write(Y).", "compiled f/2.", "compiled g/2.")
+    screen.type("tell part(f(A),A).", "tell h(T,yes) <- member(T,[a]).")
+    screen.type("tell h(T,A) <- ~member(T,[a]) & part(T,A).", "compiled h/2.")
     shown = "\n".join(message.text for message in screen.messages)
+    assert "unfolded: part/2" in shown and "by a soft cut" in shown
     assert "+integer, -integer" in shown and "Answers: at most one" in shown
     assert "Arithmetic: on integers" in shown
     assert "write/1 may have an effect" in shown

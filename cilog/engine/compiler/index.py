@@ -50,9 +50,8 @@ def _compared(rule: Rule) -> list[Var]:
 
 def _tested(rule: Rule) -> list[Var]:
     """Return the variables that a rule's first step compares, or tests the type of."""
-    return (
-        rule.steps[0].variables if rule.steps and is_type_test(rule.steps[0]) else _compared(rule)
-    )
+    is_typed = rule.steps and is_type_test(rule.steps[0])
+    return rule.steps[0].variables if is_typed else _compared(rule)
 
 
 def _told_from_constants(rule: Rule) -> list[Var]:

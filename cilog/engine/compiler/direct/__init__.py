@@ -13,5 +13,5 @@ the call, and skips the answers that were already given.
     closures     the goals behind `call`       runtime      what the functions call
     determinism  which plans have one answer   program      caches, and gates from general code
     facts        answers, found in advance     integers     arithmetic without guards
-    builtins     what their results are like
+    builtins     what their results are like   unfolding    facts, matched in advance
 """

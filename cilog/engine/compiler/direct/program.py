@@ -22,16 +22,19 @@ from cilog.engine.compiler.direct.modes import Planner
 from cilog.engine.compiler.direct.patterns import MAX_PATTERNS, moded, new_plan
 from cilog.engine.compiler.direct.plan import (
     Compare,
+    Descend,
     Evaluate,
     Ground,
     Plan,
     Refusal,
+    has_soft_cut,
     steps_in,
 )
 from cilog.engine.compiler.direct.runtime import Caution
 from cilog.engine.compiler.emit import Version
 from cilog.engine.database import Database
 from cilog.engine.predicate import Predicate, index_key
+from cilog.syntax.printer import format_term
 from cilog.terms.model import Term, deref, is_callable, key_of, new_var
 from cilog.terms.walk import variables, variant_key
 
@@ -239,6 +242,10 @@ def _findings(variant: Variant) -> Iterator[str]:
     if any(isinstance(step, Compare | Evaluate) for step in steps_in(plan.body)):
         hoped = "integers, and it is redone at any other operand"
         yield f"Arithmetic: on {'any numbers' if variant.takes_floats else hoped}"
+    if unfolded := sorted({step.key for step in steps_in(plan.body) if isinstance(step, Descend)}):
+        yield f"Facts that are unfolded: {', '.join(format_term(('/', *key)) for key in unfolded)}"
+    if has_soft_cut(plan.body):
+        yield "A goal with several answers excludes the later clauses, by a soft cut."
     if plan.answers:
         yield "It is only facts, so its callers look its answers up in a dict."
     if concatenation(plan):
