@@ -9,7 +9,7 @@ from itertools import islice
 from operator import length_hint
 from typing import Any, TypeAlias
 
-from cilog.engine.bound import DEPTH_MASK, LOOP_BOUND
+from cilog.engine.bound import DEPTH_MASK, LOOP_BOUND, Rerun
 from cilog.engine.compiler.direct.runtime import BAILS, SPECULATIONS, Bail, Comparer
 from cilog.engine.trampoline import SLICE, Frame, Trampoline, enter
 from cilog.terms.model import ATOMIC, Key, Term, Var, deref
@@ -121,6 +121,10 @@ class DirectTrampoline(Trampoline):
 
     def _next_answer(self, frame: Frame) -> Frame:
         _, _, answers, call, given = frame
+        if call[1].is_stale and (log := self.run.log).changes and log.is_complete:
+            # The query has changed a predicate that was not dynamic, and the generator has a copy.
+            log.avoids_direct_code = True
+            raise Rerun(self.run.bound.restriction)
         try:
             answer = next(answers, None)
         except BAILS as error:

@@ -230,7 +230,7 @@ class Query:
         run.observe = self.new_observer() if self.new_observer else None
         search = self._search(run, is_watched=bool(self.on_start))
         if isinstance(search, CompiledSearch):
-            search.choose_code(self._opens_gates)
+            search.choose_code(self._opens_gates and not log.avoids_direct_code)
         elif self.on_start:
             self.on_start(search)
         return search

@@ -160,6 +160,7 @@ class ReplayLog:
         # For `where`: whether each goal at the bound succeeded, and whether to stop at the next.
         self.at_bound: list[bool] = []
         self.stops_at_bound = False
+        self.avoids_direct_code = False  # since a run changed the clauses under it
         self.has_mutable_terms = False  # since a run reached setarg/3
 
     @property

@@ -110,6 +110,7 @@ class Trampoline:
         """Let calls reach direct code, if there has been enough work."""
         waits = 1 + len(self.run.database.predicates) // PREDICATES_PER_WAIT
         is_due = self.closed is None and work >= WORK_BEFORE_DIRECT_CODE * waits
+        is_due = is_due and not self.run.log.avoids_direct_code
         if is_due and sys.getrecursionlimit() <= MAX_RECURSION_LIMIT:
             self.closed = frozenset()
         self.linker.admit(self.closed)

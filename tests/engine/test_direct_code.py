@@ -421,6 +421,28 @@ def test_a_call_with_a_structure_sees_what_has_been_asserted():
     assert values(kb, "assertz(alias(f(a),b)) & of(X)") == ["f(a)", "b"]
 
 
+@pytest.mark.parametrize(("step", "new"), [("step(1)", "step(10)"), ("step(1,_)", "step(10,_)")])
+def test_a_suspended_call_sees_a_change_to_facts_that_were_not_dynamic(step, new):
+    output = StringIO()
+    kb = KnowledgeBase(output=output)
+    kb.tell(
+        f"{LISTS} {step}. n(X,X). n(X,Y) <- {step.replace('1', 'K')} & Z is X+K & n(Z,Y)."
+        f" change(1) <- retract({step}) & assertz({new}) & write(once). change(X) <- X \\= 1."
+        " from(Y) <- down(5000,_) & n(0,Y) & change(Y)."
+    )
+    assert [answer["Y"] for answer in islice(kb.ask("from(Y)"), 4)] == [0, 1, 11, 21]
+    assert output.getvalue() == "once"
+
+
+def test_facts_that_give_their_outputs_values_are_not_multiplied_out():
+    screen = Screen()
+    screen.type(
+        *(f"tell turn({way},[{n},A],[A,{n}])." for way in ("up", "down") for n in range(12))
+    )
+    screen.type("tell twice(S,U) <- turn(up,S,T) & turn(down,T,U).", "compiled twice/2.")
+    assert screen.messages[-1].text.count("\n") < 40
+
+
 def test_a_call_site_sees_a_new_definition():
     kb = kb_with("twice(G,X) <- call(G,[a],Y) & call(G,[Y],X). go(X) <- twice(last,X).")
     assert values(kb, "go(X)") == ["a"]

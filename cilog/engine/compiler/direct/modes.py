@@ -19,7 +19,7 @@ from cilog.engine.compiler.direct.closures import Closures, closures_in, unfolde
 from cilog.engine.compiler.direct.matching import Locals, Stretch
 from cilog.engine.compiler.direct.patterns import call_pattern, is_plain_output
 from cilog.engine.compiler.direct.plan import FAIL, Body, Plan, Refusal
-from cilog.engine.compiler.direct.unfolding import unifications
+from cilog.engine.compiler.direct.unfolding import is_worth_unfolding, unifications
 from cilog.engine.compiler.inline import COMPARISONS
 from cilog.engine.compiler.shortcuts import is_blank
 from cilog.engine.database import DYNAMIC, Database
@@ -118,9 +118,8 @@ class Planner:
                 rest = rest.after(*goal.parts)
             elif known := unfolded(stretch, goal, self._predicate):
                 rest = rest.after(*known)
-            elif isinstance(goal, goals.Call) and (heads := unifications(stretch, goal, rest.term)):
-                self._descend(stretch, goal.meaning)
-                rest = rest.after(heads)
+            elif is_worth_unfolding(stretch, goal, rest.term):
+                rest = rest.after(self._unfolded_facts(stretch, goal))
             elif type(goal) not in (goals.Or, goals.IfThenElse):
                 self._goal(stretch, goal, rest)
             elif not self._is_taken_out(stretch, goal, rest):
@@ -141,11 +140,13 @@ class Planner:
             stretch.steps.append(step := steps.Let([None], [self._local.new()]))
             stretch.unify([output], step.results)
 
-    def _descend(self, stretch: Stretch, facts: Any) -> None:
-        self._on_unfolding(facts)
+    def _unfolded_facts(self, stretch: Stretch, call: Any) -> Goal:
+        self._on_unfolding(facts := call.meaning)
+        self._goals_left -= len(facts.clauses)
         step = self._local.shared(steps.Descend(facts.key), facts)
         if not facts.in_library and step not in stretch.steps:
             stretch.steps.append(step)
+        return unifications(stretch, call, facts)
 
     def _nested(self, stretch: Stretch, rest: Rest) -> Body:
         self._branching += 1

@@ -184,6 +184,7 @@ class Plan:
         self.wanted: Sequence[Var] = ()
         self.closures: dict[Any, Key] = {}  # the functors of the inputs that it calls
         self.refusal: str | None = None
+        self.is_stale = False  # the clauses have changed since it was made
         self.answers: Any = None  # if it is only facts, its Answers
         # What `determinism` finds.
         self.is_semidet = True  # it has at most one answer

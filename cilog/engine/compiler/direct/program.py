@@ -68,7 +68,11 @@ class Program:
     def survives(self, changed: Predicate) -> bool:
         """Forget the refusals, and say whether no plan rests on a predicate that has changed."""
         self._plans = {mode: plan for mode, plan in self._plans.items() if not plan.refusal}
-        return changed not in self._unfolded.union(predicate for predicate, _, _ in self._plans)
+        if changed not in self._unfolded.union(predicate for predicate, _, _ in self._plans):
+            return True
+        for plan in self._plans.values():
+            plan.is_stale = True
+        return False
 
     def _note_unfolded(self, facts: Predicate) -> None:
         self._watch(facts)
