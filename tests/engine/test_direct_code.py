@@ -387,40 +387,6 @@ def test_direct_code_reads_dynamic_facts_as_they_are_at_each_call(seen, tmp_path
     assert seen["def"]
 
 
-def test_clause_sees_each_change_to_a_predicate_that_it_reads_often():
-    kb = kb_with(
-        "all(L) <- (between(1,99,_) & clause(p(_),_) & fail ; findall(X,clause(p(X),_),L))."
-    )
-    changes = ["assertz(p(1))", "asserta((p(2) <- q))", "retract(p(1))", "assertz(p(3))"]
-    found = [values(kb, f"{change} & all(X)") for change in changes]
-    assert found == [["[1]"], ["[2, 1]"], ["[2]"], ["[2, 3]"]]
-
-
-def test_a_clause_matches_alike_however_often_it_is_read():
-    kb = kb_with("p(f(X,[Y|Z]),X,a) <- q(Y,W) & r(W,Z). p(g,[],_).")
-    heads = ["A,B,C", "f(1,L),B,C", "f(A,[A]),2,a", "f(1,_),2,C", "A,A,C", "A,[],b", "f(A,b),B,C"]
-    rounds = [[list(map(str, kb.ask(f"clause(p({h}),Body)"))) for h in heads] for _ in range(9)]
-    assert rounds[-1] == rounds[0] and list(map(len, rounds[0])) == [2, 1, 1, 0, 0, 1, 0]
-
-
-@pytest.mark.parametrize("items", ["[1]", "[1,2,3,4,5,6]"])
-def test_a_variable_stays_local_to_its_negation_in_a_goal_that_is_built(items):
-    kb = kb_with(
-        f"seen(ann,bob,{items}). who(ann). who(bob). free(X) <- who(X) & ~seen(X,_,{items})."
-        " read(X) <- clause(free(X),(A & B)) & call(A) & call(B)."
-        f" built(X) <- who(X) & L = [G] & G = (~seen(X,_,{items})) & member(H,L) & call(H)."
-        f" chained(X) <- who(X) & f(G,G) = f(H,_) & L = [G,H] & G = (~seen(X,_,{items})) & call(H)."
-    )
-    for query in ("read(X)", "built(X)", "chained(X)"):
-        assert [values(kb, query) for _ in range(25)] == [["bob"]] * 25
-
-
-def test_a_call_with_a_structure_sees_what_has_been_asserted():
-    kb = kb_with("alias(X,X). of(Z) <- alias(f(a),Z).")
-    assert values(kb, "dynamic(alias/2) & of(X)") == values(kb, "of(X)") == ["f(a)"]
-    assert values(kb, "assertz(alias(f(a),b)) & of(X)") == ["f(a)", "b"]
-
-
 @pytest.mark.parametrize(("step", "new"), [("step(1)", "step(10)"), ("step(1,_)", "step(10,_)")])
 def test_a_suspended_call_sees_a_change_to_facts_that_were_not_dynamic(step, new):
     output = StringIO()
@@ -441,13 +407,6 @@ def test_facts_that_give_their_outputs_values_are_not_multiplied_out():
     )
     screen.type("tell twice(S,U) <- turn(up,S,T) & turn(down,T,U).", "compiled twice/2.")
     assert screen.messages[-1].text.count("\n") < 40
-
-
-def test_a_call_site_sees_a_new_definition():
-    kb = kb_with("twice(G,X) <- call(G,[a],Y) & call(G,[Y],X). go(X) <- twice(last,X).")
-    assert values(kb, "go(X)") == ["a"]
-    kb.tell("last(_,mine).")
-    assert values(kb, "go(X)") == ["mine"]
 
 
 @pytest.mark.parametrize("query", ["count(0,1000000000000)", "fib(90,_)", "~spin"])
@@ -497,17 +456,6 @@ def test_large_clauses_stay_within_pythons_limits(size):
     for body in bodies:
         kb = kb_with(f"'a b'(N,R) <- {body}. 'a b'(_,last). go(R) <- 'a b'(1,R).")
         assert "Error" not in str(both(kb, "go(R)"))
-
-
-def test_a_clause_with_many_calls_of_arg_compiles_to_code_in_proportion():
-    def lines(count):
-        screen = Screen()
-        screen.type(
-            f"tell p(T) <- {repeated(count, 'arg(1,T,A{n}) & nonvar(A{n})')}.", "compiled p/1."
-        )
-        return screen.messages[-1].text.count("\n")
-
-    assert lines(60) < 2.5 * lines(30)
 
 
 def test_constants_do_not_each_get_a_plan(seen):

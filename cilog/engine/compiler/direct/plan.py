@@ -55,7 +55,7 @@ class Different(Step):
 
 
 class Ground(Step):
-    """Bails out unless its terms are ground, as `~` would have to wait."""
+    """Bails out unless its terms are ground, as `~` would wait, or `bagof` would branch."""
 
 
 class Descend(Step):

@@ -34,7 +34,10 @@ def is_worth_unfolding(stretch: Stretch, call: Goal, later: Term) -> bool:
 
 
 def _has_hole(head: Term, outputs: list[int], ignored: list[int]) -> bool:
-    """Say whether an output has a variable that no input has. One that is ignored may be one."""
+    """Say whether a fact's outputs have a variable that its inputs do not.
+
+    An output that the caller ignores may be left unbound as a whole.
+    """
     given = set(variables(("given", *(head[p] for p in range(1, len(head)) if p not in outputs))))
     wanted = (head[p] for p in outputs if p not in ignored or type(head[p]) is not Var)
     return not given.issuperset(variables(("wanted", *wanted)))
