@@ -29,7 +29,7 @@ from cilog.pictures.scene import MAX_STEPS
 from cilog.terms.cycles import is_cyclic
 from cilog.terms.frozen import Frozen, freeze, thaw
 from cilog.terms.model import NIL, Float, Key, Term, Var, arguments_of, deref, make_list, split_list
-from cilog.terms.walk import copy, identical, is_ground, subterms
+from cilog.terms.walk import copy, identical, is_ground, is_larger
 
 CALLS_SAMPLED = 24
 ITEMS_SAMPLED = 5_000
@@ -90,7 +90,7 @@ def enough_rounds(replay: Replay) -> Callable[[], bool]:
         calls = replay.calls[form.key]
         # The interpreter walks the whole frontier in each round, for the occurs check.
         allowed = MAX_WORK // len(calls)
-        is_heavy = next(islice(subterms(calls[-1].term()), allowed, None), None) is not None
+        is_heavy = is_larger(calls[-1].term(), allowed)
         return len(calls) > MAX_STEPS or is_heavy
 
     return test
